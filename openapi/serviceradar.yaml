@@ -1,0 +1,1766 @@
+openapi: 3.0.3
+info:
+  title: ServiceRadar provisioning API
+  version: "1"
+  description: |
+    This contract belongs to terraform-provider-serviceradar; it is not ServiceRadar's own. The document that
+    ServiceRadar publishes at `/api/docs/v1/admin/openapi.json` types repositories and readiness, and leaves
+    secrets, rules and controllers as untyped objects.
+
+    It was written from the source and tests of `carverauto/serviceradar` (Apache-2.0), at the commits under
+    `x-sources`. Nothing in it was observed on a running server, and which of those commits are in a release is
+    not known. "Inferred" marks what follows from the server's framework and was not read directly.
+
+    Secrets, rules and controllers trim every string, store an empty one as null, lower-case UUIDs (all inferred)
+    and ignore unknown keys. Repositories refuse padded text, empty text and unknown keys. A PATCH changes only
+    the keys that it holds. A token's scope (`read` for GET; `write` or `admin` for everything) and the account's
+    permission must both allow a call.
+
+    Extensions: `x-permission` is what the account needs; `x-rule` says a pattern in words; `x-length-unit: bytes`
+    makes `maxLength` count bytes; `x-published` marks the tags that ServiceRadar's own document is known to cover.
+    Each family lists its writable fields once, under its update schema, and the others merge that list in.
+  x-sources:
+    routes, repositories and idempotency: [059c20f0, 81bdc917, 88c54ae7, aef6bf60]
+    secrets: [ebe7d692, 6f56d4b6, 3e0f31f9, 2dd0fc17, 593c6ea3, "60688135"]
+    rules and controllers: [da129d99, c7823eb2, 520b669b, 098354f4, 01d4bd3c]
+    sign-in, alert rules and event rules: [f816344d, 141852fd, 177caca6, "1e940288"]
+    plugins, agents and role profiles: [1e95e2f7, 0e5405c0, 2beea1a7, 33d1a364, d69e7e8a, e5dda7e0]
+servers:
+  - url: /
+security:
+  - apiKey: []
+  - bearer: []
+tags:
+  - {name: secrets, x-published: true}
+  - {name: rules, x-published: true}
+  - {name: controllers, x-published: true}
+  - {name: repositories, x-published: true}
+  - name: alert rules
+    description: &json-api >-
+      JSON:API. Writes are sent as `application/vnd.api+json` with no parameter (415 otherwise), and older servers
+      answer 406 unless `Accept` is `application/json`. A missing or expired token is taken as nobody: a list is
+      empty and a single read is 404.
+  - {name: event rules, description: *json-api}
+  - {name: role profiles}
+  - {name: plugins}
+  - {name: server}
+
+paths:
+  /api/admin/network-credential-secrets:
+    get:
+      operationId: listCredentialSecrets
+      tags: [secrets]
+      summary: List secrets, by name
+      x-permission: settings.credentials.manage
+      parameters:
+        - {name: provider, in: query, description: Exact match., schema: {type: string}}
+        - {name: name, in: query, description: Exact match., schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Up to `limit` rows. There is no paging, and nothing says that rows were left out.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/CredentialSecret"}}}}
+        <<: &refusals
+          "400": {$ref: "#/components/responses/BadRequest"}
+          "401": {$ref: "#/components/responses/Unauthorized"}
+          "403": {$ref: "#/components/responses/Forbidden"}
+          "404": {$ref: "#/components/responses/NotFound"}
+          "500": {$ref: "#/components/responses/InternalError"}
+          "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: createCredentialSecret
+      tags: [secrets]
+      summary: Create a secret
+      description: >-
+        Unique by `provider` and `name`. Bad material gets 400: `invalid_request` naming the provider or key,
+        `credential_method_not_found`, `credential_descriptor_unavailable`, `credential_auth_method_ambiguous`,
+        `undeclared_credential_field` or `invalid_private_key`.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecretCreate"}}}
+      responses:
+        "201":
+          description: The new secret or, on a replay, the same one as it is now.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecret"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/KeySpent"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/network-credential-secrets/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getCredentialSecret
+      tags: [secrets]
+      summary: Read a secret
+      x-permission: settings.credentials.manage
+      responses:
+        "200":
+          description: The secret.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecret"}}}
+        <<: *refusals
+    patch:
+      operationId: updateCredentialSecret
+      tags: [secrets]
+      summary: Change a secret
+      description: >-
+        `provider`, `auth_method` and `values` are ignored. 422 on `managed_by` when a cloud integration manages the
+        secret.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecretUpdate"}}}
+      responses:
+        "200":
+          description: The secret.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecret"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+    delete:
+      operationId: deleteCredentialSecret
+      tags: [secrets]
+      summary: Delete a secret
+      description: >-
+        409 `credential_in_use` while a rule, a controller, an unexpired grant or anything else refers to it. A
+        controller's health probe leaves a grant for 300 s, which outlives the controller (inferred). 422 on
+        `managed_by` when a cloud integration manages the secret.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/RequiredIfMatch"
+      responses:
+        "204":
+          description: Deleted.
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "428": {$ref: "#/components/responses/PreconditionRequired"}
+  /api/admin/network-credential-secrets/{id}/rotate:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: rotateCredentialSecret
+      tags: [secrets]
+      summary: Replace all of a secret's material
+      description: >-
+        A replay ignores its stale `If-Match` and does not rotate again. Besides the refusals of a create: 400
+        `credential_rotation_not_supported` for an external reference, and `credential_rotation_not_allowed` when the
+        secret is `rotating`, `disabled` or managed by a cloud integration.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecretRotation"}}}
+      responses:
+        "200":
+          description: The secret.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecret"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/KeySpent"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/network-credential-rules:
+    get:
+      operationId: listCredentialRules
+      tags: [rules]
+      summary: List rules, by priority and then age
+      x-permission: settings.credentials.manage
+      parameters:
+        - {name: name, in: query, description: Exact match., schema: {type: string}}
+        - {name: provider, in: query, description: Exact match., schema: {type: string}}
+        - {name: scope_type, in: query, description: Exact match., schema: {$ref: "#/components/schemas/ScopeType"}}
+        - {name: scope_value, in: query, description: Exact match., schema: {type: string}}
+        - {name: enabled, in: query, description: Exact match., schema: {type: boolean}}
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Up to `limit` rows. There is no paging, and nothing says that rows were left out.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/CredentialRule"}}}}
+        <<: *refusals
+    post:
+      operationId: createCredentialRule
+      tags: [rules]
+      summary: Create a rule
+      description: >-
+        Unique by `provider`, `scope_type`, `scope_value` and `name`. A missing `name` or `scope_type` gets 400, and
+        any other missing field 422.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRuleCreate"}}}
+      responses:
+        "201":
+          description: The new rule or, on a replay, the same one as it is now.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/KeySpent"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/network-credential-rules/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getCredentialRule
+      tags: [rules]
+      summary: Read a rule
+      x-permission: settings.credentials.manage
+      responses:
+        "200":
+          description: The rule.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
+        <<: *refusals
+    patch:
+      operationId: updateCredentialRule
+      tags: [rules]
+      summary: Change a rule
+      description: >-
+        The merged row is validated, so once a stored certificate has expired every PATCH that keeps it gets 422.
+        `/disable` still works.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRuleUpdate"}}}
+      responses:
+        "200":
+          description: The rule.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+    delete:
+      operationId: deleteCredentialRule
+      tags: [rules]
+      summary: Delete a rule
+      description: >-
+        409 `credential_rule_must_be_disabled` while enabled. 409 `credential_rule_in_use` while a consumer or an
+        unexpired grant (300 s for Proxmox) refers to it.
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/RequiredIfMatch"
+      responses:
+        "204":
+          description: Deleted.
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "428": {$ref: "#/components/responses/PreconditionRequired"}
+  /api/admin/network-credential-rules/{id}/enable:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: enableCredentialRule
+      tags: [rules]
+      summary: Enable a rule
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: The rule.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/network-credential-rules/{id}/disable:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: disableCredentialRule
+      tags: [rules]
+      summary: Disable a rule
+      x-permission: settings.credentials.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: The rule.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/ansible-controllers:
+    get:
+      operationId: listAnsibleControllers
+      tags: [controllers]
+      summary: List controllers, by name
+      x-permission: ansible.controllers.manage
+      parameters:
+        - {name: name, in: query, description: Exact match., schema: {type: string}}
+        - {name: agent_id, in: query, description: Exact match., schema: {type: string}}
+        - {name: enabled, in: query, description: Exact match., schema: {type: boolean}}
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Up to `limit` rows. There is no paging, and nothing says that rows were left out.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/AnsibleController"}}}}
+        <<: *refusals
+    post:
+      operationId: createAnsibleController
+      tags: [controllers]
+      summary: Create a controller
+      description: >-
+        Unique by `name`.
+      x-permission: ansible.controllers.manage
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleControllerCreate"}}}
+      responses:
+        "201":
+          description: The new controller or, on a replay, the same one as it is now.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/KeySpent"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/ansible-controllers/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getAnsibleController
+      tags: [controllers]
+      summary: Read a controller
+      x-permission: ansible.controllers.manage
+      responses:
+        "200":
+          description: The controller.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
+        <<: *refusals
+    patch:
+      operationId: updateAnsibleController
+      tags: [controllers]
+      summary: Change a controller
+      x-permission: ansible.controllers.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleControllerUpdate"}}}
+      responses:
+        "200":
+          description: The controller.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+    delete:
+      operationId: deleteAnsibleController
+      tags: [controllers]
+      summary: Delete a controller
+      description: >-
+        409 `controller_must_be_disabled` while enabled. 409 `controller_in_use` while catalog entries, memberships,
+        bindings or past runs refer to it. Both are checked before the version.
+      x-permission: ansible.controllers.manage and ansible.catalog.view
+      parameters:
+        - $ref: "#/components/parameters/RequiredIfMatch"
+      responses:
+        "204":
+          description: Deleted.
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "428": {$ref: "#/components/responses/PreconditionRequired"}
+  /api/admin/ansible-controllers/{id}/enable:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: enableAnsibleController
+      tags: [controllers]
+      summary: Enable a controller
+      x-permission: ansible.controllers.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: The controller.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/ansible-controllers/{id}/disable:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: disableAnsibleController
+      tags: [controllers]
+      summary: Disable a controller
+      x-permission: ansible.controllers.manage
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200":
+          description: The controller.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/ansible-controllers/{id}/readiness:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getAnsibleControllerReadiness
+      tags: [controllers]
+      summary: Read what was last observed of a controller
+      x-permission: ansible.controllers.manage
+      responses:
+        "200":
+          description: The last observation. Nothing is contacted.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleControllerReadiness"}}}
+        <<: *refusals
+  /api/admin/ansible-repositories:
+    get:
+      operationId: listAnsibleRepositories
+      tags: [repositories]
+      summary: List repositories, in UUID order
+      x-permission: ansible.catalog.view
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: One page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepositoryPage"}}}
+        <<: *refusals
+    post:
+      operationId: createAnsibleRepository
+      tags: [repositories]
+      summary: Create a repository
+      description: >-
+        Unique by `name`, and by `git_url` with `git_ref`. A sync follows soon.
+      x-permission: ansible.repositories.manage
+      parameters:
+        - $ref: "#/components/parameters/RequiredIdempotencyKey"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepositoryCreate"}}}
+      responses:
+        "201":
+          description: The new repository or, on a replay, the same one as it is now.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepository"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/KeySpent"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/ansible-repositories/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getAnsibleRepository
+      tags: [repositories]
+      summary: Read a repository
+      x-permission: ansible.catalog.view
+      responses:
+        "200":
+          description: The repository.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepository"}}}
+        <<: *refusals
+    patch:
+      operationId: updateAnsibleRepository
+      tags: [repositories]
+      summary: Change a repository
+      description: >-
+        A sync follows soon. Until then `last_sync_status` keeps its old value.
+      x-permission: ansible.repositories.manage
+      parameters:
+        - $ref: "#/components/parameters/RequiredIfMatch"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepositoryUpdate"}}}
+      responses:
+        "200":
+          description: The repository.
+          headers: {ETag: {$ref: "#/components/headers/ETag"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepository"}}}
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "428": {$ref: "#/components/responses/PreconditionRequired"}
+    delete:
+      operationId: deleteAnsibleRepository
+      tags: [repositories]
+      summary: Delete a repository
+      description: >-
+        409 `repository_in_use` while its catalog has entries, checked before the version. No route empties a catalog
+        (inferred).
+      x-permission: ansible.repositories.manage
+      parameters:
+        - $ref: "#/components/parameters/RequiredIfMatch"
+      responses:
+        "204":
+          description: Deleted.
+        <<: *refusals
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "428": {$ref: "#/components/responses/PreconditionRequired"}
+  /api/admin/ansible-repositories/{id}/sync:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getAnsibleRepositorySync
+      tags: [repositories]
+      summary: Read a repository's last sync
+      x-permission: ansible.catalog.view
+      responses:
+        "200":
+          description: The last sync.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepositorySync"}}}
+        <<: *refusals
+    post:
+      operationId: syncAnsibleRepository
+      tags: [repositories]
+      summary: Ask for a sync
+      x-permission: ansible.repositories.manage
+      responses:
+        "202":
+          description: Accepted.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepositorySyncRequest"}}}
+        <<: *refusals
+  /api/v2/stateful-alert-rules:
+    get:
+      operationId: listAlertRules
+      tags: [alert rules]
+      summary: List alert rules, in no set order
+      x-permission: the viewer, operator or admin role
+      security: [{bearer: []}]
+      parameters:
+        - {name: "filter[name]", in: query, description: Exact match., schema: {type: string}}
+      responses:
+        "200":
+          description: Every row, since no page is asked for (inferred).
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleList"}}}
+        <<: &json-api-refusals
+          "400": {$ref: "#/components/responses/JSONAPIRefusal"}
+          "401": {$ref: "#/components/responses/Unauthorized"}
+          "403": {$ref: "#/components/responses/JSONAPIRefusal"}
+          "404": {$ref: "#/components/responses/JSONAPIRefusal"}
+          "406": {$ref: "#/components/responses/JSONAPIRefusal"}
+          "415": {$ref: "#/components/responses/JSONAPIRefusal"}
+          "500": {$ref: "#/components/responses/InternalError"}
+          "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: createAlertRule
+      tags: [alert rules]
+      summary: Create an alert rule
+      description: >-
+        Unique by `name`.
+      x-permission: the operator or admin role
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleCreate"}}}
+      responses:
+        "201":
+          description: The new rule.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/stateful-alert-rules/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getAlertRule
+      tags: [alert rules]
+      summary: Read an alert rule
+      x-permission: the viewer, operator or admin role
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The rule.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleDocument"}}}
+        <<: *json-api-refusals
+    patch:
+      operationId: updateAlertRule
+      tags: [alert rules]
+      summary: Change an alert rule
+      x-permission: the operator or admin role
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleUpdate"}}}
+      responses:
+        "200":
+          description: The rule.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleDocument"}}}
+        <<: *json-api-refusals
+    delete:
+      operationId: deleteAlertRule
+      tags: [alert rules]
+      summary: Delete an alert rule
+      x-permission: the operator or admin role
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The deleted rule (inferred).
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertRuleDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/event-rules:
+    get:
+      operationId: listEventRules
+      tags: [event rules]
+      summary: List event rules, in no set order
+      x-permission: observability.rules.view
+      security: [{bearer: []}]
+      parameters:
+        - {name: "filter[name]", in: query, description: Exact match., schema: {type: string}}
+      responses:
+        "200":
+          description: Every row, since no page is asked for (inferred).
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleList"}}}
+        <<: *json-api-refusals
+    post:
+      operationId: createEventRule
+      tags: [event rules]
+      summary: Create an event rule
+      description: >-
+        Unique by `name`.
+      x-permission: observability.rules.create
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleCreate"}}}
+      responses:
+        "201":
+          description: The new rule.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/event-rules/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getEventRule
+      tags: [event rules]
+      summary: Read an event rule
+      x-permission: observability.rules.view
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The rule.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleDocument"}}}
+        <<: *json-api-refusals
+    patch:
+      operationId: updateEventRule
+      tags: [event rules]
+      summary: Change an event rule
+      x-permission: observability.rules.update
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleUpdate"}}}
+      responses:
+        "200":
+          description: The rule.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleDocument"}}}
+        <<: *json-api-refusals
+    delete:
+      operationId: deleteEventRule
+      tags: [event rules]
+      summary: Delete an event rule
+      x-permission: observability.rules.delete
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The deleted rule (inferred).
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleDocument"}}}
+        <<: *json-api-refusals
+  /api/admin/role-profiles:
+    get:
+      operationId: listRoleProfiles
+      tags: [role profiles]
+      summary: List role profiles, the built-in ones first
+      x-permission: settings.rbac.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: Every profile.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RoleProfile"}}}}
+        <<: *refusals
+    post:
+      operationId: createRoleProfile
+      tags: [role profiles]
+      summary: Create a role profile
+      description: >-
+        Unique by `name`.
+      x-permission: settings.rbac.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfileCreate"}}}
+      responses:
+        "201":
+          description: The new profile.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfile"}}}
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/role-profiles/catalog:
+    get:
+      operationId: listPermissions
+      tags: [role profiles]
+      summary: List the permissions that a profile can hold
+      x-permission: settings.rbac.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The catalog.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/PermissionSection"}}}}
+        <<: *refusals
+  /api/admin/role-profiles/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getRoleProfile
+      tags: [role profiles]
+      summary: Read a role profile
+      description: >-
+        An unknown ID gets 422 with the single detail `Validation error` (inferred).
+      x-permission: settings.rbac.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The profile.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfile"}}}
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+    patch:
+      operationId: updateRoleProfile
+      tags: [role profiles]
+      summary: Change a role profile
+      description: >-
+        An unknown ID gets 400 `role_profile_not_found`, and a built-in profile 400 `system_profile_not_mutable`.
+      x-permission: settings.rbac.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfileUpdate"}}}
+      responses:
+        "200":
+          description: The profile.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfile"}}}
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+    delete:
+      operationId: deleteRoleProfile
+      tags: [role profiles]
+      summary: Delete a role profile
+      description: >-
+        An unknown ID gets 400 `role_profile_not_found`, and a built-in profile 400 `system_profile_not_mutable`.
+      x-permission: settings.rbac.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: Deleted, and detached from its users and groups.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Deleted"}}}
+        <<: *refusals
+  /api/admin/plugin-assignments:
+    get:
+      operationId: listPluginAssignments
+      tags: [plugins]
+      summary: List plugin assignments, newest first
+      x-permission: plugins.view
+      parameters:
+        - {name: agent_uid, in: query, description: Exact match., schema: {type: string}}
+        - {name: plugin_package_id, in: query, description: Exact match., schema: {type: string, format: uuid}}
+        - {name: plugin_id, in: query, description: Exact match., schema: {type: string}}
+        - $ref: "#/components/parameters/PluginLimit"
+      responses:
+        "200":
+          description: Up to `limit` rows. There is no paging.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/PluginAssignment"}}}}
+        <<: *refusals
+    post:
+      operationId: createPluginAssignment
+      tags: [plugins]
+      summary: Assign a plugin package to an agent
+      description: >-
+        422 on `agent_uid` unless the agent is connected now, in one partition. 422 on `plugin_package_id` when the
+        package is not approved, a policy assigns it already, or the agent has an enabled assignment of any version of
+        the plugin. 422 on `params` when they break the package's schema.
+      x-permission: plugins.assign and settings.plugins.manage
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignmentCreate"}}}
+      responses:
+        "201":
+          description: The new assignment.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignment"}}}
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/plugin-assignments/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getPluginAssignment
+      tags: [plugins]
+      summary: Read a plugin assignment
+      x-permission: plugins.view
+      responses:
+        "200":
+          description: The assignment.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignment"}}}
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+    patch:
+      operationId: updatePluginAssignment
+      tags: [plugins]
+      summary: Change a plugin assignment
+      description: >-
+        422 on `plugin_package_id` once the package is revoked, whatever is sent.
+      x-permission: plugins.assign and settings.plugins.manage
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignmentUpdate"}}}
+      responses:
+        "200":
+          description: The assignment.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignment"}}}
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+    delete:
+      operationId: deletePluginAssignment
+      tags: [plugins]
+      summary: Delete a plugin assignment
+      description: >-
+        422 on `source` when a policy owns the assignment.
+      x-permission: plugins.assign and settings.plugins.manage
+      responses:
+        "204":
+          description: Deleted.
+        <<: *refusals
+        "422": {$ref: "#/components/responses/Invalid"}
+  /api/admin/plugin-packages:
+    get:
+      operationId: listPluginPackages
+      tags: [plugins]
+      summary: List plugin packages, newest first
+      x-permission: plugins.view
+      parameters:
+        - {name: plugin_id, in: query, description: Exact match., schema: {type: string}}
+        - {name: status, in: query, description: Comma-separated statuses., schema: {type: string}}
+        - {name: source_type, in: query, description: Comma-separated source types., schema: {type: string}}
+        - $ref: "#/components/parameters/PluginLimit"
+      responses:
+        "200":
+          description: Up to `limit` rows. There is no paging.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/PluginPackage"}}}}
+        <<: *refusals
+  /api/admin/plugin-packages/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getPluginPackage
+      tags: [plugins]
+      summary: Read a plugin package
+      x-permission: plugins.view
+      responses:
+        "200":
+          description: The package.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PluginPackage"}}}
+        <<: *refusals
+  /api/admin/agents:
+    get:
+      operationId: listAgents
+      tags: [server]
+      summary: List agents, the most recently seen first
+      x-permission: settings.edge.manage
+      parameters:
+        - $ref: "#/components/parameters/AgentLimit"
+      responses:
+        "200":
+          description: Up to `limit` rows. There is no paging.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AgentList"}}}
+        <<: *refusals
+  /api/srql/catalog:
+    get:
+      operationId: getQueryCatalog
+      tags: [server]
+      summary: Read the SRQL catalog
+      description: >-
+        Limited to 120 requests a minute from one address.
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The catalog. It is used only to prove that a token is accepted.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JSONObject"}}}
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
+  /oauth/token:
+    post:
+      operationId: createAccessToken
+      tags: [server]
+      summary: Exchange client credentials for a token
+      description: >-
+        HTTP Basic may carry the ID and the secret instead, not URL-encoded, and wins over the body. There is no
+        refresh token. Limited to 20 attempts a minute from one address, successes included.
+      security: []
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/AccessTokenRequest"}}}
+      responses:
+        "200":
+          description: The token, which acts as the user who owns the client.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AccessToken"}}}
+        "400": {$ref: "#/components/responses/OAuthRefusal"}
+        "401": {$ref: "#/components/responses/OAuthRefusal"}
+        "403": {$ref: "#/components/responses/OAuthRefusal"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "500": {$ref: "#/components/responses/OAuthRefusal"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /health/ready:
+    get:
+      operationId: getReadiness
+      tags: [server]
+      summary: Ask whether the server is ready
+      security: []
+      responses:
+        "200":
+          description: The word `ready`.
+          content: {text/plain: {schema: {type: string}}}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/docs/v1/admin/openapi.json:
+    get:
+      operationId: getPublishedDocument
+      tags: [server]
+      summary: Read ServiceRadar's own OpenAPI document
+      security: []
+      responses:
+        "200":
+          description: An OpenAPI 3.0.3 document.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JSONObject"}}}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+components:
+  securitySchemes:
+    apiKey: {type: apiKey, in: header, name: X-API-Key, description: A key that is bound to a user.}
+    bearer: {type: http, scheme: bearer, description: Wins when both are sent.}
+
+  headers:
+    ETag:
+      description: >-
+        The object's `updated_at` in double quotes. Every write to the row moves it, the server's own health probes,
+        syncs and rule tests included; a PATCH that changes nothing does not (both inferred).
+      schema: {type: string}
+    RetryAfter:
+      description: Seconds to wait.
+      schema: {type: integer}
+
+  parameters:
+    ID: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+    Limit:
+      name: limit
+      in: query
+      description: The most rows to return. Except for repositories, a larger value is cut down without notice.
+      schema: {type: integer, minimum: 1, maximum: 500, default: 200}
+    PluginLimit:
+      name: limit
+      in: query
+      description: The most rows to return. A larger value is cut down, and a bad one means the default.
+      schema: {type: integer, minimum: 1, maximum: 500, default: 100}
+    AgentLimit:
+      name: limit
+      in: query
+      description: The most rows to return. A larger value is cut down, and a bad one means the default.
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 200}
+    After: {name: after, in: query, description: The previous page's `next_cursor`., schema: {type: string}}
+    IfMatch: &if-match
+      name: If-Match
+      in: header
+      description: Exactly one strong ETag. `*` and a weak tag get 400 `invalid_precondition`; a stale tag gets 409.
+      schema: {type: string}
+    RequiredIfMatch: {<<: *if-match, required: true}
+    IdempotencyKey: &idempotency-key
+      name: Idempotency-Key
+      in: header
+      description: >-
+        Makes a request safe to repeat. A success leaves a receipt for good, scoped by account, OAuth client and
+        path. The same key and body then get the object as it is now, or 410 once it is deleted; another body gets
+        409 `idempotency_conflict`. The body may hold no fractional number (400 `invalid_idempotent_request`).
+      schema: {type: string, format: uuid}
+    RequiredIdempotencyKey: {<<: *idempotency-key, required: true}
+
+  responses:
+    BadRequest:
+      description: >-
+        `invalid_request` with a message, `invalid_precondition`, `idempotency_key_required`,
+        `invalid_idempotency_key`, `invalid_idempotent_request`, or a code that the operation names.
+      content: &problem {application/json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unauthorized:
+      description: A bad or expired credential, an inactive user, or a static key that has no user.
+      content: *problem
+    Forbidden:
+      description: "`insufficient_scope` for the token's scope; anything else for the account's permission."
+      content: *problem
+    NotFound:
+      description: No such object. A server too old to have the route answers the same (inferred).
+      content: *problem
+    Conflict:
+      description: >-
+        `conflict` for a stale `If-Match`, `idempotency_conflict`, `idempotency_in_progress`, or a delete guard.
+      content: *problem
+    KeySpent:
+      description: "`idempotency_resource_deleted`: the object that this key made is gone."
+      content: *problem
+    Invalid:
+      description: "`validation_error`. A uniqueness clash says `has already been taken` on one field of the key."
+      content: *problem
+    PreconditionRequired: {description: "`precondition_required`: no `If-Match`.", content: *problem}
+    InternalError: {description: "`internal_error`.", content: *problem}
+    OAuthRefusal:
+      description: >-
+        `invalid_request`, `unsupported_grant_type`, `invalid_client`, `unauthorized_client` (no scope is left, or
+        `mcp` is switched off) or `server_error`.
+      content: *problem
+    RateLimited:
+      description: "`rate_limited` or `slow_down`."
+      headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+      content: *problem
+    Unavailable:
+      description: >-
+        Plain text while migrations run or the database is away, or `idempotency_unavailable`. Repeat the request
+        unchanged.
+      headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+      content:
+        <<: *problem
+        text/plain: {schema: {type: string}}
+    JSONAPIRefusal:
+      description: A JSON:API error document, or the flat body for a weak scope or a missing route.
+      content:
+        <<: *problem
+        application/vnd.api+json: {schema: {$ref: "#/components/schemas/JSONAPIProblem"}}
+
+  schemas:
+    JSONObject: &json-object
+      type: object
+      additionalProperties: true
+      x-go-type: json.RawMessage
+
+    Problem:
+      type: object
+      properties:
+        error: {type: string, description: A code.}
+        message: {type: string}
+        error_description: {type: string}
+        details: {type: array, items: {$ref: "#/components/schemas/ProblemDetail"}}
+        errors: {type: object, required: [detail], properties: {detail: {type: string}}}
+        granted: {type: array, items: {type: string}}
+        retry_after: {type: integer}
+    ProblemDetail:
+      type: object
+      required: [message]
+      properties:
+        field: {type: string}
+        message: {type: string, description: "May hold an unfilled `%{min}`, or say only `Validation error`."}
+    JSONAPIProblem:
+      type: object
+      required: [errors]
+      properties:
+        errors:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              status: {type: string}
+              code: {type: string}
+              title: {type: string}
+              detail: {type: string}
+              source: {type: object, properties: {pointer: {type: string}}}
+              meta: *json-object
+    Deleted:
+      type: object
+      required: [status]
+      properties: {status: {type: string, enum: [deleted]}}
+
+    # Secrets
+
+    CredentialSecretUpdate:
+      type: object
+      properties: &secret-fields
+        name: {type: string, description: Name of the secret. Unique for its provider., example: awx reader}
+        description: &description {type: string, nullable: true, description: A note for people.}
+    CredentialSecretCreate:
+      type: object
+      required: [name, provider, auth_method, values]
+      properties:
+        <<: *secret-fields
+        provider: &secret-provider
+          type: string
+          description: >-
+            The integration that the secret is for, such as `awx`, `snmp`, `proxmox` or `vulncheck`. Installed
+            plugins add others.
+          example: awx
+        auth_method:
+          type: string
+          description: >-
+            How the integration signs in, such as `bearer_token` for `awx`. It decides which keys the material has.
+          example: bearer_token
+        values: &secret-values
+          type: object
+          writeOnly: true
+          additionalProperties: {type: string}
+          description: >-
+            The secret material, by key. Values are not trimmed, and hold at most 16,384 bytes unless the plugin
+            says otherwise.
+    CredentialSecretRotation:
+      type: object
+      required: [values]
+      properties: {values: *secret-values}
+    CredentialSecret:
+      type: object
+      description: A credential that ServiceRadar stores encrypted and lends to agents. Its material is never returned.
+      required: [id, name, provider, credential_kind, source_type, rotation_state, metadata, inserted_at, updated_at]
+      properties:
+        <<: *secret-fields
+        id: &id {type: string, format: uuid, description: The object's UUID.}
+        provider: *secret-provider
+        credential_kind:
+          type: string
+          enum: [api_token, username_password, ssh_private_key, certificate, snmp, opaque]
+          description: What sort of material the secret holds.
+        username: {type: string, nullable: true, description: "The method's public field, such as the user name."}
+        public_fingerprint:
+          type: string
+          nullable: true
+          description: An SSH key's fingerprint, or else `sha256:` and the unsalted SHA-256 of the material.
+        source_type:
+          type: string
+          enum: [internal_encrypted, external_reference]
+          description: Where the material is kept.
+        rotation_state:
+          type: string
+          enum: [active, rotation_due, rotating, rotation_failed, disabled]
+          description: Where the secret stands in its rotation cycle.
+        last_rotated_at:
+          {type: string, format: date-time, nullable: true, description: When the material was created or last rotated.}
+        next_rotation_due_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: When the next rotation is due. Newer servers set it 90 days ahead for AWX secrets.
+        metadata:
+          type: object
+          description: What the server notes about the secret.
+          additionalProperties: true
+          properties:
+            auth_method: {type: string, description: Absent on older secrets.}
+        inserted_at: &inserted-at {type: string, format: date-time, description: When the object was created.}
+        updated_at: &updated-at
+          {type: string, format: date-time, description: "When the object was last written, by anyone or by the server."}
+
+    # Rules
+
+    ScopeType:
+      type: string
+      enum: [agent, gateway, partition]
+      description: What `scope_value` names.
+    CredentialRuleUpdate:
+      type: object
+      description: Null is ignored, except where a field is nullable.
+      properties: &rule-fields
+        name: {type: string, description: Name of the rule. Unique for its provider and scope., example: lab switches}
+        description: *description
+        provider: {type: string, description: "The integration that the rule is for, such as `snmp`.", example: snmp}
+        auth_method:
+          type: string
+          description: How the integration signs in. The server does not compare it with the secret's.
+          example: community
+        purpose:
+          type: string
+          description: >-
+            What the credential may be used for, such as `snmp_monitoring`, `inventory_enrichment` or
+            `console_access`.
+          example: snmp_monitoring
+        target_query:
+          type: string
+          description: The devices that the rule covers, as an SRQL query such as `in:devices tags.site:lab`.
+          example: in:devices tags.site:lab
+        scope_type: {$ref: "#/components/schemas/ScopeType"}
+        scope_value: {type: string, description: "The agent, gateway or partition that may use the rule.", example: edge-1}
+        secret_id: {type: string, format: uuid, description: The secret that the rule hands out.}
+        enabled: &rule-enabled {type: boolean, description: Whether the rule is in force.}
+        priority: &rule-priority {type: integer, minimum: 0, description: "Where several rules match, the lowest wins."}
+        allowed_ports: &rule-ports
+          type: array
+          items: {type: integer, minimum: 1, maximum: 65535}
+          description: The ports on which the credential may be used.
+        tls_policy: &rule-tls-policy
+          {type: string, enum: [verify, skip_verify], description: Whether a device's TLS certificate is verified.}
+        ssh_host_key_policy: &rule-ssh-policy
+          type: string
+          enum: [known_hosts, trust_on_first_use, skip_verify]
+          description: How a device's SSH host key is checked.
+        ca_bundle_pem:
+          type: string
+          format: pem-certificates
+          nullable: true
+          description: The CA certificates that verify devices, in PEM. None may have expired.
+        server_cert_fingerprint:
+          type: string
+          nullable: true
+          pattern: ^sha256:[0-9a-f]{64}$
+          x-rule: "`sha256:` and 64 hexadecimal digits, with no colons between them"
+          description: The one device certificate to trust.
+          example: sha256:5f0c1a7e9b3d48e2a6c4f81d07b95e3a2c6d8f40b1e7a9c35d2f6b8e0a4c7d19
+        metadata: &metadata
+          <<: *json-object
+          description: Free-form settings that plugins read. A write replaces all of them.
+    CredentialRuleCreate:
+      type: object
+      required: [name, provider, auth_method, purpose, target_query, scope_type, scope_value, secret_id]
+      properties:
+        <<: *rule-fields
+        enabled: {<<: *rule-enabled, default: true}
+        priority: {<<: *rule-priority, default: 100}
+        allowed_ports: {<<: *rule-ports, default: []}
+        tls_policy: {<<: *rule-tls-policy, default: verify}
+        ssh_host_key_policy: {<<: *rule-ssh-policy, default: known_hosts}
+        metadata: {<<: *metadata, default: {}}
+    CredentialRule:
+      type: object
+      description: Says which secret an agent, gateway or partition uses for which devices, and for what.
+      required: [id, name, provider, auth_method, purpose, target_query, scope_type, scope_value, secret_id, enabled,
+        priority, allowed_ports, tls_policy, ssh_host_key_policy, metadata, inserted_at, updated_at]
+      properties:
+        <<: *rule-fields
+        id: *id
+        last_test_status:
+          type: string
+          nullable: true
+          enum: [success, failed, timeout, skipped, null]
+          description: The result of the last test that someone ran.
+        last_tested_at: {type: string, format: date-time, nullable: true, description: When the rule was last tested.}
+        last_test_message: {type: string, nullable: true, description: What the last test reported.}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+
+    # Controllers
+
+    ControllerHealth:
+      type: string
+      enum: [unknown, ok, degraded, unreachable, unauthorized]
+      description: What the last health probe found. An enabled controller is probed every 30 s.
+    AnsibleControllerUpdate:
+      type: object
+      description: Null is ignored, except where a field is nullable. An empty `description` clears it (inferred).
+      properties: &controller-fields
+        name: {type: string, description: Name of the controller. Unique., example: awx}
+        description: {type: string, description: A note for people.}
+        base_url:
+          {type: string, description: Where the agent reaches AWX. The server does not check it., example: "https://awx.example.com"}
+        agent_id: {type: string, description: The ID of the enrolled agent that talks to AWX., example: edge-1}
+        sync_credential_secret_id: &controller-sync-secret
+          {type: string, format: uuid, description: The secret that reads inventories and the catalog.}
+        execution_credential_secret_id:
+          {type: string, format: uuid, nullable: true, description: The secret that launches jobs.}
+        callback_credential_secret_id:
+          {type: string, format: uuid, nullable: true, description: The secret that job callbacks use.}
+        inventory_sync_interval_seconds: &controller-inventory-interval
+          {type: integer, minimum: 30, description: Seconds between inventory syncs.}
+        catalog_sync_interval_seconds: &controller-catalog-interval
+          {type: integer, minimum: 60, description: Seconds between catalog syncs.}
+        enabled: &controller-enabled {type: boolean, description: Whether ServiceRadar probes and syncs the controller.}
+        metadata: *metadata
+    AnsibleControllerCreate:
+      type: object
+      required: [name, base_url, agent_id, sync_credential_secret_id]
+      properties:
+        <<: *controller-fields
+        description: *description
+        inventory_sync_interval_seconds: {<<: *controller-inventory-interval, default: 300}
+        catalog_sync_interval_seconds: {<<: *controller-catalog-interval, default: 600}
+        enabled: {<<: *controller-enabled, default: true}
+        metadata: {<<: *metadata, default: {}}
+    AnsibleController:
+      type: object
+      description: An AWX controller that ServiceRadar reaches through an agent.
+      required: [id, name, base_url, agent_id, inventory_sync_interval_seconds, catalog_sync_interval_seconds, enabled,
+        metadata, status, inserted_at, updated_at]
+      properties:
+        <<: *controller-fields
+        id: *id
+        description: *description
+        sync_credential_secret_id: {<<: *controller-sync-secret, nullable: true} # null on some older rows
+        status: {$ref: "#/components/schemas/ControllerHealth"}
+        awx_version: {type: string, nullable: true, description: The version that AWX last reported.}
+        last_health_at: &last-health-at
+          {type: string, format: date-time, nullable: true, description: When the controller was last probed.}
+        last_health_summary: {type: string, nullable: true, description: What the last probe reported.}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+    AnsibleControllerReadiness:
+      type: object
+      description: What ServiceRadar last observed of an AWX controller. Reading it contacts nothing.
+      required: [controller_id, enabled, observed_health, credential_configuration, live_preflight_required]
+      properties:
+        controller_id: {type: string, format: uuid, description: The controller's UUID.}
+        enabled: *controller-enabled
+        observed_health: {$ref: "#/components/schemas/ControllerHealth"}
+        last_health_at: *last-health-at
+        credential_configuration:
+          type: object
+          description: Which of the controller's three credentials are set.
+          required: [sync, execution, callback]
+          properties: {sync: {type: boolean}, execution: {type: boolean}, callback: {type: boolean}}
+        live_preflight_required: {type: boolean, description: Whether a launch still checks AWX first. Always true.}
+
+    # Repositories
+
+    SyncStatus:
+      type: string
+      enum: [pending, ok, error]
+      description: The result of the last sync. A change to the repository does not reset it.
+    AnsibleRepositoryUpdate:
+      type: object
+      additionalProperties: false
+      properties: &repository-fields
+        name:
+          type: string
+          minLength: 1
+          maxLength: 255
+          x-length-unit: bytes
+          description: Name of the repository. Unique.
+          example: playbooks
+        description: {<<: *description, minLength: 1, maxLength: 4096, x-length-unit: bytes}
+        git_url: &repository-url
+          type: string
+          format: https-url
+          maxLength: 4096
+          x-length-unit: bytes
+          pattern: ^[Hh][Tt][Tt][Pp][Ss]://[^/?#@\s:][^/?#@\s]*(/[^?#\s]*)?$
+          x-rule: an `https://` URL with a host and no user info, query or fragment
+          description: Where to clone from. Unique together with `git_ref`.
+          example: https://git.example.com/ops/playbooks.git
+        git_ref: &repository-ref
+          type: string
+          minLength: 1
+          maxLength: 255
+          x-length-unit: bytes
+          pattern: ^[^\x00-\x20\x7f~^:?*\[\\]+$
+          not: {pattern: '\.\.|@\{|//|^[-/.]|[/.]$|\.lock$'}
+          x-rule: >-
+            a Git ref: no white space, none of `~ ^ : ? * [ \`, no `..`, `@{` or `//`, not starting with `-`, `/`
+            or `.`, and not ending with `/`, `.` or `.lock`
+          description: The branch, tag or commit to sync.
+          example: stable
+        sync_interval_seconds: &repository-interval {type: integer, minimum: 60, description: Seconds between syncs.}
+        credential_secret_id: {type: string, nullable: true, enum: [null], x-go-type: string}
+    AnsibleRepositoryCreate:
+      type: object
+      additionalProperties: false
+      required: [name, git_url]
+      properties:
+        <<: *repository-fields
+        git_ref: {<<: *repository-ref, default: main}
+        sync_interval_seconds: {<<: *repository-interval, default: 600}
+    AnsibleRepository:
+      type: object
+      description: A public Git repository from which ServiceRadar builds its playbook catalog.
+      required: [id, name, git_ref, sync_interval_seconds, last_sync_status, inserted_at, updated_at]
+      properties:
+        <<: *repository-fields
+        id: *id
+        # Printed anew: without `:443`, with the scheme in lower case, and null when an older row does not parse.
+        git_url: {<<: *repository-url, nullable: true}
+        credential_secret_id:
+          type: string
+          format: uuid
+          nullable: true
+          description: The secret that an older repository may refer to. It can no longer be set.
+        last_sync_status: {$ref: "#/components/schemas/SyncStatus"}
+        last_sync_at: &last-sync-at
+          {type: string, format: date-time, nullable: true, description: When the last sync finished.}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+    AnsibleRepositoryPage:
+      type: object
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/AnsibleRepository"}}
+        next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    AnsibleRepositorySync:
+      type: object
+      description: What ServiceRadar observed when it last synced a playbook repository.
+      required: [repository_id, status, private_auth_supported, diagnostic_count]
+      properties: &sync-fields
+        repository_id: {type: string, format: uuid, description: The repository's UUID.}
+        status: {$ref: "#/components/schemas/SyncStatus"}
+        last_sync_at: *last-sync-at
+        private_auth_supported: {type: boolean, description: Whether private repositories can be synced. Always false.}
+        diagnostic_count: {type: integer, description: How many problems the last sync found.}
+    AnsibleRepositorySyncRequest:
+      type: object
+      required: [repository_id, status, private_auth_supported, diagnostic_count, scheduling_status]
+      properties:
+        <<: *sync-fields
+        scheduling_status:
+          type: string
+          enum: [scheduled, already_scheduled]
+          description: A sync that is already scheduled may be a whole interval away (inferred).
+
+    # Alert rules
+
+    AlertRuleType: {type: string, enum: [stateful-alert-rule]}
+    AlertRuleUpdateAttributes:
+      type: object
+      description: A PATCH may skip the checks on `threshold`, `window_seconds` and `bucket_seconds` (inferred).
+      additionalProperties: false
+      properties: &alert-fields
+        name: {type: string, description: Name of the rule. Unique., example: link flaps}
+        description: *description
+        enabled: &engine-enabled {type: boolean, nullable: true, description: Whether the rule is in force.}
+        priority: &engine-priority {type: integer, nullable: true, description: "Order of evaluation, the lowest first."}
+        signal: &alert-signal {type: string, description: "What the rule watches: `log` or `event`.", example: event}
+        match: &alert-match
+          <<: *json-object
+          nullable: true
+          description: >-
+            What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`,
+            `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`,
+            `resource_attribute_equals` and, on newer servers, `recovery`.
+        group_by: &alert-group-by
+          {type: array, nullable: true, items: {type: string}, description: The attributes by which occurrences are counted apart.}
+        threshold: &alert-threshold {type: integer, minimum: 1, description: How many occurrences in the window raise the alert.}
+        window_seconds: &alert-window {type: integer, minimum: 1, description: Length of the window., example: 1200}
+        bucket_seconds: &alert-bucket {type: integer, minimum: 1, description: The step in which the window moves., example: 30}
+        cooldown_seconds: &alert-cooldown {type: integer, description: Seconds before the rule can fire again.}
+        renotify_seconds: &alert-renotify {type: integer, description: Seconds between reminders of an open alert.}
+        event: &alert-event
+          {<<: *json-object, nullable: true, description: "The event to record. Known keys: `log_name`, `message`."}
+        alert: &alert-alert
+          {<<: *json-object, nullable: true, description: "The alert to raise. Known keys: `title`, `severity`, `severity_id`."}
+        managed: &alert-managed {type: boolean, description: Whether the server seeded the rule and reconciles it.}
+        template_version: {type: integer, nullable: true, description: Version of the template that seeded the rule.}
+        template_fingerprint: {type: string, nullable: true, description: Fingerprint of the template that seeded the rule.}
+        plugin_package_id: {type: string, format: uuid, nullable: true, description: The plugin package that contributed the rule.}
+    AlertRuleCreateAttributes:
+      type: object
+      description: Null clears a nullable attribute; it does not select the default (inferred).
+      additionalProperties: false
+      required: [name]
+      properties:
+        <<: *alert-fields
+        enabled: {<<: *engine-enabled, default: true}
+        priority: {<<: *engine-priority, default: 100}
+        signal: {<<: *alert-signal, default: log}
+        match: {<<: *alert-match, default: {}}
+        group_by: {<<: *alert-group-by, default: [serviceradar.sync.integration_source_id]}
+        threshold: {<<: *alert-threshold, default: 5}
+        window_seconds: {<<: *alert-window, default: 600}
+        bucket_seconds: {<<: *alert-bucket, default: 60}
+        cooldown_seconds: {<<: *alert-cooldown, default: 300}
+        renotify_seconds: {<<: *alert-renotify, default: 21600}
+        event: {<<: *alert-event, default: {}}
+        alert: {<<: *alert-alert, default: {}}
+        managed: {<<: *alert-managed, default: false}
+    AlertRule:
+      type: object
+      description: Raises an alert when matching logs or events pass a threshold within a window.
+      required: [id, type, attributes]
+      properties:
+        id: *id
+        type: {$ref: "#/components/schemas/AlertRuleType"}
+        attributes:
+          type: object
+          required: [name, signal, threshold, window_seconds, bucket_seconds, cooldown_seconds, renotify_seconds]
+          properties: *alert-fields
+        <<: &json-api-members {relationships: *json-object, links: *json-object, meta: *json-object}
+    AlertRuleCreate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, attributes]
+          properties:
+            type: {$ref: "#/components/schemas/AlertRuleType"}
+            attributes: {$ref: "#/components/schemas/AlertRuleCreateAttributes"}
+    AlertRuleUpdate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [id, type, attributes]
+          properties:
+            id: *id
+            type: {$ref: "#/components/schemas/AlertRuleType"}
+            attributes: {$ref: "#/components/schemas/AlertRuleUpdateAttributes"}
+    AlertRuleDocument:
+      type: object
+      required: [data]
+      properties:
+        data: {$ref: "#/components/schemas/AlertRule"}
+        <<: &json-api-top-level {links: *json-object, meta: *json-object, jsonapi: *json-object}
+    AlertRuleList:
+      type: object
+      required: [data]
+      properties:
+        data: {type: array, items: {$ref: "#/components/schemas/AlertRule"}}
+        <<: *json-api-top-level
+
+    # Event rules
+
+    EventRuleType: {type: string, enum: [event-rule]}
+    EventRuleUpdateAttributes:
+      type: object
+      additionalProperties: false
+      properties: &event-fields
+        name: {type: string, description: Name of the rule. Unique., example: promote link down}
+        enabled: *engine-enabled
+        priority: *engine-priority
+        source_type: &event-source-type {type: string, enum: [log, metric], description: What the rule reads.}
+        source: &event-source {<<: *json-object, nullable: true, description: Narrows the source.}
+        match: &event-match
+          <<: *json-object
+          nullable: true
+          description: >-
+            What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`,
+            `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`,
+            `resource_attribute_equals`.
+        event: &event-event
+          <<: *json-object
+          nullable: true
+          description: >-
+            The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`,
+            `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`.
+    EventRuleCreateAttributes:
+      type: object
+      description: Null clears a nullable attribute; it does not select the default (inferred).
+      additionalProperties: false
+      required: [name]
+      properties:
+        <<: *event-fields
+        enabled: {<<: *engine-enabled, default: true}
+        priority: {<<: *engine-priority, default: 100}
+        source_type: {<<: *event-source-type, default: log}
+        source: {<<: *event-source, default: {}}
+        match: {<<: *event-match, default: {}}
+        event: {<<: *event-event, default: {}}
+    EventRule:
+      type: object
+      description: Turns matching logs or metrics into events.
+      required: [id, type, attributes]
+      properties:
+        id: *id
+        type: {$ref: "#/components/schemas/EventRuleType"}
+        attributes: {type: object, required: [name, source_type], properties: *event-fields}
+        <<: *json-api-members
+    EventRuleCreate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, attributes]
+          properties:
+            type: {$ref: "#/components/schemas/EventRuleType"}
+            attributes: {$ref: "#/components/schemas/EventRuleCreateAttributes"}
+    EventRuleUpdate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [id, type, attributes]
+          properties:
+            id: *id
+            type: {$ref: "#/components/schemas/EventRuleType"}
+            attributes: {$ref: "#/components/schemas/EventRuleUpdateAttributes"}
+    EventRuleDocument:
+      type: object
+      required: [data]
+      properties:
+        data: {$ref: "#/components/schemas/EventRule"}
+        <<: *json-api-top-level
+    EventRuleList:
+      type: object
+      required: [data]
+      properties:
+        data: {type: array, items: {$ref: "#/components/schemas/EventRule"}}
+        <<: *json-api-top-level
+
+    # Role profiles
+
+    RoleProfileUpdate:
+      type: object
+      description: Null is ignored. An empty `description` clears it (inferred).
+      properties: &profile-fields
+        name: {type: string, description: Name of the profile. Unique., example: on call}
+        description: {type: string, description: A note for people.}
+        permissions:
+          type: array
+          items: {type: string}
+          description: The keys of the permissions that the profile grants.
+          example: [plugins.view, ansible.catalog.view]
+    RoleProfileCreate:
+      type: object
+      required: [name, permissions]
+      properties:
+        <<: *profile-fields
+        description: *description
+    RoleProfile:
+      type: object
+      description: A named set of permissions that users and groups can be given in place of their base role's.
+      required: [id, name, permissions, system]
+      properties:
+        <<: *profile-fields
+        id: *id
+        description: *description
+        system: {type: boolean, description: Whether the profile is built in.}
+        system_name:
+          type: string
+          nullable: true
+          enum: [admin, operator, helpdesk, viewer, null]
+          description: The base role of a built-in profile.
+    PermissionSection:
+      type: object
+      required: [section, label, permissions]
+      properties:
+        section: {type: string}
+        label: {type: string}
+        permissions: {type: array, items: {$ref: "#/components/schemas/Permission"}}
+    Permission:
+      type: object
+      description: A permission that a role profile can hold.
+      required: [key, label]
+      properties:
+        key: {type: string, description: What a role profile lists.}
+        label: {type: string, description: The name shown in the UI.}
+        description: {type: string, nullable: true, description: What it allows.}
+        default_roles: {type: array, items: {type: string}, description: The base roles that have it.}
+
+    # Plugins
+
+    PluginAssignmentUpdate:
+      type: object
+      description: Null is the same as absent. `agent_uid` and `plugin_package_id` are ignored.
+      properties: &assignment-fields
+        enabled: &assignment-enabled {type: boolean, description: Whether the agent runs the plugin.}
+        interval_seconds: &assignment-interval {type: integer, description: Seconds between runs.}
+        timeout_seconds: &assignment-timeout {type: integer, description: Seconds that one run may take.}
+        # A property marked `secretRef` in the package's schema comes back as `secretref:<name>:<random>`.
+        # Plaintext makes a new reference; leaving the key out, or sending the same reference, keeps the secret.
+        params: &assignment-params
+          <<: *json-object
+          description: >-
+            The plugin's settings. The server adds the defaults of the package's `config_schema` and coerces values
+            to its types.
+        permissions_override: &assignment-permissions
+          {<<: *json-object, description: Overrides the permissions approved for the package.}
+        resources_override: &assignment-resources
+          {<<: *json-object, description: Overrides the resource limits approved for the package.}
+    PluginAssignmentCreate:
+      type: object
+      required: [agent_uid, plugin_package_id]
+      properties:
+        <<: *assignment-fields
+        agent_uid: &assignment-agent
+          {type: string, description: The agent that runs the plugin. It must be connected at creation., example: edge-1}
+        plugin_package_id: &assignment-package
+          type: string
+          format: uuid
+          description: The approved package to run. The newest servers move first-party plugins to the latest version.
+        enabled: {<<: *assignment-enabled, default: true}
+        interval_seconds: {<<: *assignment-interval, default: 60}
+        timeout_seconds: {<<: *assignment-timeout, default: 10}
+        params: {<<: *assignment-params, default: {}}
+        permissions_override: {<<: *assignment-permissions, default: {}}
+        resources_override: {<<: *assignment-resources, default: {}}
+    PluginAssignment:
+      type: object
+      description: Has an agent run a plugin package on a schedule.
+      required: [id, agent_uid, plugin_package_id, plugin_id, enabled, interval_seconds, timeout_seconds, params,
+        inserted_at, updated_at]
+      properties:
+        <<: *assignment-fields
+        id: *id
+        agent_uid: *assignment-agent
+        plugin_package_id: *assignment-package
+        plugin_id: &plugin-id {type: string, description: "The plugin's ID, which all of its versions share."}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+    PluginPackage:
+      type: object
+      description: One version of a plugin.
+      required: [id, plugin_id, name, version, status]
+      properties:
+        id: *id
+        plugin_id: *plugin-id
+        name: {type: string, description: The plugin's name.}
+        version: {type: string, description: The package's version.}
+        description: {type: string, nullable: true, description: What the plugin does.}
+        entrypoint: {type: string, description: The function that the agent calls.}
+        outputs: {type: string, description: The format of the plugin's results.}
+        runtime: {type: string, nullable: true, description: The runtime that the plugin needs.}
+        status: {type: string, enum: [staged, approved, denied, revoked], description: Where its review stands.}
+        source_type: {type: string, enum: [upload, github, first_party], description: Where it came from.}
+        source_repo_url: {type: string, nullable: true, description: The repository it came from.}
+        source_commit: {type: string, nullable: true, description: The commit it came from.}
+        wasm_object_key: {type: string, nullable: true, description: Where its code is stored.}
+        content_hash: {type: string, nullable: true, description: The hash of its code.}
+        gpg_key_id: {type: string, nullable: true, description: The key that signed it.}
+        gpg_verified_at: {type: string, format: date-time, nullable: true, description: When the signature was verified.}
+        signature: {<<: *json-object, description: Its signature.}
+        manifest: {<<: *json-object, description: Its manifest.}
+        config_schema: {<<: *json-object, description: The JSON Schema of an assignment's parameters.}
+        display_contract: {<<: *json-object, description: How the UI shows its results.}
+        approved_capabilities: {type: array, items: {type: string}, description: The capabilities approved for it.}
+        approved_permissions: {<<: *json-object, description: The permissions approved for it.}
+        approved_resources: {<<: *json-object, description: The resource limits approved for it.}
+        approved_by: {type: string, nullable: true, description: Who approved it.}
+        approved_at: {type: string, format: date-time, nullable: true, description: When it was approved.}
+        denied_reason: {type: string, nullable: true, description: Why it was denied.}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+
+    # Agents and sign-in
+
+    Agent:
+      type: object
+      description: An enrolled agent.
+      required: [uid, status]
+      properties:
+        uid: {type: string, description: The agent's ID.}
+        name: {type: string, nullable: true, description: Its name.}
+        gateway_id: {type: string, nullable: true, description: The gateway that it connects through.}
+        version: {type: string, nullable: true, description: Its version.}
+        partition: {type: string, nullable: true, description: Its partition.}
+        status:
+          type: string
+          enum: [connecting, connected, degraded, disconnected, unavailable]
+          description: The state of its connection.
+        last_seen: {type: string, format: date-time, nullable: true, description: When it was last heard from.}
+    AgentList:
+      type: object
+      required: [data]
+      properties:
+        data: {type: array, items: {$ref: "#/components/schemas/Agent"}}
+    AccessTokenRequest:
+      type: object
+      required: [grant_type]
+      properties:
+        grant_type: {type: string, enum: [client_credentials]}
+        client_id: {type: string, nullable: true}
+        client_secret: {type: string, nullable: true, format: password}
+        scope:
+          type: string
+          nullable: true
+          description: Separated by spaces or commas; all of the client's when absent. Those it lacks are dropped.
+    AccessToken:
+      type: object
+      required: [access_token, token_type, expires_in, scope]
+      properties:
+        access_token: {type: string, format: password}
+        token_type: {type: string, enum: [Bearer]}
+        expires_in: {type: integer, description: Seconds; 3600.}
+        scope: {type: string, description: "The granted scopes, separated by spaces."}
