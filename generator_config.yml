@@ -1,0 +1,183 @@
+# What the contract cannot say. docs/guides/architecture.md explains each key.
+# Keys under `fields` are the API's names; everywhere else, attributes go by their Terraform names.
+families:
+  network_credential_secret:
+    plural: network_credential_secrets
+    noun: secret
+    operations:
+      list: listCredentialSecrets
+      create: createCredentialSecret
+      read: getCredentialSecret
+      update: updateCredentialSecret
+      delete: deleteCredentialSecret
+      rotate: rotateCredentialSecret
+    unique: [[name, credential_provider]]
+    in_use: {code: credential_in_use, passes: true}
+    material:
+      name: values
+      marker: last_rotated_at
+      changes: [public_fingerprint, username, rotation_state, next_rotation_due_at]
+    advice:
+      - says: managed_by
+        remedy: A cloud integration manages this secret. Read it with a data source, and drop the resource with a removed block.
+      - says: credential_rotation_not_supported
+        remedy: The material is kept outside ServiceRadar. Rotate it there, and leave values_version as it was.
+      - says: credential_rotation_not_allowed
+        remedy: The secret is disabled, is being rotated, or belongs to a cloud integration. Look at it in ServiceRadar.
+    fields:
+      provider: {name: credential_provider} # Terraform reserves `provider`
+      auth_method: {reported_as: metadata.auth_method}
+      public_fingerprint:
+        # For other kinds it is an unsalted hash of what may be a password.
+        shown_when: {attribute: credential_kind, one_of: [api_token, ssh_private_key, certificate]}
+
+  network_credential_rule:
+    plural: network_credential_rules
+    noun: credential rule
+    operations:
+      list: listCredentialRules
+      create: createCredentialRule
+      read: getCredentialRule
+      update: updateCredentialRule
+      delete: deleteCredentialRule
+      enable: enableCredentialRule
+      disable: disableCredentialRule
+    unique: [[name, credential_provider, scope_type, scope_value]]
+    switch: enabled
+    in_use: {code: credential_rule_in_use, passes: true}
+    exclusive: [[ca_bundle_pem, server_cert_fingerprint]]
+    advice:
+      - says: expired
+        remedy: While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone.
+    fields:
+      provider: {name: credential_provider}
+      secret_id: {references: network_credential_secret}
+      allowed_ports: {set: true}
+      server_cert_fingerprint: {lower_case: true}
+      metadata: {left_alone: true}
+
+  ansible_controller:
+    plural: ansible_controllers
+    noun: controller
+    operations:
+      list: listAnsibleControllers
+      create: createAnsibleController
+      read: getAnsibleController
+      update: updateAnsibleController
+      delete: deleteAnsibleController
+      enable: enableAnsibleController
+      disable: disableAnsibleController
+    unique: [[name]]
+    switch: enabled
+    in_use: {code: controller_in_use}
+    fields:
+      description: {cleared_by_empty_text: true}
+      base_url: {format: likely-url}
+      sync_credential_secret_id: {references: network_credential_secret}
+      execution_credential_secret_id: {references: network_credential_secret}
+      callback_credential_secret_id: {references: network_credential_secret}
+      metadata: {left_alone: true}
+
+  ansible_repository:
+    plural: ansible_repositories
+    noun: repository
+    operations:
+      list: listAnsibleRepositories
+      create: createAnsibleRepository
+      read: getAnsibleRepository
+      update: updateAnsibleRepository
+      delete: deleteAnsibleRepository
+    unique: [[name], [git_url, git_ref]]
+    in_use: {code: repository_in_use}
+    fields:
+      credential_secret_id: {references: network_credential_secret}
+
+  alert_rule:
+    plural: alert_rules
+    noun: alert rule
+    recent: true
+    anonymous_reads: true
+    operations:
+      list: listAlertRules
+      create: createAlertRule
+      read: getAlertRule
+      update: updateAlertRule
+      delete: deleteAlertRule
+    unique: [[name]]
+    divides: [{divisor: bucket_seconds, dividend: window_seconds}]
+    foreign:
+      reason: the server, a plugin or a declarative check owns it, and may rewrite or delete it
+      when:
+        - {attribute: managed}
+        - {attribute: plugin_package_id}
+        - {attribute: name, prefix: "declarative_check:"}
+    fields:
+      managed: {read_only: true}
+      template_version: {read_only: true}
+      template_fingerprint: {read_only: true}
+      plugin_package_id: {read_only: true}
+
+  event_rule:
+    plural: event_rules
+    noun: event rule
+    recent: true
+    anonymous_reads: true
+    operations:
+      list: listEventRules
+      create: createEventRule
+      read: getEventRule
+      update: updateEventRule
+      delete: deleteEventRule
+    unique: [[name]]
+
+  role_profile:
+    plural: role_profiles
+    noun: role profile
+    recent: true
+    operations:
+      list: listRoleProfiles
+      create: createRoleProfile
+      read: getRoleProfile
+      update: updateRoleProfile
+      delete: deleteRoleProfile
+    unique: [[name]]
+    absent:
+      - {status: 422, says: Validation error}
+      - {status: 400, says: role_profile_not_found}
+    foreign:
+      reason: it is built in, and ServiceRadar lets nobody change it
+      refuse_import: true
+      when: [{attribute: system}]
+    destroy_warning: Its users and groups fall back to their base role, which may grant them more than the profile did.
+    fields:
+      description: {cleared_by_empty_text: true}
+      permissions: {set: true, lower_case: true}
+
+  plugin_assignment:
+    plural: plugin_assignments
+    noun: plugin assignment
+    recent: true
+    operations:
+      list: listPluginAssignments
+      create: createPluginAssignment
+      read: getPluginAssignment
+      update: updatePluginAssignment
+      delete: deletePluginAssignment
+    unique: [[agent_uid, plugin_package_id]]
+    loosely_unique: true # only among enabled assignments
+    taken: already enabled
+    find_by: [agent_uid, plugin_id, plugin_package_id]
+    material: {name: params, marker: secret_references, reference_prefix: "secretref:"}
+    advice:
+      - says: no live authenticated control session
+        remedy: The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status.
+      - says: already enabled
+        remedy: An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment.
+
+# Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
+views:
+  ansible_repository_sync: AnsibleRepositorySync
+  ansible_controller_readiness: AnsibleControllerReadiness
+  agents: Agent
+  permissions: Permission
+  plugin_package: PluginPackage

@@ -1,0 +1,99 @@
+package family
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Limits are the contract's rules for a value or, in a collection, for each element.
+// They are data, so that the contract diff can tell when one tightens.
+type Limits struct {
+	NotBlank  bool     `json:"not_blank,omitempty"`
+	Enum      []string `json:"enum,omitempty"`
+	Format    string   `json:"format,omitempty"`
+	Pattern   string   `json:"pattern,omitempty"`
+	Forbidden string   `json:"forbidden,omitempty"` // a pattern that must not match
+	Rule      string   `json:"-"`                   // the two patterns in words
+	MinLength int      `json:"min_length,omitempty"`
+	MaxLength int      `json:"max_length,omitempty"`
+	InBytes   bool     `json:"in_bytes,omitempty"`
+	LowerCase bool     `json:"lower_case,omitempty"` // case means nothing, and the server wants it lower
+	Minimum   *float64 `json:"minimum,omitempty"`
+	Maximum   *float64 `json:"maximum,omitempty"`
+	MinItems  int      `json:"min_items,omitempty"`
+	MaxItems  int      `json:"max_items,omitempty"`
+}
+
+// Clean returns text as it is sent, without what editors, heredocs and shells add to it.
+func (l Limits) Clean(text string) string {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	// Terraform holds every string in NFC, so the server's text has to be compared in it too.
+	text = norm.NFC.String(strings.ReplaceAll(text, "\r\n", "\n"))
+	switch {
+	case l.LowerCase || l.Format == FormatUUID:
+		return strings.ToLower(text)
+	case l.Format == FormatHTTPSURL:
+		return withoutDefaultPort(text)
+	case slices.Contains(l.Enum, text):
+		return text
+	}
+	if i := slices.IndexFunc(l.Enum, func(value string) bool { return strings.EqualFold(value, text) }); i >= 0 {
+		return l.Enum[i]
+	}
+	return text
+}
+
+// TextProblem completes "The value ..." with what is wrong, or returns "". It never repeats the text, which may
+// be a password in the wrong place.
+func (l Limits) TextProblem(text string) string {
+	text = l.Clean(text)
+	length, unit := utf8.RuneCountInString(text), "characters"
+	if l.InBytes {
+		length, unit = len(text), "bytes"
+	}
+	switch {
+	case text == "" && l.NotBlank:
+		return "must not be empty or only white space"
+	case text == "":
+		return ""
+	case l.MaxLength > 0 && length > l.MaxLength:
+		return fmt.Sprintf("holds %d %s, and the most allowed is %d", length, unit, l.MaxLength)
+	case length < l.MinLength:
+		return fmt.Sprintf("holds %d %s, and the least allowed is %d", length, unit, l.MinLength)
+	case len(l.Enum) > 0 && !slices.Contains(l.Enum, text):
+		return "must be one of: " + strings.Join(l.Enum, ", ")
+	case l.Pattern != "" && !compiled(l.Pattern).MatchString(text),
+		l.Forbidden != "" && compiled(l.Forbidden).MatchString(text):
+		return "must be " + l.Rule
+	}
+	return formatProblem(l.Format, text)
+}
+
+// NumberProblem is TextProblem for numbers.
+func (l Limits) NumberProblem(number float64) string {
+	switch {
+	case l.Minimum != nil && number < *l.Minimum:
+		return fmt.Sprintf("must be at least %.15g, and is %.15g", *l.Minimum, number)
+	case l.Maximum != nil && number > *l.Maximum:
+		return fmt.Sprintf("must be at most %.15g, and is %.15g", *l.Maximum, number)
+	}
+	return ""
+}
+
+// patterns is filled on first use, which keeps compiling out of the provider's start-up.
+var patterns sync.Map
+
+func compiled(pattern string) *regexp.Regexp {
+	cached, ok := patterns.Load(pattern)
+	if !ok {
+		cached, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	expression, _ := cached.(*regexp.Regexp)
+	return expression
+}

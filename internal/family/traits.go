@@ -1,0 +1,122 @@
+package family
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+// Traits choose the overlays that a family gets. Those with a YAML key come from generator_config.yml, which
+// the architecture guide explains; the generator derives the others from the contract.
+type Traits struct {
+	Versioned  bool     `yaml:"-"` // writes take If-Match
+	Idempotent bool     `yaml:"-"` // creates take Idempotency-Key
+	BearerOnly bool     `yaml:"-"` // an API key is not accepted
+	Paged      bool     `yaml:"-"` // lists have a cursor
+	ListCap    int64    `yaml:"-"` // the most rows in one answer; 0 for no limit
+	Filters    []string `yaml:"-"` // attributes that the list can be filtered by
+
+	// Recent families are on routes that some releases of ServiceRadar lack.
+	Recent bool `yaml:"recent"`
+	// Anonymous routes take a bad token as nobody, and answer as if nothing existed.
+	Anonymous bool `yaml:"anonymous_reads"`
+	// Unique lists the sets of attributes that no two objects share.
+	Unique [][]string `yaml:"unique"`
+	// LooselyUnique says that the server enforces Unique only at times, so a repeated create can duplicate.
+	LooselyUnique bool `yaml:"loosely_unique"`
+	// Taken is what the server says on a clash, where that is not the usual phrase.
+	Taken string `yaml:"taken"`
+	// FindBy starts with the attribute that stands in for a UUID; the others narrow it. The default is Unique[0].
+	FindBy []string `yaml:"find_by"`
+	// Absent lists the answers, besides 404, that an unknown ID gets.
+	Absent []Answer `yaml:"absent"`
+	// Switch is the boolean that the enable and disable operations set. It must be off before a delete.
+	Switch string `yaml:"switch"`
+
+	InUse          *InUse     `yaml:"in_use"`
+	Material       *Material  `yaml:"material"`
+	Foreign        *Foreign   `yaml:"foreign"`
+	Exclusive      [][]string `yaml:"exclusive"` // at most one attribute of each set
+	Divides        []Division `yaml:"divides"`
+	Advice         []Advice   `yaml:"advice"`
+	DestroyWarning string     `yaml:"destroy_warning"`
+}
+
+// Answer recognises a refusal by its status and by a code or phrase in it.
+type Answer struct {
+	Status int    `yaml:"status"`
+	Says   string `yaml:"says"`
+}
+
+// InUse is the server's refusal to delete an object that something depends on.
+type InUse struct {
+	Code string `yaml:"code"`
+	// Passes says that a short-lived grant can be the cause, so that waiting may help.
+	Passes bool `yaml:"passes"`
+}
+
+// Material is a family's write-only map.
+type Material struct {
+	// Name gives the attributes NAME_wo and NAME_version.
+	Name string `yaml:"name"`
+	// Marker is the attribute that moves whenever the material is replaced.
+	Marker string `yaml:"marker"`
+	// Changes lists the other attributes that a rotation can move.
+	Changes []string `yaml:"changes"`
+	// ReferencePrefix, when set, says that the material is optional and travels inside the JSON attribute Name,
+	// where it comes back as references with this prefix. Marker then collects those references.
+	ReferencePrefix string `yaml:"reference_prefix"`
+}
+
+// WriteOnly is the attribute that holds the material.
+func (m *Material) WriteOnly() string { return m.Name + "_wo" }
+
+// Version is the operator's counter.
+func (m *Material) Version() string { return m.Name + "_version" }
+
+// Embedded reports whether the material travels inside an ordinary attribute.
+func (m *Material) Embedded() bool { return m.ReferencePrefix != "" }
+
+// Foreign recognises objects that something other than Terraform owns.
+type Foreign struct {
+	When   []Condition `yaml:"when"` // any one is enough
+	Reason string      `yaml:"reason"`
+	Refuse bool        `yaml:"refuse_import"` // otherwise an import warns
+}
+
+// Owns reports whether r is such an object. A nil Foreign owns none.
+func (f *Foreign) Owns(r Record) bool {
+	return f != nil && slices.ContainsFunc(f.When, func(c Condition) bool { return c.Holds(r) })
+}
+
+// Condition tests one attribute. With neither OneOf nor Prefix it holds for true, and for any text.
+type Condition struct {
+	Attribute string   `yaml:"attribute"`
+	OneOf     []string `yaml:"one_of"`
+	Prefix    string   `yaml:"prefix"`
+}
+
+// Holds reports whether r meets the condition.
+func (c Condition) Holds(r Record) bool {
+	if flag, ok := r[c.Attribute].(types.Bool); ok {
+		return flag.ValueBool()
+	}
+	text := r.Text(c.Attribute)
+	if len(c.OneOf) > 0 {
+		return slices.Contains(c.OneOf, text)
+	}
+	return text != "" && strings.HasPrefix(text, c.Prefix)
+}
+
+// Division says that one integer attribute must divide another.
+type Division struct {
+	Divisor  string `yaml:"divisor"`
+	Dividend string `yaml:"dividend"`
+}
+
+// Advice adds a remedy to a refusal that holds a code or phrase.
+type Advice struct {
+	Says   string `yaml:"says"`
+	Remedy string `yaml:"remedy"`
+}

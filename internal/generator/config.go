@@ -1,0 +1,57 @@
+package generator
+
+import (
+	"bytes"
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+type config struct {
+	Families map[string]familyConfig `yaml:"families"`
+	Views    map[string]string       `yaml:"views"`
+}
+
+type familyConfig struct {
+	Plural        string                 `yaml:"plural"`
+	Noun          string                 `yaml:"noun"`
+	Operations    operationsConfig       `yaml:"operations"`
+	Fields        map[string]fieldConfig `yaml:"fields"`
+	family.Traits `yaml:",inline"`
+}
+
+type operationsConfig struct {
+	List    string `yaml:"list"`
+	Create  string `yaml:"create"`
+	Read    string `yaml:"read"`
+	Update  string `yaml:"update"`
+	Delete  string `yaml:"delete"`
+	Rotate  string `yaml:"rotate"`
+	Enable  string `yaml:"enable"`
+	Disable string `yaml:"disable"`
+}
+
+type fieldConfig struct {
+	Name               string            `yaml:"name"`
+	Set                bool              `yaml:"set"`
+	Format             string            `yaml:"format"`
+	LowerCase          bool              `yaml:"lower_case"`
+	LeftAlone          bool              `yaml:"left_alone"`
+	ReadOnly           bool              `yaml:"read_only"`
+	ClearedByEmptyText bool              `yaml:"cleared_by_empty_text"`
+	References         string            `yaml:"references"`
+	ReportedAs         string            `yaml:"reported_as"`
+	ShownWhen          *family.Condition `yaml:"shown_when"`
+}
+
+func parseConfig(text []byte) (*config, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	var parsed config
+	if err := decoder.Decode(&parsed); err != nil {
+		return nil, fmt.Errorf("generator_config.yml: %w", err)
+	}
+	return &parsed, nil
+}

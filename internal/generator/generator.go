@@ -1,0 +1,64 @@
+// Package generator turns the contract and generator_config.yml into the provider code specification, which
+// tfplugingen-framework reads, and into the typed conversions and family descriptions of gen/families.
+package generator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
+)
+
+// SpecificationFile is the specification's path below gen/.
+const SpecificationFile = "provider_code_spec.json"
+
+// builder collects every problem, so that one run names them all.
+type builder struct {
+	contract   *openapi3.T
+	config     *config
+	operations map[string]route
+	problems   []error
+}
+
+func (b *builder) fail(place, format string, args ...any) {
+	b.problems = append(b.problems, fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...)))
+}
+
+// Generate returns the files that it makes, by their paths below gen/.
+func Generate(ctx context.Context, contractText, configText []byte) (map[string][]byte, error) {
+	contract, err := openapi.Parse(ctx, contractText)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parseConfig(configText)
+	if err != nil {
+		return nil, err
+	}
+	b := &builder{contract: contract, config: parsed, operations: routesOf(contract)}
+
+	var families []*familyModel
+	for _, name := range sortedKeys(parsed.Families) {
+		families = append(families, b.family(name, parsed.Families[name]))
+	}
+	var views []*viewModel
+	for _, name := range sortedKeys(parsed.Views) {
+		views = append(views, b.view(name, parsed.Views[name]))
+	}
+	if err := errors.Join(b.problems...); err != nil {
+		return nil, err
+	}
+
+	files, err := goFiles(families, views, b.operations)
+	if err != nil {
+		return nil, err
+	}
+	files[SpecificationFile], err = specification(ctx, families, views)
+	return files, err
+}
+
+func sortedKeys[V any, M ~map[string]V](m M) []string { return slices.Sorted(maps.Keys(m)) }

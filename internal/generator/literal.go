@@ -1,0 +1,40 @@
+package generator
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// literal prints plain data as Go. Unlike %#v, it follows pointers and leaves out zero fields.
+func literal[T any](value T) string { return valueLiteral(reflect.ValueOf(value), false) }
+
+// tallLiteral is literal with a line for each field.
+func tallLiteral[T any](value T) string { return valueLiteral(reflect.ValueOf(value), true) }
+
+func valueLiteral(v reflect.Value, tall bool) string {
+	var parts []string
+	switch v.Kind() {
+	case reflect.Pointer:
+		if v.Elem().Kind() == reflect.Struct {
+			return "&" + valueLiteral(v.Elem(), false)
+		}
+		return fmt.Sprintf("new(%s(%s))", v.Elem().Type(), valueLiteral(v.Elem(), false))
+	case reflect.Slice:
+		for i := range v.Len() {
+			parts = append(parts, valueLiteral(v.Index(i), false))
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if !value.IsZero() {
+				parts = append(parts, field.Name+": "+valueLiteral(value, false))
+			}
+		}
+	default:
+		return fmt.Sprintf("%#v", v.Interface())
+	}
+	if tall {
+		return v.Type().String() + "{\n" + strings.Join(parts, ",\n") + ",\n}"
+	}
+	return v.Type().String() + "{" + strings.Join(parts, ", ") + "}"
+}
