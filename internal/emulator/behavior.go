@@ -1,0 +1,70 @@
+package emulator
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+// Behavior is what sort of deployment a Server imitates. It can change while the Server runs.
+type Behavior struct {
+	// Migrating answers everything with a plain-text 503.
+	Migrating bool
+	// Newer adds the checks and values of newer servers, and accepts the JSON:API media type in Accept.
+	Newer bool
+	// ExtraFields are added to, or override those of, every object in answers.
+	ExtraFields Object
+	// Missing collections have no routes, and are left out of the published document.
+	Missing []Collection
+	// ETag rewrites the response header, as a proxy does.
+	ETag func(string) string
+	// OpaqueTags makes tags unrelated to updated_at, and If-Match want them.
+	OpaqueTags bool
+	// TokenLifetime is how long new OAuth tokens last. It defaults to an hour.
+	TokenLifetime time.Duration
+	// SyncResult is the status that background syncs give. It defaults to "ok".
+	SyncResult string
+	// SyncsWait counts a repository's periodic sync as already scheduled, so asking for one does not hasten it.
+	SyncsWait bool
+	// Latency delays the handling of every request. A request whose client has left is still handled.
+	Latency time.Duration
+	// NoRateLimits lifts the limits on the token exchange and the SRQL catalog.
+	NoRateLimits bool
+	// IdempotencyUnavailable answers every request that has an idempotency key with 503.
+	IdempotencyUnavailable bool
+	// LaxScopes lets a read token write everything but secrets, rules, controllers and repositories, as older
+	// servers do.
+	LaxScopes bool
+	// PassiveProxy ignores bearer tokens on the routes that take nothing else.
+	PassiveProxy bool
+}
+
+type behaviorSwitch struct {
+	mu      sync.Mutex
+	current Behavior
+}
+
+// Configure changes the Server's behavior for the requests that arrive afterwards. The function must not call the
+// Server.
+func (s *Server) Configure(change func(*Behavior)) {
+	s.behavior.mu.Lock()
+	defer s.behavior.mu.Unlock()
+	// Requests in flight keep reading the old map and slice, and the caller may keep the new ones.
+	next := s.behavior.current.clone()
+	change(&next)
+	s.behavior.current = next.clone()
+}
+
+func (b *behaviorSwitch) get() Behavior {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.current
+}
+
+func (b Behavior) clone() Behavior {
+	b.Missing = slices.Clone(b.Missing)
+	if b.ExtraFields != nil {
+		b.ExtraFields = b.ExtraFields.jsonCopy()
+	}
+	return b
+}

@@ -1,0 +1,77 @@
+package emulator
+
+import "cmp"
+
+// Collection names a kind of object by the last segment of its URL.
+type Collection string
+
+// The collections that a Server holds.
+const (
+	Secrets           Collection = "network-credential-secrets"
+	Rules             Collection = "network-credential-rules"
+	Controllers       Collection = "ansible-controllers"
+	Repositories      Collection = "ansible-repositories"
+	AlertRules        Collection = "stateful-alert-rules"
+	EventRules        Collection = "event-rules"
+	RoleProfiles      Collection = "role-profiles"
+	PluginAssignments Collection = "plugin-assignments"
+	PluginPackages    Collection = "plugin-packages"
+	Agents            Collection = "agents"
+)
+
+// family is what the contract cannot say about a collection. Every function but order may be nil.
+type family struct {
+	dialect dialect
+	// order sorts lists; ties go to the older row.
+	order func(a, b *row) int
+	// unique lists the keys that no two rows share. A clash is reported on a key's first field.
+	unique [][]string
+	// secretFields refer to secrets, which must exist and then cannot be deleted.
+	secretFields []string
+	// hidden fields can be set by hand, and never reach an answer.
+	hidden []string
+	// initial holds the first values of response-only fields.
+	initial Object
+	// versioned families have ETags and take If-Match.
+	versioned bool
+	// guardBeforeVersion reports a refused delete even when the tag is stale.
+	guardBeforeVersion bool
+
+	// admit adjusts a request's body before its fields are checked.
+	admit func(body Object)
+	// validate checks and completes a row that a request is about to store. On a create, before is nil.
+	validate func(c *call, before, after *row) *reply
+	// complete derives the fields of a row that is stored by hand, refusing nothing.
+	complete func(s *Server, before, after *row)
+	// written follows a request's create or update.
+	written func(c *call, stored *row)
+	// guard refuses a delete.
+	guard func(c *call, stored *row) *reply
+	// absent is the answer for an unknown ID, when that is not the plain 404.
+	absent func(c *call) *reply
+	// present rewrites a copy of the stored fields for readers.
+	present func(fields Object)
+}
+
+func newFamilies() map[Collection]*family {
+	return map[Collection]*family{
+		Secrets:           secretFamily(),
+		Rules:             ruleFamily(),
+		Controllers:       controllerFamily(),
+		Repositories:      repositoryFamily(),
+		AlertRules:        alertRuleFamily(),
+		EventRules:        jsonAPIFamily(),
+		RoleProfiles:      roleProfileFamily(),
+		PluginAssignments: assignmentFamily(),
+		PluginPackages:    packageFamily(),
+		Agents:            agentFamily(),
+	}
+}
+
+func byText(field string) func(a, b *row) int {
+	return func(a, b *row) int { return cmp.Compare(a.fields.Text(field), b.fields.Text(field)) }
+}
+
+func newestFirst(a, b *row) int {
+	return byText("inserted_at")(b, a)
+}

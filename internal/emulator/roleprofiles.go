@@ -1,0 +1,78 @@
+package emulator
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+func roleProfileFamily() *family {
+	return &family{
+		dialect: framework,
+		order:   builtInFirst,
+		unique:  [][]string{{"name"}},
+		admit: func(body Object) {
+			if _, isList := body["permissions"].([]any); !isList && body["permissions"] != nil {
+				body["permissions"] = []any{}
+			}
+		},
+		validate: validateRoleProfile,
+		guard:    func(_ *call, stored *row) *reply { return refuseBuiltIn(stored) },
+		absent: func(c *call) *reply {
+			if c.reads() {
+				return unexplainedValidationError()
+			}
+			return coded(http.StatusBadRequest, "role_profile_not_found")
+		},
+	}
+}
+
+func builtInFirst(a, b *row) int {
+	switch builtIn := a.fields.flag("system"); {
+	case builtIn == b.fields.flag("system"):
+		return byText("name")(a, b)
+	case builtIn:
+		return -1
+	}
+	return 1
+}
+
+func refuseBuiltIn(profile *row) *reply {
+	if profile != nil && profile.fields.flag("system") {
+		return coded(http.StatusBadRequest, "system_profile_not_mutable")
+	}
+	return nil
+}
+
+func validateRoleProfile(_ *call, before, after *row) *reply {
+	if refusal := refuseBuiltIn(before); refusal != nil {
+		return refusal
+	}
+	keys, _ := after.fields["permissions"].([]any)
+	var unknown []string
+	for _, key := range keys {
+		if !slices.ContainsFunc(permissionCatalog, func(p permission) bool { return key == p.key }) {
+			unknown = append(unknown, fmt.Sprint(key))
+		}
+	}
+	if len(unknown) > 0 {
+		return invalidField("permissions", "contains unknown permissions: "+strings.Join(unknown, ", "))
+	}
+	return nil
+}
+
+func (c *call) deleteRoleProfile() *reply {
+	_, refusal := c.remove()
+	return cmp.Or(refusal, jsonReply(http.StatusOK, Object{"status": "deleted"}))
+}
+
+func (s *Server) seedRoleProfiles() {
+	for _, role := range baseRoles {
+		s.Insert(RoleProfiles, Object{
+			"name": capitalized(role), "description": "Built in for the " + role + " role.",
+			"permissions": permissionsOfRole(role), "system": true, "system_name": role,
+		})
+	}
+}

@@ -1,0 +1,176 @@
+package emulator
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// row is never changed once stored, at any depth, so answers and snapshots can share it without a copy.
+type row struct {
+	fields Object
+	// material is the plaintext that no answer shows.
+	material map[string]string
+	// age orders rows by when they were first stored.
+	age int
+}
+
+func (r *row) id() string {
+	return r.fields.Text("id")
+}
+
+func (r *row) with(changes Object) *row {
+	return &row{fields: r.fields.with(changes), material: r.material, age: r.age}
+}
+
+type table struct {
+	*family
+	*shape
+	rows   map[string]*row
+	sorted []*row
+	// keys and references count rows by unique key and by secret. Rows stored by hand may share a key.
+	keys       map[string]int
+	references map[string]int
+}
+
+// database is everything that a backup holds.
+type database struct {
+	tables   map[Collection]*table
+	receipts map[receiptKey]receipt
+	// grants holds the end of the last grant on each secret and rule.
+	grants map[string]time.Time
+	// syncsAsked holds the repositories whose next sync is due now.
+	syncsAsked map[string]bool
+	lastAge    int
+}
+
+func newDatabase(c *contract) *database {
+	db := &database{
+		tables:     map[Collection]*table{},
+		receipts:   map[receiptKey]receipt{},
+		grants:     map[string]time.Time{},
+		syncsAsked: map[string]bool{},
+	}
+	for collection, f := range newFamilies() {
+		db.tables[collection] = &table{
+			family: f, shape: c.shapes[collection],
+			rows: map[string]*row{}, keys: map[string]int{}, references: map[string]int{},
+		}
+	}
+	return db
+}
+
+// copyFor returns an independent database whose tables follow the given contract.
+func (db *database) copyFor(c *contract) *database {
+	copied := &database{
+		tables:     map[Collection]*table{},
+		receipts:   maps.Clone(db.receipts),
+		grants:     maps.Clone(db.grants),
+		syncsAsked: maps.Clone(db.syncsAsked),
+		lastAge:    db.lastAge,
+	}
+	for collection, t := range db.tables {
+		copied.tables[collection] = &table{
+			family: t.family, shape: c.shapes[collection],
+			rows: maps.Clone(t.rows), sorted: slices.Clone(t.sorted),
+			keys: maps.Clone(t.keys), references: maps.Clone(t.references),
+		}
+	}
+	return copied
+}
+
+// draft returns an unstored row of the given fields over the defaults.
+func (t *table) draft(fields Object) *row {
+	return &row{fields: t.blank.with(t.initial).with(fields)}
+}
+
+// add stores a draft, filling in the ID and timestamps that it lacks.
+func (s *Server) add(t *table, draft *row) {
+	if draft.id() == "" {
+		draft.fields["id"] = uuid.NewString()
+	}
+	stamp := s.clock.stampAfter("")
+	for _, field := range []string{"inserted_at", "updated_at"} {
+		if propertyOf(t.response, field) != nil && draft.fields.Text(field) == "" {
+			draft.fields[field] = stamp
+		}
+	}
+	s.db.lastAge++
+	draft.age = s.db.lastAge
+	t.put(draft)
+}
+
+// replace stores after in place of before, unless they are the same. It returns whichever is now stored.
+func (s *Server) replace(t *table, before, after *row) *row {
+	if reflect.DeepEqual(before.fields, after.fields) && maps.Equal(before.material, after.material) {
+		return before
+	}
+	if previous := before.fields.Text("updated_at"); previous != "" && after.fields.Text("updated_at") == previous {
+		after.fields["updated_at"] = s.clock.stampAfter(previous)
+	}
+	t.remove(before)
+	t.put(after)
+	return after
+}
+
+func (t *table) put(r *row) {
+	t.rows[r.id()] = r
+	t.sorted = slices.Insert(t.sorted, t.position(r), r)
+	t.count(r, 1)
+}
+
+func (t *table) remove(r *row) {
+	delete(t.rows, r.id())
+	at := t.position(r)
+	t.sorted = slices.Delete(t.sorted, at, at+1)
+	t.count(r, -1)
+}
+
+func (t *table) position(r *row) int {
+	at, _ := slices.BinarySearchFunc(t.sorted, r, func(a, b *row) int {
+		return cmp.Or(t.order(a, b), cmp.Compare(a.age, b.age))
+	})
+	return at
+}
+
+func (t *table) count(r *row, step int) {
+	for _, key := range t.unique {
+		t.keys[keyValue(key, r)] += step
+	}
+	for _, field := range t.secretFields {
+		t.references[r.fields.Text(field)] += step
+	}
+}
+
+// clash returns the field to blame when after takes another row's unique key, or "".
+func (t *table) clash(before, after *row) string {
+	for _, key := range t.unique {
+		value := keyValue(key, after)
+		if t.keys[value] > 0 && (before == nil || keyValue(key, before) != value) {
+			return key[0]
+		}
+	}
+	return ""
+}
+
+func keyValue(key []string, r *row) string {
+	var value []byte
+	for _, field := range key {
+		value = fmt.Appendf(value, "%s=%q", field, r.fields.Text(field))
+	}
+	return string(value)
+}
+
+// view returns a shallow copy of a row's fields as readers see them.
+func (t *table) view(r *row) Object {
+	fields := r.fields.with(nil)
+	if t.present != nil {
+		t.present(fields)
+	}
+	return fields
+}
