@@ -35,10 +35,8 @@ func (s *Server) Named(c Collection, name string) (Object, bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	t := s.table(c)
-	for _, r := range t.sorted {
-		if r.fields.Text("name") == name {
-			return t.view(r).jsonCopy(), true
-		}
+	if rows := t.named[name]; len(rows) > 0 {
+		return t.view(rows[0]).jsonCopy(), true
 	}
 	return nil, false
 }

@@ -42,8 +42,12 @@ func (c *call) exactFilter() filter {
 }
 
 func (c *call) matching(wanted filter, limit int) []*row {
+	candidates := c.table.sorted
+	if names := wanted["name"]; len(names) == 1 {
+		candidates = c.table.named[names[0]]
+	}
 	var rows []*row
-	for _, r := range c.table.sorted {
+	for _, r := range candidates {
 		if len(rows) == limit || c.blind {
 			break
 		}

@@ -74,10 +74,11 @@ func completeSecret(s *Server, before, after *row) {
 
 	after.material = textValues(values)
 	if fields.Text("credential_kind") == "" {
-		fields["credential_kind"] = "opaque"
+		kind := "opaque"
 		if methods := candidateMethods(after); len(methods) > 0 {
-			fields["credential_kind"] = methods[0].kind
+			kind = methods[0].kind
 		}
+		fields["credential_kind"] = kind
 	}
 	for field, value := range s.derivedFromMaterial(after) {
 		if fields[field] == nil {

@@ -33,6 +33,8 @@ type table struct {
 	*shape
 	rows   map[string]*row
 	sorted []*row
+	// named spares a lookup by name the whole list. Its slices are replaced and never changed, as backups share them.
+	named map[string][]*row
 	// keys and references count rows by unique key and by secret. Rows stored by hand may share a key.
 	keys       map[string]int
 	references map[string]int
@@ -59,7 +61,8 @@ func newDatabase(c *contract) *database {
 	for collection, f := range newFamilies() {
 		db.tables[collection] = &table{
 			family: f, shape: c.shapes[collection],
-			rows: map[string]*row{}, keys: map[string]int{}, references: map[string]int{},
+			rows: map[string]*row{}, named: map[string][]*row{},
+			keys: map[string]int{}, references: map[string]int{},
 		}
 	}
 	return db
@@ -77,7 +80,7 @@ func (db *database) copyFor(c *contract) *database {
 	for collection, t := range db.tables {
 		copied.tables[collection] = &table{
 			family: t.family, shape: c.shapes[collection],
-			rows: maps.Clone(t.rows), sorted: slices.Clone(t.sorted),
+			rows: maps.Clone(t.rows), sorted: slices.Clone(t.sorted), named: maps.Clone(t.named),
 			keys: maps.Clone(t.keys), references: maps.Clone(t.references),
 		}
 	}
@@ -120,19 +123,24 @@ func (s *Server) replace(t *table, before, after *row) *row {
 
 func (t *table) put(r *row) {
 	t.rows[r.id()] = r
-	t.sorted = slices.Insert(t.sorted, t.position(r), r)
+	t.sorted = slices.Insert(t.sorted, t.position(t.sorted, r), r)
+	if name := r.fields.Text("name"); name != "" {
+		t.named[name] = slices.Insert(slices.Clone(t.named[name]), t.position(t.named[name], r), r)
+	}
 	t.count(r, 1)
 }
 
 func (t *table) remove(r *row) {
 	delete(t.rows, r.id())
-	at := t.position(r)
+	at := t.position(t.sorted, r)
 	t.sorted = slices.Delete(t.sorted, at, at+1)
+	name := r.fields.Text("name")
+	t.named[name] = slices.DeleteFunc(slices.Clone(t.named[name]), func(other *row) bool { return other == r })
 	t.count(r, -1)
 }
 
-func (t *table) position(r *row) int {
-	at, _ := slices.BinarySearchFunc(t.sorted, r, func(a, b *row) int {
+func (t *table) position(rows []*row, r *row) int {
+	at, _ := slices.BinarySearchFunc(rows, r, func(a, b *row) int {
 		return cmp.Or(t.order(a, b), cmp.Compare(a.age, b.age))
 	})
 	return at
