@@ -18,6 +18,15 @@ families:
       marker: last_rotated_at
       changes: [public_fingerprint, username, rotation_state, next_rotation_due_at]
     advice:
+      - says: credential_method_not_found
+        attribute: auth_method
+        remedy: The provider has no such method. ServiceRadar's form for a new secret lists those it has.
+      - says: credential_auth_method_ambiguous
+        attribute: auth_method
+        remedy: More than one installed plugin declares this method for the provider.
+      - says: credential_descriptor_unavailable
+        attribute: credential_provider
+        remedy: Check that the plugin for this provider is installed and approved.
       - says: managed_by
         remedy: A cloud integration manages this secret. Read it with a data source, and drop the resource with a removed block.
       - says: credential_rotation_not_supported

@@ -37,3 +37,6 @@ func Unknown(v attr.Value) bool { return v != nil && v.IsUnknown() }
 
 // Known reports whether a value is neither null nor unknown.
 func Known(v attr.Value) bool { return !Null(v) && !v.IsUnknown() }
+
+// SameObject reports whether two records have one ID.
+func (r Record) SameObject(other Record) bool { return r.Text(ID) == other.Text(ID) }

@@ -115,8 +115,20 @@ type Division struct {
 	Dividend string `yaml:"dividend"`
 }
 
-// Advice adds a remedy to a refusal that holds a code or phrase.
+// Advice adds a remedy to a refusal that holds a code or phrase, and can name the attribute at fault.
 type Advice struct {
-	Says   string `yaml:"says"`
-	Remedy string `yaml:"remedy"`
+	Says      string `yaml:"says"`
+	Attribute string `yaml:"attribute"`
+	Remedy    string `yaml:"remedy"`
+}
+
+// Caveats are the sentences, each after a space, that every page of docs about the family ends with.
+func (t Traits) Caveats() (text string) {
+	if t.BearerOnly {
+		text += " Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key."
+	}
+	if t.Recent {
+		text += " Written from ServiceRadar's source, for routes that are newer than some releases."
+	}
+	return text
 }

@@ -44,6 +44,11 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 	}
 	exist("unique", slices.Concat(f.Unique...)...)
 	exist("find_by", f.FindBy...)
+	for _, name := range f.FindBy {
+		if a := f.attribute(name); a != nil && a.Kind != textKind {
+			b.fail(place+".find_by", "%q is not text", name)
+		}
+	}
 	exist("exclusive", slices.Concat(f.Exclusive...)...)
 	for _, division := range f.Divides {
 		exist("divides", division.Divisor, division.Dividend)
@@ -51,6 +56,11 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 	for _, a := range f.Attributes {
 		if a.ShownWhen != nil {
 			exist("fields."+a.Field+".shown_when", a.ShownWhen.Attribute)
+		}
+	}
+	for _, advice := range f.Advice {
+		if advice.Attribute != "" {
+			exist("advice", advice.Attribute)
 		}
 	}
 	if f.Foreign != nil {

@@ -7,20 +7,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-const recentNote = " Written from ServiceRadar's source, for routes that are newer than some releases."
-
-// description is the opening paragraph of a family's pages.
-func (f *familyModel) description() string {
-	text := f.Description
-	if f.BearerOnly {
-		text += " Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key."
-	}
-	if f.Recent {
-		text += recentNote
-	}
-	return text
-}
-
 // resultDescription describes an attribute that is read.
 func (a *attributeModel) resultDescription() string {
 	sentences := []string{a.Description}

@@ -91,7 +91,7 @@ var specModes = map[family.Mode]schema.ComputedOptionalRequired{
 }
 
 func resourceSchema(f *familyModel) *specSchema {
-	result := &specSchema{Description: f.description()}
+	result := &specSchema{Description: f.Description + f.Caveats()}
 	for _, a := range f.Attributes {
 		attribute := a.spec(specModes[a.Mode], a.argumentDescription(f))
 		if a.Mode == family.Defaulted {
@@ -124,7 +124,7 @@ func materialAttributes(f *familyModel) []specAttribute {
 }
 
 func dataSourceSchema(f *familyModel) *specSchema {
-	result := &specSchema{Description: fmt.Sprintf("Finds one %s by `id` or by `%s`. %s", f.Noun, f.FindBy[0], f.description())}
+	result := &specSchema{Description: fmt.Sprintf("Finds one %s by `id` or by `%s`. %s", f.Noun, f.FindBy[0], f.Description+f.Caveats())}
 	for _, a := range f.Attributes {
 		mode := schema.ComputedOptionalRequired(schema.Computed)
 		if a.Name == family.ID || slices.Contains(f.FindBy, a.Name) {

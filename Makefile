@@ -1,0 +1,56 @@
+NAME    := terraform-provider-serviceradar
+VERSION ?= 0.1.0
+TOOL    := internal/scripts/tool.sh
+# The CLI that the tests and the benchmark drive: `make test CLI=/path/to/tofu`.
+CLI     ?= $(shell $(TOOL) cli)
+DRIVE    = CHECKPOINT_DISABLE=1 TF_ACC_TERRAFORM_PATH="$(or $(CLI),$(error no Terraform or OpenTofu))" PROVIDER_BINARY="$(CURDIR)/bin/$(NAME)"
+
+.PHONY: build install generate fmt lint test test-cli test-race testacc bench demo emulator contract-diff contract-check dist
+
+build:
+	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/$(NAME) .
+
+install: build
+	internal/scripts/install.sh bin/$(NAME) $(VERSION)
+
+generate:
+	go generate ./...
+
+fmt:
+	"$$($(TOOL) golangci-lint)" fmt
+	"$(CLI)" fmt -recursive examples
+
+lint:
+	go vet ./...
+	"$$($(TOOL) golangci-lint)" run
+
+test: build
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
+
+# The provider's own tests, which are what differs from one CLI to another.
+test-cli: build
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider
+
+test-race:
+	go test -count=1 -race ./internal/modeltest ./internal/remote ./internal/client
+
+testacc:
+	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v ./internal/acceptance
+
+bench: build
+	$(DRIVE) go run ./internal/cmd/bench $(BENCHFLAGS)
+
+demo: build
+	@internal/scripts/demo.sh "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
+
+emulator:
+	@go run ./internal/cmd/emulator
+
+contract-diff:
+	@go run ./internal/cmd/contract-diff -base "$(or $(BASE),$(error give the ref to compare with: make contract-diff BASE=main))"
+
+contract-check:
+	@go run ./internal/cmd/contract-check
+
+dist:
+	"$$($(TOOL) goreleaser)" release --snapshot --clean --skip=publish,sign

@@ -1,0 +1,108 @@
+// Package cli is the provider's binary when a person or a pipeline runs it.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+const help = `This is the Terraform provider for ServiceRadar. Terraform starts it by itself; by hand it takes a command.
+
+Usage:
+  terraform-provider-serviceradar check [-wait DURATION] [-json] [-skip KINDS]
+      Test settings, DNS, proxy, TLS, readiness, the credential and read access.
+  terraform-provider-serviceradar export -out DIR [-skip KINDS] [-source ADDRESS]
+      Write a root module that imports what the server holds.
+  terraform-provider-serviceradar version
+
+Both commands only read the server, and take the provider's environment variables:
+  SERVICERADAR_ENDPOINT
+  SERVICERADAR_API_KEY, or SERVICERADAR_API_TOKEN, or SERVICERADAR_CLIENT_ID and SERVICERADAR_CLIENT_SECRET
+  SERVICERADAR_CA_CERTIFICATE (PEM text, for a private CA)
+`
+
+// The exit codes.
+const (
+	succeeded = 0
+	failed    = 1
+	misused   = 2
+)
+
+// Program is one invocation.
+type Program struct {
+	Version        string
+	Address        string // the provider's source address
+	Stdout, Stderr io.Writer
+}
+
+// Run carries out a command, and returns the exit code.
+func (p Program) Run(ctx context.Context, arguments []string) int {
+	if len(arguments) == 0 {
+		arguments = []string{"help"}
+	}
+	switch arguments[0] {
+	case "check":
+		return p.check(ctx, arguments[1:])
+	case "export":
+		return p.export(ctx, arguments[1:])
+	case "version", "-version", "--version":
+		say(p.Stdout, "terraform-provider-serviceradar %s\n", p.Version)
+	case "help", "-h", "-help", "--help":
+		say(p.Stdout, "%s", help)
+	default:
+		say(p.Stderr, "Unknown command %q.\n\n%s", arguments[0], help)
+		return misused
+	}
+	return succeeded
+}
+
+// say has nowhere to report that a terminal cannot be written to.
+func say(to io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(to, format, args...) }
+
+func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
+	flags := flag.NewFlagSet(command, flag.ContinueOnError)
+	flags.SetOutput(p.Stderr)
+	limits := check.SkipLimits()
+	flags.Func("skip", "leave out these `kinds`, separated by commas: "+strings.Join(limits.Enum, ", "), func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			if problem := limits.TextProblem(name); problem != "" {
+				return errors.New("each kind " + problem)
+			}
+			if name = limits.Clean(name); name != "" {
+				*skip = append(*skip, name)
+			}
+		}
+		return nil
+	})
+	return flags
+}
+
+// parse returns the exit code, and false, when the command should not run.
+func (p Program) parse(flags *flag.FlagSet, arguments []string) (int, bool) {
+	switch err := flags.Parse(arguments); {
+	case errors.Is(err, flag.ErrHelp):
+		return succeeded, false
+	case err != nil:
+		return misused, false
+	case flags.NArg() > 0:
+		say(p.Stderr, "Unexpected argument %q: %s takes only flags.\n", flags.Arg(0), flags.Name())
+		return misused, false
+	}
+	return succeeded, true
+}
+
+func (p Program) store() (*remote.Store, error) {
+	settings, err := client.Resolve(client.Arguments{}, p.Version)
+	if err != nil {
+		return nil, err
+	}
+	return remote.New(client.New(settings), false), nil
+}

@@ -1,0 +1,150 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// Error is a refusal by the server, an answer from something else, or a failure to get any answer.
+type Error struct {
+	Status int    // 0 when there was no answer
+	Code   string // for comparing only: unlike the text, it is not cleared of secrets
+	// Native says that the answer had one of ServiceRadar's error shapes, and was not a proxy's or a login page.
+	Native  bool
+	Details []Detail
+	// Transient says that the same request may succeed later.
+	Transient bool
+	// MayHaveLanded says that an attempt at this write may have been carried out, although this is an error.
+	MayHaveLanded bool
+	// Reason is what happened, and Remedy what to do about it, where that is known.
+	Reason, Remedy string
+
+	said  string // the server's own words, before secrets were taken out
+	cause error
+}
+
+// Detail is the server's complaint about one field, by the API's name for it. Field can be empty.
+type Detail struct{ Field, Message string }
+
+func (e *Error) Error() string { return strings.TrimSpace(e.Reason + "\n\n" + e.Remedy) }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// Says reports whether the server's answer held a code, field or phrase.
+func (e *Error) Says(phrase string) bool { return phrase != "" && strings.Contains(e.said, phrase) }
+
+// NotFound reports ServiceRadar's own 404, which it gives for a missing object and for a missing route alike.
+func (e *Error) NotFound() bool { return e.Status == http.StatusNotFound && e.Native }
+
+// AsError returns the *Error in err, or an empty one, so that its fields can be tested without a check.
+func AsError(err error) *Error {
+	if found, ok := errors.AsType[*Error](err); ok {
+		return found
+	}
+	return &Error{}
+}
+
+const notServiceRadar = "The answer did not come from ServiceRadar's API. Check the endpoint, and any proxy, ingress or login page in front of it."
+
+func (s *call) subject() string {
+	if s.attempts > 1 {
+		return fmt.Sprintf("%s %s (%d attempts)", s.method, s.url, s.attempts)
+	}
+	return s.method + " " + s.url
+}
+
+// failure describes a request that got no answer.
+func (s *call) failure(err error) *Error {
+	for wrapper, ok := errors.AsType[*url.Error](err); ok; wrapper, ok = errors.AsType[*url.Error](err) {
+		err = wrapper.Err
+	}
+	transient, _ := classify(nil, nil, err)
+	e := &Error{Transient: transient, MayHaveLanded: s.mayHaveLanded, cause: err}
+	e.Reason = fmt.Sprintf("%s failed: %s.", s.subject(), redact(err.Error(), s.secrets))
+	switch {
+	case errors.Is(err, context.Canceled):
+		e.Reason = s.subject() + " was interrupted."
+	case errors.Is(err, context.DeadlineExceeded):
+		e.Reason = s.subject() + " ran out of time."
+		e.Remedy = "Check that the server is up. The provider's request_timeout and the resource's timeouts bound the wait."
+		if s.last != nil && s.last.Status != 0 {
+			e.Reason += " Before that, " + s.last.Reason
+		}
+	case IsTLSError(err):
+		e.Remedy = "Check the endpoint's name and port. For a private CA, set ca_certificate (or SERVICERADAR_CA_CERTIFICATE) to its PEM text."
+	case errors.Is(err, ErrTooLarge):
+		e.Remedy = notServiceRadar
+	default:
+		e.Remedy = "Check that ServiceRadar is up and can be reached from here; `terraform-provider-serviceradar check` finds the step that fails."
+	}
+	return e
+}
+
+// Unexpected describes a successful answer whose body is not what the API sends.
+func (a *Answer) Unexpected(why error) *Error {
+	return &Error{
+		Status: a.Status, MayHaveLanded: a.call.method != http.MethodGet, Remedy: notServiceRadar,
+		Reason: fmt.Sprintf("%s answered %d with %s: %s.", a.call.subject(), a.Status, a.describeBody(), redact(why.Error(), a.call.secrets)),
+	}
+}
+
+func (a *Answer) describeBody() string {
+	if len(a.Body) == 0 {
+		return "an empty body"
+	}
+	return fmt.Sprintf("%d bytes of %s", len(a.Body), redact(cmp.Or(a.Header.Get("Content-Type"), "unknown type"), a.call.secrets))
+}
+
+// refusal is nil for the success that the request expects.
+func (a *Answer) refusal() error {
+	s := a.call
+	switch expected := cmp.Or(s.request.Status, http.StatusOK); {
+	case a.Status == expected:
+		return nil
+	case a.Status < 300:
+		return a.Unexpected(fmt.Errorf("the API answers %d here", expected))
+	}
+	problem := parseProblem(a.Body)
+	e := &Error{Status: a.Status, Code: problem.code, Native: problem.native, MayHaveLanded: s.mayHaveLanded, said: problem.String()}
+	e.Transient, _ = classify(&http.Response{StatusCode: a.Status, Header: a.Header}, a.Body, nil)
+	for _, detail := range problem.details {
+		e.Details = append(e.Details, Detail{detail.Field, redact(detail.Message, s.secrets)})
+	}
+	text := e.said
+	if !problem.native {
+		text = a.describeBody()
+		if strings.HasPrefix(a.Header.Get("Content-Type"), "text/plain") && len(a.Body) > 0 {
+			text = string(a.Body)
+		}
+	}
+	e.Reason = fmt.Sprintf("%s answered %d %s: %s", s.subject(), a.Status, http.StatusText(a.Status), redact(text, s.secrets))
+	e.Remedy = a.remedy(e)
+	return e
+}
+
+func (a *Answer) remedy(e *Error) string {
+	s := a.call
+	switch {
+	case e.Status < 400:
+		location, _, _ := strings.Cut(a.Header.Get("Location"), "?")
+		return fmt.Sprintf("It redirects to %q, and no redirect is followed. Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))
+	case e.Transient:
+		return "The server is busy, restarting or behind a failing gateway. Try again, or raise max_retries."
+	case !e.Native:
+		return notServiceRadar
+	case e.Status == http.StatusUnauthorized:
+		return "The credential is wrong or expired, or its user is inactive. An API key must be bound to a user."
+	case e.Code == "insufficient_scope" && s.method == http.MethodGet:
+		return "This call needs a token with the read scope."
+	case e.Code == "insufficient_scope":
+		return "This call needs a token with the write or admin scope."
+	case e.Status == http.StatusForbidden && s.request.Permission != "":
+		return "For this call the account needs " + s.request.Permission + "."
+	}
+	return ""
+}

@@ -1,0 +1,101 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+)
+
+// tokens holds the one token that serves a run with client credentials.
+type tokens struct {
+	mutex   sync.Mutex
+	current *oauth2.Token
+	// refusal is kept because the server allows 20 attempts a minute, and every resource would make one.
+	refusal error
+}
+
+// UsesClientCredentials reports whether the client can get tokens of its own.
+func (c *Client) UsesClientCredentials() bool { return c.Settings.ClientID != "" }
+
+// bearerToken is "" when the credential is an API key.
+func (c *Client) bearerToken(ctx context.Context, retry Retry) (string, error) {
+	if !c.UsesClientCredentials() {
+		return c.Settings.APIToken, nil
+	}
+	c.tokens.mutex.Lock()
+	defer c.tokens.mutex.Unlock()
+	if c.tokens.refusal != nil {
+		return "", new(*AsError(c.tokens.refusal))
+	}
+	if !c.tokens.current.Valid() {
+		if retry == RetryUnsent {
+			retry = RetryTransient
+		}
+		token, err := c.newToken(ctx, nil, retry)
+		if err != nil {
+			if refusal := AsError(err); refusal.Code != "" && refusal.Status < http.StatusNotFound {
+				c.tokens.refusal = new(*refusal)
+			}
+			return "", err
+		}
+		c.tokens.current = token
+	}
+	return c.tokens.current.AccessToken, nil
+}
+
+// discardToken drops a token that the server no longer takes, and reports whether another can be had.
+func (c *Client) discardToken(token string) bool {
+	if !c.UsesClientCredentials() || token == "" {
+		return false
+	}
+	c.tokens.mutex.Lock()
+	defer c.tokens.mutex.Unlock()
+	if c.tokens.current != nil && c.tokens.current.AccessToken == token {
+		c.tokens.current = nil
+	}
+	return true
+}
+
+// NewToken exchanges the client credentials for a token that the client itself does not use.
+// With no scopes it has all of the OAuth client's.
+func (c *Client) NewToken(ctx context.Context, scopes []string) (*oauth2.Token, error) {
+	return c.newToken(ctx, scopes, RetryTransient)
+}
+
+func (c *Client) newToken(ctx context.Context, scopes []string, retry Retry) (*oauth2.Token, error) {
+	ctx, state := c.begin(ctx, Request{Retry: retry}, "")
+	token, err := (&clientcredentials.Config{
+		ClientID: c.Settings.ClientID, ClientSecret: c.Settings.ClientSecret, Scopes: scopes,
+		TokenURL: c.Endpoint() + "/oauth/token",
+		// The server does not URL-decode Basic credentials, which the library would encode.
+		AuthStyle: oauth2.AuthStyleInParams,
+	}).Token(context.WithValue(ctx, oauth2.HTTPClient, c.http))
+	if err == nil {
+		return token, nil
+	}
+	// An exchange changes nothing, and the caller's own write has not been sent yet.
+	state.mayHaveLanded = false
+	answered, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if !ok {
+		return nil, state.failure(err)
+	}
+	answer := &Answer{Status: answered.Response.StatusCode, Header: answered.Response.Header, Body: answered.Body, call: state}
+	refusal := AsError(answer.refusal())
+	switch {
+	case refusal.Status == 0:
+		refusal.Reason, refusal.Remedy = state.subject()+" gave no token.", notServiceRadar
+	case refusal.Code == "invalid_client":
+		refusal.Remedy = "Check client_id and client_secret. ServiceRadar lists its OAuth clients under /settings/api-credentials."
+	case refusal.Code == "unauthorized_client":
+		refusal.Remedy = "The OAuth client has none of the scopes asked for, or has one that the server has switched off."
+	case refusal.NotFound():
+		refusal.Remedy = "This server is too old to exchange client credentials. Use api_key or api_token."
+	}
+	// This answer is about the exchange, and must not be taken for one about the caller's object.
+	refusal.Native = false
+	return nil, refusal
+}

@@ -1,0 +1,100 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+)
+
+// The largest answers that are read. A full page of rules, each with a long CA bundle, is about 8 MiB.
+const (
+	MaxListBytes   = 64 << 20
+	MaxObjectBytes = 8 << 20
+)
+
+// ErrTooLarge marks an answer past those limits.
+var ErrTooLarge = errors.New("the answer is too large")
+
+// ProxyRefusal is a proxy's refusal to open a tunnel.
+type ProxyRefusal struct{ Status int }
+
+func (e *ProxyRefusal) Error() string {
+	return fmt.Sprintf("the proxy refused the connection with %d %s", e.Status, http.StatusText(e.Status))
+}
+
+// Proxy returns the proxy that HTTPS_PROXY and NO_PROXY choose for the endpoint; nil for none.
+func (s Settings) Proxy() (*url.URL, error) {
+	return httpproxy.FromEnvironment().ProxyFunc()(s.Endpoint)
+}
+
+func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+// attempt sends a request once and reads the whole answer, so that a body that breaks off is retried too.
+type attempt struct {
+	transport *http.Transport
+	userAgent string
+}
+
+func newAttempt(s Settings) attempt {
+	connectTimeout := min(s.RequestTimeout/2, 10*time.Second)
+	return attempt{
+		userAgent: "terraform-provider-serviceradar/" + s.Version,
+		transport: &http.Transport{
+			Proxy: func(*http.Request) (*url.URL, error) { return s.Proxy() },
+			OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+				if response.StatusCode != http.StatusOK {
+					return &ProxyRefusal{response.StatusCode}
+				}
+				return nil
+			},
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSClientConfig:     &tls.Config{RootCAs: s.Roots, MinVersion: tls.VersionTLS12},
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: 128, // above any -parallelism in use
+			IdleConnTimeout:     30 * time.Second,
+		},
+	}
+}
+
+func (a attempt) RoundTrip(request *http.Request) (*http.Response, error) {
+	state := callOf(request.Context())
+	request = request.Clone(request.Context())
+	request.Header.Set("User-Agent", a.userAgent)
+	request.Header.Set("Accept", "application/json")
+	state.attempts++
+	state.body = nil
+
+	response, err := a.transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	limit := int64(MaxObjectBytes)
+	if state.request.List {
+		limit = MaxListBytes
+	}
+	tooLarge := fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
+	if response.ContentLength > limit {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(body)) > limit {
+		return nil, tooLarge
+	}
+	state.body = body
+	buffered := *response
+	buffered.Body = io.NopCloser(bytes.NewReader(body))
+	return &buffered, nil
+}

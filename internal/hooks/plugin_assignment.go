@@ -1,0 +1,63 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+const (
+	packageID = "plugin_package_id"
+	params    = "params"
+)
+
+// packageOf returns the zero package while the ID is not known.
+func packageOf(ctx context.Context, store *remote.Store, values family.Record) (api.PluginPackage, error) {
+	if id := families.PluginAssignment.Sendable(values, []string{packageID}).Text(packageID); id != "" {
+		return store.Package(ctx, id)
+	}
+	return api.PluginPackage{}, nil
+}
+
+func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (diags diag.Diagnostics) {
+	planned, err := packageOf(ctx, store, change.Planned)
+	var current api.PluginPackage
+	if err == nil {
+		current, err = packageOf(ctx, store, change.Prior)
+	}
+	if err != nil {
+		diags.AddAttributeError(path.Root(packageID), "Cannot read the plugin package", err.Error())
+	}
+	if planned.Id == "" || err != nil {
+		return diags
+	}
+	if current.PluginId == planned.PluginId && remote.CompareVersions(planned, current) < 0 {
+		change.Planned[packageID] = change.Prior[packageID]
+		diags.AddAttributeWarning(path.Root(packageID),
+			fmt.Sprintf("Plugin assignment %q stays at version %s", families.PluginAssignment.Title(change.Prior), current.Version),
+			fmt.Sprintf("The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
+				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade.", planned.Version, current.Id))
+	}
+
+	properties := schemaOf(planned).Properties
+	for key := range family.Members(change.Planned.Text(params)) {
+		if properties[key].SecretRef {
+			diags.AddAttributeError(path.Root(params), fmt.Sprintf("Secret parameter %q in params", key),
+				"Whatever is in params is stored in state. Move it to params_wo, and raise params_version.")
+		}
+	}
+	for _, key := range change.MaterialKeys {
+		if !properties[key].SecretRef {
+			diags.AddAttributeError(path.Root("params_wo"), fmt.Sprintf("Parameter %q is not secret", key),
+				"The package does not mark it secretRef, so the server would store and return it as plain text. Check its name, or move it to params.")
+		}
+	}
+	return diags
+}

@@ -1,0 +1,45 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// ErrAbsent says that ServiceRadar itself, to a credential that it accepts, has no such object.
+var ErrAbsent = errors.New("the object does not exist")
+
+// Get reads an object with a request of its own. known holds its ID, and whatever else is known of it.
+func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) (family.Record, error) {
+	id := known.Text(family.ID)
+	answer, err := s.send(ctx, f, f.Read, family.Call{ID: id}, client.RetryTransient)
+	if err != nil {
+		return nil, s.ConfirmAbsence(ctx, f, known, err)
+	}
+	return s.decode(f, answer, id)
+}
+
+// ConfirmAbsence turns a refusal into ErrAbsent when it says that the object is gone and the collection agrees.
+// A server without the route gives the very same 404, and so can a proxy. Other errors pass through.
+func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known family.Record, err error) error {
+	refusal := client.AsError(err)
+	if !refusal.NotFound() && !slices.ContainsFunc(f.Absent, func(answer family.Answer) bool {
+		return refusal.Native && refusal.Status == answer.Status && refusal.Says(answer.Says)
+	}) {
+		return err
+	}
+	// The filter only keeps the answer small, and makes it likely to hold the object if that is still there.
+	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: 20}
+	page, listErr := s.page(ctx, f, call, client.RetryTransient)
+	if listErr != nil {
+		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. %w", refusal.Reason, f.Noun, listErr)
+	}
+	if slices.ContainsFunc(page.Rows, known.SameObject) {
+		return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. Check any proxy or ingress in front of ServiceRadar", refusal.Reason, f.Noun)
+	}
+	return ErrAbsent
+}

@@ -1,0 +1,83 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, retry client.Retry) (family.Page, error) {
+	answer, err := s.send(ctx, f, f.List, call, retry)
+	if err != nil {
+		return family.Page{}, err
+	}
+	page, err := f.DecodePage(answer.Body)
+	if err != nil {
+		return page, answer.Unexpected(fmt.Errorf("it is not the JSON of the collection (%w)", err))
+	}
+	if page.Next != "" && page.Next == call.After {
+		return page, answer.Unexpected(errors.New("its cursor does not advance"))
+	}
+	for _, row := range page.Rows {
+		if !family.IsUUID(row.Text(family.ID)) {
+			return page, answer.Unexpected(errors.New("it lists something without a UUID"))
+		}
+		s.settle(f, row, "")
+	}
+	return page, nil
+}
+
+// Probe makes the smallest read of a family's collection, once.
+func (s *Store) Probe(ctx context.Context, f *family.Family) error {
+	_, err := s.page(ctx, f, family.Call{Limit: 1}, client.RetryNever)
+	return err
+}
+
+// List returns every object that has the wanted values, ordered by title and ID. A list that the server may have
+// cut short is an error.
+func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
+	var rows []family.Record
+	call := family.Call{Values: wanted, Limit: f.ListCap}
+	for {
+		page, err := s.page(ctx, f, call, client.RetryTransient)
+		if err != nil {
+			return nil, err
+		}
+		if !f.Paged && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
+			unused := slices.DeleteFunc(slices.Clone(f.Filters), wanted.Has)
+			return nil, &CapError{What: strings.ReplaceAll(f.Plural, "_", " "), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
+		}
+		rows = append(rows, page.Rows...)
+		if call.After = page.Next; call.After == "" {
+			break
+		}
+	}
+	// The server applies only the filters that it has.
+	rows = slices.DeleteFunc(rows, func(row family.Record) bool { return !f.Matches(row, wanted) })
+	slices.SortFunc(rows, func(x, y family.Record) int {
+		return cmp.Or(cmp.Compare(f.Title(x), f.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
+	})
+	return rows, nil
+}
+
+// CapError says that a list reached the server's cap, past which rows are dropped without notice.
+type CapError struct {
+	What    string
+	Cap     int64
+	Filters []string        // those that would narrow it
+	Seen    []family.Record // the rows that did come
+}
+
+func (e *CapError) Error() string {
+	text := fmt.Sprintf("The server lists at most %d %s and has no paging. This list reached that cap, so it may be incomplete.", e.Cap, e.What)
+	if len(e.Filters) > 0 {
+		text += " These filters would narrow it: " + strings.Join(e.Filters, ", ") + "."
+	}
+	return text
+}

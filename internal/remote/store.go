@@ -1,0 +1,146 @@
+// Package remote reads and writes the objects of any family, and decides what an answer proves: that an object is
+// gone, that a list is whole, which version a write must name.
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// Store serves one run. It is safe for concurrent use.
+type Store struct {
+	Client *client.Client
+
+	shared     sharedReads
+	opaqueTags atomic.Bool // the server's tags have turned out not to be its updated_at
+	written    sync.Map    // ID to the updated_at that this run's last write left; "" while unknown
+	cache      sync.Map
+}
+
+// New returns a store. Without sharing, every read is a request of its own.
+func New(c *client.Client, sharing bool) *Store {
+	return &Store{Client: c, shared: sharedReads{enabled: sharing, listings: map[*family.Family]*listing{}}}
+}
+
+// CredentialError says that a family takes no API key.
+type CredentialError struct{ Family *family.Family }
+
+func (e *CredentialError) Error() string {
+	return fmt.Sprintf("ServiceRadar's routes for %s ignore API keys. Configure the provider with client_id and client_secret, or with api_token, in place of api_key.", e.Family.TypeName())
+}
+
+// Reaches returns a *CredentialError when the kind of credential cannot be used for a family.
+func (s *Store) Reaches(f *family.Family) error {
+	if f.BearerOnly && s.Client.Settings.APIKey != "" {
+		return &CredentialError{f}
+	}
+	return nil
+}
+
+// Written is the answer to a write.
+type Written struct {
+	Object family.Record // nil after a delete
+	// Began is when the first attempt was made, on the server's clock and up to a second early; zero when unknown.
+	Began time.Time
+}
+
+// Write sends one of a family's writes.
+func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call) (Written, error) {
+	retry := client.RetryUnsent
+	if call.IfMatch != "" || call.IdempotencyKey != "" {
+		retry = client.RetryTransient
+	}
+	if call.ID != "" {
+		s.written.Store(call.ID, "")
+	}
+	answer, err := s.send(ctx, f, operation, call, retry)
+	if err != nil {
+		return Written{}, err
+	}
+	if operation == f.Delete {
+		members := family.Members(string(answer.Body))
+		if slices.ContainsFunc(operation.Members, func(name string) bool { return members[name] == nil }) {
+			return Written{}, answer.Unexpected(errors.New("it does not confirm the delete"))
+		}
+		return Written{}, nil
+	}
+	var result Written
+	if result.Object, err = s.decode(f, answer, call.ID); err != nil {
+		return result, err
+	}
+	s.written.Store(result.Object.Text(family.ID), result.Object.Text(family.UpdatedAt))
+	if date, err := http.ParseTime(answer.Header.Get("Date")); err == nil {
+		result.Began = date.Add(-answer.Elapsed)
+	}
+	return result, nil
+}
+
+// WrittenAt is the updated_at that this run's last write left on an object; "" when there is none.
+func (s *Store) WrittenAt(id string) string {
+	value, _ := s.written.Load(id)
+	at, _ := value.(string)
+	return at
+}
+
+func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Answer, error) {
+	if err := s.Reaches(f); err != nil {
+		return nil, err
+	}
+	request := client.Request{
+		Status: operation.Status, Permission: operation.Permission, Retry: retry, List: operation == f.List,
+		Secrets: slices.Collect(maps.Values(call.Material)),
+		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
+			return operation.Send(ctx, c, call)
+		},
+	}
+	if f.Anonymous {
+		request.Doubtful = func(status int, body []byte) bool {
+			if request.List && status == http.StatusOK {
+				page, err := f.DecodePage(body)
+				return err == nil && len(page.Rows) == 0
+			}
+			return status == http.StatusForbidden || status == http.StatusNotFound && call.ID != ""
+		}
+	}
+	answer, err := s.Client.Do(ctx, request)
+	if refusal := client.AsError(err); refusal.NotFound() && call.ID == "" {
+		refusal.Remedy = fmt.Sprintf("The server has no route %s: it is too old for %s, or the endpoint is not ServiceRadar's.", f.Path, f.TypeName())
+	}
+	return answer, err
+}
+
+// decode refuses JSON that is not the object asked for. An empty id accepts any object.
+func (s *Store) decode(f *family.Family, answer *client.Answer, id string) (family.Record, error) {
+	object, err := f.Decode(answer.Body)
+	if err != nil {
+		return nil, answer.Unexpected(fmt.Errorf("it is not the JSON of one %s (%w)", f.Noun, err))
+	}
+	if got := object.Text(family.ID); !family.IsUUID(got) || id != "" && !strings.EqualFold(got, id) {
+		return nil, answer.Unexpected(fmt.Errorf("it is not the %s that was asked for", f.Noun))
+	}
+	s.settle(f, object, answer.Header.Get("ETag"))
+	return object, nil
+}
+
+// Cached computes a value once for the run. A failure is not kept.
+func Cached[T any](s *Store, key string, compute func() (T, error)) (T, error) {
+	entry, _ := s.cache.LoadOrStore(key, sync.OnceValues(compute))
+	once, _ := entry.(func() (T, error))
+	value, err := once()
+	if err != nil {
+		s.cache.Delete(key)
+	}
+	return value, err
+}

@@ -1,0 +1,85 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// syncAction asks for a repository's sync.
+type syncAction struct{ *run }
+
+var _ action.ActionWithConfigure = (*syncAction)(nil)
+
+func (a *syncAction) Metadata(_ context.Context, _ action.MetadataRequest, resp *action.MetadataResponse) {
+	resp.TypeName = family.Prefix + syncSource.name
+}
+
+func (a *syncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Asks ServiceRadar to sync a playbook repository, and can wait for the result. Needs Terraform 1.14 or later.",
+		Attributes: map[string]schema.Attribute{
+			repositoryID:    schema.StringAttribute{Required: true, Validators: []validator.String{uuidLimits}, MarkdownDescription: "The repository's UUID."},
+			waitArgument:    schema.BoolAttribute{Optional: true, MarkdownDescription: "Wait for a sync that finishes after the request, and fail unless it is `ok`. Defaults to `false`."},
+			timeoutArgument: schema.StringAttribute{Optional: true, Validators: []validator.String{timeoutLimits}, MarkdownDescription: timeoutDescription},
+		},
+	}
+}
+
+func (a *syncAction) Configure(_ context.Context, req action.ConfigureRequest, _ *action.ConfigureResponse) {
+	a.run, _ = req.ProviderData.(*run)
+}
+
+func (a *syncAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
+	config := recordOf(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
+	if !requireRun(a.run, &resp.Diagnostics) || resp.Diagnostics.HasError() {
+		return
+	}
+	said := ""
+	if err := a.sync(ctx, config, func(message string) {
+		if message != said {
+			said = message
+			resp.SendProgress(action.InvokeProgressEvent{Message: message})
+		}
+	}); err != nil {
+		resp.Diagnostics.AddError("Cannot sync the repository", err.Error())
+	}
+}
+
+func (a *syncAction) sync(ctx context.Context, config family.Record, progress func(string)) error {
+	id := uuidLimits.Clean(config.Text(repositoryID))
+	// The answer to the request may already show the sync that it started, so the earlier one is read first.
+	before, err := a.lookAtSync(ctx, id)
+	if err != nil {
+		return err
+	}
+	accepted, err := a.store.RequestSync(ctx, id)
+	if err != nil {
+		return err
+	}
+	if accepted.SchedulingStatus == api.AnsibleRepositorySyncRequestSchedulingStatusAlreadyScheduled {
+		progress("A sync was scheduled already. It may be as much as one sync interval away.")
+	} else {
+		progress("A sync is scheduled.")
+	}
+	if !config.Bool(waitArgument) {
+		return nil
+	}
+	_, err = a.await(ctx, config, func(ctx context.Context) (observation, error) {
+		seen, err := a.lookAtSync(ctx, id)
+		if err != nil {
+			return seen, err
+		}
+		if seen.values.Text("last_sync_at") == before.values.Text("last_sync_at") {
+			seen.good, seen.hopeless, seen.summary = false, false, "no sync since the request; "+seen.summary
+		}
+		progress(seen.summary)
+		return seen, nil
+	})
+	return err
+}

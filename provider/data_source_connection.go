@@ -1,0 +1,55 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+var connectionSource = dataSource{
+	name: "connection",
+	schema: func(context.Context) schema.Schema {
+		text := func(description string) schema.StringAttribute {
+			return schema.StringAttribute{Computed: true, MarkdownDescription: description}
+		}
+		return schema.Schema{
+			MarkdownDescription: "Runs the steps of `terraform-provider-serviceradar check` inside a run, for runners where nobody has a shell. " +
+				"A step that fails is a finding, not an error. It changes nothing and shows no credential.",
+			Attributes: map[string]schema.Attribute{
+				"skip": schema.SetAttribute{
+					Optional: true, ElementType: types.StringType, Validators: []validator.Set{check.SkipLimits()},
+					MarkdownDescription: "The kinds of object that the credential need not read, such as `role_profiles`.",
+				},
+				"ok":       schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether no step failed."},
+				"endpoint": text("The endpoint that was checked."),
+				"summary":  text("The findings as the command prints them."),
+				"findings": itemsOf("One for each step, in order.", map[string]schema.Attribute{
+					"step":   text("`settings`, `dns`, `proxy`, `tls`, `readiness`, `credential`, or a kind of object."),
+					"status": text("`ok`, `failed` or `skipped`."),
+					"detail": text("What was found."),
+					"remedy": text("What to do, for the first step that failed; otherwise empty."),
+				}),
+			},
+		}
+	},
+	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
+		report := check.Once(ctx, r.store, convert.ToTexts[string](family.Get[types.Set](config, "skip")))
+		rows := make([]family.Record, len(report.Findings))
+		for i, finding := range report.Findings {
+			rows[i] = family.Record{
+				"step": types.StringValue(finding.Step), "status": types.StringValue(string(finding.Status)),
+				"detail": types.StringValue(finding.Detail), "remedy": types.StringValue(finding.Remedy),
+			}
+		}
+		return results{
+			values: family.Record{"ok": types.BoolValue(report.OK), "endpoint": types.StringValue(report.Endpoint), "summary": types.StringValue(report.String())},
+			lists:  map[string][]family.Record{"findings": rows},
+		}, nil
+	},
+}

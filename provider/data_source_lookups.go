@@ -1,0 +1,109 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+var agentsSource = dataSource{
+	name: "agents",
+	schema: func(ctx context.Context) schema.Schema {
+		return schema.Schema{
+			MarkdownDescription: "Lists the enrolled agents. A list that reaches the server's cap of 1000 is an error." + family.Traits{Recent: true}.Caveats(),
+			Attributes:          map[string]schema.Attribute{items: itemsOf("The agents, ordered by `uid`.", datasources.AgentsDataSourceSchema(ctx).Attributes)},
+		}
+	},
+	read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
+		agents, err := r.store.Agents(ctx)
+		slices.SortFunc(agents, func(x, y api.Agent) int { return cmp.Compare(x.Uid, y.Uid) })
+		rows := make([]family.Record, len(agents))
+		for i, agent := range agents {
+			rows[i] = families.AgentRecord(agent)
+		}
+		return results{lists: map[string][]family.Record{items: rows}}, err
+	},
+}
+
+var permissionsSource = dataSource{
+	name: "permissions",
+	schema: func(ctx context.Context) schema.Schema {
+		item := datasources.PermissionsDataSourceSchema(ctx).Attributes
+		item["section"] = schema.StringAttribute{Computed: true, MarkdownDescription: "The part of the catalog that it stands in."}
+		return schema.Schema{
+			MarkdownDescription: "Lists the permissions that a role profile can hold." + families.RoleProfile.Caveats(),
+			Attributes: map[string]schema.Attribute{
+				items:  itemsOf("The permissions, ordered by `key`.", item),
+				"keys": schema.SetAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Every permission's key."},
+			},
+		}
+	},
+	read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
+		sections, err := r.store.Permissions(ctx)
+		var rows []family.Record
+		for _, section := range sections {
+			for _, permission := range section.Permissions {
+				rows = append(rows, overlaid(families.PermissionRecord(permission), family.Record{"section": types.StringValue(section.Section)}))
+			}
+		}
+		slices.SortStableFunc(rows, func(x, y family.Record) int { return cmp.Compare(x.Text("key"), y.Text("key")) })
+		keys := make([]attr.Value, len(rows))
+		for i, row := range rows {
+			keys[i] = row["key"]
+		}
+		return results{
+			values: family.Record{"keys": types.SetValueMust(types.StringType, slices.CompactFunc(keys, attr.Value.Equal))},
+			lists:  map[string][]family.Record{items: rows},
+		}, err
+	},
+}
+
+var packageSource = dataSource{
+	name: "plugin_package",
+	schema: func(ctx context.Context) schema.Schema {
+		s := datasources.PluginPackageDataSourceSchema(ctx)
+		s.MarkdownDescription = "Finds one version of a plugin." + family.Traits{Recent: true}.Caveats()
+		s.Attributes["plugin_id"] = schema.StringAttribute{
+			Required: true, Validators: []validator.String{family.Limits{NotBlank: true}},
+			MarkdownDescription: s.Attributes["plugin_id"].GetMarkdownDescription(),
+		}
+		s.Attributes["version"] = schema.StringAttribute{
+			Optional: true, Computed: true,
+			MarkdownDescription: "The version to find, whatever its status. Without it, the highest approved version.",
+		}
+		return s
+	},
+	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
+		pluginID, version := strings.TrimSpace(config.Text("plugin_id")), strings.TrimSpace(config.Text("version"))
+		packages, err := r.store.Packages(ctx, pluginID)
+		if err != nil {
+			return results{}, err
+		}
+		slices.SortFunc(packages, func(x, y api.PluginPackage) int { return remote.CompareVersions(y, x) })
+		var others []string
+		for _, candidate := range packages {
+			if candidate.Version == version || version == "" && candidate.Status == api.PluginPackageStatusApproved {
+				return results{values: families.PluginPackageRecord(candidate)}, nil
+			}
+			others = append(others, fmt.Sprintf("%s (%s)", candidate.Version, candidate.Status))
+		}
+		wanted := "approved version"
+		if version != "" {
+			wanted = "version " + version
+		}
+		return results{}, fmt.Errorf("the server has no %s of the plugin %q; it has: %s", wanted, pluginID, cmp.Or(listed(others), "none at all"))
+	},
+}

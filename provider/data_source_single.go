@@ -1,0 +1,46 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// singleSource finds one object of a family, by ID or by name.
+func singleSource(f *family.Family) dataSource {
+	name := f.FindBy[0]
+	return dataSource{
+		name: f.Name, schema: f.DataSourceSchema,
+		validate: func(config family.Record, diags *diag.Diagnostics) {
+			given := len(f.Sendable(config, []string{family.ID, name}))
+			if given > 1 || given == 0 && !family.Unknown(config[family.ID]) && !family.Unknown(config[name]) {
+				diags.AddError("Give either id or "+name, fmt.Sprintf("Exactly one of the two says which %s to read, and an empty one counts as not given.", f.Noun))
+			}
+		},
+		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
+			wanted := f.Sendable(config, f.FindBy)
+			byID := f.Sendable(config, []string{family.ID})
+			if len(byID) == 0 {
+				object, err := r.store.Find(ctx, f, wanted)
+				return results{values: object}, err
+			}
+			object, err := r.store.Refresh(ctx, f, byID)
+			if err == nil && !f.Matches(object, wanted) {
+				err = &remote.MatchError{Family: f, Wanted: wanted}
+			}
+			return results{values: object}, explainAbsence(f, byID, err)
+		},
+	}
+}
+
+func explainAbsence(f *family.Family, known family.Record, err error) error {
+	if errors.Is(err, remote.ErrAbsent) {
+		return fmt.Errorf("the server has no %s with the ID %s", f.Noun, known.Text(family.ID))
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package provider
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// accessToken gives a configuration a bearer token of its own.
+type accessToken struct{ *run }
+
+var _ ephemeral.EphemeralResourceWithConfigure = (*accessToken)(nil)
+
+func (a *accessToken) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+	resp.TypeName = family.Prefix + "access_token"
+}
+
+func (a *accessToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A bearer token for routes that the provider does not cover. It reaches neither state nor a plan. " +
+			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address." + family.Traits{Recent: true}.Caveats(),
+		Attributes: map[string]schema.Attribute{
+			"scope": schema.StringAttribute{Optional: true,
+				MarkdownDescription: "The scopes to ask for, separated by spaces, such as `read`. Defaults to all that the OAuth client has."},
+			"access_token":  schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: "The token, for an `Authorization: Bearer` header."},
+			"granted_scope": schema.StringAttribute{Computed: true, MarkdownDescription: "The scopes that it has, separated by spaces."},
+			"expires_at":    schema.StringAttribute{Computed: true, MarkdownDescription: "When it stops working. It is not renewed."},
+		},
+	}
+}
+
+func (a *accessToken) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
+	a.run, _ = req.ProviderData.(*run)
+}
+
+func (a *accessToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
+	object, diags := req.Config.Schema.Type(), &resp.Diagnostics
+	config := recordOf(ctx, object, req.Config.Raw, diags)
+	if !requireRun(a.run, diags) || diags.HasError() {
+		return
+	}
+	if !a.store.Client.UsesClientCredentials() {
+		diags.AddError("An access token needs client credentials", "Configure the provider with client_id and client_secret in place of api_key or api_token.")
+		return
+	}
+	asked := strings.FieldsFunc(strings.ToLower(config.Text("scope")), func(c rune) bool { return c == ',' || unicode.IsSpace(c) })
+	token, err := a.store.Client.NewToken(ctx, asked)
+	if err != nil {
+		diags.AddError("Cannot get an access token", err.Error())
+		return
+	}
+	granted, _ := token.Extra("scope").(string)
+	if dropped := slices.DeleteFunc(asked, func(scope string) bool { return slices.Contains(strings.Fields(granted), scope) }); len(dropped) > 0 {
+		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", "The OAuth client does not have "+listed(dropped)+", so the server left it out.")
+	}
+	resp.Result.Raw = rawOf(ctx, object, overlaid(config, family.Record{
+		"access_token":  types.StringValue(token.AccessToken),
+		"granted_scope": types.StringValue(granted),
+		"expires_at":    types.StringValue(token.Expiry.UTC().Format(time.RFC3339)),
+	}), diags)
+}

@@ -1,0 +1,72 @@
+package provider
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// doomed is what the guards need to know of an object that is to be destroyed or replaced.
+type doomed struct {
+	ID        string `json:"id"`
+	Subject   string `json:"subject"`
+	Key       string `json:"key,omitempty"`
+	Protected bool   `json:"protected,omitempty"`
+	Enabled   bool   `json:"enabled,omitempty"`
+}
+
+func (r *lifecycle) doom(state family.Record) *doomed {
+	return &doomed{
+		ID: state.Text(family.ID), Subject: r.subject(state), Key: keyOf(state),
+		Protected: state.Bool(deletionProtection), Enabled: state.Bool(r.family.Switch),
+	}
+}
+
+func (r *lifecycle) planDestroy(prior family.Record, diags *diag.Diagnostics) {
+	// Terraform plans the delete of a deposed object during the apply. Delete keeps one that was just adopted.
+	if prior == nil || contains(&r.created, prior.Text(family.ID)) {
+		return
+	}
+	r.guardSoleHolder(prior, &r.destroyed, &r.kept, diags)
+	r.guardRemoval(r.doom(prior), "destroy", diags)
+}
+
+// guardRemoval is refuseRemoval with the family's warning, for plan time.
+func (r *lifecycle) guardRemoval(object *doomed, verb string, diags *diag.Diagnostics) {
+	r.refuseRemoval(object, verb, diags)
+	if warning := r.family.DestroyWarning; warning != "" && !diags.HasError() {
+		diags.AddWarning("This plan deletes "+object.Subject, warning)
+	}
+}
+
+func (r *lifecycle) refuseRemoval(object *doomed, verb string, diags *diag.Diagnostics) {
+	const ifTainted = "\n\nIf the object is tainted and should stay, run `terraform untaint ADDRESS`."
+	switch {
+	case object.Protected:
+		diags.AddError(fmt.Sprintf("Cannot %s protected %s", verb, object.Subject),
+			"It has deletion_protection = true, and was not deleted. Apply deletion_protection = false on its own first, "+
+				"putting the block back if you have deleted it; or stop managing the object with a removed block."+ifTainted)
+	case object.Enabled && !r.disableBeforeDestroy:
+		diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, object.Subject), fmt.Sprintf(
+			"ServiceRadar deletes a %s only once it is disabled, so it was not deleted. Either apply %s = false first, "+
+				"or set disable_before_destroy = true on the provider (%s=true).%s",
+			r.family.Noun, r.family.Switch, client.Variable("disable_before_destroy"), ifTainted))
+	}
+}
+
+// guardSoleHolder refuses a plan that destroys an object at one address and keeps it at another.
+// Whichever of the two is planned second finds the first.
+func (r *lifecycle) guardSoleHolder(state family.Record, fate, opposite *sync.Map, diags *diag.Diagnostics) {
+	id := state.Text(family.ID)
+	fate.Store(id, true)
+	if contains(opposite, id) {
+		diags.AddError("This plan both keeps and destroys "+r.subject(state),
+			"State holds "+id+" twice, after an import or an interrupted replacement, and destroying one entry would delete the object under the other. "+
+				"Use a moved block in place of an import, or forget the entry that should go with `terraform state rm ADDRESS`. "+
+				"If both are at one address, import the object again after that.")
+	}
+}

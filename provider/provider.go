@@ -1,0 +1,156 @@
+// Package provider is the Terraform provider: one lifecycle for every family, and the overlays that make it safe.
+package provider
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// Address is the provider's usual source address. The binary works under any other too.
+const Address = "terraform.local/serviceradar/serviceradar"
+
+// Provider implements the framework's provider interfaces.
+type Provider struct {
+	Version string
+	// FirstPause, when set, replaces the wait before a first retry, of which every other pause is a multiple.
+	FirstPause time.Duration
+}
+
+var (
+	_ framework.ProviderWithActions            = (*Provider)(nil)
+	_ framework.ProviderWithEphemeralResources = (*Provider)(nil)
+	_ framework.ProviderWithListResources      = (*Provider)(nil)
+)
+
+// Metadata implements provider.Provider.
+func (p *Provider) Metadata(_ context.Context, _ framework.MetadataRequest, resp *framework.MetadataResponse) {
+	resp.TypeName, resp.Version = "serviceradar", p.Version
+}
+
+// Configure implements provider.Provider. It sends no request.
+func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest, resp *framework.ConfigureResponse) {
+	config := recordOf(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
+	for name, value := range config {
+		if value.IsUnknown() {
+			resp.Diagnostics.AddAttributeError(path.Root(name), "Provider setting "+name+" is not known yet",
+				"It depends on something that has not been applied, and the provider does not guess from the environment. "+
+					"Work in two stages: install ServiceRadar and create its API credential in one root module, "+
+					"then configure it from a second one that takes the endpoint and the credential as inputs.")
+		}
+	}
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	started, err := p.start(config)
+	if setting, ok := errors.AsType[*client.SettingError](err); ok {
+		resp.Diagnostics.AddAttributeError(path.Root(setting.Name), "Invalid provider settings", setting.Error()+".")
+		return
+	}
+	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = started, started, started
+	resp.ListResourceData, resp.ActionData = started, started
+}
+
+// start fails only with a *client.SettingError.
+func (p *Provider) start(config family.Record) (*run, error) {
+	arguments := client.Arguments{
+		Endpoint: config.Text("endpoint"), CACertificate: config.Text("ca_certificate"),
+		APIKey: config.Text("api_key"), APIToken: config.Text("api_token"),
+		ClientID: config.Text("client_id"), ClientSecret: config.Text("client_secret"),
+		RequestTimeout: config.Text("request_timeout"),
+	}
+	if family.Known(config["max_retries"]) {
+		arguments.MaxRetries = config["max_retries"].String()
+	}
+	settings, err := client.Resolve(arguments, p.Version)
+	if err != nil {
+		return nil, err
+	}
+	if p.FirstPause > 0 {
+		settings.FirstPause = p.FirstPause
+	}
+	disable, err := flag(config, "disable_before_destroy", false)
+	if err != nil {
+		return nil, err
+	}
+	sharing, err := flag(config, "shared_reads", true)
+	return &run{store: remote.New(client.New(settings), sharing), disableBeforeDestroy: disable}, err
+}
+
+func flag(config family.Record, name string, fallback bool) (bool, error) {
+	if family.Known(config[name]) {
+		return config.Bool(name), nil
+	}
+	text := client.Setting(name, "")
+	if text == "" {
+		return fallback, nil
+	}
+	value, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, &client.SettingError{Name: name, Problem: "must be true or false"}
+	}
+	return value, nil
+}
+
+// Resources implements provider.Provider.
+func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
+	for _, f := range families.All {
+		shape := shapeOf(f)
+		all = append(all, func() resource.Resource { return &lifecycle{family: f, shape: shape} })
+	}
+	return all
+}
+
+// ListResources implements provider.ProviderWithListResources.
+func (p *Provider) ListResources(context.Context) (all []func() list.ListResource) {
+	for _, f := range families.All {
+		shape := shapeOf(f)
+		all = append(all, func() list.ListResource { return &lifecycle{family: f, shape: shape} })
+	}
+	return all
+}
+
+// DataSources implements provider.Provider.
+func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
+	sources := []dataSource{connectionSource, syncSource, readinessSource, agentsSource, packageSource, permissionsSource}
+	for _, f := range families.All {
+		sources = append(sources, singleSource(f), pluralSource(f))
+	}
+	for _, source := range sources {
+		all = append(all, func() datasource.DataSource { return new(source) })
+	}
+	return all
+}
+
+// EphemeralResources implements provider.ProviderWithEphemeralResources.
+func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return &accessToken{} }}
+}
+
+// Actions implements provider.ProviderWithActions.
+func (p *Provider) Actions(context.Context) []func() action.Action {
+	return []func() action.Action{func() action.Action { return &syncAction{} }}
+}
+
+// requireRun reports a call that reached a provider whose Configure has not run.
+func requireRun(r *run, diags *diag.Diagnostics) bool {
+	if r == nil {
+		diags.AddError("Provider not configured", "Terraform called the provider before its settings were known.")
+	}
+	return r != nil
+}

@@ -1,0 +1,49 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// Schema implements provider.Provider.
+func (p *Provider) Schema(_ context.Context, _ framework.SchemaRequest, resp *framework.SchemaResponse) {
+	describe := func(name, text string) string { return fmt.Sprintf("%s Variable: `%s`.", text, client.Variable(name)) }
+	credential := func(name, text string) schema.StringAttribute {
+		return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: describe(name, text+" It may be ephemeral.")}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages a ServiceRadar installation through its API. Give exactly one credential: `api_key`, " +
+			"`api_token`, or `client_id` with `client_secret`. An argument wins over its environment variable, and an empty one is unset.",
+		Attributes: map[string]schema.Attribute{
+			"endpoint": schema.StringAttribute{Optional: true, MarkdownDescription: describe("endpoint",
+				"The server's `https://` address. Its certificate is always verified, no redirect is followed, and `HTTPS_PROXY` is honoured.")},
+			"api_key":       credential("api_key", "An API key that is bound to a user."),
+			"api_token":     credential("api_token", "A bearer token."),
+			"client_secret": credential("client_secret", "The OAuth client's secret."),
+			"client_id": schema.StringAttribute{Optional: true, MarkdownDescription: describe("client_id",
+				"An OAuth client's ID. One token serves a run, and is renewed when it expires.")},
+			"ca_certificate": schema.StringAttribute{Optional: true, MarkdownDescription: describe("ca_certificate",
+				"PEM text of CA certificates to trust besides the system's.")},
+			"request_timeout": schema.StringAttribute{
+				Optional: true, Validators: []validator.String{family.Limits{Format: family.FormatDuration}},
+				MarkdownDescription: describe("request_timeout", fmt.Sprintf("How long one attempt at a request may take. Defaults to `%s`.", client.DefaultRequestTimeout)),
+			},
+			"max_retries": schema.Int64Attribute{
+				Optional: true, Validators: []validator.Int64{family.Limits{Minimum: new(0.0)}},
+				MarkdownDescription: describe("max_retries", fmt.Sprintf(
+					"How often a request is repeated after 429, 502, 503, 504 or a dropped connection. Defaults to `%d`.", client.DefaultMaxRetries)),
+			},
+			"disable_before_destroy": schema.BoolAttribute{Optional: true, MarkdownDescription: describe("disable_before_destroy",
+				"Switch an enabled rule or controller off in order to delete it, and on again if the delete is refused. Defaults to `false`, which refuses the plan.")},
+			"shared_reads": schema.BoolAttribute{Optional: true, MarkdownDescription: describe("shared_reads",
+				"Refresh from one listing for each kind of object. With `false`, every object gets a request of its own. Defaults to `true`.")},
+		},
+	}
+}

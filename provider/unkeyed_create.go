@@ -1,0 +1,86 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// createWithoutKey sends a create that the server cannot recognise when it comes again. After a lost answer it looks
+// for the object by its unique key, and takes it only if it is what was sent and was not there before.
+func (r *lifecycle) createWithoutKey(ctx context.Context, call family.Call, values family.Record) (family.Record, error) {
+	before, err := r.store.Holders(ctx, r.family, values)
+	if err != nil {
+		return nil, err
+	}
+	var lost error // the first failure after which the create may have landed
+	var final error
+	failures := 0
+	object, err := backoff.Retry(ctx, func() (family.Record, error) {
+		if lost != nil {
+			found, err := r.findCreated(ctx, values, before)
+			switch {
+			case err != nil:
+				return nil, backoff.Permanent(errors.Join(lost, err))
+			case found != nil:
+				return found, nil
+			case final != nil:
+				return nil, backoff.Permanent(final)
+			}
+		}
+		written, err := r.store.Write(ctx, r.family, r.family.Create, call)
+		refusal := client.AsError(err)
+		if lost == nil && refusal.MayHaveLanded {
+			lost = err
+		}
+		if err == nil || lost == nil {
+			return written.Object, backoff.Permanent(err)
+		}
+		// Any failure gets one more look: a refusal for a taken name may mean that an earlier attempt landed late.
+		failures++
+		stillRunning := errors.Is(err, context.DeadlineExceeded) || refusal.Status == http.StatusGatewayTimeout
+		if !refusal.Transient || failures > r.store.Client.Settings.MaxRetries || stillRunning && r.family.LooselyUnique {
+			final = err
+		}
+		return nil, err
+	}, r.pauses(1), untilDeadline)
+	if err != nil && ctx.Err() != nil && lost != nil {
+		return nil, lost
+	}
+	return object, err
+}
+
+func (r *lifecycle) findCreated(ctx context.Context, values family.Record, before []family.Record) (family.Record, error) {
+	holders, err := r.store.Holders(ctx, r.family, values)
+	if err != nil {
+		return nil, err
+	}
+	sent := slices.DeleteFunc(r.family.Writable(), func(name string) bool { return leftAlone(r.family.Attribute(name), values) })
+	for _, holder := range holders {
+		if slices.ContainsFunc(before, holder.SameObject) || contains(&r.created, holder.Text(family.ID)) {
+			continue
+		}
+		different, err := r.differing(ctx, values, holder, sent)
+		if err != nil || len(different) == 0 {
+			return holder, err
+		}
+		return nil, &strangerError{holder, different}
+	}
+	return nil, nil
+}
+
+// strangerError says that an object with the create's key has appeared, and is not what was sent.
+type strangerError struct {
+	holder    family.Record
+	different []string
+}
+
+func (e *strangerError) Error() string {
+	return "An object with the same key has appeared since, but it differs in " + listed(e.different) + ", so it was not taken."
+}
