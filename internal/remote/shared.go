@@ -5,6 +5,7 @@ import (
 	"maps"
 	"sync"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -14,11 +15,15 @@ import (
 // and four listings make twelve requests.
 const singleReadsFirst = 7
 
+// A run that gets this far is large. The remaining listings are then fetched ahead, since each would otherwise
+// stall all of Terraform's workers for a round trip.
+const readsBeforeFetchingAhead = 40
+
 type sharedReads struct {
 	enabled bool
 
 	mutex    sync.Mutex
-	singles  int
+	reads    int
 	first    sync.WaitGroup
 	listings map[*family.Family]*listing
 }
@@ -36,18 +41,21 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 	if !s.shared.enabled {
 		return s.Get(ctx, f, known)
 	}
-	shared := s.shared.listingFor(f)
-	if shared == nil {
+	switch reads := s.shared.count(); {
+	case reads <= singleReadsFirst:
 		defer s.shared.first.Done()
 		return s.Get(ctx, f, known)
+	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load():
+		for _, other := range families.All {
+			if !other.Recent {
+				go s.listingOf(context.WithoutCancel(ctx), other)
+			}
+		}
 	}
 	if !s.listingCanAnswer(f, known) {
 		return s.Get(ctx, f, known)
 	}
-	shared.firstPage.Do(func() {
-		s.load(ctx, f, shared, "")
-		s.shared.first.Wait()
-	})
+	shared := s.listingOf(ctx, f)
 	row, next := shared.take(known.Text(family.ID))
 	if next != "" {
 		// Later reads gain from the next page; this one does not wait for it.
@@ -59,19 +67,29 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 	return maps.Clone(row), nil
 }
 
-// listingFor returns nil for one of the first reads, whose end the caller must then report.
-func (r *sharedReads) listingFor(f *family.Family) *listing {
+// count numbers a read. The caller of one of the first must report its end.
+func (r *sharedReads) count() int {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.singles < singleReadsFirst {
-		r.singles++
+	if r.reads++; r.reads <= singleReadsFirst {
 		r.first.Add(1)
-		return nil
 	}
-	if r.listings[f] == nil {
-		r.listings[f] = &listing{rows: map[string]family.Record{}}
+	return r.reads
+}
+
+// listingOf returns once the first page has come or failed, and the first reads have shown the server's tags.
+func (s *Store) listingOf(ctx context.Context, f *family.Family) *listing {
+	s.shared.mutex.Lock()
+	if s.shared.listings[f] == nil {
+		s.shared.listings[f] = &listing{rows: map[string]family.Record{}}
 	}
-	return r.listings[f]
+	shared := s.shared.listings[f]
+	s.shared.mutex.Unlock()
+	shared.firstPage.Do(func() {
+		s.load(ctx, f, shared, "")
+		s.shared.first.Wait()
+	})
+	return shared
 }
 
 func (s *Store) listingCanAnswer(f *family.Family, known family.Record) bool {
