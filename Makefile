@@ -11,7 +11,7 @@ build:
 	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/$(NAME) .
 
 install: build
-	internal/scripts/install.sh bin/$(NAME) $(VERSION)
+	@internal/scripts/install.sh bin/$(NAME) "$(VERSION)"
 
 generate:
 	go generate ./...
@@ -53,4 +53,5 @@ contract-check:
 	@go run ./internal/cmd/contract-check
 
 dist:
-	"$$($(TOOL) goreleaser)" release --snapshot --clean --skip=publish,sign
+	VERSION="$(VERSION)" "$$($(TOOL) goreleaser)" release --snapshot --clean --skip=publish,sign --timeout 2h
+	cp internal/release/registry-manifest.json "dist/$(NAME)_$(VERSION)_manifest.json"
