@@ -2,15 +2,15 @@
 package serve
 
 import (
-	"context"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
 	"time"
 
-	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
@@ -25,7 +25,6 @@ func debugging(arguments []string) bool { return len(arguments) == 1 && argument
 // Plugin serves until Terraform is done.
 func Plugin(version string, arguments []string) error {
 	outliveSIGTERM()
-	silenceUnreadLogs()
 	if os.Getenv("GOGC") == "" {
 		// The framework makes much garbage and keeps little, so the default collects hundreds of times in a plan.
 		debug.SetGCPercent(300)
@@ -33,8 +32,14 @@ func Plugin(version string, arguments []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(150 << 20) // a soft limit: near it, the collector goes back to working hard
 	}
-	return providerserver.Serve(context.Background(), func() framework.Provider { return &provider.Provider{Version: version} },
-		providerserver.ServeOpts{Address: provider.Address, Debug: debugging(arguments)})
+	plugin := providerserver.NewProtocol6(&provider.Provider{Version: version})()
+	var options []tf6server.ServeOpt
+	if debugging(arguments) {
+		options = append(options, tf6server.WithManagedDebug())
+	} else if !logWanted() {
+		plugin = withoutLogs(plugin)
+	}
+	return tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return plugin }, options...)
 }
 
 // outliveSIGTERM lets a write in flight be recorded when a CI runner signals the whole process group. Terraform gets
@@ -47,17 +52,4 @@ func outliveSIGTERM() {
 		time.Sleep(time.Minute)
 		os.Exit(1)
 	}()
-}
-
-// silenceUnreadLogs stops the SDK from writing a trace of every attribute, which it does by default, and which
-// Terraform parses and then throws away unless a log was asked for.
-func silenceUnreadLogs() {
-	for _, name := range []string{"TF_LOG", "TF_LOG_PROVIDER", "TF_LOG_PATH", "TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"} {
-		if os.Getenv(name) != "" {
-			return
-		}
-	}
-	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"} {
-		_ = os.Setenv(name, "error") // without it the provider is only slower
-	}
 }

@@ -1,0 +1,73 @@
+package serve
+
+import (
+	"context"
+	"os"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
+
+var sdkLogVariables = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"}
+
+func logWanted() bool {
+	for _, name := range append([]string{"TF_LOG", "TF_LOG_PROVIDER", "TF_LOG_PATH"}, sdkLogVariables...) {
+		if os.Getenv(name) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+type server interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+	tfprotov6.ActionServer
+}
+
+// withoutLogs is for runs in which nobody asked for a log. By default the SDK traces every attribute, which
+// Terraform parses and throws away; and the framework keeps each call's context, loggers and all, until the
+// process ends, which comes to some 70 kB an object.
+func withoutLogs(framework tfprotov6.ProviderServer) tfprotov6.ProviderServer {
+	for _, name := range sdkLogVariables {
+		_ = os.Setenv(name, "error") // without it the provider is only slower
+	}
+	return unlogged{framework.(server)}
+}
+
+// unlogged takes the loggers out of the calls that are made for every object.
+type unlogged struct{ server }
+
+func bare[Request, Response any](ctx context.Context, request Request, call func(context.Context, Request) (Response, error)) (Response, error) {
+	empty, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	return call(empty, request)
+}
+
+func (u unlogged) ValidateResourceConfig(ctx context.Context, request *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	return bare(ctx, request, u.server.ValidateResourceConfig)
+}
+
+func (u unlogged) UpgradeResourceState(ctx context.Context, request *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	return bare(ctx, request, u.server.UpgradeResourceState)
+}
+
+func (u unlogged) UpgradeResourceIdentity(ctx context.Context, request *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+	return bare(ctx, request, u.server.UpgradeResourceIdentity)
+}
+
+func (u unlogged) ImportResourceState(ctx context.Context, request *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+	return bare(ctx, request, u.server.ImportResourceState)
+}
+
+func (u unlogged) ReadResource(ctx context.Context, request *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	return bare(ctx, request, u.server.ReadResource)
+}
+
+func (u unlogged) PlanResourceChange(ctx context.Context, request *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	return bare(ctx, request, u.server.PlanResourceChange)
+}
+
+func (u unlogged) ApplyResourceChange(ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return bare(ctx, request, u.server.ApplyResourceChange)
+}
