@@ -1,0 +1,5 @@
+data "serviceradar_role_profiles" "all" {}
+
+output "custom_profiles" {
+  value = [for profile in data.serviceradar_role_profiles.all.items : profile.name if !profile.system]
+}

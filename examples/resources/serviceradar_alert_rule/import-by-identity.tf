@@ -1,0 +1,6 @@
+import {
+  to = serviceradar_alert_rule.link_flaps
+  identity = {
+    id = "6b90e2c7-4f15-4c8a-93de-a07d51f8b264"
+  }
+}

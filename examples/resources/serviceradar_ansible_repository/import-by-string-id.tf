@@ -1,0 +1,4 @@
+import {
+  to = serviceradar_ansible_repository.playbooks
+  id = "name:playbooks" # or the UUID
+}

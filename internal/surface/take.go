@@ -1,0 +1,79 @@
+package surface
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider"
+)
+
+// Take describes the provider that is compiled into this program.
+func Take(ctx context.Context) Surface {
+	p := &provider.Provider{}
+	settings := answer(ctx, p.Schema).Schema
+	s := Surface{"provider " + answer(ctx, p.Metadata).TypeName: typeOf(ctx, settings)}
+	for _, build := range p.Resources(ctx) {
+		s.addResource(ctx, build())
+	}
+	for _, build := range p.DataSources(ctx) {
+		d := build()
+		s["data source "+answer(ctx, d.Metadata).TypeName] = typeOf(ctx, answer(ctx, d.Schema).Schema)
+	}
+	for _, build := range p.ListResources(ctx) {
+		r := build()
+		s["list resource "+answer(ctx, r.Metadata).TypeName] = typeOf(ctx, answer(ctx, r.ListResourceConfigSchema).Schema)
+	}
+	for _, build := range p.EphemeralResources(ctx) {
+		r := build()
+		s["ephemeral resource "+answer(ctx, r.Metadata).TypeName] = typeOf(ctx, answer(ctx, r.Schema).Schema)
+	}
+	for _, build := range p.Actions(ctx) {
+		a := build()
+		s["action "+answer(ctx, a.Metadata).TypeName] = typeOf(ctx, answer(ctx, a.Schema).Schema)
+	}
+	for _, f := range families.All {
+		s.addLifecycle(f)
+	}
+	return s
+}
+
+// answer calls one of the framework's methods that need nothing from their request.
+func answer[Request, Response any](ctx context.Context, method func(context.Context, Request, *Response)) (response Response) {
+	var request Request
+	method(ctx, request, &response)
+	return response
+}
+
+func (s Surface) addResource(ctx context.Context, r resource.Resource) {
+	name := answer(ctx, r.Metadata).TypeName
+	s["resource "+name] = typeOf(ctx, answer(ctx, r.Schema).Schema)
+	if identified, ok := r.(resource.ResourceWithIdentity); ok {
+		s["identity "+name] = typeOf(ctx, answer(ctx, identified.IdentitySchema).IdentitySchema)
+	}
+}
+
+// addLifecycle adds what the lifecycle decides from a family's description, and so no schema shows.
+func (s Surface) addLifecycle(f *family.Family) {
+	key := "resource " + f.TypeName()
+	t := s[key]
+	t.Exclusive = f.Exclusive
+	for _, division := range f.Divides {
+		t.Divides = append(t.Divides, Division(division))
+	}
+	for _, described := range f.Attributes {
+		a := t.Attributes[described.Name]
+		a.Replaces = described.Replaces
+		if a.Optional {
+			a.LeftOut = described.Mode
+		}
+		if condition := described.ShownWhen; condition != nil {
+			a.ShownWhen = fmt.Sprint(condition.Attribute, " ", condition.Prefix, condition.OneOf)
+		}
+		t.Attributes[described.Name] = a
+	}
+	s[key] = t
+}
