@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# One step of a pipeline, on one root module. Each step can run on a fresh runner.
+#
+#   pipeline.sh plan ROOT     wait for the server; write ROOT/saved.tfplan, and ROOT/plan.txt for the review
+#   pipeline.sh apply ROOT    apply ROOT/saved.tfplan, and confirm that the next plan is empty
+#   pipeline.sh verify ROOT   wait for the repository to sync and the controller to be ready
+#   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere
+#
+# It takes SERVICERADAR_ENDPOINT and a credential; TERRAFORM, the CLI; and WAIT, the limit of each wait.
+set -euo pipefail
+
+if [[ $# -ne 2 || ! $1 =~ ^(plan|apply|verify|drift)$ ]]; then
+  echo "usage: pipeline.sh plan|apply|verify|drift ROOT" >&2
+  exit 1
+fi
+step=$1 cli=${TERRAFORM:-terraform} wait=${WAIT:-10m}
+# Given to the apply too, where the CLI refuses a plan that was saved with another endpoint.
+endpoint=-var=endpoint=${SERVICERADAR_ENDPOINT:?is not set}
+export TF_INPUT=0 TF_IN_AUTOMATION=1
+cd -- "$2"
+
+wait_for_server() {
+  local installed=(.terraform/providers/*/*/serviceradar/*/*/terraform-provider-serviceradar*)
+  "${installed[0]}" check -wait "$wait"
+}
+
+# empty_plan MEANING ARGUMENT... exits 2, saying what that means, if the plan has changes.
+empty_plan() {
+  local status=0
+  "$cli" plan "$endpoint" -detailed-exitcode -lock-timeout="$wait" "${@:2}" || status=$?
+  [[ $status -ne 2 ]] || echo "$1" >&2
+  return "$status"
+}
+
+"$cli" init
+
+case $step in
+plan)
+  rm -f saved.tfplan plan.txt
+  wait_for_server
+  "$cli" plan "$endpoint" -lock-timeout="$wait" -out=saved.tfplan
+  "$cli" show -no-color saved.tfplan >plan.txt
+  ;;
+apply)
+  "$cli" apply "$endpoint" -lock-timeout="$wait" saved.tfplan
+  empty_plan "The plan was applied, but the server still differs from the configuration."
+  ;;
+verify)
+  # With changes pending, the CLI would put off the reads and nothing would be verified.
+  empty_plan "Nothing was verified: the server differs from the configuration." -var=verify_timeout="$wait"
+  echo "The repository is synced and the controller is ready."
+  ;;
+drift)
+  wait_for_server
+  empty_plan "Drift: the server differs from the configuration." -out=drift.tfplan
+  # Such a rotation plans no change, since only a person knows which material is right.
+  refreshed=$("$cli" show -json drift.tfplan)
+  if [[ $refreshed == *'"rotated_outside_terraform":true'* ]]; then
+    echo "Drift: a secret was rotated outside Terraform. The warning above names it." >&2
+    exit 3
+  fi
+  echo "No drift."
+  ;;
+esac

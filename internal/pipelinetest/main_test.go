@@ -1,0 +1,11 @@
+// Package pipelinetest runs the demo, the installation routes and the pipeline examples as their users do, against
+// the emulator.
+package pipelinetest
+
+import (
+	"testing"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/clitest"
+)
+
+func TestMain(m *testing.M) { clitest.Main(m) }
