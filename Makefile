@@ -23,6 +23,9 @@ fmt:
 lint:
 	go vet ./...
 	"$$($(TOOL) golangci-lint)" run
+	"$(or $(CLI),$(error no Terraform or OpenTofu))" fmt -check -diff -recursive examples
+	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 "$$($(TOOL) shellcheck)"
+	"$$($(TOOL) actionlint)" -shellcheck "$$($(TOOL) shellcheck)" .github/workflows/*.yml examples/pipelines/github/*.yml
 
 test: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
