@@ -24,7 +24,7 @@ lint:
 	go vet ./...
 	"$$($(TOOL) golangci-lint)" run
 	"$(or $(CLI),$(error no Terraform or OpenTofu))" fmt -check -diff -recursive examples
-	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 "$$($(TOOL) shellcheck)"
+	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 "$$($(TOOL) shellcheck)" --shell=bash
 	"$$($(TOOL) actionlint)" -shellcheck "$$($(TOOL) shellcheck)" .github/workflows/*.yml examples/pipelines/github/*.yml
 
 test: build
