@@ -88,7 +88,10 @@ func (f *Family) Title(r Record) string {
 	}
 	parts := make([]string, len(f.FindBy))
 	for i, name := range f.FindBy {
-		parts[i] = r.Text(name)
+		// A UUID that only narrows the search tells a person nothing.
+		if text := r.Text(name); i == 0 || !IsUUID(text) {
+			parts[i] = text
+		}
 	}
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
