@@ -108,6 +108,8 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, repor
 			report.add(f.Plural, Skipped, "the server is too old to have %s", f.Path)
 		case refusal.Status == http.StatusForbidden:
 			report.fail(f.Plural, refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.Plural+" (-skip).", false)
+		case f.BearerOnly && refusal.Status == http.StatusUnauthorized:
+			report.fail(f.Plural, refusal.Reason, remote.TokenIgnored+" If this runner does not need them, skip "+f.Plural+" (-skip).", false)
 		default:
 			report.fail(f.Plural, refusal.Reason, cmp.Or(refusal.Remedy, "Look at the server's log."), refusal.Transient)
 		}

@@ -15,6 +15,10 @@ func (p Program) check(ctx context.Context, arguments []string) int {
 	if code, ok := p.parse(flags, arguments); !ok {
 		return code
 	}
+	if *wait < 0 {
+		say(p.Stderr, "-wait must not be negative.\n")
+		return misused
+	}
 
 	var report check.Report
 	switch store, err := p.store(); {

@@ -28,7 +28,14 @@ type Options struct {
 // inventory is everything that was read.
 type inventory struct {
 	objects map[*family.Family][]family.Record
-	omitted []string // a sentence for each family that is not there
+	lookups map[*family.Family][]lookup // what each family's objects refer to that no resource manages
+	omitted []string                    // a sentence for each family that is not there
+}
+
+// lookup is an object that a data source finds.
+type lookup struct {
+	source *family.Family
+	object family.Record
 }
 
 // Run reads everything first, and writes only if that succeeded.
@@ -44,12 +51,12 @@ func Run(ctx context.Context, store *remote.Store, options Options) error {
 	if err := writeAll(options.Folder, m.files(store.Client.Endpoint(), options.Source)); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(options.Progress, "Wrote %d resources to %s. Run `terraform init` and `terraform plan` there.\n", len(m.addresses), options.Folder)
+	_, err = fmt.Fprintf(options.Progress, "Wrote %d resources to %s. Run `terraform init` and `terraform plan` there.\n", found.size(), options.Folder)
 	return err
 }
 
 func read(ctx context.Context, store *remote.Store, options Options) (inventory, error) {
-	found := inventory{objects: map[*family.Family][]family.Record{}}
+	found := inventory{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
 	var forbidden []string
 	var reasons string
 	for _, f := range families.All {
@@ -65,19 +72,28 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 			omit("an API key cannot read them; use client credentials or a token")
 			continue
 		}
-		rows, others, err := declarable(ctx, store, f)
+		all, err := store.List(ctx, f, nil)
+		capped, _ := errors.AsType[*remote.CapError](err)
 		switch refusal := client.AsError(err); {
 		case f.Recent && refusal.NotFound():
 			omit("the server is too old to have them")
 		case refusal.Status == http.StatusForbidden && refusal.Native:
 			forbidden = append(forbidden, f.Plural)
 			reasons += fmt.Sprintf("\n  %s: %s", f.Plural, refusal.Remedy)
+		case refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
+			forbidden = append(forbidden, f.Plural)
+			reasons += fmt.Sprintf("\n  %s: %s", f.Plural, remote.TokenIgnored)
+		case capped != nil:
+			return found, fmt.Errorf("nothing was written. %w Export takes no filters: add -skip %s, and adopt those in parts with `terraform query`",
+				err, strings.Join(slices.Concat(options.Skip, []string{f.Plural}), ","))
 		case err != nil:
-			return found, fmt.Errorf("nothing was written, because %s could not be read (-skip leaves them out): %w", f.Plural, err)
+			return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.Plural, err)
 		default:
-			found.objects[f] = rows
-			note := ""
-			if others > 0 {
+			if err := found.add(ctx, store, f, all); err != nil {
+				return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.Plural, err)
+			}
+			rows, note := found.objects[f], ""
+			if others := len(all) - len(rows); others > 0 {
 				note = fmt.Sprintf(", and %d left out that something else owns", others)
 			}
 			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", f.Plural, len(rows), note)
@@ -89,21 +105,31 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 	return found, nil
 }
 
-// declarable returns the objects that a configuration can own, and how many others there are.
-func declarable(ctx context.Context, store *remote.Store, f *family.Family) (rows []family.Record, others int, err error) {
-	all, err := store.List(ctx, f, nil)
-	if err != nil {
-		return nil, 0, err
-	}
-	for _, row := range all {
+// add takes the objects that a configuration can own.
+func (found inventory) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record) error {
+	for _, row := range rows {
 		if f.Foreign.Owns(row) {
 			continue
 		}
-		if row, err = hooks.Declared(ctx, store, f, row); err != nil {
-			// Not wrapped: a 404 here is about one object, and does not mean that the route is missing.
-			return nil, 0, errors.New(err.Error())
+		declared, err := hooks.Declared(ctx, store, f, row)
+		if err != nil {
+			return err
 		}
-		rows = append(rows, row)
+		source, object, err := hooks.Lookup(ctx, store, f, row)
+		if err != nil {
+			return err
+		}
+		found.objects[f] = append(found.objects[f], declared)
+		if source != nil && !slices.ContainsFunc(found.lookups[f], func(known lookup) bool { return known.object.SameObject(object) }) {
+			found.lookups[f] = append(found.lookups[f], lookup{source, object})
+		}
 	}
-	return rows, len(all) - len(rows), nil
+	return nil
+}
+
+func (found inventory) size() (objects int) {
+	for _, rows := range found.objects {
+		objects += len(rows)
+	}
+	return objects
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -31,16 +30,6 @@ func expression(a *family.Attribute, value attr.Value) hclwrite.Tokens {
 	return tokens(ctyOf(value))
 }
 
-func placeholderFor(a *family.Attribute) hclwrite.Tokens {
-	switch {
-	case a.Mode != family.Required:
-		return hclwrite.TokensForIdentifier("null")
-	case a.Example != nil:
-		return expression(a, a.Example)
-	}
-	return tokens(cty.StringVal(uuid.Nil.String()))
-}
-
 func ctyOf(value attr.Value) cty.Value {
 	switch v := value.(type) {
 	case types.String:
@@ -61,12 +50,10 @@ func ctyOf(value attr.Value) cty.Value {
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-// tokens is hclwrite.TokensForValue, but for the two cases that this writes so that they read back as something else.
+// tokens is hclwrite.TokensForValue, but for the object keys that it leaves bare although they do not read back.
 func tokens(value cty.Value) hclwrite.Tokens {
 	switch t := value.Type(); {
 	case value.IsNull():
-	case t == cty.String:
-		return textTokens(value.AsString())
 	case t.IsTupleType():
 		var elements []hclwrite.Tokens
 		for _, element := range value.AsValueSlice() {
@@ -77,9 +64,9 @@ func tokens(value cty.Value) hclwrite.Tokens {
 		var members []hclwrite.ObjectAttrTokens
 		values := value.AsValueMap()
 		for _, key := range slices.Sorted(maps.Keys(values)) {
-			name := textTokens(key)
-			// A bare `for` would open a for expression.
-			if hclsyntax.ValidIdentifier(key) && key != "for" {
+			name := hclwrite.TokensForValue(cty.StringVal(key))
+			// A bare `for` would open a for expression, and a byte order mark passes for part of an identifier.
+			if hclsyntax.ValidIdentifier(key) && key != "for" && !strings.HasPrefix(key, "\ufeff") {
 				name = hclwrite.TokensForIdentifier(key)
 			}
 			members = append(members, hclwrite.ObjectAttrTokens{Name: name, Value: tokens(values[key])})
@@ -89,13 +76,3 @@ func tokens(value cty.Value) hclwrite.Tokens {
 	return hclwrite.TokensForValue(value)
 }
 
-// HCL's own escapes are ambiguous after a second $ or %, so the brace there is written as a code point.
-var doubledIntroducer = strings.NewReplacer(`$$${`, `$$\u007b`, `%%%{`, `%%\u007b`)
-
-func textTokens(text string) hclwrite.Tokens {
-	quoted := hclwrite.TokensForValue(cty.StringVal(text))
-	for _, token := range quoted {
-		token.Bytes = []byte(doubledIntroducer.Replace(string(token.Bytes)))
-	}
-	return quoted
-}

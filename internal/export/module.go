@@ -21,31 +21,48 @@ type module struct {
 	progress  io.Writer
 }
 
-type address struct{ typeName, label string }
+type address struct {
+	typeName, label string
+	isData          bool
+}
 
 func (a address) traversal() hcl.Traversal {
+	if a.isData {
+		return hcl.Traversal{hcl.TraverseRoot{Name: "data"}, hcl.TraverseAttr{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
+	}
 	return hcl.Traversal{hcl.TraverseRoot{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
 }
 
 func newModule(found inventory, progress io.Writer) *module {
 	m := &module{inventory: found, addresses: map[string]address{}, progress: progress}
-	for f, rows := range found.objects {
-		natural, used := map[string]bool{}, map[string]bool{}
-		for _, row := range rows {
-			natural[f.Label(row)] = true
-		}
-		for _, row := range rows {
-			base := f.Label(row)
-			label := base
-			// A numbered label must not take the one that another object's own name gives it.
-			for n := 2; used[label] || label != base && natural[label]; n++ {
-				label = fmt.Sprintf("%s_%d", base, n)
-			}
-			used[label] = true
-			m.addresses[row.Text(family.ID)] = address{f.TypeName(), label}
+	lookedUp := map[*family.Family][]family.Record{}
+	for _, f := range families.All {
+		m.label(f, found.objects[f], false)
+		for _, l := range found.lookups[f] {
+			lookedUp[l.source] = append(lookedUp[l.source], l.object)
 		}
 	}
+	for source, objects := range lookedUp {
+		m.label(source, objects, true)
+	}
 	return m
+}
+
+func (m *module) label(f *family.Family, rows []family.Record, isData bool) {
+	natural, used := map[string]bool{}, map[string]bool{}
+	for _, row := range rows {
+		natural[f.Label(row)] = true
+	}
+	for _, row := range rows {
+		base := f.Label(row)
+		label := base
+		// A numbered label must not take the one that another object's own name gives it.
+		for n := 2; used[label] || label != base && natural[label]; n++ {
+			label = fmt.Sprintf("%s_%d", base, n)
+		}
+		used[label] = true
+		m.addresses[row.Text(family.ID)] = address{f.TypeName(), label, isData}
+	}
 }
 
 func (m *module) files(endpoint, source string) []file {
@@ -55,6 +72,9 @@ func (m *module) files(endpoint, source string) []file {
 			continue
 		}
 		document := hclwrite.NewEmptyFile()
+		for _, l := range m.lookups[f] {
+			m.appendLookup(document.Body(), l)
+		}
 		for i, row := range m.objects[f] {
 			if i > 0 {
 				document.Body().AppendNewline()
@@ -87,6 +107,15 @@ func (m *module) providerFile(endpoint, source string) []byte {
 	return hclwrite.Format(document.Bytes())
 }
 
+func (m *module) appendLookup(body *hclwrite.Body, l lookup) {
+	at := m.addresses[l.object.Text(family.ID)]
+	block := body.AppendNewBlock("data", []string{at.typeName, at.label}).Body()
+	for _, name := range l.source.FindBy {
+		block.SetAttributeRaw(name, tokens(ctyOf(l.object[name])))
+	}
+	body.AppendNewline()
+}
+
 func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.Record) {
 	at := m.addresses[row.Text(family.ID)]
 	imported := body.AppendNewBlock("import", nil).Body()
@@ -101,8 +130,11 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
 	var ignored []hclwrite.Tokens
 	for _, a := range arguments(f) {
-		if m.appendArgument(resource, at, a, row) {
+		if placeholder := placeholderFor(f, a, row); placeholder != nil {
+			resource.SetAttributeRaw(a.Name, placeholder)
 			ignored = append(ignored, hclwrite.TokensForIdentifier(a.Name))
+		} else {
+			m.appendArgument(resource, at, a, row)
 		}
 	}
 	if len(ignored) > 0 {
@@ -134,25 +166,19 @@ func arguments(f *family.Family) []*family.Attribute {
 	return ordered
 }
 
-// appendArgument reports whether it had to write a placeholder, for a value that no configuration can hold.
-func (m *module) appendArgument(body *hclwrite.Body, at address, a *family.Attribute, row family.Record) (placeholder bool) {
+func (m *module) appendArgument(body *hclwrite.Body, at address, a *family.Attribute, row family.Record) {
 	value := row[a.Name]
 	blank := family.Null(a.Canonical(value))
 	switch target, referenced := m.addresses[row.Text(a.Name)]; {
 	case a.Unreported && blank:
 		comment(body, "This older object does not report its "+a.Name+".")
-	case a.Mode == family.Required && blank || a.Limits.Problem(value) != "":
-		body.SetAttributeRaw(a.Name, placeholderFor(a))
-		return true
+		body.SetAttributeValue(a.Name, cty.StringVal(""))
 	case a.Mode == family.Defaulted && blank:
 		_, _ = fmt.Fprintf(m.progress, "%s.%s: %s is null on the server, which no configuration can say. The first plan sets it to %s.\n", at.typeName, at.label, a.Name, a.Default)
-		return false
 	case blank || a.Mode != family.Required && a.Same(value, a.Default):
-		return false
-	case a.References != "" && referenced:
+	case referenced && a.Limits.Format == family.FormatUUID:
 		body.SetAttributeTraversal(a.Name, append(target.traversal(), hcl.TraverseAttr{Name: family.ID}))
-		return false
+	default:
+		body.SetAttributeRaw(a.Name, expression(a, value))
 	}
-	body.SetAttributeRaw(a.Name, expression(a, value))
-	return false
 }

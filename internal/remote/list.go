@@ -5,8 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -33,6 +37,9 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, re
 	return page, nil
 }
 
+// TokenIgnored explains a 401 from a bearer-only family to a token that the other families have just accepted.
+const TokenIgnored = "The server takes no token on these routes: it is an older release, or signs users in through a proxy (passive_proxy)."
+
 // Probe makes the smallest read of a family's collection, once.
 func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 	_, err := s.page(ctx, f, family.Call{Limit: 1}, client.RetryNever)
@@ -42,21 +49,15 @@ func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 // List returns every object that has the wanted values, ordered by title and ID. A list that the server may have
 // cut short is an error.
 func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
-	var rows []family.Record
-	call := family.Call{Values: wanted, Limit: f.ListCap}
-	for {
-		page, err := s.page(ctx, f, call, client.RetryTransient)
-		if err != nil {
-			return nil, err
-		}
-		if !f.Paged && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
-			unused := slices.DeleteFunc(slices.Clone(f.Filters), wanted.Has)
-			return nil, &CapError{What: strings.ReplaceAll(f.Plural, "_", " "), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
-		}
-		rows = append(rows, page.Rows...)
-		if call.After = page.Next; call.After == "" {
-			break
-		}
+	// The server compares bytes, so text that it may hold in another spelling is matched here, if the cap allows.
+	filters := maps.Clone(wanted)
+	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return hasOtherSpellings(wanted.Text(name)) })
+	rows, err := s.pages(ctx, f, filters)
+	if _, capped := errors.AsType[*CapError](err); capped && len(filters) < len(wanted) {
+		rows, err = s.pages(ctx, f, wanted)
+	}
+	if err != nil {
+		return nil, err
 	}
 	// The server applies only the filters that it has.
 	rows = slices.DeleteFunc(rows, func(row family.Record) bool { return !f.Matches(row, wanted) })
@@ -64,6 +65,30 @@ func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record
 		return cmp.Or(cmp.Compare(f.Title(x), f.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
 	})
 	return rows, nil
+}
+
+// hasOtherSpellings reports text with accents, which Terraform composes, or with line ends, which may be CRLF.
+func hasOtherSpellings(text string) bool {
+	return !norm.NFD.IsNormalString(text) || strings.Contains(text, "\n")
+}
+
+func (s *Store) pages(ctx context.Context, f *family.Family, filters family.Record) ([]family.Record, error) {
+	var rows []family.Record
+	call := family.Call{Values: filters, Limit: f.ListCap}
+	for {
+		page, err := s.page(ctx, f, call, client.RetryTransient)
+		if err != nil {
+			return nil, err
+		}
+		if !f.Paged && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
+			unused := slices.DeleteFunc(slices.Clone(f.Filters), filters.Has)
+			return nil, &CapError{What: strings.ReplaceAll(f.Plural, "_", " "), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
+		}
+		rows = append(rows, page.Rows...)
+		if call.After = page.Next; call.After == "" {
+			return rows, nil
+		}
+	}
 }
 
 // CapError says that a list reached the server's cap, past which rows are dropped without notice.
