@@ -115,6 +115,9 @@ func (r *lifecycle) takenHint(ctx context.Context, verb string, values family.Re
 
 func (r *lifecycle) importHint(holder family.Record) string {
 	id := holder.Text(family.ID)
+	if foreign := r.family.Foreign; foreign.Owns(holder) {
+		return fmt.Sprintf("It is held by %s (%s), which Terraform should not manage: %s. Choose other values.", r.subject(holder), id, foreign.Reason)
+	}
 	return fmt.Sprintf("It is held by %s (%s). Choose other values or, if this resource is meant to be that object, import it, with this resource's address as `to`:\n\n"+
 		"  import {\n    to = %s.%s\n    id = %q\n  }", r.subject(holder), id, r.family.TypeName(), r.family.Label(holder), id)
 }
