@@ -46,14 +46,14 @@ func (r *lifecycle) Create(ctx context.Context, req resource.CreateRequest, resp
 	if !r.claim(object, diags) {
 		return
 	}
-	remembered := r.withBaseline(r.seenHere(memory{}), object)
+	remembered := r.seenHere(r.baselineAtCreation(object))
 	if adopted(written) {
-		remembered = r.warnOfAdoption(object, remembered, diags)
-		// What an earlier run or a person has set since is shown as drift, not overwritten unseen.
-		maps.DeleteFunc(later, func(name string, _ attr.Value) bool {
-			return !f.Attribute(name).Same(object[name], f.Attribute(name).Default)
-		})
+		r.warnOfAdoption(object, diags)
 	}
+	// Any answer can be a replay. What an earlier run or a person has set since is shown as drift, not overwritten unseen.
+	maps.DeleteFunc(later, func(name string, _ attr.Value) bool {
+		return !f.Attribute(name).Same(object[name], f.Attribute(name).Default)
+	})
 	if len(later) > 0 {
 		if updated, err := r.writeUnlessEdited(ctx, write{operation: f.Update, base: object, target: later, call: family.Call{Values: later}}); err != nil {
 			r.report(ctx, "finish creating", planned, err, diags)

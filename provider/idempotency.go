@@ -113,15 +113,10 @@ func adopted(written remote.Written) bool {
 	return !inserted.IsZero() && inserted.Before(written.Began.Add(-clockSlack))
 }
 
-// warnOfAdoption also returns the memory that suits an object with a past.
-func (r *lifecycle) warnOfAdoption(object family.Record, m memory, diags *diag.Diagnostics) memory {
+func (r *lifecycle) warnOfAdoption(object family.Record, diags *diag.Diagnostics) {
 	inserted := object.Text(family.InsertedAt)
 	diags.AddAttributeWarning(path.Root(idempotencyKey), "Adopted the existing "+r.subject(object), fmt.Sprintf(
 		"The server answered with %s, which the same idempotency_key created at %s. Either this reconciled a create whose result an earlier run lost, "+
 			"and all is well; or two states share one key, and now both manage this object: run `terraform state rm` in one of them. "+
 			"The next plan shows whatever has changed since.", object.Text(family.ID), inserted))
-	if m.RotatedAt != nil && timeOf(*m.RotatedAt).After(timeOf(inserted).Add(clockSlack)) {
-		m.RotatedAt = &inserted // the material that was sent has been rotated away since
-	}
-	return m
 }

@@ -21,6 +21,15 @@ func (r *lifecycle) withBaseline(m memory, state family.Record) memory {
 	return m
 }
 
+// baselineAtCreation does not take a later rotation for the create's own: a replay shows the object as it is now.
+func (r *lifecycle) baselineAtCreation(object family.Record) memory {
+	m, inserted := r.withBaseline(memory{}, object), object.Text(family.InsertedAt)
+	if m.RotatedAt != nil && inserted != "" && timeOf(*m.RotatedAt).After(timeOf(inserted).Add(clockSlack)) {
+		m.RotatedAt = &inserted
+	}
+	return m
+}
+
 func (r *lifecycle) warnOfOutsideRotation(state family.Record, m memory, diags *diag.Diagnostics) {
 	if !state.Bool(rotatedOutside) {
 		return

@@ -25,6 +25,7 @@ type write struct {
 	target    family.Record // what the write changes
 	unwatched []string      // attributes that others may change without stopping it
 	// oursAlone says that finding the target in place counts only if an attempt of ours may have landed.
+	// The object is read first, so that what was in place before that attempt is not taken for its result.
 	oursAlone bool
 }
 
@@ -50,14 +51,21 @@ func (r *lifecycle) writeUnlessEdited(ctx context.Context, w write) (outcome, er
 	f := r.family
 	w.call.ID, w.call.IfMatch = w.base.Text(family.ID), w.base.Text(family.ETag)
 	var result outcome
-	var last, final error
+	var last, lost, final error
 	conflicts, failures := 0, 0
+	firstPause := 1.0
+	if f.Versioned {
+		firstPause = 0.125 // the client retries failures, so only conflicts wait here
+	}
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
-		if last != nil || w.call.IfMatch == "" {
+		if last != nil || w.call.IfMatch == "" || w.oursAlone {
 			current, landed, err := r.recheck(ctx, w, result.mayHaveLanded)
 			if landed {
 				result.object = current
 				return none, nil
+			}
+			if client.AsError(err).Reason != "" && result.mayHaveLanded {
+				return none, backoff.Permanent(errors.Join(lost, err))
 			}
 			if err != nil || final != nil {
 				return none, backoff.Permanent(errors.Join(err, final))
@@ -67,6 +75,9 @@ func (r *lifecycle) writeUnlessEdited(ctx context.Context, w write) (outcome, er
 		written, err := r.store.Write(ctx, f, w.operation, w.call)
 		refusal := client.AsError(err)
 		result.object, result.mayHaveLanded, last = written.Object, result.mayHaveLanded || refusal.MayHaveLanded, err
+		if refusal.MayHaveLanded {
+			lost = err
+		}
 		switch {
 		case err == nil:
 		case refusal.Code == "conflict" || refusal.Code == "invalid_precondition" || strings.HasSuffix(refusal.Code, "_must_be_disabled"):
@@ -74,17 +85,17 @@ func (r *lifecycle) writeUnlessEdited(ctx context.Context, w write) (outcome, er
 				final = fmt.Errorf("%w\n\nThe server refused %d versions in a row, though nothing that Terraform manages had changed. "+
 					"Apply again; if that fails too, check whether a proxy rewrites If-Match", err, maxConflicts)
 			}
-		case !f.Versioned && refusal.MayHaveLanded:
-			if failures++; failures > r.store.Client.Settings.MaxRetries || !refusal.Transient {
+		case !f.Versioned && (refusal.MayHaveLanded || refusal.Transient):
+			if failures++; r.exhausted(failures, refusal) {
 				final = err
 			}
 		default:
 			return none, backoff.Permanent(r.store.ConfirmAbsence(ctx, f, w.base, err))
 		}
-		return none, err
-	}, r.pauses(0.125), untilDeadline)
-	if err != nil && ctx.Err() != nil && last != nil {
-		err = last
+		return none, afterPause(err)
+	}, r.pauses(firstPause), untilDeadline)
+	if last != nil && err != nil && errors.Is(err, ctx.Err()) && client.AsError(err).Reason == "" {
+		err = errors.Join(last, fmt.Errorf("The wait for another attempt ended: %w.", err))
 	}
 	return result, err
 }
@@ -96,14 +107,19 @@ func (r *lifecycle) recheck(ctx context.Context, w write, mayHaveLanded bool) (c
 	}
 	watched := slices.DeleteFunc(r.watched(w.base), func(name string) bool { return slices.Contains(w.unwatched, name) })
 	if len(w.target) > 0 && (mayHaveLanded || !w.oursAlone) {
-		missing, err := r.differing(ctx, overlaid(w.base, w.target), current, union(watched, slices.Collect(maps.Keys(w.target))))
-		if err != nil {
-			return nil, false, err
-		}
 		// Material that rides on the write shows only as a marker that has moved.
 		var expected []string
 		if len(w.call.Material) > 0 {
 			expected = []string{r.family.Material.Marker}
+		}
+		compared := union(expected, slices.Collect(maps.Keys(w.target)))
+		// An edit that came after our write does not fail it, just as when the answer arrives.
+		if !mayHaveLanded {
+			compared = union(compared, watched)
+		}
+		missing, err := r.differing(ctx, overlaid(w.base, w.target), current, compared)
+		if err != nil {
+			return nil, false, err
 		}
 		if slices.Equal(missing, expected) {
 			return current, true, nil

@@ -1,11 +1,13 @@
 package provider
 
 import (
+	"errors"
 	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
@@ -34,6 +36,19 @@ func (r *run) pauses(first float64) backoff.RetryOption {
 		InitialInterval: time.Duration(first * float64(unit)), MaxInterval: 32 * unit,
 		Multiplier: backoff.DefaultMultiplier, RandomizationFactor: 0.2,
 	})
+}
+
+// afterPause has a retry loop go on after a failure, and wait as long as the server asked.
+func afterPause(err error) error {
+	if wait := client.AsError(err).RetryAfter; wait > 0 && wait <= client.MaxRetryAfter {
+		return errors.Join(err, &backoff.RetryAfterError{Duration: wait})
+	}
+	return err
+}
+
+// exhausted reports whether a retry loop should stop after its latest failure.
+func (r *run) exhausted(failures int, refusal *client.Error) bool {
+	return !refusal.Transient || refusal.RetryAfter > client.MaxRetryAfter || failures > r.store.Client.Settings.MaxRetries
 }
 
 // untilDeadline leaves the context alone to bound a retry loop.

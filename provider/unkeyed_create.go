@@ -21,12 +21,16 @@ func (r *lifecycle) createWithoutKey(ctx context.Context, call family.Call, valu
 	}
 	var lost error // the first failure after which the create may have landed
 	var final error
-	failures := 0
+	failures, failedLooks := 0, 0
 	object, err := backoff.Retry(ctx, func() (family.Record, error) {
 		if lost != nil {
 			found, err := r.findCreated(ctx, values, before)
 			switch {
 			case err != nil:
+				// The client gives a read one attempt during an outage, but this one is how the object reaches state.
+				if failedLooks++; !r.exhausted(failedLooks, client.AsError(err)) {
+					return nil, afterPause(err)
+				}
 				return nil, backoff.Permanent(errors.Join(lost, err))
 			case found != nil:
 				return found, nil
@@ -45,10 +49,10 @@ func (r *lifecycle) createWithoutKey(ctx context.Context, call family.Call, valu
 		// Any failure gets one more look: a refusal for a taken name may mean that an earlier attempt landed late.
 		failures++
 		stillRunning := errors.Is(err, context.DeadlineExceeded) || refusal.Status == http.StatusGatewayTimeout
-		if !refusal.Transient || failures > r.store.Client.Settings.MaxRetries || stillRunning && r.family.LooselyUnique {
+		if r.exhausted(failures, refusal) || stillRunning && r.family.LooselyUnique {
 			final = err
 		}
-		return nil, err
+		return nil, afterPause(err)
 	}, r.pauses(1), untilDeadline)
 	if err != nil && ctx.Err() != nil && lost != nil {
 		return nil, lost

@@ -53,7 +53,7 @@ type Answer struct {
 	Status int
 	Header http.Header
 	Body   []byte
-	// Elapsed runs from the first attempt.
+	// Elapsed runs from the first attempt, even if that had an earlier token.
 	Elapsed time.Duration
 
 	call *call
@@ -71,12 +71,16 @@ func (c *Client) Endpoint() string { return c.Settings.Endpoint.String() }
 
 // Do sends a request and returns its successful answer. Any other outcome is an *Error.
 func (c *Client) Do(ctx context.Context, request Request) (*Answer, error) {
+	started := time.Now()
 	answer, token, err := c.signedIn(ctx, request)
 	if first := AsError(err); first.Status == http.StatusUnauthorized && c.discardToken(token) {
 		answer, _, err = c.signedIn(ctx, request)
 		if err != nil {
 			AsError(err).MayHaveLanded = AsError(err).MayHaveLanded || first.MayHaveLanded
 		}
+	}
+	if err == nil {
+		answer.Elapsed = time.Since(started)
 	}
 	return answer, err
 }
@@ -111,13 +115,12 @@ func (c *Client) exchange(ctx context.Context, request Request, token string) (*
 		}
 		return nil
 	}
-	started := time.Now()
 	response, err := request.Send(ctx, &api.Client{Server: c.Endpoint() + "/", Client: c.http, RequestEditors: []api.RequestEditorFn{authorize}})
 	if err != nil {
 		return nil, state.failure(err)
 	}
 	_ = response.Body.Close() // state holds the body, which the attempt has read
-	return &Answer{Status: response.StatusCode, Header: response.Header, Body: state.body, Elapsed: time.Since(started), call: state}, nil
+	return &Answer{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}, nil
 }
 
 // Fetch sends a request and decodes its JSON answer.

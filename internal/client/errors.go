@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 )
 
 // Error is a refusal by the server, an answer from something else, or a failure to get any answer.
@@ -19,6 +20,8 @@ type Error struct {
 	Details []Detail
 	// Transient says that the same request may succeed later.
 	Transient bool
+	// RetryAfter is how long the server asked to be left alone.
+	RetryAfter time.Duration
 	// MayHaveLanded says that an attempt at this write may have been carried out, although this is an error.
 	MayHaveLanded bool
 	// Reason is what happened, and Remedy what to do about it, where that is known.
@@ -112,6 +115,7 @@ func (a *Answer) refusal() error {
 	problem := parseProblem(a.Body)
 	e := &Error{Status: a.Status, Code: problem.code, Native: problem.native, MayHaveLanded: s.mayHaveLanded, said: problem.String()}
 	e.Transient, _ = classify(&http.Response{StatusCode: a.Status, Header: a.Header}, a.Body, nil)
+	e.RetryAfter = retryAfter(a.Header)
 	for _, detail := range problem.details {
 		e.Details = append(e.Details, Detail{detail.Field, redact(detail.Message, s.secrets)})
 	}
@@ -133,6 +137,8 @@ func (a *Answer) remedy(e *Error) string {
 	case e.Status < 400:
 		location, _, _ := strings.Cut(a.Header.Get("Location"), "?")
 		return fmt.Sprintf("It redirects to %q, and no redirect is followed. Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))
+	case e.Transient && e.RetryAfter > MaxRetryAfter:
+		return fmt.Sprintf("The server asks for a wait of %s, and the provider waits at most %s. Try again then.", e.RetryAfter, MaxRetryAfter)
 	case e.Transient:
 		return "The server is busy, restarting or behind a failing gateway. Try again, or raise max_retries."
 	case !e.Native:

@@ -6,11 +6,15 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 )
+
+// MaxRetryAfter is the longest Retry-After that is waited for: twice the window of the server's rate limits.
+const MaxRetryAfter = 2 * time.Minute
 
 // call is the state of one request across its attempts.
 type call struct {
@@ -46,7 +50,7 @@ func (c *Client) retrying() http.RoundTripper {
 		RetryMax:     c.Settings.MaxRetries,
 		RetryWaitMin: c.Settings.FirstPause,
 		RetryWaitMax: 32 * c.Settings.FirstPause,
-		Backoff:      retryablehttp.DefaultBackoff,
+		Backoff:      pause,
 		CheckRetry:   c.shouldRetry,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}}
@@ -60,11 +64,37 @@ func (c *Client) retrying() http.RoundTripper {
 	})
 }
 
+// pause backs off, and waits longer when the server asks for that.
+func pause(first, longest time.Duration, retries int, response *http.Response) time.Duration {
+	wait := retryablehttp.DefaultBackoff(first, longest, retries, nil)
+	if response != nil {
+		return max(wait, retryAfter(response.Header))
+	}
+	return wait
+}
+
+// retryAfter is zero when an answer names no time. A date is measured on the server's clock.
+func retryAfter(header http.Header) time.Duration {
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(text, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	until, err := http.ParseTime(text)
+	if err != nil {
+		return 0
+	}
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return max(until.Sub(now), 0)
+}
+
 func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	state := callOf(ctx)
 	transient, unsent := classify(response, state.body, err)
 	isRead := state.method == http.MethodGet
-	if !isRead && !unsent && (transient || err != nil) {
+	if !isRead && !unsent && (transient || err != nil || response.StatusCode >= http.StatusInternalServerError) {
 		state.mayHaveLanded = true
 	}
 	if !transient {
@@ -79,7 +109,7 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 	} else {
 		state.last = AsError((&Answer{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).refusal())
 	}
-	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent {
+	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent || state.last.RetryAfter > MaxRetryAfter {
 		return false, nil
 	}
 	// A write that may have landed always gets its retries: they are how it reaches state.

@@ -34,8 +34,9 @@ func (c *Client) proveToken(ctx context.Context, token string) error {
 	if err == nil {
 		err = answer.refusal()
 	}
-	if err == nil && !json.Valid(answer.Body) {
-		err = answer.Unexpected(errors.New("it is not JSON"))
+	var catalog map[string]json.RawMessage
+	if err == nil && (json.Unmarshal(answer.Body, &catalog) != nil || len(catalog) == 0) {
+		err = answer.Unexpected(errors.New("it is not the query catalog"))
 	}
 	if err != nil {
 		failure := AsError(err)

@@ -70,6 +70,10 @@ func (a attempt) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("User-Agent", a.userAgent)
 	request.Header.Set("Accept", "application/json")
+	if request.Header.Get("Idempotency-Key") != "" {
+		// net/http would repeat it unseen, and a failure to connect would then pass for a write that was never sent.
+		request.GetBody = nil
+	}
 	state.attempts++
 	state.body = nil
 

@@ -32,8 +32,8 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 	}) {
 		return err
 	}
-	// The filter only keeps the answer small, and makes it likely to hold the object if that is still there.
-	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: 20}
+	// The page should be likely to hold the object if that is still there. A filter keeps it small.
+	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: f.ListCap}
 	page, listErr := s.page(ctx, f, call, client.RetryTransient)
 	if listErr != nil {
 		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. %w", refusal.Reason, f.Noun, listErr)

@@ -56,11 +56,15 @@ type Written struct {
 	Began time.Time
 }
 
-// Write sends one of a family's writes.
+// Write sends one of a family's writes. An update or delete without a precondition is sent once: someone may edit the
+// object during a pause, so the caller has to read it before each attempt.
 func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call) (Written, error) {
 	retry := client.RetryUnsent
-	if call.IfMatch != "" || call.IdempotencyKey != "" {
+	switch {
+	case call.IfMatch != "" || call.IdempotencyKey != "":
 		retry = client.RetryTransient
+	case call.ID != "":
+		retry = client.RetryNever
 	}
 	if call.ID != "" {
 		s.written.Store(call.ID, "")
