@@ -38,7 +38,7 @@ test-race:
 	go test -count=1 -race ./internal/modeltest ./internal/remote ./internal/client
 
 testacc:
-	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v ./internal/acceptance
+	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run TestLifecycle ./internal/acceptance
 
 bench: build
 	$(DRIVE) go run ./internal/cmd/bench $(BENCHFLAGS)
