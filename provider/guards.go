@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"context"
 	"fmt"
 	"sync"
 
@@ -17,6 +18,8 @@ type doomed struct {
 	Key       string `json:"key,omitempty"`
 	Protected bool   `json:"protected,omitempty"`
 	Enabled   bool   `json:"enabled,omitempty"`
+	// Announced says that the first plan of a replacement knew of it, and has given its warnings.
+	Announced bool `json:"announced,omitempty"`
 }
 
 func (r *lifecycle) doom(state family.Record) *doomed {
@@ -32,12 +35,27 @@ func (r *lifecycle) planDestroy(prior family.Record, diags *diag.Diagnostics) {
 		return
 	}
 	r.guardSoleHolder(prior, &r.destroyed, &r.kept, diags)
-	r.guardRemoval(r.doom(prior), "destroy", diags)
+	object := r.doom(prior)
+	r.refuseRemoval(object, "destroy", diags)
+	r.warnOfRemoval(object, diags)
 }
 
-// guardRemoval is refuseRemoval with the family's warning, for plan time.
-func (r *lifecycle) guardRemoval(object *doomed, verb string, diags *diag.Diagnostics) {
-	r.refuseRemoval(object, verb, diags)
+// announceReplacement warns in the first plan of a replacement, since Terraform drops the warnings of the second.
+func (r *lifecycle) announceReplacement(ctx context.Context, object *doomed, diags *diag.Diagnostics) {
+	object.Announced = true
+	r.warnOfRemoval(object, diags)
+	r.warnOfReferrers(ctx, object, diags)
+}
+
+// guardReplacement runs in the second plan of a replacement, which is the first to know of a -replace.
+func (r *lifecycle) guardReplacement(ctx context.Context, object *doomed, planned family.Record, diags *diag.Diagnostics) {
+	r.refuseRemoval(object, "replace", diags)
+	if !object.Announced && object.Subject == r.subject(planned) {
+		r.refuseWhileInUse(ctx, object, diags)
+	}
+}
+
+func (r *lifecycle) warnOfRemoval(object *doomed, diags *diag.Diagnostics) {
 	if warning := r.family.DestroyWarning; warning != "" && !diags.HasError() {
 		diags.AddWarning("This plan deletes "+object.Subject, warning)
 	}

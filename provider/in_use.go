@@ -82,12 +82,25 @@ func (r *lifecycle) inUseBy(referrers []string) string {
 		strings.Join(referrers, "\n  "), r.family.Noun)
 }
 
-// warnOfReferrers does not refuse: with create_before_destroy and a new name, the replacement works.
-func (r *lifecycle) warnOfReferrers(ctx context.Context, replacing *doomed, diags *diag.Diagnostics) {
-	referrers := r.referrers(replacing.ID, func(other *family.Family) ([]family.Record, error) {
+// plannedReferrers is referrers from listings that a whole plan shares.
+func (r *lifecycle) plannedReferrers(ctx context.Context, id string) []string {
+	return r.referrers(id, func(other *family.Family) ([]family.Record, error) {
 		return remote.Cached(r.store, "referrers in "+other.Name, func() ([]family.Record, error) { return r.store.List(ctx, other, nil) })
 	})
-	if len(referrers) > 0 {
+}
+
+// refuseWhileInUse is for a replacement that keeps its name, which create_before_destroy cannot help.
+func (r *lifecycle) refuseWhileInUse(ctx context.Context, replacing *doomed, diags *diag.Diagnostics) {
+	if referrers := r.plannedReferrers(ctx, replacing.ID); len(referrers) > 0 {
+		diags.AddError("Cannot replace "+replacing.Subject+", which is in use",
+			"ServiceRadar refuses to delete it while anything refers to it, and a second one cannot have its name. Nothing was changed. "+
+				r.inUseBy(referrers)+" If they are to be replaced as well, destroy them first.")
+	}
+}
+
+// warnOfReferrers does not refuse: with create_before_destroy and a new name, the replacement works.
+func (r *lifecycle) warnOfReferrers(ctx context.Context, replacing *doomed, diags *diag.Diagnostics) {
+	if referrers := r.plannedReferrers(ctx, replacing.ID); len(referrers) > 0 {
 		diags.AddWarning("This plan replaces "+replacing.Subject+", which is in use",
 			"ServiceRadar refuses to delete it while anything refers to it, so the apply fails unless they are pointed elsewhere first. "+r.inUseBy(referrers))
 	}

@@ -41,6 +41,9 @@ func (r *lifecycle) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 		// Any plan may turn out to be the first of a replacement: -replace does not announce itself.
 		remembered.Replacing = r.doom(prior)
 		remembered.Replacing.Protected = remembered.Replacing.Protected || planned.Bool(deletionProtection)
+		if len(resp.RequiresReplace) > 0 {
+			r.announceReplacement(ctx, remembered.Replacing, diags)
+		}
 	}
 	remembered.keep(ctx, resp.Private, diags)
 	resp.Plan.Raw = rawOf(ctx, r.shape().object, planned, diags)
@@ -48,8 +51,7 @@ func (r *lifecycle) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 
 func (r *lifecycle) planCreate(ctx context.Context, config, planned family.Record, replacing *doomed, diags *diag.Diagnostics) {
 	if replacing != nil {
-		r.guardRemoval(replacing, "replace", diags)
-		r.warnOfReferrers(ctx, replacing, diags)
+		r.guardReplacement(ctx, replacing, planned, diags)
 	}
 	r.guardKey(planned, replacing, diags)
 	for i := range r.family.Attributes {
