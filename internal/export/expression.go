@@ -75,4 +75,3 @@ func tokens(value cty.Value) hclwrite.Tokens {
 	}
 	return hclwrite.TokensForValue(value)
 }
-

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 )
@@ -45,9 +46,14 @@ func writeAll(folder string, files []file) (err error) {
 	}
 	var created []string
 	defer func() {
-		for i := len(created) - 1; i >= 0; i-- {
-			if err != nil || i == 0 {
-				err = errors.Join(err, os.Remove(created[i]))
+		if err == nil {
+			created = created[:1]
+		}
+		// The marker was created first, so it goes last, and stays if anything else does.
+		for _, path := range slices.Backward(created) {
+			if stuck := os.Remove(path); stuck != nil {
+				err = errors.Join(err, stuck)
+				return
 			}
 		}
 	}()
