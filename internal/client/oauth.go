@@ -67,6 +67,15 @@ func (c *Client) NewToken(ctx context.Context, scopes []string) (*oauth2.Token, 
 }
 
 func (c *Client) newToken(ctx context.Context, scopes []string, retry Retry) (*oauth2.Token, error) {
+	token, err := c.requestToken(ctx, scopes, retry)
+	// Asking for everything fails when the OAuth client also has a scope that the server has switched off.
+	if refusal := AsError(err); len(scopes) == 0 && refusal.Status == http.StatusBadRequest && refusal.Code == "unauthorized_client" {
+		return c.requestToken(ctx, []string{"read", "write", "admin"}, retry)
+	}
+	return token, err
+}
+
+func (c *Client) requestToken(ctx context.Context, scopes []string, retry Retry) (*oauth2.Token, error) {
 	ctx, state := c.begin(ctx, Request{Retry: retry}, "")
 	token, err := (&clientcredentials.Config{
 		ClientID: c.Settings.ClientID, ClientSecret: c.Settings.ClientSecret, Scopes: scopes,
