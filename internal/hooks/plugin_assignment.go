@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
@@ -35,6 +36,11 @@ func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (
 	if err != nil {
 		diags.AddAttributeError(path.Root(packageID), "Cannot read the plugin package", err.Error())
 	}
+	if current.Id != "" && family.Unknown(change.Planned[packageID]) {
+		diags.AddAttributeWarning(path.Root(packageID),
+			fmt.Sprintf("Plugin assignment %q may be downgraded from version %s", families.PluginAssignment.Title(change.Prior), current.Version),
+			"Its package is not known until apply, so it is replaced whatever the version turns out to be. Make plugin_package_id known at plan time to avoid that.")
+	}
 	if planned.Id == "" || err != nil {
 		return diags
 	}
@@ -44,6 +50,13 @@ func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (
 			fmt.Sprintf("Plugin assignment %q stays at version %s", families.PluginAssignment.Title(change.Prior), current.Version),
 			fmt.Sprintf("The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
 				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade.", planned.Version, current.Id))
+		planned = current
+	}
+	material := families.PluginAssignment.Material
+	if planned.Id != current.Id && len(family.Members(change.Prior.Text(material.Marker))) > 0 && change.Planned[material.Version()].Equal(types.Int64Value(0)) {
+		diags.AddAttributeWarning(path.Root(material.WriteOnly()),
+			fmt.Sprintf("Plugin assignment %q loses its secret parameters", families.PluginAssignment.Title(change.Prior)),
+			"Another package means a new assignment, and the server copies no secret to it. Give them in params_wo, with params_version = 1.")
 	}
 
 	properties := schemaOf(planned).Properties

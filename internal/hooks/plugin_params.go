@@ -45,7 +45,8 @@ func (s paramSchema) declared(document string) string {
 		property := s.Properties[key]
 		value, fallback := property.coerced(string(raw)), property.coerced(string(property.Default))
 		onlyDefaults := property.Properties != nil && value == "{}"
-		if property.SecretRef || families.PluginAssignment.Material.IsReference(raw) || onlyDefaults || family.SameJSON(value, fallback) {
+		defaulted := family.SameJSON(value, fallback) || value == "null" && fallback != ""
+		if property.SecretRef || families.PluginAssignment.Material.IsReference(raw) || onlyDefaults || defaulted {
 			delete(members, key)
 		} else {
 			members[key] = json.RawMessage(value)
