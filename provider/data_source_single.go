@@ -31,7 +31,7 @@ func singleSource(f *family.Family) dataSource {
 			}
 			object, err := r.store.Refresh(ctx, f, byID)
 			if err == nil && !f.Matches(object, wanted) {
-				err = &remote.MatchError{Family: f, Wanted: wanted}
+				err = &remote.MatchError{Family: f, Wanted: overlaid(wanted, byID)}
 			}
 			return results{values: object}, explainAbsence(f, byID, err)
 		},

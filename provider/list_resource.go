@@ -2,6 +2,8 @@ package provider
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -43,9 +45,16 @@ func (r *lifecycle) List(ctx context.Context, req list.ListRequest, stream *list
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
 		return
 	}
+	rows = slices.DeleteFunc(rows, r.family.Foreign.Owns)
 	stream.Results = func(yield func(list.ListResult) bool) {
-		for _, row := range rows {
-			if !r.family.Foreign.Owns(row) && !yield(r.listResult(ctx, req, row)) {
+		for i, row := range rows {
+			result := r.listResult(ctx, req, row)
+			// Terraform stops reading at the limit, and says nothing.
+			if i == 0 && req.Limit > 0 && int64(len(rows)) > req.Limit {
+				result.Diagnostics.AddWarning("The list of "+r.family.TypeName()+" is cut short", fmt.Sprintf(
+					"%d objects match, and Terraform takes only the first %d. Set limit = %[1]d or more in the list block.", len(rows), req.Limit))
+			}
+			if !yield(result) {
 				return
 			}
 		}

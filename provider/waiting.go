@@ -44,22 +44,26 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 	if !config.Bool(waitArgument) {
 		return look(ctx)
 	}
-	lastSeen := "no answer from the server"
+	lastSeen, lastFailure, answered := "no answer from the server", "", false
 	seen, err := backoff.Retry(ctx, func() (observation, error) {
 		seen, err := look(ctx)
 		switch {
 		case client.AsError(err).Transient:
+			// A request that the deadline itself cut short is news only when there is no other.
+			if ctx.Err() == nil || lastFailure == "" && !answered {
+				lastFailure = "\n\nThe last request failed: " + client.AsError(err).Reason
+			}
 			return seen, err
 		case err != nil || seen.good:
 			return seen, backoff.Permanent(err)
 		case seen.hopeless:
 			return seen, backoff.Permanent(fmt.Errorf("the result is not good, and waiting will not change it. Last seen: %s", seen.summary))
 		}
-		lastSeen = seen.summary
+		lastSeen, lastFailure, answered = seen.summary, "", true
 		return seen, errors.New(seen.summary)
 	}, r.pauses(2), untilDeadline)
 	if err != nil && ctx.Err() != nil {
-		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s", limit, lastSeen)
+		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s", limit, lastSeen, lastFailure)
 	}
 	return seen, err
 }

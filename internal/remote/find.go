@@ -19,7 +19,7 @@ type MatchError struct {
 func (e *MatchError) Error() string {
 	f := e.Family
 	if len(e.Candidates) == 0 {
-		return fmt.Sprintf("No %s has %s. Letter case counts.", f.Noun, describe(e.Wanted, f.FindBy))
+		return fmt.Sprintf("No %s has %s. Letter case counts.", f.Noun, describe(e.Wanted, append([]string{family.ID}, f.FindBy...)))
 	}
 	others := slices.DeleteFunc(slices.Clone(f.FindBy), e.Wanted.Has)
 	var text strings.Builder
