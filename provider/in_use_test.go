@@ -2,10 +2,12 @@ package provider_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/clitest"
@@ -30,6 +32,25 @@ func TestDestroyOutwaitsGrants(t *testing.T) {
 		}
 	}
 	landedWrites(t, server, map[string]int{"POST": 4, "disable": 2, "DELETE": 4})
+}
+
+func TestDefaultDeleteTimeoutOutlastsAGrant(t *testing.T) {
+	t.Parallel()
+	plugin, err := clitest.Factories()["serviceradar"]()
+	if err != nil {
+		t.Fatal(err)
+	}
+	schemas, err := plugin.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	timeouts := schemas.ResourceSchemas["serviceradar_network_credential_secret"].Block.BlockTypes[0].Block.Attributes
+	described := timeouts[slices.IndexFunc(timeouts, func(a *tfprotov6.SchemaAttribute) bool { return a.Name == "delete" })].Description
+	_, rest, _ := strings.Cut(described, "Defaults to `")
+	stated, _, _ := strings.Cut(rest, "`")
+	if limit, err := time.ParseDuration(stated); err != nil || limit <= emulator.DefaultGrant {
+		t.Errorf("the default is %q, want more than %s", stated, emulator.DefaultGrant)
+	}
 }
 
 func TestSecretInUseNamesItsReferrersAndARemedyThatWorks(t *testing.T) {

@@ -102,7 +102,7 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 		return false, nil
 	}
 	if ctx.Err() != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // the caller gets the last outcome, which says more than the context
 	}
 	if err != nil {
 		state.last = state.failure(err)
