@@ -1331,7 +1331,7 @@ components:
           description: Name of the repository. Unique.
           example: playbooks
         description: {<<: *description, minLength: 1, maxLength: 4096, x-length-unit: bytes}
-        git_url: &repository-url
+        git_url:
           type: string
           format: https-url
           maxLength: 4096
@@ -1369,8 +1369,12 @@ components:
       properties:
         <<: *repository-fields
         id: *id
-        # Printed anew: without `:443`, with the scheme in lower case, and null when an older row does not parse.
-        git_url: {<<: *repository-url, nullable: true}
+        git_url:
+          type: string
+          nullable: true
+          description: >-
+            Printed anew, without `:443` and with the scheme in lower case (inferred). An older row may hold what a
+            write would refuse, and gives null when that does not parse.
         credential_secret_id:
           type: string
           format: uuid
@@ -1472,7 +1476,12 @@ components:
         attributes:
           type: object
           required: [name, signal, threshold, window_seconds, bucket_seconds, cooldown_seconds, renotify_seconds]
-          properties: *alert-fields
+          properties:
+            <<: *alert-fields
+            # Without their minimum, which a PATCH may skip.
+            threshold: {type: integer}
+            window_seconds: {type: integer}
+            bucket_seconds: {type: integer}
         <<: &json-api-members {relationships: *json-object, links: *json-object, meta: *json-object}
     AlertRuleCreate:
       type: object

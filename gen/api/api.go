@@ -618,12 +618,8 @@ type AgentList struct {
 type AlertRule struct {
 	Attributes struct {
 		// Alert The alert to raise. Known keys: `title`, `severity`, `severity_id`.
-		Alert nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
-
-		// BucketSeconds The step in which the window moves.
-		//
-		// Example: 30
-		BucketSeconds int64 `json:"bucket_seconds"`
+		Alert         nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
+		BucketSeconds int64                              `json:"bucket_seconds"`
 
 		// CooldownSeconds Seconds before the rule can fire again.
 		CooldownSeconds int64 `json:"cooldown_seconds"`
@@ -670,14 +666,8 @@ type AlertRule struct {
 
 		// TemplateVersion Version of the template that seeded the rule.
 		TemplateVersion nullable.Nullable[int64] `json:"template_version,omitempty"`
-
-		// Threshold How many occurrences in the window raise the alert.
-		Threshold int64 `json:"threshold"`
-
-		// WindowSeconds Length of the window.
-		//
-		// Example: 1200
-		WindowSeconds int64 `json:"window_seconds"`
+		Threshold       int64                    `json:"threshold"`
+		WindowSeconds   int64                    `json:"window_seconds"`
 	} `json:"attributes"`
 
 	// Id The object's UUID.
@@ -1044,9 +1034,7 @@ type AnsibleRepository struct {
 	// Example: stable
 	GitRef string `json:"git_ref"`
 
-	// GitUrl Where to clone from. Unique together with `git_ref`.
-	//
-	// Example: https://git.example.com/ops/playbooks.git
+	// GitUrl Printed anew, without `:443` and with the scheme in lower case (inferred). An older row may hold what a write would refuse, and gives null when that does not parse.
 	GitUrl nullable.Nullable[string] `json:"git_url,omitempty"`
 
 	// Id The object's UUID.
