@@ -4,6 +4,8 @@ TOOL    := internal/scripts/tool.sh
 # The CLI that the tests and the benchmark drive: `make test CLI=/path/to/tofu`.
 CLI     ?= $(shell $(TOOL) cli)
 DRIVE    = CHECKPOINT_DISABLE=1 TF_ACC_TERRAFORM_PATH="$(or $(CLI),$(error no Terraform or OpenTofu))" PROVIDER_BINARY="$(CURDIR)/bin/$(NAME)"
+# A real server keeps a secret in use for 300 s after each probe, and a destroy waits for that.
+EMULATORFLAGS ?= -grant 5s
 
 .PHONY: build install generate fmt lint test test-cli test-race testacc bench demo emulator contract-diff contract-check dist
 
@@ -47,7 +49,7 @@ demo: build
 	@internal/scripts/demo.sh "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
 
 emulator:
-	@go run ./internal/cmd/emulator
+	@go run ./internal/cmd/emulator $(EMULATORFLAGS)
 
 contract-diff:
 	@go run ./internal/cmd/contract-diff -base "$(or $(BASE),$(error give the ref to compare with: make contract-diff BASE=main))"

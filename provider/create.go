@@ -47,6 +47,9 @@ func (r *lifecycle) Create(ctx context.Context, req resource.CreateRequest, resp
 		return
 	}
 	remembered := r.seenHere(r.baselineAtCreation(object))
+	if keyOf(planned) != "" {
+		r.replayable.Store(object.Text(family.ID), remembered.Entry)
+	}
 	if adopted(written) {
 		r.warnOfAdoption(object, diags)
 	}

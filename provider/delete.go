@@ -23,7 +23,7 @@ func (r *lifecycle) Delete(ctx context.Context, req resource.DeleteRequest, resp
 		return
 	}
 	defer r.lockKey(prior)()
-	if contains(&r.created, prior.Text(family.ID)) {
+	if heldByAnother(&r.replayable, prior.Text(family.ID), remembered) {
 		// Failing would leave the old entry in state, and the next run would delete the live object.
 		diags.AddWarning("Kept "+r.subject(prior)+" instead of replacing it",
 			"Its idempotency_key made the server answer the create with the existing object, so that was not deleted. To really replace it, set a new key.")
@@ -50,11 +50,10 @@ func (r *lifecycle) Delete(ctx context.Context, req resource.DeleteRequest, resp
 	if err == nil {
 		err = r.deleteWhenFree(bounded, base)
 	}
-	if errors.Is(err, remote.ErrAbsent) {
-		r.absenceCounts(remembered, prior, diags)
-		return
-	}
-	if err != nil {
+	switch absent := errors.Is(err, remote.ErrAbsent); {
+	case err == nil || absent && r.absenceCounts(remembered, prior, diags):
+		r.releaseKey(prior)
+	case !absent:
 		r.report(ctx, "destroy", prior, err, diags)
 		if switchedOff {
 			r.switchBackOn(ctx, base, diags)

@@ -26,7 +26,7 @@ func (r *lifecycle) report(ctx context.Context, verb string, values family.Recor
 	attribute := r.attributeAtFault(refusal, verb)
 
 	edited, wasEdited := errors.AsType[*editedError](err)
-	stranger, isStranger := errors.AsType[*strangerError](err)
+	held, isHeld := errors.AsType[*holderError](err)
 	_, isCredential := errors.AsType[*remote.CredentialError](err)
 	switch {
 	case isCredential:
@@ -40,8 +40,8 @@ func (r *lifecycle) report(ctx context.Context, verb string, values family.Recor
 		paragraphs = append(paragraphs, "Their change was not overwritten. Plan again, and review the difference.")
 	case errors.Is(err, remote.ErrAbsent):
 		paragraphs = []string{"It does not exist at " + r.store.Client.Endpoint() + ". Either it was deleted after the plan, or the plan was made for another endpoint. State is unchanged: plan again."}
-	case isStranger:
-		paragraphs = append(paragraphs, r.importHint(stranger.holder))
+	case isHeld:
+		paragraphs = append(paragraphs, r.importHint(held.holder))
 	case refusal.Says(cmp.Or(f.Taken, "has already been taken")):
 		paragraphs = append(paragraphs, r.takenHint(ctx, verb, values))
 	case refusal.MayHaveLanded && verb == "create":

@@ -61,3 +61,17 @@ func TestATakenNameShowsItsHolder(t *testing.T) {
 		t.Error("the refused update changed the repository")
 	}
 }
+
+func TestAnIdenticalDisabledAssignmentIsNotCreatedAgain(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w := clitest.NewWorkspace(t, server)
+	w.Configure(clitest.Block("plugin_assignment", "test", `agent_uid = "edge-1"`, `plugin_package_id = "`+packageID(t, server, "1.1.0")+`"`,
+		"enabled = false", `params = jsonencode({ url = "https://a.example.com" })`))
+	w.Apply().Succeeds()
+	w.Run("state", "rm", "serviceradar_plugin_assignment.test").Succeeds()
+	w.Apply().Fails("the very same values exists already", "import {", server.Objects(emulator.PluginAssignments)[0].Text("id"))
+	if count := len(server.Objects(emulator.PluginAssignments)); count != 1 {
+		t.Errorf("the server holds %d assignments", count)
+	}
+}

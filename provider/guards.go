@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -29,20 +30,21 @@ func (r *lifecycle) doom(state family.Record) *doomed {
 	}
 }
 
-func (r *lifecycle) planDestroy(prior family.Record, diags *diag.Diagnostics) {
+func (r *lifecycle) planDestroy(prior family.Record, remembered memory, diags *diag.Diagnostics) {
 	// Terraform plans the delete of a deposed object during the apply. Delete keeps one that was just adopted.
-	if prior == nil || contains(&r.created, prior.Text(family.ID)) {
+	if prior == nil || heldByAnother(&r.replayable, prior.Text(family.ID), remembered) {
 		return
 	}
-	r.guardSoleHolder(prior, &r.destroyed, &r.kept, diags)
+	r.guardSoleHolder(prior, remembered, &r.destroyed, &r.kept, diags)
 	object := r.doom(prior)
 	r.refuseRemoval(object, "destroy", diags)
 	r.warnOfRemoval(object, diags)
 }
 
 // announceReplacement warns in the first plan of a replacement, since Terraform drops the warnings of the second.
-func (r *lifecycle) announceReplacement(ctx context.Context, object *doomed, diags *diag.Diagnostics) {
+func (r *lifecycle) announceReplacement(ctx context.Context, object *doomed, config family.Record, diags *diag.Diagnostics) {
 	object.Announced = true
+	r.reviewCreate(ctx, config, maps.Clone(config), true, diags)
 	r.warnOfRemoval(object, diags)
 	r.warnOfReferrers(ctx, object, diags)
 }
@@ -78,10 +80,10 @@ func (r *lifecycle) refuseRemoval(object *doomed, verb string, diags *diag.Diagn
 
 // guardSoleHolder refuses a plan that destroys an object at one address and keeps it at another.
 // Whichever of the two is planned second finds the first.
-func (r *lifecycle) guardSoleHolder(state family.Record, fate, opposite *sync.Map, diags *diag.Diagnostics) {
+func (r *lifecycle) guardSoleHolder(state family.Record, remembered memory, fate, opposite *sync.Map, diags *diag.Diagnostics) {
 	id := state.Text(family.ID)
-	fate.Store(id, true)
-	if contains(opposite, id) {
+	fate.Store(id, remembered.Entry)
+	if heldByAnother(opposite, id, remembered) {
 		diags.AddError("This plan both keeps and destroys "+r.subject(state),
 			"State holds "+id+" twice, after an import or an interrupted replacement, and destroying one entry would delete the object under the other. "+
 				"Use a moved block in place of an import, or forget the entry that should go with `terraform state rm ADDRESS`. "+

@@ -80,6 +80,10 @@ func (r *lifecycle) noteKeyHolder(state family.Record) {
 	}
 }
 
+func (r *lifecycle) releaseKey(state family.Record) {
+	r.keyHolders.CompareAndDelete(ownedKey{r.family, keyOf(state)}, state.Text(family.ID))
+}
+
 // guardKey refuses a create that would be answered with an object that is in state already.
 func (r *lifecycle) guardKey(planned family.Record, replacing *doomed, diags *diag.Diagnostics) {
 	key := keyOf(planned)

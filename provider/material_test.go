@@ -146,3 +146,12 @@ func TestGuessableFingerprintsAreWithheld(t *testing.T) {
 		),
 	})
 }
+
+func TestAReplacementWarnsOfItsMaterialBeforeTheDestroy(t *testing.T) {
+	t.Parallel()
+	w := clitest.NewWorkspace(t, clitest.Server(t))
+	w.Configure(clitest.Secret("test"))
+	w.Apply().Succeeds()
+	w.Configure(clitest.Secret("test", `credential_provider = "snmp"`, `auth_method = "community"`))
+	w.Run("plan").Succeeds("must be replaced", `Missing key "community"`, `Unexpected key "api_token"`)
+}

@@ -1,7 +1,9 @@
 package provider
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -11,6 +13,8 @@ import (
 
 // memory is a resource's private state. Any of it can be missing: older state and tainted objects have none.
 type memory struct {
+	// Entry is random, and tells two entries of a state apart when both hold the same object.
+	Entry string `json:"entry,omitempty"`
 	// Endpoint is where the object was last seen.
 	Endpoint string `json:"endpoint,omitempty"`
 	// RotatedAt is the material's marker as this state's own create, rotation or import left it.
@@ -42,7 +46,7 @@ func (m memory) keep(ctx context.Context, private privateState, diags *diag.Diag
 
 // seenHere is the memory of an object that this run has just read or written.
 func (r *run) seenHere(m memory) memory {
-	return memory{Endpoint: r.store.Client.Endpoint(), RotatedAt: m.RotatedAt}
+	return memory{Entry: cmp.Or(m.Entry, rand.Text()), Endpoint: r.store.Client.Endpoint(), RotatedAt: m.RotatedAt}
 }
 
 // absenceCounts reports whether an object that is absent here has been deleted. At another endpoint than the one

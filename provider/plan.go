@@ -23,13 +23,12 @@ func (r *lifecycle) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 		diags.AddError(wrongCredential(r.family), err.Error())
 		return
 	}
-	prior := r.record(ctx, req.State.Raw, diags)
+	prior, remembered := r.record(ctx, req.State.Raw, diags), recall(ctx, resp.Private, diags)
 	if req.Plan.Raw.IsNull() {
-		r.planDestroy(prior, diags)
+		r.planDestroy(prior, remembered, diags)
 		return
 	}
 	config, planned := r.record(ctx, req.Config.Raw, diags), r.record(ctx, req.Plan.Raw, diags)
-	remembered := recall(ctx, resp.Private, diags)
 	if diags.HasError() {
 		return
 	}
@@ -42,7 +41,7 @@ func (r *lifecycle) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 		remembered.Replacing = r.doom(prior)
 		remembered.Replacing.Protected = remembered.Replacing.Protected || planned.Bool(deletionProtection)
 		if len(resp.RequiresReplace) > 0 {
-			r.announceReplacement(ctx, remembered.Replacing, diags)
+			r.announceReplacement(ctx, remembered.Replacing, config, diags)
 		}
 	}
 	remembered.keep(ctx, resp.Private, diags)
@@ -60,14 +59,18 @@ func (r *lifecycle) planCreate(ctx context.Context, config, planned family.Recor
 				"The value may be empty only for an imported "+r.family.Noun+" that does not report it. A create needs it.")
 		}
 	}
-	material := r.planFirstMaterial(config, planned, replacing != nil, diags)
+	r.reviewCreate(ctx, config, planned, replacing != nil, diags)
+}
+
+func (r *lifecycle) reviewCreate(ctx context.Context, config, planned family.Record, replacing bool, diags *diag.Diagnostics) {
+	material := r.planFirstMaterial(config, planned, replacing, diags)
 	diags.Append(hooks.Review(ctx, r.store, r.family, hooks.Change{Planned: planned, MaterialKeys: material})...)
 }
 
 // planUpdate returns the attributes that force a replacement.
 func (r *lifecycle) planUpdate(ctx context.Context, config, prior, planned family.Record, remembered memory, diags *diag.Diagnostics) path.Paths {
 	f := r.family
-	r.guardSoleHolder(prior, &r.kept, &r.destroyed, diags)
+	r.guardSoleHolder(prior, remembered, &r.kept, &r.destroyed, diags)
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
 		keeps := leftAlone(a, config) && (family.Null(config[a.Name]) || !family.Null(prior[a.Name]))

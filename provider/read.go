@@ -30,6 +30,7 @@ func (r *lifecycle) Read(ctx context.Context, req resource.ReadRequest, resp *re
 		if r.absenceCounts(remembered, prior, diags) {
 			// A marker left by an earlier plan would make the coming create look like a replacement.
 			memory{}.keep(ctx, resp.Private, diags)
+			r.releaseKey(prior)
 			identify(ctx, prior, resp.Identity, diags)
 			resp.State.RemoveResource(ctx)
 		}

@@ -11,17 +11,25 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// run is what the resources of one plan or one apply share. Terraform configures the provider anew for each.
+// run is what the resources of one plan or one apply share. `terraform test` can keep one for many plans and applies,
+// so nothing in it may assume that an object is planned only once.
 type run struct {
 	store                *remote.Store
 	disableBeforeDestroy bool
 
 	refreshed  sync.Map // IDs that were read
 	created    sync.Map // IDs that a create returned
+	replayable sync.Map // those of them that a configured key may have replayed, to their entries
 	keyHolders sync.Map // ownedKey to the ID of a live object whose state has that key
 	keyLocks   sync.Map // ownedKey to *sync.Mutex
-	kept       sync.Map // IDs that the plan keeps
-	destroyed  sync.Map // IDs that the plan destroys
+	kept       sync.Map // IDs that the plan keeps, to their entries
+	destroyed  sync.Map // IDs that the plan destroys, to their entries
+}
+
+// heldByAnother reports whether a map has an ID under another entry of the state than the one remembered.
+func heldByAnother(entries *sync.Map, id string, m memory) bool {
+	entry, ok := entries.Load(id)
+	return ok && entry != m.Entry
 }
 
 func contains(set *sync.Map, id string) bool {

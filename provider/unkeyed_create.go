@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -18,6 +19,14 @@ func (r *lifecycle) createWithoutKey(ctx context.Context, call family.Call, valu
 	before, err := r.store.Holders(ctx, r.family, values)
 	if err != nil {
 		return nil, err
+	}
+	if r.family.LooselyUnique {
+		// The server would take a second one, and this may be the first, made by a run that was killed.
+		for _, holder := range before {
+			if different, err := r.differsFromSent(ctx, values, holder); err != nil || len(different) == 0 {
+				return nil, cmp.Or[error](err, &holderError{holder, "An object with the very same values exists already."})
+			}
+		}
 	}
 	var lost error // the first failure after which the create may have landed
 	var final error
@@ -65,26 +74,28 @@ func (r *lifecycle) findCreated(ctx context.Context, values family.Record, befor
 	if err != nil {
 		return nil, err
 	}
-	sent := slices.DeleteFunc(r.family.Writable(), func(name string) bool { return leftAlone(r.family.Attribute(name), values) })
 	for _, holder := range holders {
 		if slices.ContainsFunc(before, holder.SameObject) || contains(&r.created, holder.Text(family.ID)) {
 			continue
 		}
-		different, err := r.differing(ctx, values, holder, sent)
+		different, err := r.differsFromSent(ctx, values, holder)
 		if err != nil || len(different) == 0 {
 			return holder, err
 		}
-		return nil, &strangerError{holder, different}
+		return nil, &holderError{holder, "An object with the same key has appeared since, but it differs in " + listed(different) + ", so it was not taken."}
 	}
 	return nil, nil
 }
 
-// strangerError says that an object with the create's key has appeared, and is not what was sent.
-type strangerError struct {
-	holder    family.Record
-	different []string
+func (r *lifecycle) differsFromSent(ctx context.Context, values, object family.Record) ([]string, error) {
+	sent := slices.DeleteFunc(r.family.Writable(), func(name string) bool { return leftAlone(r.family.Attribute(name), values) })
+	return r.differing(ctx, values, object, sent)
 }
 
-func (e *strangerError) Error() string {
-	return "An object with the same key has appeared since, but it differs in " + listed(e.different) + ", so it was not taken."
+// holderError says why an object that has a create's key was not taken for its result.
+type holderError struct {
+	holder family.Record
+	why    string
 }
+
+func (e *holderError) Error() string { return e.why }

@@ -50,7 +50,7 @@ func (r *lifecycle) Update(ctx context.Context, req resource.UpdateRequest, resp
 				landed[name] = result.object[name]
 			}
 			landed[m.Version()], landed[rotatedOutside] = planned[m.Version()], types.BoolValue(false)
-			remembered = r.withBaseline(memory{}, landed)
+			remembered = r.withBaseline(memory{Entry: remembered.Entry}, landed)
 		}
 		state = r.advanced(ctx, state, landed, result.object)
 		remembered = r.seenHere(remembered)

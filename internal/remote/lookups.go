@@ -85,7 +85,7 @@ func (s *Store) RepositorySync(ctx context.Context, id string) (family.Record, e
 
 // RequestSync asks for a repository's sync. Asking twice schedules one, so it is safe to repeat.
 func (s *Store) RequestSync(ctx context.Context, id string) (api.AnsibleRepositorySyncRequest, error) {
-	s.written.LoadOrStore(id, "")
+	s.hasWritten.Store(true)
 	return client.Fetch(ctx, s.Client, client.Request{
 		Permission: families.SyncAnsibleRepositoryPermission, Status: http.StatusAccepted,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {

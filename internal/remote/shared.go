@@ -45,7 +45,7 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 	case reads <= singleReadsFirst:
 		defer s.shared.first.Done()
 		return s.Get(ctx, f, known)
-	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load():
+	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load() && !s.hasWritten.Load():
 		for _, other := range families.All {
 			if !other.Recent {
 				go s.listingOf(context.WithoutCancel(ctx), other)
@@ -93,7 +93,8 @@ func (s *Store) listingOf(ctx context.Context, f *family.Family) *listing {
 }
 
 func (s *Store) listingCanAnswer(f *family.Family, known family.Record) bool {
-	if _, written := s.written.Load(known.Text(family.ID)); written {
+	// A plan writes nothing. Where one process goes on to apply and plan again, its listings are out of date.
+	if s.hasWritten.Load() {
 		return false
 	}
 	// A row has no ETag, so its version has to be its updated_at.

@@ -25,7 +25,8 @@ type Store struct {
 
 	shared     sharedReads
 	opaqueTags atomic.Bool // the server's tags have turned out not to be its updated_at
-	written    sync.Map    // ID to the updated_at that this run's last write left; "" while unknown
+	hasWritten atomic.Bool
+	written    sync.Map // ID to the updated_at that this run's last write left
 	cache      sync.Map
 }
 
@@ -66,9 +67,7 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 	case call.ID != "":
 		retry = client.RetryNever
 	}
-	if call.ID != "" {
-		s.written.Store(call.ID, "")
-	}
+	s.hasWritten.Store(true)
 	answer, err := s.send(ctx, f, operation, call, retry)
 	if err != nil {
 		return Written{}, err
