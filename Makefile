@@ -32,9 +32,9 @@ lint:
 test: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
 
-# The provider's own tests, which are what differs from one CLI to another.
+# The tests whose result depends on the CLI.
 test-cli: build
-	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider ./internal/pipelinetest ./internal/export
 
 test-race:
 	go test -count=1 -race ./internal/modeltest ./internal/remote ./internal/client

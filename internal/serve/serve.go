@@ -27,10 +27,10 @@ func Plugin(version string, arguments []string) error {
 	outliveSIGTERM()
 	if os.Getenv("GOGC") == "" {
 		// The framework makes much garbage and keeps little, so the default collects hundreds of times in a plan.
-		debug.SetGCPercent(300)
+		debug.SetGCPercent(800)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(150 << 20) // a soft limit: near it, the collector goes back to working hard
+		debug.SetMemoryLimit(128 << 20) // a soft limit: near it, the collector goes back to working hard
 	}
 	plugin := providerserver.NewProtocol6(&provider.Provider{Version: version})()
 	var options []tf6server.ServeOpt
