@@ -32,7 +32,7 @@ lint:
 test: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
 
-# The tests whose result depends on the CLI.
+# What CI repeats on the other CLIs.
 test-cli: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider ./internal/pipelinetest ./internal/export
 

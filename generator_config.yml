@@ -172,7 +172,7 @@ families:
       read: getPluginAssignment
       update: updatePluginAssignment
       delete: deletePluginAssignment
-    unique: [[agent_uid, plugin_package_id]]
+    unique: [[agent_uid, plugin_package_id], [agent_uid, plugin_id]]
     loosely_unique: true # only among enabled assignments
     taken: already enabled
     find_by: [agent_uid, plugin_id, plugin_package_id]

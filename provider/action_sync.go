@@ -9,6 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
 // syncAction asks for a repository's sync.
@@ -54,7 +55,7 @@ func (a *syncAction) Invoke(ctx context.Context, req action.InvokeRequest, resp 
 func (a *syncAction) sync(ctx context.Context, config family.Record, progress func(string)) error {
 	id := uuidLimits.Clean(config.Text(repositoryID))
 	// The answer to the request may already show the sync that it started, so the earlier one is read first.
-	before, err := a.lookAtSync(ctx, id)
+	before, err := a.store.ObserveSync(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -70,15 +71,15 @@ func (a *syncAction) sync(ctx context.Context, config family.Record, progress fu
 	if !config.Bool(waitArgument) {
 		return nil
 	}
-	_, err = a.await(ctx, config, func(ctx context.Context) (observation, error) {
-		seen, err := a.lookAtSync(ctx, id)
+	_, err = a.await(ctx, config, func(ctx context.Context) (remote.Observation, error) {
+		seen, err := a.store.ObserveSync(ctx, id)
 		if err != nil {
 			return seen, err
 		}
-		if seen.values.Text("last_sync_at") == before.values.Text("last_sync_at") {
-			seen.good, seen.hopeless, seen.summary = false, false, "no sync since the request; "+seen.summary
+		if seen.At == before.At {
+			seen.Good, seen.Hopeless, seen.Summary = false, false, "no sync since the request; "+seen.Summary
 		}
-		progress(seen.summary)
+		progress(seen.Summary)
 		return seen, nil
 	})
 	return err

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -33,14 +32,7 @@ func singleSource(f *family.Family) dataSource {
 			if err == nil && !f.Matches(object, wanted) {
 				err = &remote.MatchError{Family: f, Wanted: overlaid(wanted, byID)}
 			}
-			return results{values: object}, explainAbsence(f, byID, err)
+			return results{values: object}, remote.NameAbsence(f, byID, err)
 		},
 	}
-}
-
-func explainAbsence(f *family.Family, known family.Record, err error) error {
-	if errors.Is(err, remote.ErrAbsent) {
-		return fmt.Errorf("the server has no %s with the ID %s", f.Noun, known.Text(family.ID))
-	}
-	return err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
@@ -101,7 +102,11 @@ func (r *lifecycle) attributeAtFault(refusal *client.Error, verb string) string 
 }
 
 func (r *lifecycle) takenHint(ctx context.Context, verb string, values family.Record) string {
-	holders, err := r.store.Holders(ctx, r.family, values)
+	var holders []family.Record
+	declared, err := hooks.Declared(ctx, r.store, r.family, values)
+	if err == nil {
+		holders, err = r.store.Holders(ctx, r.family, declared)
+	}
 	holders = slices.DeleteFunc(holders, values.SameObject)
 	if err != nil || len(holders) == 0 {
 		return "Another " + r.family.Noun + " is in the way, and could not be looked up."

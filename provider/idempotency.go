@@ -113,7 +113,7 @@ func (r *lifecycle) claim(object family.Record, diags *diag.Diagnostics) bool {
 }
 
 func adopted(written remote.Written) bool {
-	inserted := timeOf(written.Object.Text(family.InsertedAt))
+	inserted := family.Time(written.Object.Text(family.InsertedAt))
 	return !inserted.IsZero() && inserted.Before(written.Began.Add(-clockSlack))
 }
 

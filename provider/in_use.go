@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 func (r *lifecycle) deleteWhenFree(ctx context.Context, base family.Record) error {
 	f := r.family
 	var inUse error
+	looked := false
 	_, err := backoff.Retry(ctx, func() (outcome, error) {
 		result, err := r.writeUnlessEdited(ctx, write{operation: f.Delete, base: base})
 		if f.InUse == nil || client.AsError(err).Code != f.InUse.Code {
@@ -29,8 +31,15 @@ func (r *lifecycle) deleteWhenFree(ctx context.Context, base family.Record) erro
 			return result, backoff.Permanent(fmt.Errorf(
 				"%w\n\nServiceRadar keeps records that refer to it, such as catalog entries or past runs, and its API cannot remove them. %s", err, r.removedBlock(base)))
 		}
-		if inUse == nil {
-			list := func(other *family.Family) ([]family.Record, error) { return r.store.List(ctx, other, nil) }
+		if !looked {
+			looked = true
+			list := func(other *family.Family) ([]family.Record, error) {
+				rows, err := r.store.List(ctx, other, nil)
+				if failure := client.AsError(err); failure.Reason != "" && failure.Status != http.StatusForbidden {
+					looked = false // this listing may work next time
+				}
+				return rows, err
+			}
 			if referrers := r.referrers(base.Text(family.ID), list); len(referrers) > 0 {
 				return result, backoff.Permanent(fmt.Errorf("%w\n\n%s", err, r.inUseBy(referrers)))
 			}

@@ -110,3 +110,15 @@ func TestPrintedRemovedBlockWorksWhateverTheGuardsSay(t *testing.T) {
 	w.sentNoWrite()
 	clitest.Has(t, w.object(emulator.Controllers, "test"), emulator.Object{"enabled": true})
 }
+
+func TestAFailedLookForReferrersIsRepeated(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w := clitest.NewWorkspace(t, server)
+	w.Configure(clitest.Secret("test", `timeouts { delete = "1m" }`))
+	w.Apply().Succeeds()
+	server.Insert(emulator.Controllers, emulator.Object{"name": "by hand", "base_url": "https://awx.example.com", "agent_id": "edge-1",
+		"sync_credential_secret_id": server.Objects(emulator.Secrets)[0].Text("id")})
+	server.Inject(emulator.Fault{Path: string(emulator.Controllers), Effect: emulator.Respond(500, "application/json", `{"error":"internal_error"}`)})
+	w.Apply("-destroy").Fails("These refer to it", `controller "by hand"`)
+}

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -24,7 +23,7 @@ func (r *lifecycle) withBaseline(m memory, state family.Record) memory {
 // baselineAtCreation does not take a later rotation for the create's own: a replay shows the object as it is now.
 func (r *lifecycle) baselineAtCreation(object family.Record) memory {
 	m, inserted := r.withBaseline(memory{}, object), object.Text(family.InsertedAt)
-	if m.RotatedAt != nil && inserted != "" && timeOf(*m.RotatedAt).After(timeOf(inserted).Add(clockSlack)) {
+	if m.RotatedAt != nil && inserted != "" && family.Time(*m.RotatedAt).After(family.Time(inserted).Add(clockSlack)) {
 		m.RotatedAt = &inserted
 	}
 	return m
@@ -37,16 +36,10 @@ func (r *lifecycle) warnOfOutsideRotation(state family.Record, m memory, diags *
 	material := r.family.Material
 	ours, theirs := *r.withBaseline(m, state).RotatedAt, state.Text(material.Marker)
 	cause := fmt.Sprintf("Its material dates from %s, which is later than what Terraform left (%s): someone else rotated it.", theirs, ours)
-	if timeOf(theirs).Before(timeOf(ours)) {
+	if family.Time(theirs).Before(family.Time(ours)) {
 		cause = fmt.Sprintf("Its material dates from %s, which is earlier than what Terraform left (%s): the database was probably restored.", theirs, ours)
 	}
 	diags.AddWarning("Material of "+r.subject(state)+" changed outside Terraform", fmt.Sprintf(
 		"%s\n\nThe provider never rotates by itself. Check that %s holds the material that should be in use, then raise %s to %d or more and apply.",
 		cause, material.WriteOnly(), material.Version(), state.Int(material.Version())+1))
-}
-
-// timeOf is the zero time for anything but a timestamp.
-func timeOf(timestamp string) time.Time {
-	parsed, _ := time.Parse(time.RFC3339Nano, timestamp)
-	return parsed
 }

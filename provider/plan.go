@@ -92,7 +92,8 @@ func (r *lifecycle) planUpdate(ctx context.Context, config, prior, planned famil
 	if !slices.ContainsFunc(changed, replaces) {
 		change.MaterialKeys = r.checkRotation(config, prior, planned, diags)
 	}
-	if len(changed) > 0 || rotates {
+	// Even an edit that would send nothing is reviewed, or one that the server ignores would pass in silence.
+	if rotates || len(r.respelled(prior, planned)) > 0 {
 		diags.Append(hooks.Review(ctx, r.store, f, change)...)
 		changed = r.changed(ctx, prior, planned, diags)
 	}
@@ -134,9 +135,14 @@ func (r *lifecycle) planUpdate(ctx context.Context, config, prior, planned famil
 	return forcing
 }
 
+// respelled names the arguments that are not the same to the letter.
+func (r *lifecycle) respelled(prior, planned family.Record) []string {
+	return slices.DeleteFunc(r.family.Writable(), func(name string) bool { return planned[name].Equal(prior[name]) })
+}
+
 // changed names the arguments that an update has to send.
 func (r *lifecycle) changed(ctx context.Context, prior, planned family.Record, diags *diag.Diagnostics) []string {
-	candidates := slices.DeleteFunc(r.family.Writable(), func(name string) bool { return planned[name].Equal(prior[name]) })
+	candidates := r.respelled(prior, planned)
 	if len(candidates) == 0 {
 		return nil
 	}

@@ -118,3 +118,25 @@ func TestAnAutomaticUpgradeIsNotUndone(t *testing.T) {
 	w.Apply("-replace=" + assignmentAddress).Succeeds("1 added, 0 changed, 1 destroyed")
 	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"plugin_package_id": older})
 }
+
+func TestEditsThatWouldLoseAnAssignmentOrItsSecret(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w, probe := clitest.NewWorkspace(t, server), approvedProbe(server)
+	id := server.Insert(emulator.PluginAssignments, emulator.Object{
+		"agent_uid": "edge-1", "plugin_package_id": probe, "plugin_id": "http-probe", "params": emulator.Object{"url": probedURL, "api_key": "secretref:api_key:1"},
+	})
+	w.Configure(assignmentBlock(packageID(t, server, "1.0.0")))
+	w.Apply().Fails("already enabled", "import {", id)
+
+	w.Configure(assignmentBlock(probe))
+	w.Run("import", assignmentAddress, id).Succeeds()
+	server.ResetRequests()
+	w.Configure(assignmentBlock(packageID(t, server, "2.0.0")))
+	w.Apply().Fails("Plugin package is not approved")
+	w.Configure(assignmentBlock(probe, probeParams(`api_key = "in-the-open"`)))
+	w.Apply().Fails(`Secret parameter "api_key" in params`)
+	w.Configure(assignmentBlock(probe, `agent_uid = "edge-2"`))
+	w.Run("plan").Succeeds("must be replaced", "loses its secret parameters")
+	nothingWasWritten(t, server)
+}

@@ -26,7 +26,7 @@ var PluginAssignment = &family.Family{
 		ListCap:       500,
 		Filters:       []string{"agent_uid", "plugin_package_id", "plugin_id"},
 		Recent:        true,
-		Unique:        [][]string{[]string{"agent_uid", "plugin_package_id"}},
+		Unique:        [][]string{[]string{"agent_uid", "plugin_package_id"}, []string{"agent_uid", "plugin_id"}},
 		LooselyUnique: true,
 		Taken:         "already enabled",
 		FindBy:        []string{"agent_uid", "plugin_id", "plugin_package_id"},

@@ -48,6 +48,7 @@ func newAttempt(s Settings) attempt {
 	connectTimeout := min(s.RequestTimeout/2, 10*time.Second)
 	return attempt{
 		userAgent: "terraform-provider-serviceradar/" + s.Version,
+		// HTTP/1.1 only: over HTTP/2, every retry would go down the one connection that has silently died.
 		transport: &http.Transport{
 			Proxy: func(*http.Request) (*url.URL, error) { return s.Proxy() },
 			OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
@@ -58,7 +59,6 @@ func newAttempt(s Settings) attempt {
 			},
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 			TLSClientConfig:     &tls.Config{RootCAs: s.Roots, MinVersion: tls.VersionTLS12},
-			ForceAttemptHTTP2:   true,
 			MaxIdleConnsPerHost: 128, // above any -parallelism in use
 			IdleConnTimeout:     30 * time.Second,
 		},

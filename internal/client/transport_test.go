@@ -2,6 +2,7 @@ package client
 
 import (
 	"compress/gzip"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -115,5 +116,27 @@ func TestOversizedAnswerIsRefusedInBoundedMemory(t *testing.T) {
 				t.Errorf("allocated %d MiB in all, want at most %d", allocated>>20, c.budget>>20)
 			}
 		})
+	}
+}
+
+func TestARetryAfterSilenceGetsANewConnection(t *testing.T) {
+	t.Parallel()
+	var silent atomic.Value // the first connection's address
+	ingress := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if silent.CompareAndSwap(nil, r.RemoteAddr); silent.Load() == r.RemoteAddr {
+			<-r.Context().Done()
+		}
+		_, _ = w.Write([]byte("[]"))
+	}))
+	ingress.EnableHTTP2 = true
+	ingress.TLS = &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
+	ingress.StartTLS()
+	defer ingress.Close()
+	c := hastyClient(t, faultyServer(t, nil), func(s *Settings) {
+		s.Endpoint.Host, s.RequestTimeout = ingress.Listener.Addr().String(), 500*time.Millisecond
+		s.Roots.AddCert(ingress.Certificate())
+	})
+	if _, err := c.Do(t.Context(), listSecretsRequest()); err != nil {
+		t.Error(err)
 	}
 }

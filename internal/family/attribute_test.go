@@ -55,3 +55,14 @@ func TestHasFraction(t *testing.T) {
 		}
 	}
 }
+
+func TestFormats(t *testing.T) {
+	for format, c := range map[string]struct{ good, bad string }{
+		"date": {"2030-01-31", "31/01/2030"}, "date-time": {"2030-01-31T09:00:00Z", "2030-01-31"}, "duration": {"5m", "-5m"},
+		"email": {"ops@example.com", "ops"}, "json-object": {" {}\n", "null"}, "uri": {"https://example.com/a", "example"},
+	} {
+		if limits := (family.Limits{Format: format}); limits.TextProblem(c.good) != "" || limits.TextProblem(c.bad) == "" {
+			t.Errorf("%s does not tell %q from %q", format, c.good, c.bad)
+		}
+	}
+}

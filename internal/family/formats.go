@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
+	"net/mail"
 	"net/url"
 	"strings"
 	"time"
@@ -27,33 +28,52 @@ const (
 // IsUUID reports whether text is a UUID in its usual form, with hyphens.
 func IsUUID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }
 
+// formats have a function each that completes "The value ..." with what is wrong, or returns "".
+var formats = map[string]func(text string) string{
+	FormatUUID: unless(IsUUID, "must be a UUID, such as 3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"),
+	FormatJSONObject: unless(func(text string) bool { return text[0] == '{' && json.Valid([]byte(text)) },
+		`must be a JSON object, such as jsonencode({ key = "value" })`),
+	FormatHTTPSURL:     unless(parses(url.Parse), "is not a well-formed URL"),
+	FormatCertificates: certificatesProblem,
+	FormatDateTime:     unless(isTime(time.RFC3339), "must be a time such as 2030-01-31T09:00:00Z"),
+	FormatDuration: unless(func(text string) bool {
+		duration, err := time.ParseDuration(text)
+		return err == nil && duration > 0
+	}, "must be a positive duration with a unit, such as 30s or 5m"),
+	FormatLikelyURL: func(string) string { return "" },
+	"date":          unless(isTime(time.DateOnly), "must be a date such as 2030-01-31"),
+	"uri":           unless(parses(url.ParseRequestURI), "is not a well-formed URI"),
+	"email":         unless(parses(mail.ParseAddress), "must be an email address"),
+}
+
+// KnownFormat reports whether Limits can check a format. No format at all is one that it can.
+func KnownFormat(format string) bool { return format == "" || formats[format] != nil }
+
 func formatProblem(format, text string) string {
-	switch format {
-	case FormatUUID:
-		if !IsUUID(text) {
-			return "must be a UUID, such as 3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"
-		}
-	case FormatJSONObject:
-		var members map[string]json.RawMessage
-		if json.Unmarshal([]byte(text), &members) != nil || members == nil {
-			return "must be a JSON object, such as jsonencode({ key = \"value\" })"
-		}
-	case FormatHTTPSURL:
-		if _, err := url.Parse(text); err != nil {
-			return "is not a well-formed URL"
-		}
-	case FormatCertificates:
-		return certificatesProblem(text)
-	case FormatDateTime:
-		if _, err := time.Parse(time.RFC3339, text); err != nil {
-			return "must be a time such as 2030-01-31T09:00:00Z"
-		}
-	case FormatDuration:
-		if duration, err := time.ParseDuration(text); err != nil || duration <= 0 {
-			return "must be a positive duration with a unit, such as 30s or 5m"
-		}
+	if check := formats[format]; check != nil {
+		return check(text)
 	}
 	return ""
+}
+
+func unless(valid func(string) bool, problem string) func(string) string {
+	return func(text string) string {
+		if valid(text) {
+			return ""
+		}
+		return problem
+	}
+}
+
+func parses[T any](parse func(string) (T, error)) func(string) bool {
+	return func(text string) bool {
+		_, err := parse(text)
+		return err == nil
+	}
+}
+
+func isTime(layout string) func(string) bool {
+	return parses(func(text string) (time.Time, error) { return time.Parse(layout, text) })
 }
 
 // certificatesProblem leaves expiry to the server: a rule with an expired certificate must still be planned.
@@ -86,4 +106,10 @@ func withoutDefaultPort(text string) string {
 	}
 	host, _, _ := strings.Cut(rest, "/")
 	return strings.ToLower(scheme) + "://" + strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":") + rest[len(host):]
+}
+
+// Time reads one of the server's timestamps. It is the zero time for anything else.
+func Time(timestamp string) time.Time {
+	parsed, _ := time.Parse(time.RFC3339Nano, timestamp)
+	return parsed
 }

@@ -103,6 +103,9 @@ func (b *builder) makeWritable(a *attributeModel, in bodies, settings fieldConfi
 	}
 	a.Description = create.schema.Description
 	a.Limits = a.Kind.limits(create.schema)
+	if !family.KnownFormat(a.Limits.Format) {
+		b.fail(create.place, "cannot check the format %q; give a pattern instead", a.Limits.Format)
+	}
 	a.Limits.LowerCase = settings.LowerCase
 	a.Limits.Format = cmp.Or(settings.Format, a.Limits.Format)
 	a.Replaces = update == nil

@@ -3,6 +3,8 @@ package generator
 import (
 	"slices"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -39,23 +41,34 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 			}
 		}
 	}
+	ofKind := func(key string, want *kind, names ...string) {
+		exist(key, names...)
+		for _, name := range names {
+			if a := f.attribute(name); a != nil && a.Kind != want {
+				b.fail(place+"."+key, "%q is not of the type %s", name, want.Convert)
+			}
+		}
+	}
+	holds := func(key string, c family.Condition) {
+		exist(key, c.Attribute)
+		for _, value := range c.OneOf {
+			if a := f.attribute(c.Attribute); a != nil && len(a.Limits.Enum) > 0 && !slices.Contains(a.Limits.Enum, value) {
+				b.fail(place+"."+key, "%s has no value %q", c.Attribute, value)
+			}
+		}
+	}
 	if f.Plural == "" || f.Noun == "" || len(f.FindBy) == 0 {
 		b.fail(place, "plural, noun and unique are required")
 	}
 	exist("unique", slices.Concat(f.Unique...)...)
-	exist("find_by", f.FindBy...)
-	for _, name := range f.FindBy {
-		if a := f.attribute(name); a != nil && a.Kind != textKind {
-			b.fail(place+".find_by", "%q is not text", name)
-		}
-	}
+	ofKind("find_by", textKind, f.FindBy...)
 	exist("exclusive", slices.Concat(f.Exclusive...)...)
 	for _, division := range f.Divides {
-		exist("divides", division.Divisor, division.Dividend)
+		ofKind("divides", integerKind, division.Divisor, division.Dividend)
 	}
 	for _, a := range f.Attributes {
 		if a.ShownWhen != nil {
-			exist("fields."+a.Field+".shown_when", a.ShownWhen.Attribute)
+			holds("fields."+a.Field+".shown_when", *a.ShownWhen)
 		}
 	}
 	for _, advice := range f.Advice {
@@ -65,11 +78,11 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 	}
 	if f.Foreign != nil {
 		for _, condition := range f.Foreign.When {
-			exist("foreign.when", condition.Attribute)
+			holds("foreign.when", condition)
 		}
 	}
 	if f.Switch != "" {
-		exist("switch", f.Switch)
+		ofKind("switch", scalarKinds[openapi3.TypeBoolean], f.Switch)
 	}
 	if (f.Switch != "") != (f.Operations.Enable != "") || (f.Switch != "") != (f.Operations.Disable != "") {
 		b.fail(place+".switch", "goes together with the enable and disable operations")

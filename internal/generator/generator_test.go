@@ -72,9 +72,10 @@ func TestAShapeThatCannotBeMappedIsNamed(t *testing.T) {
 		"odd: {type: integer, nullable: true, multipleOf: 5}":                       "CredentialRule.odd: cannot map multipleOf",
 		"odd: {type: string, nullable: true, format: byte}":                         "CredentialRule.odd: cannot map binary",
 		"odd: {type: string, writeOnly: true}":                                      "CredentialRuleCreate.odd: cannot map a writeOnly field",
-		"odd: {type: string}":                                                       "CredentialRuleUpdate.odd: cannot tell what leaving it out means",
-		"count: {type: integer, nullable: true}":                                    `CredentialRule.count: "count" cannot be the name`,
-		"credential_provider: {type: string, nullable: true}":                       "two fields would be named credential_provider",
+		"odd: {type: string, nullable: true, format: ipv4}":                         `CredentialRuleCreate.odd: cannot check the format "ipv4"`,
+		"odd: {type: string}":                                 "CredentialRuleUpdate.odd: cannot tell what leaving it out means",
+		"count: {type: integer, nullable: true}":              `CredentialRule.count: "count" cannot be the name`,
+		"credential_provider: {type: string, nullable: true}": "two fields would be named credential_provider",
 	} {
 		stops(t, withRuleFields(t, field), config, want)
 	}
@@ -94,6 +95,8 @@ func TestAConfigKeyThatMatchesNothingIsNamed(t *testing.T) {
 		{"metadata.auth_method", "metadata.method", "fields.auth_method.reported_as"},
 		{"marker: last_rotated_at", "marker: rotated_at", "material.marker"},
 		{"attribute: credential_kind", "attribute: kind", "fields.public_fingerprint.shown_when"},
+		{"one_of: [api_token,", "one_of: [apitoken,", `shown_when: credential_kind has no value "apitoken"`},
+		{"switch: enabled", "switch: priority", `switch: "priority" is not of the type Boolean`},
 		{"agents: Agent", "agents: Agents", `views.agents: the contract has no schema "Agents"`},
 	} {
 		stops(t, string(openapi.Contract), replaced(t, config, c[0], c[1]), c[2])

@@ -126,7 +126,7 @@ func materialAttributes(f *familyModel) []specAttribute {
 func dataSourceSchema(f *familyModel) *specSchema {
 	result := &specSchema{Description: fmt.Sprintf("Finds one %s by `id` or by `%s`. %s", f.Noun, f.FindBy[0], f.Description+f.Caveats())}
 	for _, a := range f.Attributes {
-		mode := schema.ComputedOptionalRequired(schema.Computed)
+		mode := schema.Computed
 		if a.Name == family.ID || slices.Contains(f.FindBy, a.Name) {
 			mode = schema.ComputedOptional
 		}

@@ -16,6 +16,7 @@ import (
 
 const (
 	packageID = "plugin_package_id"
+	agentID   = "agent_uid"
 	params    = "params"
 )
 
@@ -44,19 +45,24 @@ func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (
 	if planned.Id == "" || err != nil {
 		return diags
 	}
+	if change.Prior == nil && planned.Status != api.PluginPackageStatusApproved {
+		diags.AddAttributeError(path.Root(packageID), "Plugin package is not approved", fmt.Sprintf(
+			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version, planned.PluginId, planned.Status))
+	}
 	if current.PluginId == planned.PluginId && remote.CompareVersions(planned, current) < 0 {
 		change.Planned[packageID] = change.Prior[packageID]
 		diags.AddAttributeWarning(path.Root(packageID),
 			fmt.Sprintf("Plugin assignment %q stays at version %s", families.PluginAssignment.Title(change.Prior), current.Version),
 			fmt.Sprintf("The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
-				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade.", planned.Version, current.Id))
+				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version, current.Id))
 		planned = current
 	}
 	material := families.PluginAssignment.Material
-	if planned.Id != current.Id && len(family.Members(change.Prior.Text(material.Marker))) > 0 && change.Planned[material.Version()].Equal(types.Int64Value(0)) {
+	replaced := planned.Id != current.Id || !families.PluginAssignment.Attribute(agentID).Same(change.Prior[agentID], change.Planned[agentID])
+	if replaced && len(family.Members(change.Prior.Text(material.Marker))) > 0 && change.Planned[material.Version()].Equal(types.Int64Value(0)) {
 		diags.AddAttributeWarning(path.Root(material.WriteOnly()),
 			fmt.Sprintf("Plugin assignment %q loses its secret parameters", families.PluginAssignment.Title(change.Prior)),
-			"Another package means a new assignment, and the server copies no secret to it. Give them in params_wo, with params_version = 1.")
+			"Another agent or package means a new assignment, and the server copies no secret to it. Give them in params_wo, with params_version = 1.")
 	}
 
 	properties := schemaOf(planned).Properties

@@ -34,6 +34,9 @@ func declaredAssignment(ctx context.Context, store *remote.Store, values family.
 		return values, err
 	}
 	declared := maps.Clone(values)
+	if found.Id != "" {
+		declared["plugin_id"] = types.StringValue(found.PluginId) // a create does not send it, but clashes on it
+	}
 	declared[params] = types.StringValue(schemaOf(found).declared(families.PluginAssignment.Sendable(values, []string{params}).Text(params)))
 	return declared, nil
 }

@@ -43,3 +43,11 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 	}
 	return ErrAbsent
 }
+
+// NameAbsence words ErrAbsent for a caller to whom it is a failure. Other errors pass through.
+func NameAbsence(f *family.Family, known family.Record, err error) error {
+	if errors.Is(err, ErrAbsent) {
+		return fmt.Errorf("the server has no %s with the ID %s", f.Noun, known.Text(family.ID))
+	}
+	return err
+}

@@ -7,7 +7,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
 // The contract's caps on the lists that belong to no family.
@@ -70,39 +69,6 @@ func (s *Store) Permissions(ctx context.Context) ([]api.PermissionSection, error
 		}, func(sections []api.PermissionSection) bool { return len(sections) > 0 })
 		return sections, explainMissingRoute(err)
 	})
-}
-
-// RepositorySync reads what the server observed of a repository's last sync.
-func (s *Store) RepositorySync(ctx context.Context, id string) (family.Record, error) {
-	sync, err := client.Fetch(ctx, s.Client, client.Request{
-		Permission: families.GetAnsibleRepositorySyncPermission,
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.GetAnsibleRepositorySync(ctx, id)
-		},
-	}, func(sync api.AnsibleRepositorySync) bool { return sync.RepositoryId == id })
-	return families.AnsibleRepositorySyncRecord(sync), err
-}
-
-// RequestSync asks for a repository's sync. Asking twice schedules one, so it is safe to repeat.
-func (s *Store) RequestSync(ctx context.Context, id string) (api.AnsibleRepositorySyncRequest, error) {
-	s.hasWritten.Store(true)
-	return client.Fetch(ctx, s.Client, client.Request{
-		Permission: families.SyncAnsibleRepositoryPermission, Status: http.StatusAccepted,
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.SyncAnsibleRepository(ctx, id)
-		},
-	}, func(sync api.AnsibleRepositorySyncRequest) bool { return sync.RepositoryId == id })
-}
-
-// ControllerReadiness reads what the server last observed of a controller.
-func (s *Store) ControllerReadiness(ctx context.Context, id string) (family.Record, error) {
-	readiness, err := client.Fetch(ctx, s.Client, client.Request{
-		Permission: families.GetAnsibleControllerReadinessPermission,
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.GetAnsibleControllerReadiness(ctx, id)
-		},
-	}, func(readiness api.AnsibleControllerReadiness) bool { return readiness.ControllerId == id })
-	return families.AnsibleControllerReadinessRecord(readiness), err
 }
 
 func explainMissingRoute(err error) error {

@@ -90,13 +90,6 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 	return result, nil
 }
 
-// WrittenAt is the updated_at that this run's last write left on an object; "" when there is none.
-func (s *Store) WrittenAt(id string) string {
-	value, _ := s.written.Load(id)
-	at, _ := value.(string)
-	return at
-}
-
 func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Answer, error) {
 	if err := s.Reaches(f); err != nil {
 		return nil, err
