@@ -121,6 +121,7 @@ families:
         - {attribute: plugin_package_id}
         - {attribute: name, prefix: "declarative_check:"}
     fields:
+      signal: {lower_case: true}
       managed: {read_only: true}
       template_version: {read_only: true}
       template_fingerprint: {read_only: true}

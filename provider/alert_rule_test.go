@@ -45,3 +45,14 @@ func TestImportingAnAlertRuleThatSomethingElseOwnsWarns(t *testing.T) {
 	w.Settled().Without(owns)
 	nothingWasWritten(t, server)
 }
+
+func TestIgnoreChangesCannotBreakTheDivision(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w := clitest.NewWorkspace(t, server)
+	w.Configure(clitest.Block("alert_rule", "test", `name = "test"`, `signal = "Event"`))
+	w.Apply().Succeeds()
+	w.Configure(clitest.Block("alert_rule", "test", `name = "test"`, "window_seconds = 90", "bucket_seconds = 30", "lifecycle { ignore_changes = [bucket_seconds] }"))
+	w.Apply().Fails("bucket_seconds (60) must divide window_seconds (90)")
+	clitest.Has(t, server.Objects(emulator.AlertRules)[0], emulator.Object{"window_seconds": 600, "signal": "event"})
+}

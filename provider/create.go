@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -21,7 +20,7 @@ func (r *lifecycle) Create(ctx context.Context, req resource.CreateRequest, resp
 	if r.sendsFirstMaterial(config) {
 		material = r.material(config, "A create", diags)
 	}
-	ctx, cancel := outlasting(ctx, timeLimit(ctx, planned, timeouts.Value.Create, defaultTimeout, diags))
+	ctx, cancel := outlasting(ctx, timeLimit(planned, "create"))
 	defer cancel()
 	if !requireRun(r.run, diags) || diags.HasError() {
 		return

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -18,7 +17,7 @@ func (r *lifecycle) Delete(ctx context.Context, req resource.DeleteRequest, resp
 	f, diags := r.family, &resp.Diagnostics
 	prior := r.record(ctx, req.State.Raw, diags)
 	remembered := recall(ctx, req.Private, diags)
-	limit := timeLimit(ctx, prior, timeouts.Value.Delete, defaultDeleteTimeout, diags)
+	limit := timeLimit(prior, "delete")
 	if !requireRun(r.run, diags) || diags.HasError() {
 		return
 	}

@@ -112,7 +112,7 @@ func (r *lifecycle) takenHint(ctx context.Context, verb string, values family.Re
 		return "Another " + r.family.Noun + " is in the way, and could not be looked up."
 	}
 	if verb == "create" {
-		return r.importHint(holders[0])
+		return r.importHint(holders[0]) + "\n\nIf that is the object being replaced, create_before_destroy needs other values for the new one."
 	}
 	return fmt.Sprintf("It is held by %s (%s). If two objects are swapping names, go through a temporary name: apply that for one of them first.",
 		r.subject(holders[0]), holders[0].Text(family.ID))

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -19,13 +20,17 @@ type doomed struct {
 	Key       string `json:"key,omitempty"`
 	Protected bool   `json:"protected,omitempty"`
 	Enabled   bool   `json:"enabled,omitempty"`
+	// HasReferences says that it has optional material, which a replacement would lose unless that is given again.
+	HasReferences bool `json:"has_references,omitempty"`
 	// Announced says that the first plan of a replacement knew of it, and has given its warnings.
 	Announced bool `json:"announced,omitempty"`
 }
 
 func (r *lifecycle) doom(state family.Record) *doomed {
+	m := r.family.Material
 	return &doomed{
-		ID: state.Text(family.ID), Subject: r.subject(state), Key: keyOf(state),
+		HasReferences: m != nil && m.Embedded() && len(family.Members(state.Text(m.Marker))) > 0,
+		ID:            state.Text(family.ID), Subject: r.subject(state), Key: keyOf(state),
 		Protected: state.Bool(deletionProtection), Enabled: state.Bool(r.family.Switch),
 	}
 }
@@ -50,8 +55,13 @@ func (r *lifecycle) announceReplacement(ctx context.Context, object *doomed, con
 }
 
 // guardReplacement runs in the second plan of a replacement, which is the first to know of a -replace.
-func (r *lifecycle) guardReplacement(ctx context.Context, object *doomed, planned family.Record, diags *diag.Diagnostics) {
+func (r *lifecycle) guardReplacement(ctx context.Context, object *doomed, config, planned family.Record, diags *diag.Diagnostics) {
 	r.refuseRemoval(object, "replace", diags)
+	if m := r.family.Material; object.HasReferences && !r.sendsFirstMaterial(config) && !family.Unknown(config[m.WriteOnly()]) {
+		diags.AddAttributeError(path.Root(m.WriteOnly()), "Missing material for "+object.Subject, fmt.Sprintf(
+			"Nothing was destroyed. The server copies no secret to a replacement, so give them in %s, with %s = 1 or more. "+
+				"To go on without them, destroy the %s first.", m.WriteOnly(), m.Version(), r.family.Noun))
+	}
 	if !object.Announced && object.Subject == r.subject(planned) {
 		r.refuseWhileInUse(ctx, object, diags)
 	}

@@ -3,9 +3,7 @@ package provider
 import (
 	"context"
 	"fmt"
-	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -13,12 +11,6 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/hooks"
-)
-
-const (
-	defaultTimeout = 5 * time.Minute
-	// Twice the 300 s for which a grant can keep an object in use.
-	defaultDeleteTimeout = 10 * time.Minute
 )
 
 // lifecycle is the resource, and the list resource, of any family.
@@ -89,16 +81,4 @@ func (r *lifecycle) differing(ctx context.Context, x, y family.Record, names []s
 // leftAlone reports whether a value asks the server to keep what it has.
 func leftAlone(a *family.Attribute, values family.Record) bool {
 	return a.Mode == family.LeftAlone && family.Null(a.Canonical(values[a.Name]))
-}
-
-type timeoutOf func(timeouts.Value, context.Context, time.Duration) (time.Duration, diag.Diagnostics)
-
-func timeLimit(ctx context.Context, values family.Record, of timeoutOf, fallback time.Duration, diags *diag.Diagnostics) time.Duration {
-	block := family.Get[timeouts.Value](values, timeoutsBlock)
-	if block.IsNull() {
-		return fallback
-	}
-	limit, problems := of(block, ctx, fallback)
-	diags.Append(problems...)
-	return limit
 }

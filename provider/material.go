@@ -40,7 +40,7 @@ func (r *lifecycle) material(config family.Record, purpose string, diags *diag.D
 	}
 	if len(values) == 0 {
 		diags.AddAttributeError(path.Root(name), "Missing material for "+r.subject(config), fmt.Sprintf(
-			"%s needs %s, at plan and again at apply, and it holds no value. If it comes from an ephemeral variable, supply that variable.", purpose, name))
+			"%s needs %s, at plan and again at apply, and it holds no value. If it comes from an ephemeral variable, supply that variable; and do not list it in ignore_changes.", purpose, name))
 	}
 	return values
 }

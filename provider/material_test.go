@@ -67,9 +67,10 @@ func TestMaterialIsCheckedAtPlan(t *testing.T) {
 
 	w.Configure(clitest.Secret("padded", `values_wo = { api_token = "padded-material\n", unused = null }`) +
 		clitest.Secret("lines", `values_wo = { api_token = "one\ntwo\n" }`) +
+		clitest.Secret("shouted", `credential_provider = "AWX"`) +
 		clitest.Secret("misspelt", `values_wo = { token = "misplaced-material" }`))
 	w.Apply().Fails(`White space around "api_token" in the material of secret "padded"`,
-		`Missing key "api_token" in the material of secret "misspelt"`, `Unexpected key "token"`, `Cannot create secret "misspelt"`, "values_wo =").
+		`Missing key "api_token" in the material of secret "misspelt"`, `Unexpected key "token"`, `Letter case in secret "shouted"`, `Cannot create secret "misspelt"`, "values_wo =").
 		Without(`material of secret "lines"`, `"unused" in`)
 	materialIs(t, server, "padded", map[string]string{"api_token": "padded-material\n"})
 	materialIs(t, server, "lines", map[string]string{"api_token": "one\ntwo\n"})

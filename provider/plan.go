@@ -50,7 +50,7 @@ func (r *lifecycle) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 
 func (r *lifecycle) planCreate(ctx context.Context, config, planned family.Record, replacing *doomed, diags *diag.Diagnostics) {
 	if replacing != nil {
-		r.guardReplacement(ctx, replacing, planned, diags)
+		r.guardReplacement(ctx, replacing, config, planned, diags)
 	}
 	r.guardKey(planned, replacing, diags)
 	for i := range r.family.Attributes {
@@ -100,6 +100,13 @@ func (r *lifecycle) planUpdate(ctx context.Context, config, prior, planned famil
 	for _, name := range f.Writable() {
 		if !slices.Contains(changed, name) {
 			keepSpelling(name, prior, planned)
+		}
+	}
+
+	// ignore_changes can make a plan out of values that were never validated together.
+	for _, division := range f.Divides {
+		if slices.Contains(changed, division.Divisor) || slices.Contains(changed, division.Dividend) {
+			checkDivision(division, planned, diags)
 		}
 	}
 

@@ -103,18 +103,21 @@ func TestAnAutomaticUpgradeIsNotUndone(t *testing.T) {
 	const stays = `Plugin assignment "edge-1 http-probe" stays at version 1.10.0`
 	w.Settled().Succeeds(stays, newer)
 	w.Configure(assignmentBlock(older, "timeout_seconds = 20"))
-	w.Apply().Succeeds(stays, "0 added, 1 changed, 0 destroyed").Without("loses its secret")
+	w.Apply().Succeeds(stays, "0 added, 1 changed, 0 destroyed")
 	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"id": id, "plugin_package_id": newer, "timeout_seconds": 20})
 
 	staged := server.Objects(emulator.PluginPackages)[1].Text("id")
 	server.Edit(emulator.PluginPackages, staged, emulator.Object{"status": "approved"})
 	w.Configure(assignmentBlock(staged))
-	w.Run("plan").Succeeds("must be replaced", "loses its secret parameters").Without("stays at")
+	w.Run("plan").Fails("The server copies no secret to a replacement")
+	const material = "params_wo = { api_key = \"again\" }\nparams_version = 1"
+	w.Configure(assignmentBlock(staged, material))
+	w.Run("plan").Succeeds("must be replaced").Without("stays at")
 
-	w.Configure(assignmentBlock(older, "plugin_package_id = terraform_data.later.output") + fmt.Sprintf(`resource "terraform_data" "later" { input = %q }`, older))
+	w.Configure(assignmentBlock(older, material, "plugin_package_id = terraform_data.later.output") + fmt.Sprintf(`resource "terraform_data" "later" { input = %q }`, older))
 	w.Run("plan").Succeeds("may be downgraded from version 1.10.0")
 
-	w.Configure(assignmentBlock(older))
+	w.Configure(assignmentBlock(older, material))
 	w.Apply("-replace=" + assignmentAddress).Succeeds("1 added, 0 changed, 1 destroyed")
 	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"plugin_package_id": older})
 }
@@ -137,6 +140,8 @@ func TestEditsThatWouldLoseAnAssignmentOrItsSecret(t *testing.T) {
 	w.Configure(assignmentBlock(probe, probeParams(`api_key = "in-the-open"`)))
 	w.Apply().Fails(`Secret parameter "api_key" in params`)
 	w.Configure(assignmentBlock(probe, `agent_uid = "edge-2"`))
-	w.Run("plan").Succeeds("must be replaced", "loses its secret parameters")
+	w.Apply().Fails("The server copies no secret to a replacement")
+	w.Configure(assignmentBlock(probe))
+	w.Apply("-replace=" + assignmentAddress).Fails("The server copies no secret to a replacement")
 	nothingWasWritten(t, server)
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -19,7 +18,7 @@ func (r *lifecycle) Read(ctx context.Context, req resource.ReadRequest, resp *re
 	diags := &resp.Diagnostics
 	prior := r.record(ctx, req.State.Raw, diags)
 	remembered := recall(ctx, resp.Private, diags)
-	ctx, cancel := context.WithTimeout(ctx, timeLimit(ctx, prior, timeouts.Value.Read, defaultTimeout, diags))
+	ctx, cancel := context.WithTimeout(ctx, timeLimit(prior, "read"))
 	defer cancel()
 	if !requireRun(r.run, diags) || diags.HasError() {
 		return

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
@@ -63,15 +62,7 @@ func resourceSchema(ctx context.Context, f *family.Family) schema.Schema {
 			"Whether `%s` differs from what this state's own create, rotation or import left. Every plan then warns, until `%s` is raised.",
 			f.Material.Marker, f.Material.Version())}
 	}
-	describe := func(verb string, limit fmt.Stringer) string {
-		return fmt.Sprintf("How long to keep trying to %s, such as `90s` or `15m`. Defaults to `%s`.", verb, limit)
-	}
-	s.Blocks = map[string]schema.Block{timeoutsBlock: timeouts.Block(ctx, timeouts.Opts{
-		Create: true, CreateDescription: describe("create", defaultTimeout),
-		Read: true, ReadDescription: describe("read", defaultTimeout),
-		Update: true, UpdateDescription: describe("update", defaultTimeout),
-		Delete: true, DeleteDescription: describe("delete", defaultDeleteTimeout) + " It must be applied before the destroy.",
-	})}
+	s.Blocks = map[string]schema.Block{timeoutsBlock: timeoutsSchema()}
 	return s
 }
 

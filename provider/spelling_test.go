@@ -24,7 +24,7 @@ func TestConfigurationsAsPeopleWriteThem(t *testing.T) {
 	w.Write("unix.pem", pem)
 	w.Write("windows.pem", "\ufeff"+strings.ReplaceAll(pem, "\n", "\r\n"))
 	const blank = `description = ""`
-	w.Configure(clitest.Secret("test", blank, `name = " test\n"`) +
+	w.Configure(clitest.Secret("test", blank, `timeouts { create = "" }`, `name = " test\n"`) +
 		clitest.Rule("test", blank, `ca_bundle_pem = file("unix.pem")`, `server_cert_fingerprint = ""`, "target_query = <<-E\n  in:devices\n  tags.site:lab\nE",
 			"secret_id = upper("+clitest.SecretAddress+".id)", `tls_policy = "SKIP_VERIFY"`, `ssh_host_key_policy = ""`, `metadata = "{ \"b\": 1, \"a\": 2.50 }\n"`) +
 		clitest.Rule("windows", `ca_bundle_pem = file("windows.pem")`, `metadata = ""`) +
@@ -131,6 +131,8 @@ func TestValidateFindsBadValues(t *testing.T) {
 		{clitest.Controller, `inventory_sync_interval_seconds = 29`, "at least 30"},
 		{clitest.Controller, `base_url = "awx.example.com"`, "can only use a URL"},
 		{clitest.Secret, `values_version = -1`, "at least 0"},
+		{clitest.Secret, `timeouts { read = "0s" }`, "must be a positive duration"},
+		{clitest.Secret, `timeouts { delete = "1d" }`, "24h"},
 		{clitest.Secret, `idempotency_key = "mine"`, "must be a UUID"},
 		{clitest.Repository, `git_url = "git@git.example.com:ops/playbooks.git"`, "`https://` URL"},
 		{clitest.Repository, `git_url = "https://user:password@git.example.com/a.git"`, "no user info"},

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -30,7 +29,7 @@ func (r *lifecycle) Update(ctx context.Context, req resource.UpdateRequest, resp
 	if r.rotates(state, planned) {
 		material = r.material(config, "A rotation", diags)
 	}
-	ctx, cancel := outlasting(ctx, timeLimit(ctx, planned, timeouts.Value.Update, defaultTimeout, diags))
+	ctx, cancel := outlasting(ctx, timeLimit(planned, "update"))
 	defer cancel()
 	changed := r.changed(ctx, state, planned, diags)
 	if diags.HasError() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -32,10 +33,14 @@ func (r *lifecycle) ValidateConfig(ctx context.Context, req resource.ValidateCon
 				config[name] = f.Attribute(name).Default
 			}
 		}
-		// An unknown value reads as 0, and passes.
-		if divisor, dividend := config.Int(division.Divisor), config.Int(division.Dividend); divisor > 0 && dividend%divisor != 0 {
-			resp.Diagnostics.AddAttributeError(path.Root(division.Divisor), "Invalid value for "+division.Divisor,
-				fmt.Sprintf("%s (%d) must divide %s (%d).", division.Divisor, divisor, division.Dividend, dividend))
-		}
+		checkDivision(division, config, &resp.Diagnostics)
+	}
+}
+
+// checkDivision lets an unknown value pass, since that reads as 0.
+func checkDivision(division family.Division, values family.Record, diags *diag.Diagnostics) {
+	if divisor, dividend := values.Int(division.Divisor), values.Int(division.Dividend); divisor > 0 && dividend%divisor != 0 {
+		diags.AddAttributeError(path.Root(division.Divisor), "Invalid value for "+division.Divisor,
+			fmt.Sprintf("%s (%d) must divide %s (%d).", division.Divisor, divisor, division.Dividend, dividend))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
@@ -19,17 +18,13 @@ const (
 )
 
 var (
-	timeoutLimits      = family.Limits{Format: family.FormatDuration}
 	uuidLimits         = family.Limits{Format: family.FormatUUID, NotBlank: true}
 	timeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", defaultTimeout)
 )
 
 // await looks once or, when the configuration says to wait, until the result is good.
 func (r *run) await(ctx context.Context, config family.Record, look func(context.Context) (remote.Observation, error)) (remote.Observation, error) {
-	limit := defaultTimeout
-	if configured, err := time.ParseDuration(timeoutLimits.Clean(config.Text(timeoutArgument))); err == nil {
-		limit = configured
-	}
+	limit := durationOr(config.Text(timeoutArgument), defaultTimeout)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if !config.Bool(waitArgument) {

@@ -48,7 +48,7 @@ var AlertRule = &family.Family{
 		{Name: "plugin_package_id", Field: "plugin_package_id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
 		{Name: "priority", Field: "priority", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(100)},
 		{Name: "renotify_seconds", Field: "renotify_seconds", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(21600)},
-		{Name: "signal", Field: "signal", Mode: "defaulted", Type: types.StringType, Default: types.StringValue("log"), Example: types.StringValue("event")},
+		{Name: "signal", Field: "signal", Mode: "defaulted", Limits: family.Limits{LowerCase: true}, Type: types.StringType, Default: types.StringValue("log"), Example: types.StringValue("event")},
 		{Name: "template_fingerprint", Field: "template_fingerprint", Mode: "computed", Type: types.StringType},
 		{Name: "template_version", Field: "template_version", Mode: "computed", Type: types.Int64Type},
 		{Name: "threshold", Field: "threshold", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(1))}, Type: types.Int64Type, Default: types.Int64Value(5)},

@@ -131,7 +131,10 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 				Computed:            true,
 				Description:         "What the rule watches: `log` or `event`. Defaults to `log`.",
 				MarkdownDescription: "What the rule watches: `log` or `event`. Defaults to `log`.",
-				Default:             stringdefault.StaticString("log"),
+				Validators: []validator.String{
+					family.Limits{LowerCase: true},
+				},
+				Default: stringdefault.StaticString("log"),
 			},
 			"template_fingerprint": schema.StringAttribute{
 				Computed:            true,

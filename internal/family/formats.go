@@ -39,7 +39,7 @@ var formats = map[string]func(text string) string{
 	FormatDuration: unless(func(text string) bool {
 		duration, err := time.ParseDuration(text)
 		return err == nil && duration > 0
-	}, "must be a positive duration with a unit, such as 30s or 5m"),
+	}, "must be a positive duration with a unit, such as 30s, 5m or 24h"),
 	FormatLikelyURL: func(string) string { return "" },
 	"date":          unless(isTime(time.DateOnly), "must be a date such as 2030-01-31"),
 	"uri":           unless(parses(url.ParseRequestURI), "is not a well-formed URI"),

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
@@ -16,7 +15,6 @@ import (
 
 const (
 	packageID = "plugin_package_id"
-	agentID   = "agent_uid"
 	params    = "params"
 )
 
@@ -56,13 +54,6 @@ func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (
 			fmt.Sprintf("The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
 				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version, current.Id))
 		planned = current
-	}
-	material := families.PluginAssignment.Material
-	replaced := planned.Id != current.Id || !families.PluginAssignment.Attribute(agentID).Same(change.Prior[agentID], change.Planned[agentID])
-	if replaced && len(family.Members(change.Prior.Text(material.Marker))) > 0 && change.Planned[material.Version()].Equal(types.Int64Value(0)) {
-		diags.AddAttributeWarning(path.Root(material.WriteOnly()),
-			fmt.Sprintf("Plugin assignment %q loses its secret parameters", families.PluginAssignment.Title(change.Prior)),
-			"Another agent or package means a new assignment, and the server copies no secret to it. Give them in params_wo, with params_version = 1.")
 	}
 
 	properties := schemaOf(planned).Properties

@@ -28,8 +28,13 @@ func reviewSecret(_ context.Context, _ *remote.Store, change Change) (diags diag
 	provider := strings.TrimSpace(change.Planned.Text("credential_provider"))
 	method := strings.TrimSpace(change.Planned.Text("auth_method"))
 	keys, known := knownMethods[[2]string{provider, method}]
+	lower := [2]string{strings.ToLower(provider), strings.ToLower(method)}
+	if _, miscased := knownMethods[lower]; miscased && !known && change.Prior == nil {
+		diags.AddAttributeWarning(path.Root("credential_provider"), fmt.Sprintf("Letter case in secret %q", change.Planned.Text("name")),
+			fmt.Sprintf("ServiceRadar knows the provider %q with the method %q, in lower case, and is likely to refuse another spelling.", lower[0], lower[1]))
+	}
 	if !known || change.MaterialKeys == nil {
-		return nil
+		return diags
 	}
 	takes := fmt.Sprintf("%s with %s takes %s", provider, method, strings.Join(keys.required, ", "))
 	if len(keys.optional) > 0 {
