@@ -41,8 +41,8 @@ func TestSnapshotHoldsWhatUsersSee(t *testing.T) {
 			t.Errorf("%s.%s is\n%+v, want\n%+v", c.block, c.path, got, c.want)
 		}
 	}
-	if timeout := taken[secret].Attributes["timeouts.delete"]; timeout.Default != "10m0s" || len(timeout.Validators) != 1 {
-		t.Errorf("timeouts.delete is %+v, want its default and the library's validator", timeout)
+	if timeout := taken[secret].Attributes["timeouts.delete"]; timeout.Default != "10m0s" || timeout.Limits.Format != "duration" {
+		t.Errorf("timeouts.delete is %+v, want its default and the duration format", timeout)
 	}
 	if len(taken[rule].Exclusive) == 0 || len(taken["resource serviceradar_alert_rule"].Divides) == 0 {
 		t.Error("the rules that span arguments are missing")
