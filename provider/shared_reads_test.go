@@ -62,12 +62,12 @@ func TestAWriteIsOneRequestOnAReusedConnection(t *testing.T) {
 		return text + clitest.Secret("test", lines...)
 	}
 	// The update and the delete name versions that were taken from listings.
-	for _, round := range [][2]string{{http.MethodPost, config()}, {http.MethodPatch, config(`description = "new"`)}, {http.MethodDelete, ""}} {
+	for _, round := range [][2]string{{http.MethodPost, config()}, {http.MethodPatch, config(`description = "new"`)}, {http.MethodDelete, config()}} {
 		for _, controller := range server.Objects(emulator.Controllers) {
 			server.Edit(emulator.Controllers, controller.Text("id"), emulator.Object{"awx_version": round[0]})
 		}
 		w.Configure(round[1])
-		w.Run("plan", "-out=tfplan").Succeeds()
+		w.Run("plan", "-out=tfplan", fmt.Sprint("-destroy=", round[0] == http.MethodDelete)).Succeeds()
 		server.ResetRequests()
 		connections := server.Connections()
 		w.Run("apply", "-parallelism=2", "tfplan").Succeeds()
