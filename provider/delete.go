@@ -56,14 +56,6 @@ func (r *lifecycle) Delete(ctx context.Context, req resource.DeleteRequest, resp
 		r.report(ctx, "destroy", prior, err, diags)
 		if switchedOff {
 			r.switchBackOn(ctx, base, diags)
-		} else if edited, ok := errors.AsType[*editedError](err); ok {
-			// Terraform 1.11 plans the destroy of a deleted block before it refreshes the object. Unless the edit
-			// reaches state here, every later plan starts from the same old values and fails the same way.
-			if state, err := r.stateOf(ctx, prior, edited.current); err == nil {
-				remembered = r.withBaseline(remembered, prior)
-				remembered.keep(ctx, resp.Private, diags)
-				r.save(ctx, state, &resp.State.Raw, resp.Identity, diags)
-			}
 		}
 	}
 }

@@ -19,6 +19,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
+const refreshFirst = "Terraform 1.11 plans the destroy of a deleted block from state as it was before the refresh. " +
+	"There, run `terraform apply -refresh-only` first to take in changes made in ServiceRadar."
+
 // report turns an error into a diagnostic: what happened, what is unchanged, and what to do next.
 func (r *lifecycle) report(ctx context.Context, verb string, values family.Record, err error, diags *diag.Diagnostics) {
 	f, refusal := r.family, client.AsError(err)
@@ -39,6 +42,9 @@ func (r *lifecycle) report(ctx context.Context, verb string, values family.Recor
 			paragraphs[0] += " That means that its material was rotated."
 		}
 		paragraphs = append(paragraphs, "Their change was not overwritten. Plan again, and review the difference.")
+		if verb == "destroy" {
+			paragraphs = append(paragraphs, refreshFirst)
+		}
 	case errors.Is(err, remote.ErrAbsent):
 		paragraphs = []string{"It does not exist at " + r.store.Client.Endpoint() + ". Either it was deleted after the plan, or the plan was made for another endpoint. State is unchanged: plan again."}
 	case isHeld:

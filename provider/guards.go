@@ -83,8 +83,8 @@ func (r *lifecycle) refuseRemoval(object *doomed, verb string, diags *diag.Diagn
 	case object.Enabled && !r.disableBeforeDestroy:
 		diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, object.Subject), fmt.Sprintf(
 			"ServiceRadar deletes a %s only once it is disabled, so it was not deleted. Either apply %s = false first, "+
-				"or set disable_before_destroy = true on the provider (%s=true).%s",
-			r.family.Noun, r.family.Switch, client.Variable("disable_before_destroy"), ifTainted))
+				"or set disable_before_destroy = true on the provider (%s=true).\n\n%s%s",
+			r.family.Noun, r.family.Switch, client.Variable("disable_before_destroy"), refreshFirst, ifTainted))
 	}
 }
 

@@ -38,7 +38,6 @@ type outcome struct {
 type editedError struct {
 	names   []string
 	rotated bool
-	current family.Record
 }
 
 func (e *editedError) Error() string {
@@ -128,7 +127,7 @@ func (r *lifecycle) recheck(ctx context.Context, w write, mayHaveLanded bool) (c
 	}
 	edited, err := r.differing(ctx, w.base, current, watched)
 	if err == nil && len(edited) > 0 {
-		err = &editedError{edited, r.family.Material != nil && slices.Contains(edited, r.family.Material.Marker), current}
+		err = &editedError{edited, r.family.Material != nil && slices.Contains(edited, r.family.Material.Marker)}
 	}
 	return current, false, err
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Without a refresh, every CLI plans as Terraform 1.11 always does for a deleted block: from the older state.
-func TestAnEditStopsTheDestroyOfADeletedBlockOnlyOnce(t *testing.T) {
+func TestTheRemedyForAStaleDestroyOfADeletedBlockWorks(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
 	w := clitest.NewWorkspace(t, server)
@@ -29,8 +29,10 @@ func TestAnEditStopsTheDestroyOfADeletedBlockOnlyOnce(t *testing.T) {
 	server.Rotate(server.Objects(emulator.Secrets)[0].Text("id"), map[string]string{"api_token": "by hand"})
 
 	w.Configure("")
-	w.Apply("-refresh=false").Fails(`Someone changed secret "test"`, `Someone changed repository "test"`, `Someone changed alert rule "test"`)
+	w.Apply("-refresh=false").Fails(`Someone changed secret "test"`, `Someone changed repository "test"`, `Someone changed alert rule "test"`,
+		"terraform apply -refresh-only")
 	left(1)
-	w.Apply().Succeeds("3 destroyed", `Material of secret "test" changed outside Terraform`)
+	w.Apply("-refresh-only").Succeeds()
+	w.Apply().Succeeds("3 destroyed")
 	left(0)
 }
