@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -79,7 +78,7 @@ func (r *lifecycle) takeFractions(values family.Record) family.Record {
 	if !r.family.Idempotent {
 		return later
 	}
-	for _, name := range slices.Collect(maps.Keys(values)) {
+	for name := range values {
 		a := r.family.Attribute(name)
 		number, isNumber := values[name].(types.Float64)
 		fractional := isNumber && family.HasFraction(family.Document(number.ValueFloat64())) || a.IsJSON() && family.HasFraction(values.Text(name))

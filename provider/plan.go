@@ -123,7 +123,8 @@ func (r *lifecycle) planUpdate(ctx context.Context, config, prior, planned famil
 		}
 	}
 	if f.Rotate != nil {
-		switch planned[rotatedOutside] = prior[rotatedOutside]; {
+		planned[rotatedOutside] = prior[rotatedOutside]
+		switch {
 		case family.Unknown(planned[f.Material.Version()]):
 			planned[rotatedOutside] = types.BoolUnknown()
 		case rotates:

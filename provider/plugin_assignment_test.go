@@ -24,15 +24,10 @@ func probeParams(more string) string {
 	return fmt.Sprintf("params = jsonencode({ url = %q, %s })", probedURL, more)
 }
 
-// approvedProbe is the ID of version 1.1.0.
-func approvedProbe(server *emulator.Server) string {
-	return server.Objects(emulator.PluginPackages)[1].Text("id")
-}
-
 func TestDefaultsInParamsAreNotDrift(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
-	w, probe := clitest.NewWorkspace(t, server), approvedProbe(server)
+	w, probe := clitest.NewWorkspace(t, server), packageID(t, server, "1.1.0")
 	filled := emulator.Object{"params": emulator.Object{"url": probedURL, "retries": 3, "verify_tls": true}}
 	w.Configure(assignmentBlock(probe, probeParams("retries = null")))
 	w.Apply().Succeeds()
@@ -51,7 +46,7 @@ func TestDefaultsInParamsAreNotDrift(t *testing.T) {
 func TestSecretParameters(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
-	w, probe := clitest.NewWorkspace(t, server), approvedProbe(server)
+	w, probe := clitest.NewWorkspace(t, server), packageID(t, server, "1.1.0")
 	w.Configure(assignmentBlock(probe, probeParams(`api_key = "in-the-open"`), `params_wo = { apikey = "misspelt" }`, "params_version = 1"))
 	w.Apply().Fails(`Secret parameter "api_key" in params`, `Parameter "apikey" is not secret`)
 	nothingWasWritten(t, server)
@@ -82,7 +77,7 @@ func TestAnOfflineAgentGetsAClearError(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
 	w := clitest.NewWorkspace(t, server)
-	w.Configure(assignmentBlock(approvedProbe(server), `agent_uid = "edge-offline"`))
+	w.Configure(assignmentBlock(packageID(t, server, "1.1.0"), `agent_uid = "edge-offline"`))
 	w.Apply().Fails(`Cannot create plugin assignment "edge-offline"`, `agent_uid = "edge-offline"`, "The agent is offline")
 	if writes := clitest.Writes(server); len(writes) != 1 || writes[0].Changed {
 		t.Errorf("want one refused write, got %d", len(writes))
@@ -92,7 +87,7 @@ func TestAnOfflineAgentGetsAClearError(t *testing.T) {
 func TestAnAutomaticUpgradeIsNotUndone(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
-	w, older := clitest.NewWorkspace(t, server), approvedProbe(server)
+	w, older := clitest.NewWorkspace(t, server), packageID(t, server, "1.1.0")
 	id := server.Insert(emulator.PluginAssignments, emulator.Object{
 		"agent_uid": "edge-1", "plugin_package_id": older, "params": emulator.Object{"url": probedURL, "api_key": "probe-material"},
 	})
@@ -125,7 +120,7 @@ func TestAnAutomaticUpgradeIsNotUndone(t *testing.T) {
 func TestEditsThatWouldLoseAnAssignmentOrItsSecret(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
-	w, probe := clitest.NewWorkspace(t, server), approvedProbe(server)
+	w, probe := clitest.NewWorkspace(t, server), packageID(t, server, "1.1.0")
 	id := server.Insert(emulator.PluginAssignments, emulator.Object{
 		"agent_uid": "edge-1", "plugin_package_id": probe, "plugin_id": "http-probe", "params": emulator.Object{"url": probedURL, "api_key": "secretref:api_key:1"},
 	})
