@@ -34,7 +34,7 @@ test: build
 
 # What CI repeats on the other CLIs.
 test-cli: build
-	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider ./internal/pipelinetest ./internal/export
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider ./internal/pipelinetest ./internal/export ./internal/cmd/demo
 
 test-race:
 	go test -count=1 -race ./internal/modeltest ./internal/remote ./internal/client
@@ -46,7 +46,7 @@ bench: build
 	$(DRIVE) go run ./internal/cmd/bench $(BENCHFLAGS)
 
 demo: build
-	@internal/scripts/demo.sh "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
+	@go run ./internal/cmd/demo "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
 
 emulator:
 	@go run ./internal/cmd/emulator $(EMULATORFLAGS)

@@ -1,5 +1,4 @@
-// Package pipelinetest runs the demo, the installation routes and the pipeline examples as their users do, against
-// the emulator.
+// Package pipelinetest runs the installation routes and the pipeline examples as their users do, against the emulator.
 package pipelinetest
 
 import (
