@@ -64,7 +64,7 @@ func (r *lifecycle) planCreate(ctx context.Context, config, planned family.Recor
 
 func (r *lifecycle) reviewCreate(ctx context.Context, config, planned family.Record, replacing bool, diags *diag.Diagnostics) {
 	material := r.planFirstMaterial(config, planned, replacing, diags)
-	diags.Append(hooks.Review(ctx, r.store, r.family, hooks.Change{Planned: planned, MaterialKeys: material})...)
+	diags.Append(hooks.Review(ctx, r.store, r.family, hooks.Change{Planned: planned, Replacing: replacing, MaterialKeys: material})...)
 }
 
 // planUpdate returns the attributes that force a replacement.

@@ -84,6 +84,41 @@ func TestAnOfflineAgentGetsAClearError(t *testing.T) {
 	}
 }
 
+func TestAReplacementNeedsItsAgent(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w, probe := clitest.NewWorkspace(t, server), packageID(t, server, "1.1.0")
+	setStatus := func(status string) { server.Edit(emulator.Agents, "edge-1", emulator.Object{"status": status}) }
+	w.Configure(assignmentBlock(probe))
+	w.Apply().Succeeds()
+	server.ResetRequests()
+
+	w.Configure(assignmentBlock(probe, `agent_uid = "edge-offline"`))
+	w.Apply().Fails(`Agent "edge-offline" is disconnected`, "Nothing was changed")
+	w.Configure(assignmentBlock(probe, `agent_uid = "egde-2"`))
+	w.Apply().Fails(`Agent "egde-2" is not enrolled`)
+	setStatus("unavailable")
+	w.Configure(assignmentBlock(probe))
+	w.Apply("-replace=" + assignmentAddress).Fails(`Agent "edge-1" is unavailable`)
+	nothingWasWritten(t, server)
+
+	// An assignment can leave an agent that is offline, and an account that may not list agents can replace one.
+	w.Configure(assignmentBlock(probe, `agent_uid = "edge-2\n"`))
+	w.Apply().Succeeds("1 added, 0 changed, 1 destroyed")
+	setStatus("connected")
+	admin := w.Env["SERVICERADAR_API_TOKEN"]
+	w.Env["SERVICERADAR_API_TOKEN"] = server.Account(emulator.Account{Permissions: []string{"plugins.view", "plugins.assign", "settings.plugins.manage"}}).APIToken
+	w.Configure(assignmentBlock(probe))
+	w.Apply().Succeeds("1 added, 0 changed, 1 destroyed")
+	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"agent_uid": "edge-1"})
+
+	// After the plan it is too late to refuse, and the error must not claim that nothing happened.
+	w.Env["SERVICERADAR_API_TOKEN"] = admin
+	w.Plan("-replace=" + assignmentAddress)
+	setStatus("disconnected")
+	w.Run("apply", "tfplan").Fails("The agent is offline").Without("would destroy")
+}
+
 func TestAnAutomaticUpgradeIsNotUndone(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)

@@ -15,6 +15,8 @@ import (
 type Change struct {
 	Prior   family.Record // nil for a create
 	Planned family.Record // a review may put a prior value back
+	// Replacing marks a create that takes the place of an object which is destroyed for it.
+	Replacing bool
 	// MaterialKeys names the write-only values that will be sent; nil when none will, or they are unknown.
 	MaterialKeys []string
 }

@@ -27,6 +27,9 @@ func packageOf(ctx context.Context, store *remote.Store, values family.Record) (
 }
 
 func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (diags diag.Diagnostics) {
+	if change.Replacing {
+		diags = refuseAbsentAgent(ctx, store, change.Planned)
+	}
 	planned, err := packageOf(ctx, store, change.Planned)
 	var current api.PluginPackage
 	if err == nil {
