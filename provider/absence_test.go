@@ -98,7 +98,7 @@ func TestStateRemembersItsEndpoint(t *testing.T) {
 	w.keepsState(func() {
 		w.Apply().Fails(`Wrong endpoint for secret "test"?`, `Wrong endpoint for repository "test"?`,
 			"last seen at "+production.URL+", and "+w.server.URL+" does not have it", "terraform state rm").Without("will be created")
-		w.sentNoWrite()
+		nothingWasWritten(t, w.server)
 		w.Apply("-destroy", "-refresh=false").Fails(`Wrong endpoint for secret "test"?`, `Wrong endpoint for repository "test"?`)
 	})
 

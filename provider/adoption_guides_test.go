@@ -15,19 +15,10 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
 
-func repositoryFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(clitest.Root(), path))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}
-
 // fromGuide returns the code in one language that stands under a heading of a guide.
 func fromGuide(t *testing.T, guide, heading, language string) (code string) {
 	t.Helper()
-	_, section, _ := strings.Cut(repositoryFile(t, "docs/guides/"+guide+".md"), "\n## "+heading+"\n")
+	_, section, _ := strings.Cut(clitest.ProjectFile(t, "docs/guides/"+guide+".md"), "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
 		code += match[1]
@@ -123,7 +114,7 @@ func TestMigratingGuide(t *testing.T) {
 	const firstParty = "provider/testdata/first-party/"
 	server := clitest.Server(t)
 	var objects map[emulator.Collection]map[string]emulator.Object
-	if err := json.Unmarshal([]byte(repositoryFile(t, firstParty+"server-objects.json")), &objects); err != nil {
+	if err := json.Unmarshal([]byte(clitest.ProjectFile(t, firstParty+"server-objects.json")), &objects); err != nil {
 		t.Fatal(err)
 	}
 	for collection, rows := range objects {
@@ -132,9 +123,9 @@ func TestMigratingGuide(t *testing.T) {
 		}
 	}
 	r := newGuideReader(t, server, "migrating")
-	_, resources, _ := strings.Cut(repositoryFile(t, firstParty+"main.tf"), "\n}\n")
-	r.Write("main.tf", repositoryFile(t, firstParty+"main.tf"))
-	r.Write("terraform.tfstate", repositoryFile(t, firstParty+"terraform.tfstate"))
+	_, resources, _ := strings.Cut(clitest.ProjectFile(t, firstParty+"main.tf"), "\n}\n")
+	r.Write("main.tf", clitest.ProjectFile(t, firstParty+"main.tf"))
+	r.Write("terraform.tfstate", clitest.ProjectFile(t, firstParty+"terraform.tfstate"))
 	r.Write("ca.pem", server.CACertificate)
 	r.Env["TF_VAR_material"] = "never-sent"
 	r.Run("init").Succeeds()
@@ -166,11 +157,4 @@ func TestMonitoringGuide(t *testing.T) {
 	w.Apply().Succeeds("4 added")
 	clitest.Has(t, server.Objects(emulator.AlertRules)[0], emulator.Object{"name": "link flaps", "threshold": 3})
 	w.Run("plan").Succeeds().Without("will be created", "will be updated", "replaced")
-}
-
-func nothingWasWritten(t *testing.T, server *emulator.Server) {
-	t.Helper()
-	if writes := clitest.Writes(server); len(writes) > 0 {
-		t.Errorf("the server got %s %s, want no write", writes[0].Method, writes[0].Path)
-	}
 }

@@ -2,7 +2,6 @@ package provider_test
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -15,11 +14,8 @@ import (
 
 func firstPartyText(t *testing.T, name string) string {
 	t.Helper()
-	content, err := os.ReadFile("testdata/first-party/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.NewReplacer("registry.terraform.io/carverauto/serviceradar", provider.Address, "carverauto/serviceradar", provider.Address).Replace(string(content))
+	content := clitest.ProjectFile(t, "provider/testdata/first-party/"+name)
+	return strings.NewReplacer("registry.terraform.io/carverauto/serviceradar", provider.Address, "carverauto/serviceradar", provider.Address).Replace(content)
 }
 
 func decodedAs[T any](t *testing.T, text string) (value T) {

@@ -21,7 +21,7 @@ func TestEnabledObjectStopsADestroyAtPlanTime(t *testing.T) {
 		w.Apply("-destroy").Fails(`Cannot destroy enabled credential rule "test"`, `Cannot destroy enabled controller "test"`).Fails(remedies...)
 		w.Apply("-replace="+clitest.RuleAddress, "-replace="+clitest.RepositoryAddress).Fails(`Cannot replace enabled credential rule "test"`).Fails(remedies...)
 	})
-	w.sentNoWrite()
+	nothingWasWritten(t, w.server)
 
 	w.deploy(clitest.Secret("test") + clitest.Rule("test", "enabled = false") + clitest.Controller("test", "enabled = false") + clitest.Repository("test"))
 	w.Apply("-destroy").Succeeds("4 destroyed")
@@ -89,7 +89,7 @@ func TestDeletionProtection(t *testing.T) {
 
 	w.Run("taint", clitest.ControllerAddress).Succeeds()
 	w.Apply().Fails(`Cannot destroy protected controller "test"`, "terraform untaint")
-	w.sentNoWrite()
+	nothingWasWritten(t, w.server)
 	w.Run("untaint", clitest.ControllerAddress).Succeeds()
 	w.deploy(everything())
 	w.Apply("-destroy").Succeeds("8 destroyed")

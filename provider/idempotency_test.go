@@ -65,7 +65,7 @@ func TestReplacementNeverEndsWithTheObjectGone(t *testing.T) {
 	w.Apply("-replace="+clitest.RepositoryAddress).Fails("needs a new idempotency_key", id)
 	w.Run("taint", clitest.RepositoryAddress).Succeeds()
 	w.Apply().Fails("needs a new idempotency_key", "terraform untaint")
-	w.sentNoWrite()
+	nothingWasWritten(t, w.server)
 
 	// Without a refresh the provider first hears of the tainted object when it is told to delete it.
 	w.Apply("-refresh=false").Succeeds(`Kept repository "test" instead of replacing it`)

@@ -107,7 +107,7 @@ func TestPrintedRemovedBlockWorksWhateverTheGuardsSay(t *testing.T) {
 	w.Configure(clitest.Secret("test") + printedBlocks(t, result, "removed"))
 	w.Apply().Succeeds()
 	w.holds(clitest.SecretAddress)
-	w.sentNoWrite()
+	nothingWasWritten(t, w.server)
 	clitest.Has(t, w.object(emulator.Controllers, "test"), emulator.Object{"enabled": true})
 }
 

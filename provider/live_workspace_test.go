@@ -95,11 +95,11 @@ func (w liveWorkspace) id(collection emulator.Collection, name string) string {
 	return w.object(collection, name).Text("id")
 }
 
-// sentNoWrite checks that nothing even tried to change the server.
-func (w liveWorkspace) sentNoWrite() {
-	w.t.Helper()
-	for _, request := range clitest.Writes(w.server) {
-		w.t.Fatalf("%s %s was sent", request.Method, request.Path)
+// nothingWasWritten checks that nothing even tried to change the server.
+func nothingWasWritten(t *testing.T, server *emulator.Server) {
+	t.Helper()
+	if writes := clitest.Writes(server); len(writes) > 0 {
+		t.Fatalf("the server got %s %s, want no write", writes[0].Method, writes[0].Path)
 	}
 }
 

@@ -121,7 +121,7 @@ func (r *lifecycle) withMaterial(call family.Call, planned family.Record, materi
 	call.Material = material
 	if m := r.family.Material; len(material) > 0 && m.Embedded() {
 		call.Values = maps.Clone(call.Values)
-		call.Values[m.Name] = m.Embed(r.family.Sendable(planned, []string{m.Name}).Text(m.Name), material)
+		call.Values[m.Name] = m.Embed(r.family.SendableText(planned, m.Name), material)
 	}
 	return call
 }

@@ -39,9 +39,9 @@ func contains(set *sync.Map, id string) bool {
 
 // pauses backs off from a multiple of the client's first pause, up to the client's longest.
 func (r *run) pauses(first float64) backoff.RetryOption {
-	unit := r.store.Client.Settings.FirstPause
+	settings := r.store.Client.Settings
 	return backoff.WithBackOff(&backoff.ExponentialBackOff{
-		InitialInterval: time.Duration(first * float64(unit)), MaxInterval: 32 * unit,
+		InitialInterval: time.Duration(first * float64(settings.FirstPause)), MaxInterval: settings.LongestPause(),
 		Multiplier: backoff.DefaultMultiplier, RandomizationFactor: 0.2,
 	})
 }

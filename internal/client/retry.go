@@ -49,7 +49,7 @@ func (c *Client) retrying() http.RoundTripper {
 		HTTPClient:   &http.Client{Transport: newAttempt(c.Settings), Timeout: c.Settings.RequestTimeout, CheckRedirect: refuseRedirect},
 		RetryMax:     c.Settings.MaxRetries,
 		RetryWaitMin: c.Settings.FirstPause,
-		RetryWaitMax: 32 * c.Settings.FirstPause,
+		RetryWaitMax: c.Settings.LongestPause(),
 		Backoff:      pause,
 		CheckRetry:   c.shouldRetry,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,

@@ -36,6 +36,9 @@ type Settings struct {
 	Version    string
 }
 
+// LongestPause is where backing off stops growing.
+func (s Settings) LongestPause() time.Duration { return 32 * s.FirstPause }
+
 // SettingError is a problem with one setting.
 type SettingError struct {
 	Name    string

@@ -92,6 +92,16 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// ProjectFile returns a file by its path from Root.
+func ProjectFile(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(Root(), path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
 // Binary is the provider's executable: the one in PROVIDER_BINARY, which `make test` builds once for all packages,
 // or else a fresh build.
 var Binary = sync.OnceValue(func() string {

@@ -16,6 +16,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 // checkAnswers reads the first page of every list, and every route of one object from each.
@@ -40,8 +41,7 @@ func (k *checker) checkAnswers(ctx context.Context) error {
 }
 
 func (k *checker) checkList(ctx context.Context, r route) (ids []string, err error) {
-	takesKey := func(way openapi3.SecurityRequirement) bool { _, ok := way["apiKey"]; return ok }
-	if k.client.Settings.APIKey != "" && r.Security != nil && !slices.ContainsFunc(*r.Security, takesKey) {
+	if k.client.Settings.APIKey != "" && openapi.BearerOnly(r.Operation) {
 		k.report.add(Unchecked, r.String(), "it takes no API key; use api_token, or client_id and client_secret")
 		return nil, nil
 	}

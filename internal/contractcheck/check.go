@@ -16,6 +16,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 type checker struct {
@@ -50,11 +51,7 @@ func (k *checker) routes() (all []route) {
 	for _, path := range slices.Sorted(maps.Keys(k.contract.Paths.Map())) {
 		operations := k.contract.Paths.Value(path).Operations()
 		for _, method := range slices.Sorted(maps.Keys(operations)) {
-			published := slices.ContainsFunc(operations[method].Tags, func(name string) bool {
-				tag := k.contract.Tags.Get(name)
-				return tag != nil && tag.Extensions["x-published"] == true
-			})
-			all = append(all, route{operations[method], method, path, published})
+			all = append(all, route{operations[method], method, path, openapi.Published(k.contract, operations[method])})
 		}
 	}
 	return all

@@ -53,6 +53,15 @@ func newTLSIdentity(ip net.IP) (*tlsIdentity, error) {
 	return &tlsIdentity{authorityPEM: certificatePEM(authority), roots: roots, leaf: *leaf}, nil
 }
 
+// SelfSigned returns a certificate for a new key, in PEM with its final newline.
+func SelfSigned(template *x509.Certificate) (string, error) {
+	certificate, err := issueCertificate(template, nil)
+	if err != nil {
+		return "", err
+	}
+	return certificatePEM(certificate), nil
+}
+
 // issueCertificate signs the template for a new key; with no issuer, it signs itself.
 func issueCertificate(template *x509.Certificate, issuer *tls.Certificate) (*tls.Certificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)

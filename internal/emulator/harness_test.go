@@ -232,9 +232,9 @@ func equal[T any](t *testing.T, got, want T) {
 
 func certificateFor(t *testing.T, life time.Duration) string {
 	t.Helper()
-	certificate, err := issueCertificate(&x509.Certificate{NotAfter: time.Now().Add(life)}, nil)
+	certificate, err := SelfSigned(&x509.Certificate{NotAfter: time.Now().Add(life)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return certificatePEM(certificate)
+	return certificate
 }

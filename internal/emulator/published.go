@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 const componentPrefix = "#/components/"
@@ -25,7 +27,7 @@ func (c *call) readPublishedDocument() *reply {
 	}
 	paths := map[string]Object{}
 	for _, r := range c.server.contract.routes {
-		if !r.isPublished() || slices.Contains(c.behavior.Missing, r.collection) {
+		if !openapi.Published(document, r.Operation) || slices.Contains(c.behavior.Missing, r.collection) {
 			continue
 		}
 		item, method := source.child("paths").child(r.Path), strings.ToLower(r.Method)
@@ -49,13 +51,6 @@ func (c *call) readPublishedDocument() *reply {
 		"security":   source["security"],
 		"paths":      paths,
 		"components": p.components,
-	})
-}
-
-func (r *route) isPublished() bool {
-	return slices.ContainsFunc(r.Operation.Tags, func(name string) bool {
-		tag := r.Spec.Tags.Get(name)
-		return tag != nil && tag.Extensions["x-published"] == true
 	})
 }
 

@@ -57,13 +57,6 @@ func (r route) takesHeader(name string) bool {
 	return r.Parameters.GetByInAndName(openapi3.ParameterInHeader, name) != nil
 }
 
-func (r route) bearerOnly() bool {
-	return r.Security != nil && !slices.ContainsFunc(*r.Security, func(requirement openapi3.SecurityRequirement) bool {
-		_, takesKey := requirement["apiKey"]
-		return takesKey
-	})
-}
-
 func jsonSchema(content openapi3.Content) *openapi3.SchemaRef {
 	for _, mediaType := range []string{"application/json", jsonAPIMediaType} {
 		if content[mediaType] != nil {

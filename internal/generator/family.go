@@ -8,6 +8,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 // familyModel is everything that the specification and the Go template need to know of a family.
@@ -54,7 +55,7 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	f.Path = routes["List"].Path
 	f.Versioned = routes["Update"].takesHeader("If-Match")
 	f.Idempotent = routes["Create"].takesHeader("Idempotency-Key")
-	f.BearerOnly = routes["Read"].bearerOnly()
+	f.BearerOnly = openapi.BearerOnly(routes["Read"].Operation)
 	if len(f.FindBy) == 0 && len(f.Unique) > 0 {
 		f.FindBy = f.Unique[0]
 	}

@@ -2,8 +2,6 @@ package generator_test
 
 import (
 	"bytes"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,15 +11,6 @@ import (
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }
-
-func projectFile(t *testing.T, name string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(clitest.Root(), name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}
 
 func replaced(t *testing.T, text, old, replacement string) string {
 	t.Helper()
@@ -40,14 +29,14 @@ func withRuleFields(t *testing.T, fields ...string) string {
 
 func TestOutputIsWhatIsCommitted(t *testing.T) {
 	t.Parallel()
-	config := projectFile(t, "generator_config.yml")
+	config := clitest.ProjectFile(t, "generator_config.yml")
 	for name, spelling := range map[string]*strings.Replacer{"as it is": strings.NewReplacer(), "with CRLF": strings.NewReplacer("\n", "\r\n")} {
 		files, err := generator.Generate(t.Context(), []byte(spelling.Replace(string(openapi.Contract))), []byte(spelling.Replace(config)))
 		if err != nil || len(files) == 0 {
 			t.Fatalf("%s: %d files, %v", name, len(files), err)
 		}
 		for path, content := range files {
-			if !bytes.Equal(content, []byte(projectFile(t, "gen/"+path))) {
+			if !bytes.Equal(content, []byte(clitest.ProjectFile(t, "gen/"+path))) {
 				t.Errorf("%s: gen/%s differs; run go generate ./...", name, path)
 			}
 		}
@@ -63,7 +52,7 @@ func stops(t *testing.T, contract, config, want string) {
 
 func TestAShapeThatCannotBeMappedIsNamed(t *testing.T) {
 	t.Parallel()
-	config := projectFile(t, "generator_config.yml")
+	config := clitest.ProjectFile(t, "generator_config.yml")
 	for field, want := range map[string]string{
 		"odd: {oneOf: [{type: string}, {type: integer}]}":                           "CredentialRule.odd: cannot map oneOf",
 		"odd: {type: array, nullable: true, items: {type: object}}":                 "CredentialRule.odd[]: cannot map an array",
@@ -83,7 +72,7 @@ func TestAShapeThatCannotBeMappedIsNamed(t *testing.T) {
 
 func TestAConfigKeyThatMatchesNothingIsNamed(t *testing.T) {
 	t.Parallel()
-	config := projectFile(t, "generator_config.yml")
+	config := clitest.ProjectFile(t, "generator_config.yml")
 	for _, c := range [][3]string{
 		{"allowed_ports: {set: true}", "allowed_port: {set: true}", "families.network_credential_rule.fields.allowed_port: CredentialRule has no such field"},
 		{"allowed_ports: {set: true}", "allowed_ports: {sett: true}", "field sett not found"},

@@ -28,7 +28,7 @@ func TestNewFieldsNeedNoGo(t *testing.T) {
 	}
 	files := map[string]string{"openapi/serviceradar.yaml": contract}
 	for _, name := range []string{"go.mod", "go.sum", "main.go", "generator_config.yml"} {
-		files[name] = projectFile(t, name)
+		files[name] = clitest.ProjectFile(t, name)
 	}
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(project, name), []byte(content), 0o600); err != nil {

@@ -18,10 +18,13 @@ const agentUID = "agent_uid"
 
 // refuseAbsentAgent stops a replacement that would destroy the old assignment and then fail to create the new one.
 func refuseAbsentAgent(ctx context.Context, store *remote.Store, planned family.Record) (diags diag.Diagnostics) {
-	uid := families.PluginAssignment.Sendable(planned, []string{agentUID}).Text(agentUID)
+	uid := families.PluginAssignment.SendableText(planned, agentUID)
+	if uid == "" {
+		return nil
+	}
 	agents, err := remote.Cached(store, "agents", func() ([]api.Agent, error) { return store.Agents(ctx) })
 	// Listing agents takes a permission that assigning does not, so a failure must not stop the plan.
-	if uid == "" || err != nil {
+	if err != nil {
 		return nil
 	}
 	status := "not enrolled"

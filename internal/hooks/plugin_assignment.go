@@ -20,7 +20,7 @@ const (
 
 // packageOf returns the zero package while the ID is not known.
 func packageOf(ctx context.Context, store *remote.Store, values family.Record) (api.PluginPackage, error) {
-	if id := families.PluginAssignment.Sendable(values, []string{packageID}).Text(packageID); id != "" {
+	if id := families.PluginAssignment.SendableText(values, packageID); id != "" {
 		return store.Package(ctx, id)
 	}
 	return api.PluginPackage{}, nil

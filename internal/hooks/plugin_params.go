@@ -37,7 +37,7 @@ func declaredAssignment(ctx context.Context, store *remote.Store, values family.
 	if found.Id != "" {
 		declared["plugin_id"] = types.StringValue(found.PluginId) // a create does not send it, but clashes on it
 	}
-	declared[params] = types.StringValue(schemaOf(found).declared(families.PluginAssignment.Sendable(values, []string{params}).Text(params)))
+	declared[params] = types.StringValue(schemaOf(found).declared(families.PluginAssignment.SendableText(values, params)))
 	return declared, nil
 }
 
