@@ -22,7 +22,7 @@ archives:
 checksum:
   name_template: "{{ .ProjectName }}_{{ .Version }}_SHA256SUMS"
   extra_files: &manifest
-    - glob: internal/release/registry-manifest.json
+    - glob: internal/devtools/release/registry-manifest.json
       name_template: "{{ .ProjectName }}_{{ .Version }}_manifest.json"
 
 signs:

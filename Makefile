@@ -1,6 +1,6 @@
 NAME    := terraform-provider-serviceradar
 VERSION ?= 0.1.0
-TOOL    := internal/scripts/tool.sh
+TOOL    := internal/devtools/scripts/tool.sh
 # The CLI that the tests and the benchmark drive: `make test CLI=/path/to/tofu`.
 CLI     ?= $(shell $(TOOL) cli)
 DRIVE    = CHECKPOINT_DISABLE=1 TF_ACC_TERRAFORM_PATH="$(or $(CLI),$(error no Terraform or OpenTofu))" PROVIDER_BINARY="$(CURDIR)/bin/$(NAME)"
@@ -13,7 +13,7 @@ build:
 	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/$(NAME) .
 
 install: build
-	@internal/scripts/install.sh bin/$(NAME) "$(VERSION)"
+	@internal/devtools/scripts/install.sh bin/$(NAME) "$(VERSION)"
 
 generate:
 	go generate ./...
@@ -34,29 +34,29 @@ test: build
 
 # What CI repeats on the other CLIs.
 test-cli: build
-	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./provider ./internal/pipelinetest ./internal/export ./internal/cmd/demo
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/e2e ./internal/testing/pipelinetest ./internal/export ./internal/devtools/cmd/demo
 
 test-race:
-	go test -count=1 -race ./internal/modeltest ./internal/remote ./internal/client
+	go test -count=1 -race ./internal/testing/modeltest ./internal/remote ./internal/client
 
 testacc:
-	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run TestLifecycle ./internal/acceptance
+	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run TestLifecycle ./internal/testing/acceptance
 
 bench: build
-	$(DRIVE) go run ./internal/cmd/bench $(BENCHFLAGS)
+	$(DRIVE) go run ./internal/devtools/cmd/bench $(BENCHFLAGS)
 
 demo: build
-	@go run ./internal/cmd/demo "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
+	@go run ./internal/devtools/cmd/demo "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
 
 emulator:
-	@go run ./internal/cmd/emulator $(EMULATORFLAGS)
+	@go run ./internal/devtools/cmd/emulator $(EMULATORFLAGS)
 
 contract-diff:
-	@go run ./internal/cmd/contract-diff -base "$(or $(BASE),$(error give the ref to compare with: make contract-diff BASE=main))"
+	@go run ./internal/devtools/cmd/contract-diff -base "$(or $(BASE),$(error give the ref to compare with: make contract-diff BASE=main))"
 
 contract-check:
-	@go run ./internal/cmd/contract-check
+	@go run ./internal/devtools/cmd/contract-check
 
 dist:
 	VERSION="$(VERSION)" "$$($(TOOL) goreleaser)" release --snapshot --clean --skip=publish,sign --timeout 2h
-	cp internal/release/registry-manifest.json "dist/$(NAME)_$(VERSION)_manifest.json"
+	cp internal/devtools/release/registry-manifest.json "dist/$(NAME)_$(VERSION)_manifest.json"

@@ -104,8 +104,8 @@ families:
   alert_rule:
     plural: alert_rules
     noun: alert rule
-    recent: true
-    anonymous_reads: true
+    may_be_missing: true
+    empty_when_unauthenticated: true
     operations:
       list: listAlertRules
       create: createAlertRule
@@ -114,7 +114,7 @@ families:
       delete: deleteAlertRule
     unique: [[name]]
     divides: [{divisor: bucket_seconds, dividend: window_seconds}]
-    foreign:
+    owned_elsewhere:
       reason: the server, a plugin or a declarative check owns it, and may rewrite or delete it
       when:
         - {attribute: managed}
@@ -130,8 +130,8 @@ families:
   event_rule:
     plural: event_rules
     noun: event rule
-    recent: true
-    anonymous_reads: true
+    may_be_missing: true
+    empty_when_unauthenticated: true
     operations:
       list: listEventRules
       create: createEventRule
@@ -143,7 +143,7 @@ families:
   role_profile:
     plural: role_profiles
     noun: role profile
-    recent: true
+    may_be_missing: true
     operations:
       list: listRoleProfiles
       create: createRoleProfile
@@ -154,7 +154,7 @@ families:
     absent:
       - {status: 422, says: Validation error}
       - {status: 400, says: role_profile_not_found}
-    foreign:
+    owned_elsewhere:
       reason: it is built in, and ServiceRadar lets nobody change it
       refuse_import: true
       when: [{attribute: system}]
@@ -166,7 +166,7 @@ families:
   plugin_assignment:
     plural: plugin_assignments
     noun: plugin assignment
-    recent: true
+    may_be_missing: true
     operations:
       list: listPluginAssignments
       create: createPluginAssignment

@@ -23,7 +23,7 @@ var agentsSource = dataSource{
 	name: "agents",
 	schema: func(ctx context.Context) schema.Schema {
 		return schema.Schema{
-			MarkdownDescription: "Lists the enrolled agents. A list that reaches the server's cap of 1000 is an error." + family.Traits{Recent: true}.Caveats(),
+			MarkdownDescription: "Lists the enrolled agents. A list that reaches the server's cap of 1000 is an error." + family.Traits{MayBeMissing: true}.Caveats(),
 			Attributes:          map[string]schema.Attribute{items: itemsOf("The agents, ordered by `uid`.", datasources.AgentsDataSourceSchema(ctx).Attributes)},
 		}
 	},
@@ -75,7 +75,7 @@ var packageSource = dataSource{
 	name: "plugin_package",
 	schema: func(ctx context.Context) schema.Schema {
 		s := datasources.PluginPackageDataSourceSchema(ctx)
-		s.MarkdownDescription = "Finds one version of a plugin." + family.Traits{Recent: true}.Caveats()
+		s.MarkdownDescription = "Finds one version of a plugin." + family.Traits{MayBeMissing: true}.Caveats()
 		s.Attributes["plugin_id"] = schema.StringAttribute{
 			Required: true, Validators: []validator.String{family.Limits{NotBlank: true}},
 			MarkdownDescription: s.Attributes["plugin_id"].GetMarkdownDescription(),

@@ -15,8 +15,8 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 const refreshFirst = "Terraform 1.11 plans the destroy of a deleted block from state as it was before the refresh. " +
@@ -126,7 +126,7 @@ func (r *lifecycle) takenHint(ctx context.Context, verb string, values family.Re
 
 func (r *lifecycle) importHint(holder family.Record) string {
 	id := holder.Text(family.ID)
-	if foreign := r.family.Foreign; foreign.Owns(holder) {
+	if foreign := r.family.OwnedElsewhere; foreign.Owns(holder) {
 		return fmt.Sprintf("It is held by %s (%s), which Terraform should not manage: %s. Choose other values.", r.subject(holder), id, foreign.Reason)
 	}
 	return fmt.Sprintf("It is held by %s (%s). Choose other values or, if this resource is meant to be that object, import it, with this resource's address as `to`:\n\n"+

@@ -27,7 +27,7 @@ func (a *accessToken) Metadata(_ context.Context, _ ephemeral.MetadataRequest, r
 func (a *accessToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A bearer token for routes that the provider does not cover. It reaches neither state nor a plan. " +
-			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address." + family.Traits{Recent: true}.Caveats(),
+			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address." + family.Traits{MayBeMissing: true}.Caveats(),
 		Attributes: map[string]schema.Attribute{
 			"scope": schema.StringAttribute{Optional: true,
 				MarkdownDescription: "The scopes to ask for, separated by spaces, such as `read`. Defaults to all that the OAuth client has."},

@@ -43,7 +43,7 @@ func (r *lifecycle) ImportState(ctx context.Context, req resource.ImportStateReq
 }
 
 func (r *lifecycle) reviewImport(state family.Record, diags *diag.Diagnostics) {
-	foreign := r.family.Foreign
+	foreign := r.family.OwnedElsewhere
 	if !foreign.Owns(state) {
 		return
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // lifecycle is the resource, and the list resource, of any family.

@@ -45,7 +45,7 @@ func (r *lifecycle) List(ctx context.Context, req list.ListRequest, stream *list
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
 		return
 	}
-	rows = slices.DeleteFunc(rows, r.family.Foreign.Owns)
+	rows = slices.DeleteFunc(rows, r.family.OwnedElsewhere.Owns)
 	stream.Results = func(yield func(list.ListResult) bool) {
 		for i, row := range rows {
 			result := r.listResult(ctx, req, row)

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // ModifyPlan decides the whole plan, and refuses whatever is sure to fail before anything is changed.

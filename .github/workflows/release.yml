@@ -33,7 +33,7 @@ jobs:
           passphrase: ${{ secrets.GPG_PASSPHRASE }}
       - name: Build, sign and publish
         run: |
-          "$(internal/scripts/tool.sh goreleaser)" release --clean
+          "$(internal/devtools/scripts/tool.sh goreleaser)" release --clean
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
           GPG_FINGERPRINT: ${{ steps.key.outputs.fingerprint }}

@@ -104,7 +104,7 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, repor
 		switch refusal := client.AsError(err); {
 		case err == nil:
 			report.add(f.Plural, OK, "readable")
-		case f.Recent && refusal.NotFound():
+		case f.MayBeMissing && refusal.NotFound():
 			report.add(f.Plural, Skipped, "the server is too old to have %s", f.Path)
 		case refusal.Status == http.StatusForbidden:
 			report.fail(f.Plural, refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.Plural+" (-skip).", false)

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/clitest"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }

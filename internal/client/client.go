@@ -48,8 +48,8 @@ type Request struct {
 	Doubtful func(status int, body []byte) bool
 }
 
-// Answer is what the server said.
-type Answer struct {
+// Response is what the server said.
+type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
@@ -70,7 +70,7 @@ func New(settings Settings) *Client {
 func (c *Client) Endpoint() string { return c.Settings.Endpoint.String() }
 
 // Do sends a request and returns its successful answer. Any other outcome is an *Error.
-func (c *Client) Do(ctx context.Context, request Request) (*Answer, error) {
+func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	started := time.Now()
 	answer, token, err := c.signedIn(ctx, request)
 	if first := AsError(err); first.Status == http.StatusUnauthorized && c.discardToken(token) {
@@ -85,7 +85,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Answer, error) {
 	return answer, err
 }
 
-func (c *Client) signedIn(ctx context.Context, request Request) (answer *Answer, token string, err error) {
+func (c *Client) signedIn(ctx context.Context, request Request) (answer *Response, token string, err error) {
 	if !request.Public {
 		if token, err = c.bearerToken(ctx, request.Retry); err != nil {
 			return nil, "", err
@@ -103,7 +103,7 @@ func (c *Client) signedIn(ctx context.Context, request Request) (answer *Answer,
 }
 
 // exchange returns any answer, whatever its status.
-func (c *Client) exchange(ctx context.Context, request Request, token string) (*Answer, error) {
+func (c *Client) exchange(ctx context.Context, request Request, token string) (*Response, error) {
 	ctx, state := c.begin(ctx, request, token)
 	authorize := func(_ context.Context, r *http.Request) error {
 		switch {
@@ -120,7 +120,7 @@ func (c *Client) exchange(ctx context.Context, request Request, token string) (*
 		return nil, state.failure(err)
 	}
 	_ = response.Body.Close() // state holds the body, which the attempt has read
-	return &Answer{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}, nil
+	return &Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}, nil
 }
 
 // Fetch sends a request and decodes its JSON answer.

@@ -89,14 +89,14 @@ func (s *call) failure(err error) *Error {
 }
 
 // Unexpected describes a successful answer whose body is not what the API sends.
-func (a *Answer) Unexpected(why error) *Error {
+func (a *Response) Unexpected(why error) *Error {
 	return &Error{
 		Status: a.Status, MayHaveLanded: a.call.method != http.MethodGet, Remedy: notServiceRadar,
 		Reason: fmt.Sprintf("%s answered %d with %s: %s.", a.call.subject(), a.Status, a.describeBody(), redact(why.Error(), a.call.secrets)),
 	}
 }
 
-func (a *Answer) describeBody() string {
+func (a *Response) describeBody() string {
 	if len(a.Body) == 0 {
 		return "an empty body"
 	}
@@ -104,7 +104,7 @@ func (a *Answer) describeBody() string {
 }
 
 // refusal is nil for the success that the request expects.
-func (a *Answer) refusal() error {
+func (a *Response) refusal() error {
 	s := a.call
 	switch expected := cmp.Or(s.request.Status, http.StatusOK); {
 	case a.Status == expected:
@@ -131,7 +131,7 @@ func (a *Answer) refusal() error {
 	return e
 }
 
-func (a *Answer) remedy(e *Error) string {
+func (a *Response) remedy(e *Error) string {
 	s := a.call
 	switch {
 	case e.Status < 400:

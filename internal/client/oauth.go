@@ -92,7 +92,7 @@ func (c *Client) requestToken(ctx context.Context, scopes []string, retry Retry)
 	if !ok {
 		return nil, state.failure(err)
 	}
-	answer := &Answer{Status: answered.Response.StatusCode, Header: answered.Response.Header, Body: answered.Body, call: state}
+	answer := &Response{Status: answered.Response.StatusCode, Header: answered.Response.Header, Body: answered.Body, call: state}
 	refusal := AsError(answer.refusal())
 	switch {
 	case refusal.Status == 0:

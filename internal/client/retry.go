@@ -107,7 +107,7 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 	if err != nil {
 		state.last = state.failure(err)
 	} else {
-		state.last = AsError((&Answer{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).refusal())
+		state.last = AsError((&Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).refusal())
 	}
 	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent || state.last.RetryAfter > MaxRetryAfter {
 		return false, nil

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 const retriesInTests = 3

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 func TestCertificateErrorIsNotRetried(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // Options say where and what to export.
@@ -75,7 +75,7 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 		all, err := store.List(ctx, f, nil)
 		capped, _ := errors.AsType[*remote.CapError](err)
 		switch refusal := client.AsError(err); {
-		case f.Recent && refusal.NotFound():
+		case f.MayBeMissing && refusal.NotFound():
 			omit("the server is too old to have them")
 		case refusal.Status == http.StatusForbidden && refusal.Native:
 			forbidden = append(forbidden, f.Plural)
@@ -108,7 +108,7 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 // add takes the objects that a configuration can own.
 func (found inventory) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record) error {
 	for _, row := range rows {
-		if f.Foreign.Owns(row) {
+		if f.OwnedElsewhere.Owns(row) {
 			continue
 		}
 		declared, err := hooks.Declared(ctx, store, f, row)

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/clitest"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/export"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/clitest"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }

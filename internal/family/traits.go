@@ -17,10 +17,10 @@ type Traits struct {
 	ListCap    int64    `yaml:"-"` // the most rows in one answer; 0 for no limit
 	Filters    []string `yaml:"-"` // attributes that the list can be filtered by
 
-	// Recent families are on routes that some releases of ServiceRadar lack.
-	Recent bool `yaml:"recent"`
-	// Anonymous routes take a bad token as nobody, and answer as if nothing existed.
-	Anonymous bool `yaml:"anonymous_reads"`
+	// MayBeMissing families are on routes that some releases of ServiceRadar lack.
+	MayBeMissing bool `yaml:"may_be_missing"`
+	// EmptyWhenUnauthenticated routes take a bad token as nobody, and answer as if nothing existed.
+	EmptyWhenUnauthenticated bool `yaml:"empty_when_unauthenticated"`
 	// Unique lists the sets of attributes that no two objects share.
 	Unique [][]string `yaml:"unique"`
 	// LooselyUnique says that the server enforces Unique only at times, so a repeated create can duplicate.
@@ -30,21 +30,21 @@ type Traits struct {
 	// FindBy starts with the attribute that stands in for a UUID; the others narrow it. The default is Unique[0].
 	FindBy []string `yaml:"find_by"`
 	// Absent lists the answers, besides 404, that an unknown ID gets.
-	Absent []Answer `yaml:"absent"`
+	Absent []ErrorResponse `yaml:"absent"`
 	// Switch is the boolean that the enable and disable operations set. It must be off before a delete.
 	Switch string `yaml:"switch"`
 
-	InUse          *InUse     `yaml:"in_use"`
-	Material       *Material  `yaml:"material"`
-	Foreign        *Foreign   `yaml:"foreign"`
-	Exclusive      [][]string `yaml:"exclusive"` // at most one attribute of each set
-	Divides        []Division `yaml:"divides"`
-	Advice         []Advice   `yaml:"advice"`
-	DestroyWarning string     `yaml:"destroy_warning"`
+	InUse          *InUse          `yaml:"in_use"`
+	Material       *Material       `yaml:"material"`
+	OwnedElsewhere *OwnedElsewhere `yaml:"owned_elsewhere"`
+	Exclusive      [][]string      `yaml:"exclusive"` // at most one attribute of each set
+	Divides        []Division      `yaml:"divides"`
+	Advice         []Advice        `yaml:"advice"`
+	DestroyWarning string          `yaml:"destroy_warning"`
 }
 
-// Answer recognises a refusal by its status and by a code or phrase in it.
-type Answer struct {
+// ErrorResponse recognises a refusal by its status and by a code or phrase in it.
+type ErrorResponse struct {
 	Status int    `yaml:"status"`
 	Says   string `yaml:"says"`
 }
@@ -78,15 +78,15 @@ func (m *Material) Version() string { return m.Name + "_version" }
 // Embedded reports whether the material travels inside an ordinary attribute.
 func (m *Material) Embedded() bool { return m.ReferencePrefix != "" }
 
-// Foreign recognises objects that something other than Terraform owns.
-type Foreign struct {
+// OwnedElsewhere recognises objects that something other than Terraform owns.
+type OwnedElsewhere struct {
 	When   []Condition `yaml:"when"` // any one is enough
 	Reason string      `yaml:"reason"`
 	Refuse bool        `yaml:"refuse_import"` // otherwise an import warns
 }
 
-// Owns reports whether r is such an object. A nil Foreign owns none.
-func (f *Foreign) Owns(r Record) bool {
+// Owns reports whether r is such an object. A nil OwnedElsewhere owns none.
+func (f *OwnedElsewhere) Owns(r Record) bool {
 	return f != nil && slices.ContainsFunc(f.When, func(c Condition) bool { return c.Holds(r) })
 }
 
@@ -127,7 +127,7 @@ func (t Traits) Caveats() (text string) {
 	if t.BearerOnly {
 		text += " Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key."
 	}
-	if t.Recent {
+	if t.MayBeMissing {
 		text += " Written from ServiceRadar's source, for routes that are newer than some releases."
 	}
 	return text

@@ -27,7 +27,7 @@ func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) 
 // A server without the route gives the very same 404, and so can a proxy. Other errors pass through.
 func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known family.Record, err error) error {
 	refusal := client.AsError(err)
-	if !refusal.NotFound() && !slices.ContainsFunc(f.Absent, func(answer family.Answer) bool {
+	if !refusal.NotFound() && !slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
 		return refusal.Native && refusal.Status == answer.Status && refusal.Says(answer.Says)
 	}) {
 		return err

@@ -47,7 +47,7 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 		return s.Get(ctx, f, known)
 	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load() && !s.hasWritten.Load():
 		for _, other := range families.All {
-			if !other.Recent {
+			if !other.MayBeMissing {
 				go s.listingOf(context.WithoutCancel(ctx), other)
 			}
 		}

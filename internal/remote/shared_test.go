@@ -16,10 +16,10 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/clitest"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 func storeFor(t *testing.T, server *emulator.Server, sharing bool) *remote.Store {

@@ -90,7 +90,7 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 	return result, nil
 }
 
-func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Answer, error) {
+func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Response, error) {
 	if err := s.Reaches(f); err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Op
 			return operation.Send(ctx, c, call)
 		},
 	}
-	if f.Anonymous {
+	if f.EmptyWhenUnauthenticated {
 		request.Doubtful = func(status int, body []byte) bool {
 			if request.List && status == http.StatusOK {
 				page, err := f.DecodePage(body)
@@ -118,7 +118,7 @@ func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Op
 }
 
 // decode refuses JSON that is not the object asked for. An empty id accepts any object.
-func (s *Store) decode(f *family.Family, answer *client.Answer, id string) (family.Record, error) {
+func (s *Store) decode(f *family.Family, answer *client.Response, id string) (family.Record, error) {
 	object, err := f.Decode(answer.Body)
 	if err != nil {
 		return nil, answer.Unexpected(fmt.Errorf("it is not the JSON of one %s (%w)", f.Noun, err))

@@ -1,0 +1,70 @@
+package generator
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"golang.org/x/tools/imports"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"traits":     tallLiteral[family.Traits],
+	"texts":      literal[[]string],
+	"lowerFirst": lowerFirst,
+}).ParseFS(templateFiles, "templates/*"))
+
+type index struct {
+	Families []*familyModel
+	Views    []*viewModel
+	Routes   map[string]route
+}
+
+func goFiles(families []*familyModel, views []*viewModel, routes map[string]route) (map[string][]byte, error) {
+	// The families that every server has come first wherever they are listed.
+	ordered := slices.Concat(
+		slices.DeleteFunc(slices.Clone(families), func(f *familyModel) bool { return f.MayBeMissing }),
+		slices.DeleteFunc(slices.Clone(families), func(f *familyModel) bool { return !f.MayBeMissing }))
+	files := map[string][]byte{}
+	problems := []error{render(files, "families", "index.go.tmpl", index{ordered, views, routes})}
+	for _, f := range families {
+		problems = append(problems, render(files, f.Name, "family.go.tmpl", f))
+	}
+	return files, errors.Join(problems...)
+}
+
+func render[T any](files map[string][]byte, name, templateName string, data T) error {
+	path := "families/" + name + "_gen.go"
+	var source bytes.Buffer
+	if err := templates.ExecuteTemplate(&source, templateName, data); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	// The templates import all that any family needs; this drops the rest, and formats.
+	formatted, err := imports.Process(path, source.Bytes(), nil)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	files[path] = formatted
+	return nil
+}
+
+// Literal is the attribute as an element of a Go slice.
+func (a *attributeModel) Literal() string {
+	text := strings.TrimSuffix(strings.TrimPrefix(literal(a.Attribute), "family.Attribute"), "}") + ", Type: " + a.Kind.Type()
+	if a.DefaultJSON != "" {
+		text += ", Default: " + a.Kind.value(a.DefaultJSON)
+	}
+	if a.ExampleJSON != "" {
+		text += ", Example: " + a.Kind.value(a.ExampleJSON)
+	}
+	return text + "}"
+}

@@ -1,8 +1,0 @@
-// Package modeltest runs random histories against the provider and the emulator, and checks after every step that
-// each write happened once, that nobody's edit was overwritten, and that state lost no live object.
-//
-//	go test -race ./internal/modeltest                     # the short run
-//	go test -v ./internal/modeltest -seeds 40 -steps 100   # a long one
-//	go test -v ./internal/modeltest -seed 7 -seeds 1       # one history again
-//	go test -v ./internal/modeltest -run Broken -broken    # show that broken overlays are caught
-package modeltest

@@ -1,0 +1,103 @@
+package acceptance
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+)
+
+// lifecycle is what to try on one family, as lines of its block. Nothing here may make a real server act: no rule
+// matches a real agent or event, no controller is probed, no plugin runs, and no host exists.
+type lifecycle struct {
+	secret bool // the block refers to a secret
+	create []string
+	// update holds the arguments that change, with values that read the same in HCL and in state.
+	update map[string]string
+	rotate []string
+	// moving lists what the server changes by itself.
+	moving []string
+	skip   string
+}
+
+// The SNMP provider is built in, so it needs no plugin.
+func (r *run) secretBlock(name string) []string {
+	return []string{
+		fmt.Sprintf("name = %q", name), `credential_provider = "snmp"`, `auth_method = "community"`,
+		fmt.Sprintf(`values_wo = { community = "%s-first" }`, r.prefix), "values_version = 1",
+	}
+}
+
+func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
+	name := r.prefix + "-" + f.Name
+	named, host := fmt.Sprintf("name = %q", name), "https://"+r.prefix+".invalid"
+	matchesNothing := fmt.Sprintf("match = jsonencode({ service_name = %q })", r.prefix)
+	found, ok = map[*family.Family]lifecycle{
+		families.NetworkCredentialSecret: {
+			create: r.secretBlock(name),
+			update: map[string]string{"name": name + "-renamed", "description": "changed"},
+			rotate: []string{fmt.Sprintf(`values_wo = { community = "%s-second" }`, r.prefix), "values_version = 2"},
+		},
+		families.NetworkCredentialRule: {
+			secret: true,
+			create: []string{
+				named, `credential_provider = "snmp"`, `auth_method = "community"`, `purpose = "snmp_monitoring"`, "enabled = false",
+				`scope_type = "agent"`, fmt.Sprintf("scope_value = %q", r.prefix), fmt.Sprintf(`target_query = "in:devices hostname:%s.invalid"`, r.prefix),
+				"allowed_ports = [161, 1161]", "secret_id = " + clitest.SecretAddress + ".id",
+			},
+			// It ends enabled, so that the destroy has to disable it.
+			update: map[string]string{"priority": "9000", "description": "changed", "enabled": "true"},
+		},
+		families.AnsibleController: {
+			secret: true,
+			// An enabled controller is probed, and each probe keeps its secret in use for five minutes.
+			create: []string{
+				named, "enabled = false", fmt.Sprintf("base_url = %q", host), fmt.Sprintf("agent_id = %q", r.prefix),
+				"sync_credential_secret_id = " + clitest.SecretAddress + ".id",
+			},
+			update: map[string]string{"inventory_sync_interval_seconds": "900", "description": "changed"},
+		},
+		families.AnsibleRepository: {
+			// A repository that has synced playbooks can never be deleted.
+			create: []string{named, fmt.Sprintf(`git_url = "%s/playbooks.git"`, host)},
+			update: map[string]string{"git_ref": "stable", "sync_interval_seconds": "86400"},
+			moving: []string{family.ETag, family.UpdatedAt, "last_sync_at", "last_sync_status"},
+		},
+		families.AlertRule: {
+			create: []string{named, "enabled = false", matchesNothing},
+			update: map[string]string{"threshold": "50", "description": "changed"},
+		},
+		families.EventRule: {
+			create: []string{named, "enabled = false", matchesNothing},
+			update: map[string]string{"priority": "9000"},
+		},
+		families.RoleProfile: {
+			create: []string{named, `permissions = ["plugins.view"]`},
+			update: map[string]string{"description": "changed"},
+		},
+		families.PluginAssignment: r.assignment(),
+	}[f]
+	return found, ok
+}
+
+func (r *run) assignment() lifecycle {
+	agent, plugin := os.Getenv(agentVariable), os.Getenv(packageVariable)
+	if agent == "" || plugin == "" {
+		return lifecycle{skip: "set " + agentVariable + " to a connected agent and " + packageVariable + " to an approved package"}
+	}
+	c := lifecycle{
+		create: []string{
+			fmt.Sprintf("agent_uid = %q", agent), fmt.Sprintf("plugin_package_id = %q", plugin), "enabled = false",
+			fmt.Sprintf("params = %q", cmp.Or(os.Getenv(paramsVariable), "{}")), fmt.Sprintf("%s = %q", markAttribute, r.mark()),
+		},
+		update: map[string]string{"interval_seconds": "3600"},
+	}
+	if key := os.Getenv(secretParamVariable); key != "" {
+		c.create = append(c.create, fmt.Sprintf(`params_wo = { %q = "%s-first" }`, key, r.prefix), "params_version = 1")
+		c.rotate = []string{fmt.Sprintf(`params_wo = { %q = "%s-second" }`, key, r.prefix), "params_version = 2"}
+	}
+	return c
+}

@@ -1,0 +1,119 @@
+package acceptance
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// run is one use of a server. All that it creates carries its prefix, and it deletes nothing else.
+type run struct {
+	prefix string
+	store  *remote.Store
+}
+
+// newRun sweeps when the test ends, however it ends.
+func newRun(t *testing.T) *run {
+	t.Helper()
+	settings, err := client.Resolve(client.Arguments{}, "test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &run{prefix: "tfacc-" + strings.ToLower(rand.Text()[:10]), store: remote.New(client.New(settings), false)}
+	t.Logf("objects on %s are named %s-*", settings.Endpoint, r.prefix)
+	t.Cleanup(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+		defer cancel()
+		if err := r.sweep(ctx); err != nil {
+			t.Errorf("delete what is left of %s-* by hand: %v", r.prefix, err)
+		}
+	})
+	return r
+}
+
+// obstacle says why the server or the credential rules a family out; "" when nothing does.
+func (r *run) obstacle(ctx context.Context, f *family.Family) (string, error) {
+	if err := r.store.Reaches(f); err != nil {
+		return err.Error(), nil //nolint:nilerr // a reason to skip, not a failure
+	}
+	_, err := r.store.List(ctx, f, nil)
+	_, crowded := errors.AsType[*remote.CapError](err)
+	refusal := client.AsError(err)
+	// A full list could hide a leftover from the sweep.
+	if crowded || refusal.Status == http.StatusForbidden || f.MayBeMissing && (refusal.NotFound() || refusal.Status == http.StatusUnauthorized) {
+		return err.Error(), nil
+	}
+	return "", err
+}
+
+// markAttribute holds the prefix in a plugin assignment, which has no name.
+const markAttribute = "resources_override"
+
+func (r *run) mark() string { return family.Document(map[string]string{"acceptance_run": r.prefix}) }
+
+// leftovers returns the objects of this run that are on the server.
+func (r *run) leftovers(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	rows, err := r.store.List(ctx, f, nil)
+	if capped, ok := errors.AsType[*remote.CapError](err); ok {
+		rows, err = capped.Seen, nil
+	}
+	return slices.DeleteFunc(rows, func(row family.Record) bool {
+		return !strings.HasPrefix(row.Text("name"), r.prefix+"-") && !family.SameJSON(row.Text(markAttribute), r.mark())
+	}), err
+}
+
+// sweep deletes what a failed test left, even what never reached its state.
+func (r *run) sweep(ctx context.Context) error {
+	// Secrets go last, since others refer to them.
+	secrets := families.NetworkCredentialSecret
+	order := append(slices.DeleteFunc(slices.Clone(families.All), func(f *family.Family) bool { return f == secrets }), secrets)
+	var problems []error
+	for _, f := range order {
+		rows, err := r.leftovers(ctx, f)
+		if err != nil {
+			if reason, _ := r.obstacle(ctx, f); reason == "" {
+				problems = append(problems, err)
+			}
+		}
+		for _, row := range rows {
+			// The server's own writes can make a version stale between the read and the delete.
+			_, err := backoff.Retry(ctx, func() (none struct{}, _ error) { return none, r.remove(ctx, f, row) }, backoff.WithMaxTries(4))
+			if err != nil {
+				problems = append(problems, fmt.Errorf("%s %s: %w", f.Noun, row.Text(family.ID), err))
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (r *run) remove(ctx context.Context, f *family.Family, row family.Record) error {
+	object, err := r.store.Get(ctx, f, row)
+	if errors.Is(err, remote.ErrAbsent) {
+		return nil
+	}
+	write := func(operation *family.Operation) {
+		var written remote.Written
+		written, err = r.store.Write(ctx, f, operation, family.Call{ID: row.Text(family.ID), IfMatch: object.Text(family.ETag)})
+		object = written.Object
+	}
+	if err == nil && object.Bool(f.Switch) {
+		write(f.Disable)
+	}
+	if err == nil {
+		write(f.Delete)
+	}
+	return err
+}

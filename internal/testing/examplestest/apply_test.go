@@ -1,0 +1,169 @@
+package examplestest
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+)
+
+// TestExamples applies the resources first: the other examples look up, list and import what those create.
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t, emulator.Options{Jobs: 50 * time.Millisecond, ProbeInterval: time.Hour})
+	server.Configure(func(b *emulator.Behavior) { b.Newer, b.NoRateLimits = true, true })
+	resources := modules(t, server, "resources/*/resource*.tf")
+	resources.Apply().Succeeds()
+	resources.Settled()
+	if state := resources.Read("terraform.tfstate"); strings.Contains(state, "value-of-") {
+		t.Errorf("an example keeps a secret in state:\n%s", state)
+	}
+
+	for name, test := range map[string]func(*testing.T, *emulator.Server){
+		"provider": testProvider, "data sources": testDataSources, "ephemeral resources": testEphemeralResources,
+		"actions": testActions, "list resources": testListResources, "import commands": testImportCommands,
+		"import by string ID": func(t *testing.T, server *emulator.Server) { testImportBlocks(t, server, "import-by-string-id.tf") },
+		"import by identity": func(t *testing.T, server *emulator.Server) {
+			clitest.NeedsTerraform(t, "1.12.0")
+			testImportBlocks(t, server, "import-by-identity.tf")
+		},
+	} {
+		t.Run(name, func(t *testing.T) { test(t, server) })
+	}
+}
+
+// modules makes each example a module, so that one run tries them all and yet each has to stand by itself.
+func modules(t *testing.T, server *emulator.Server, pattern string) *clitest.Workspace {
+	t.Helper()
+	w := clitest.NewWorkspace(t, server)
+	var root strings.Builder
+	for name, example := range examples(t, pattern) {
+		w.Write(name+"/main.tf", clitest.RequiredProviders+example)
+		fmt.Fprintf(&root, "module %[1]q {\n  source = \"./%[1]s\"\n", name)
+		for variable, value := range inputs(example) {
+			fmt.Fprintf(&root, "  %s = %q\n", variable, value)
+		}
+		fmt.Fprintf(&root, "}\noutput %[1]q { value = module.%[1]s }\n", name)
+	}
+	w.Configure("provider \"serviceradar\" {}\n" + root.String())
+	w.Run("get").Succeeds()
+	return w
+}
+
+func testProvider(t *testing.T, server *emulator.Server) {
+	w := clitest.NewWorkspace(t, server)
+	delete(w.Env, "SERVICERADAR_ENDPOINT")
+	delete(w.Env, "SERVICERADAR_API_TOKEN")
+	w.Env["TF_VAR_endpoint"], w.Env["TF_VAR_api_token"] = server.URL, server.APIToken
+	w.Write("main.tf", examples(t, "provider/provider.tf")["provider"])
+	w.Write("use.tf", examples(t, "data-sources/serviceradar_agents/*.tf")["serviceradar_agents"])
+	w.Apply().Succeeds("edge-1")
+}
+
+func testDataSources(t *testing.T, server *emulator.Server) {
+	// A filter that matches nothing would show as an empty output.
+	modules(t, server, "data-sources/*/*.tf").Apply().Succeeds().Without("= []", "= {}", "([])", "(null)")
+}
+
+func testEphemeralResources(t *testing.T, server *emulator.Server) {
+	w := modules(t, server, "ephemeral-resources/*/*.tf")
+	delete(w.Env, "SERVICERADAR_API_TOKEN")
+	w.Env["SERVICERADAR_CLIENT_ID"], w.Env["SERVICERADAR_CLIENT_SECRET"] = server.ClientID, server.ClientSecret
+	w.Apply().Succeeds("edge-1")
+}
+
+func testActions(t *testing.T, server *emulator.Server) {
+	clitest.NeedsTerraform(t, "1.14.0")
+	modules(t, server, "actions/*/*.tf").Apply().Succeeds("Action complete")
+}
+
+func testListResources(t *testing.T, server *emulator.Server) {
+	clitest.NeedsTerraform(t, "1.14.0")
+	w := clitest.NewWorkspace(t, server)
+	w.Configure("provider \"serviceradar\" {}\n")
+	var lists []string
+	for name, example := range examples(t, "list-resources/*/*.tfquery.hcl") {
+		w.Write(name+".tfquery.hcl", example)
+		lists = append(lists, "list."+name+".")
+	}
+	w.Run("query", "-generate-config-out=found.tf").Succeeds(lists...)
+}
+
+// imported is an object that an import example is about.
+type imported struct{ address, id string }
+
+var (
+	importCommand = regexp.MustCompile(`(?m)^terraform import (\S+) (?:'(.+)'|(\S+))$`)
+	exampleUUID   = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+)
+
+// importing returns a workspace with the resource examples and no state, since only a root module can import, and
+// by type the object that import.sh names.
+func importing(t *testing.T, server *emulator.Server) (*clitest.Workspace, map[string]imported) {
+	t.Helper()
+	w := clitest.NewWorkspace(t, server)
+	config := strings.Join(slices.Collect(maps.Values(examples(t, "resources/*/resource*.tf"))), "\n")
+	w.Configure(config)
+	for variable, value := range inputs(config) {
+		w.Env["TF_VAR_"+variable] = value
+	}
+	scripts, objects := examples(t, "resources/*/import.sh"), map[string]imported{}
+	for _, f := range families.All {
+		for _, command := range importCommand.FindAllStringSubmatch(scripts[f.TypeName()], -1) {
+			for _, object := range server.Objects(clitest.Collection(f)) {
+				if command[2] == "name:"+object.Text(f.Attribute(f.FindBy[0]).Field) {
+					objects[f.TypeName()] = imported{command[1], object.Text("id")}
+				}
+			}
+		}
+		if objects[f.TypeName()].id == "" {
+			t.Fatalf("import.sh of %s names nothing that its resource.tf creates", f.TypeName())
+		}
+	}
+	return w, objects
+}
+
+// testImportCommands gives each command's arguments to an import block: one plan is far quicker than a run for each.
+func testImportCommands(t *testing.T, server *emulator.Server) {
+	for form := range 2 {
+		w, objects := importing(t, server)
+		for name, script := range examples(t, "resources/*/import.sh") {
+			commands := importCommand.FindAllStringSubmatch(script, -1)
+			if len(commands) != 2 {
+				t.Fatalf("import.sh of %s has %d commands, want one by UUID and one by name", name, len(commands))
+			}
+			id := exampleUUID.ReplaceAllString(commands[form][2]+commands[form][3], objects[name].id)
+			w.Write(name+".tf", fmt.Sprintf("import {\n  to = %s\n  id = %q\n}\n", commands[form][1], id))
+		}
+		expectImports(t, w, objects)
+	}
+}
+
+func testImportBlocks(t *testing.T, server *emulator.Server, file string) {
+	w, objects := importing(t, server)
+	for name, block := range examples(t, "resources/*/"+file) {
+		w.Write(name+".tf", exampleUUID.ReplaceAllString(block, objects[name].id))
+	}
+	expectImports(t, w, objects)
+}
+
+func expectImports(t *testing.T, w *clitest.Workspace, objects map[string]imported) {
+	t.Helper()
+	got := map[string]imported{}
+	for _, resource := range w.Plan().ResourceChanges {
+		if change := resource.Change; change.Importing != nil && !change.Actions.Replace() {
+			before, _ := change.Before.(map[string]any)
+			got[resource.Type] = imported{resource.Address, emulator.Object(before).Text("id")}
+		}
+	}
+	if !maps.Equal(got, objects) {
+		t.Errorf("the plan imports and keeps\n%v, want\n%v", got, objects)
+	}
+}

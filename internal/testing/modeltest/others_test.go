@@ -1,0 +1,94 @@
+package modeltest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+)
+
+// serverWrites moves an object's tag as a probe, a sync or a rule test does.
+func (w *world) serverWrites(r *resource) {
+	if _, live := w.server.Object(r.collection(), r.id()); !live {
+		return
+	}
+	switch r.collection() {
+	case emulator.Controllers:
+		w.server.Probe(r.id(), pick(w, []string{"ok", "degraded"}))
+	case emulator.Repositories:
+		w.server.Sync(r.id(), pick(w, []string{"ok", "error"}))
+	case emulator.Rules:
+		w.server.TestRule(r.id(), pick(w, []string{"success", "failed"}))
+	default:
+		return
+	}
+	w.tally["background writes"]++
+}
+
+// personActs does something to an object between two of Terraform's commands. It returns what a refusal must name.
+func (w *world) personActs(r *resource) (attribute string) {
+	object, live := w.server.Object(r.collection(), r.id())
+	switch roll := w.random.IntN(10); {
+	case !live:
+		return ""
+	case roll == 0:
+		w.note("a person deletes %s", r.label)
+		w.server.Remove(r.collection(), r.id())
+		clear(r.unseen)
+		r.stale = true
+		w.tally["people's edits"]++
+		return ""
+	case roll < 4 && r.Material != nil:
+		w.personRotates(r, object)
+		return r.Material.Marker
+	// An edit back to what state holds looks like the server's own write, so only the first flip counts.
+	case roll < 4 && r.Switch != "" && !r.stale:
+		w.personSets(r, r.id(), r.Switch, emulator.Object{r.Switch: object[r.Switch] == false})
+		return ""
+	}
+	return w.personEdits(r, r.id(), r.fields)
+}
+
+// personCutsIn edits an object in the midst of an apply. It keeps the name, by which a lost create is found.
+func (w *world) personCutsIn(r *resource, id string) {
+	object, live := w.server.Object(r.collection(), id)
+	switch {
+	case !live:
+	// A replay shows the secret as it is now, so a rotation between ours and its replay cannot be told from ours.
+	case r.Rotate != nil && id == r.id() && w.landed()["rotate"] == 0 && w.chance(0.3):
+		w.personRotates(r, object)
+	default:
+		w.personEdits(r, id, slices.DeleteFunc(slices.Clone(r.fields), func(field string) bool { return field == nameField }))
+	}
+}
+
+func (w *world) personEdits(r *resource, id string, among []string) (field string) {
+	field, edit := pick(w, among), emulator.Object{}
+	w.setFresh(r, edit, field)
+	w.personSets(r, id, field, edit)
+	return field
+}
+
+func (w *world) personSets(r *resource, id, field string, edit emulator.Object) {
+	w.server.Edit(r.collection(), id, edit)
+	w.edited(r, field, fmt.Sprint(edit[field]))
+}
+
+func (w *world) personRotates(r *resource, object emulator.Object) {
+	w.serial++
+	theirs := fmt.Sprintf("theirs-%d", w.serial)
+	if r.Material.Embedded() {
+		document, _ := object[r.Material.Name].(map[string]any)
+		document[r.materialKey()] = theirs
+		w.server.Edit(r.collection(), r.id(), emulator.Object{r.Material.Name: document})
+	} else {
+		w.server.Rotate(r.id(), map[string]string{r.materialKey(): theirs})
+	}
+	w.edited(r, material, theirs)
+}
+
+func (w *world) edited(r *resource, field, value string) {
+	w.note("a person sets %s of %s to %s", field, r.label, value)
+	r.unseen[field], r.stale = value, true
+	w.tally["people's edits"]++
+}

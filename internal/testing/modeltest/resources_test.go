@@ -1,0 +1,144 @@
+package modeltest
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+)
+
+const (
+	nameField = "name"
+	// material stands for the write-only values among the fields that a person has edited.
+	material = "material"
+)
+
+// resource is one address, with what the test knows of it and the provider does not.
+type resource struct {
+	*family.Family
+	label string
+	// fields are changed by the configuration and by people. Each has one name in Terraform and in the API.
+	fields []string
+	first  emulator.Object // the configuration with which it is added
+
+	config emulator.Object // nil while it has no block
+	state  instance
+
+	// unseen holds people's edits that no refresh has shown yet, by field.
+	unseen map[string]string
+	// stale says that state may differ from the server until the next refresh, so that an apply may be refused.
+	stale bool
+	// unrecorded is the ID of an object that a failed create left, and said that it may have.
+	unrecorded string
+}
+
+func (r *resource) id() string { return r.state.text(family.ID) }
+
+func (r *resource) collection() emulator.Collection { return emulator.Collection(path.Base(r.Path)) }
+
+// newResources returns one resource of each family, and a second with a fixed key where the family takes one.
+func (w *world) newResources() (all []*resource) {
+	secretID := w.server.Insert(emulator.Secrets, emulator.Object{"name": "shared", "provider": "awx", "auth_method": "bearer_token"})
+	packages := w.server.Objects(emulator.PluginPackages)
+	approved := packages[slices.IndexFunc(packages, func(p emulator.Object) bool { return p.Text("status") == "approved" })]
+	kinds := map[*family.Family]resource{
+		families.NetworkCredentialSecret: {fields: []string{nameField, "description"}, first: emulator.Object{
+			"credential_provider": "awx", "auth_method": "bearer_token",
+		}},
+		families.NetworkCredentialRule: {fields: []string{nameField, "description", "priority"}, first: emulator.Object{
+			"credential_provider": "awx", "auth_method": "bearer_token", "purpose": "automation_execution",
+			"target_query": "in:devices", "scope_type": "agent", "scope_value": "edge-1", "secret_id": secretID,
+		}},
+		families.AnsibleController: {fields: []string{nameField, "description", "inventory_sync_interval_seconds"}, first: emulator.Object{
+			"base_url": "https://awx.example.com", "agent_id": "edge-1", "sync_credential_secret_id": secretID,
+		}},
+		families.AnsibleRepository: {fields: []string{nameField, "description", "sync_interval_seconds"}, first: emulator.Object{}},
+		families.AlertRule:         {fields: []string{nameField, "description", "threshold"}, first: emulator.Object{}},
+		families.EventRule:         {fields: []string{nameField, "priority"}, first: emulator.Object{}},
+		families.RoleProfile:       {fields: []string{nameField, "description"}, first: emulator.Object{"permissions": []string{"devices.view"}}},
+		families.PluginAssignment: {fields: []string{"interval_seconds", "timeout_seconds"}, first: emulator.Object{
+			"agent_uid": "edge-1", "plugin_package_id": approved.Text("id"), "params": `{"url":"https://probe.example.com"}`,
+		}},
+	}
+	for _, f := range families.All {
+		kind, known := kinds[f]
+		if !known {
+			w.t.Fatalf("the model has no %s: add one to newResources", f.Noun)
+		}
+		add := func(label string) *resource {
+			r := &resource{Family: f, label: label, fields: kind.fields, first: maps.Clone(kind.first), unseen: map[string]string{}}
+			for _, field := range r.fields {
+				w.setFresh(r, r.first, field)
+			}
+			if f == families.AnsibleRepository {
+				r.first["git_url"] = "https://git.example.com/" + label + ".git"
+			}
+			if f.Material != nil {
+				w.raiseVersion(r, r.first)
+			}
+			all = append(all, r)
+			return r
+		}
+		add(f.Name)
+		if f.Idempotent {
+			add("keyed_" + f.Name).first["idempotency_key"] = "5a0c1f6e-3b7d-4c29-8e41-0d6f2a9b7c13"
+		}
+	}
+	return all
+}
+
+// setFresh gives a field a value that nothing has had, so that it shows who wrote last.
+func (w *world) setFresh(r *resource, values emulator.Object, field string) {
+	w.serial++
+	if r.Attribute(field).Type == types.Int64Type {
+		values[field] = 1000 + w.serial
+	} else {
+		values[field] = fmt.Sprintf("%s %d", field, w.serial)
+	}
+}
+
+// raiseVersion has a configuration ask for fresh material.
+func (w *world) raiseVersion(r *resource, config emulator.Object) {
+	w.serial++
+	config[r.Material.Version()] = w.serial
+	config[r.Material.WriteOnly()] = map[string]string{r.materialKey(): fmt.Sprintf("material-%d", w.serial)}
+}
+
+func (r *resource) materialKey() string {
+	if r.Material.Embedded() {
+		return "api_key"
+	}
+	return "api_token"
+}
+
+// reconfigure is the operator's change to one resource.
+func (w *world) reconfigure(r *resource) {
+	switch roll := w.random.IntN(10); {
+	case r.unrecorded != "": // the advice is to apply again
+	case r.config == nil:
+		r.config = maps.Clone(r.first)
+	case roll < 3:
+		r.config = nil
+	case roll < 6 && r.Material != nil:
+		w.raiseVersion(r, r.config)
+		if w.chance(0.5) {
+			w.setFresh(r, r.config, pick(w, r.fields))
+		}
+	case roll < 5 && r.Switch != "":
+		r.config[r.Switch] = r.config[r.Switch] == false
+	default:
+		w.setFresh(r, r.config, pick(w, r.fields))
+	}
+	if r.config != nil && r.Material != nil {
+		// A block that comes back before its destroy has worked must not lower the version.
+		for _, name := range []string{r.Material.Version(), r.Material.WriteOnly()} {
+			r.first[name] = r.config[name]
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package pipelinetest
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+)
+
+func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
+	t.Parallel()
+	qa := newEnvironment(t, "qa")
+
+	qa.Inject(emulator.Fault{Path: "/health/ready", Effect: emulator.Respond(http.StatusServiceUnavailable, "text/plain", "migrating")})
+	planner := qa.newJob().withMaterial()
+	planned := planner.step("plan").Succeeds("waiting for readiness")
+	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "6 to add") {
+		t.Fatalf("the plan for review lacks the six objects:\n%s", review)
+	}
+	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
+		t.Fatalf("the plan step wrote to the server: %v", writes)
+	}
+
+	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("6 added", "No changes.")
+	secret := named(t, qa.Server, emulator.Secrets, "qa AWX token").Text("id")
+	if got := qa.Material(secret)["api_token"]; got != awxToken {
+		t.Fatalf("the server holds the token %q", got)
+	}
+	refuseLeaks(t, map[string]string{
+		"the saved plan":      unpack(t, filepath.Join(planner.Dir, planner.file("saved.tfplan"))),
+		"the plan for review": planner.Read(planner.file("plan.txt")),
+		"the jobs' logs":      planned.Output + applied.Output,
+		"the state":           string(*qa.state.Load()),
+	}, awxToken, qa.ClientSecret, statePassword)
+
+	// The remaining steps are given no material.
+	later := qa.newJob()
+	controller := named(t, qa.Server, emulator.Controllers, "qa AWX").Text("id")
+	repository := named(t, qa.Server, emulator.Repositories, "qa playbooks").Text("id")
+	rule := named(t, qa.Server, emulator.Rules, "qa automation").Text("id")
+
+	qa.Probe(controller, "unreachable")
+	qa.Sync(repository, "error")
+	qa.TestRule(rule, "failed")
+	later.step("drift").Succeeds("No drift.")
+	later.with("WAIT", "3s").step("verify").Fails(`repository "qa playbooks" has status "error"`, `controller "qa AWX" has status "unreachable"`)
+
+	qa.Probe(controller, "ok")
+	qa.Sync(repository, "ok")
+	later.with("WAIT", "1m").step("verify").Succeeds("The repository is synced and the controller is ready.")
+
+	qa.ResetRequests()
+	qa.Edit(emulator.Rules, rule, emulator.Object{"tls_policy": "skip_verify"})
+	later.step("drift").Exits(2, `"skip_verify" -> "verify"`, "Drift: the server differs")
+
+	qa.Edit(emulator.Rules, rule, emulator.Object{"tls_policy": "verify"})
+	qa.Rotate(secret, map[string]string{"api_token": "set-by-hand"})
+	later.step("drift").Exits(3, `"qa AWX token"`, "Drift: a secret was rotated outside Terraform")
+	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
+		t.Fatalf("the drift step wrote to the server: %v", writes)
+	}
+}
+
+func TestProductionsPlanCannotLandOnQA(t *testing.T) {
+	t.Parallel()
+	qa, production := newEnvironment(t, "qa"), newEnvironment(t, "production")
+	planner := production.newJob().withMaterial()
+	planner.step("plan").Succeeds("6 to add")
+
+	// Everything but the plan is QA's: the endpoint, the credential and the state, which is as empty as production's.
+	mixedUp := qa.newJob().withMaterial().withPlanOf(planner)
+	production.ResetRequests()
+	mixedUp.step("apply").Fails("variable", "endpoint", "plan").Without("Creating")
+	if requests := production.Requests(); len(requests) > 0 {
+		t.Fatalf("production was sent QA's credential: %v", requests)
+	}
+
+	// Without the script the CLI goes to the endpoint in the plan, whatever the environment says.
+	mixedUp.with("SERVICERADAR_CA_CERTIFICATE", qa.CACertificate+production.CACertificate).
+		Run("-chdir="+mixedUp.root, "apply", "saved.tfplan").Fails()
+	if len(production.Requests()) == 0 || len(production.Objects(emulator.Secrets)) > 0 {
+		t.Fatal("production should have been asked, and have refused QA's credential")
+	}
+	if requests := qa.Requests(); len(requests) > 0 {
+		t.Fatalf("production's plan reached QA: %v", requests)
+	}
+
+	planner.step("apply").Succeeds("6 added", "No changes.")
+	clitest.Has(t, named(t, production.Server, emulator.Repositories, "production playbooks"), emulator.Object{"git_ref": "stable"})
+}
