@@ -44,6 +44,8 @@ type Request struct {
 	Secrets    []string // what the body holds that no error may show
 	List       bool     // the answer may be as large as MaxListBytes
 	Public     bool     // no credential is sent
+	// ReadOnly marks a POST that only reads. Like a GET, it is safe to repeat and needs only the read scope.
+	ReadOnly bool
 	// Doubtful recognises an answer that the route also gives to a caller whose token it did not accept.
 	Doubtful func(status int, body []byte) bool
 }

@@ -91,7 +91,7 @@ func (s *call) failure(err error) *Error {
 // Unexpected describes a successful answer whose body is not what the API sends.
 func (a *Response) Unexpected(why error) *Error {
 	return &Error{
-		Status: a.Status, MayHaveLanded: a.call.method != http.MethodGet, Remedy: notServiceRadar,
+		Status: a.Status, MayHaveLanded: !a.call.isRead(), Remedy: notServiceRadar,
 		Reason: fmt.Sprintf("%s answered %d with %s: %s.", a.call.subject(), a.Status, a.describeBody(), redact(why.Error(), a.call.secrets)),
 	}
 }
@@ -145,7 +145,7 @@ func (a *Response) remedy(e *Error) string {
 		return notServiceRadar
 	case e.Status == http.StatusUnauthorized:
 		return "The credential is wrong or expired, or its user is inactive. An API key must be bound to a user."
-	case e.Code == "insufficient_scope" && s.method == http.MethodGet:
+	case e.Code == "insufficient_scope" && s.isRead():
 		return "This call needs a token with the read scope."
 	case e.Code == "insufficient_scope":
 		return "This call needs a token with the write or admin scope."

@@ -28,6 +28,8 @@ type call struct {
 	last          *Error // the last transient outcome, for when a deadline ends the wait after it
 }
 
+func (s *call) isRead() bool { return s.method == http.MethodGet || s.request.ReadOnly }
+
 type callKey struct{}
 
 func (c *Client) begin(ctx context.Context, request Request, token string) (context.Context, *call) {
@@ -93,8 +95,7 @@ func retryAfter(header http.Header) time.Duration {
 func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	state := callOf(ctx)
 	transient, unsent := classify(response, state.body, err)
-	isRead := state.method == http.MethodGet
-	if !isRead && !unsent && (transient || err != nil || response.StatusCode >= http.StatusInternalServerError) {
+	if !state.isRead() && !unsent && (transient || err != nil || response.StatusCode >= http.StatusInternalServerError) {
 		state.mayHaveLanded = true
 	}
 	if !transient {
@@ -109,7 +110,7 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 	} else {
 		state.last = AsError((&Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).refusal())
 	}
-	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent || state.last.RetryAfter > MaxRetryAfter {
+	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent && !state.request.ReadOnly || state.last.RetryAfter > MaxRetryAfter {
 		return false, nil
 	}
 	// A write that may have landed always gets its retries: they are how it reaches state.
