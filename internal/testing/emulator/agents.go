@@ -19,6 +19,7 @@ func agentFamily() *family {
 				after.fields["id"], after.fields["uid"] = uid, uid
 			}
 		},
+		operations: map[string]operation{"listAgents": (*call).listAgents},
 	}
 }
 

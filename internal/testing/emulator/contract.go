@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -19,8 +18,9 @@ import (
 type contract struct {
 	document *openapi3.T
 	// routes is keyed by ServeMux pattern.
-	routes map[string]*route
-	shapes map[Collection]*shape
+	routes   map[string]*route
+	shapes   map[Collection]*shape
+	families map[Collection]*family
 }
 
 type route struct {
@@ -29,17 +29,8 @@ type route struct {
 	collection Collection
 	access     accessClass
 	needs      requirement
-}
-
-// shape holds a collection's field schemas, without their envelopes.
-type shape struct {
-	create, update, response *openapi3.Schema
-	// list is the route that shows who may see the collection.
-	list *route
-	// blank is a new row before any field is given.
-	blank Object
-	// resourceType is the JSON:API type, if any.
-	resourceType string
+	// perform is nil for an operation that the emulator has no behavior for.
+	perform operation
 }
 
 var defaultContract = sync.OnceValues(func() (*contract, error) { return parseContract(openapi.Contract) })
@@ -56,108 +47,95 @@ func parseContract(text []byte) (*contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &contract{document: document, routes: map[string]*route{}, shapes: map[Collection]*shape{}}
-	families := newFamilies()
+	c := &contract{document: document, routes: map[string]*route{}, shapes: map[Collection]*shape{}, families: newFamilies()}
 	for template, item := range document.Paths.Map() {
-		var collection Collection
-		for segment := range strings.SplitSeq(template, "/") {
-			if families[Collection(segment)] != nil {
-				collection = Collection(segment)
-			}
-		}
 		for method, operation := range item.Operations() {
-			r := &route{
-				Route:      routers.Route{Spec: document, Path: template, PathItem: item, Method: method, Operation: operation},
-				collection: collection,
-				access:     accessClassOf(operation, families[collection]),
-				needs:      requirementOf(operation),
-			}
-			c.routes[method+" "+template] = r
-			if method == http.MethodGet && path.Base(template) == string(collection) {
-				c.shapes[collection] = shapeOf(r)
+			c.routes[method+" "+template] = &route{
+				Route: routers.Route{Spec: document, Path: template, PathItem: item, Method: method, Operation: operation},
+				needs: requirementOf(operation),
 			}
 		}
 	}
-	for collection := range families {
-		if c.shapes[collection] == nil {
-			return nil, fmt.Errorf("the contract has no list of %s", collection)
-		}
+	if err := c.findCollections(); err != nil {
+		return nil, err
+	}
+	for _, r := range c.routes {
+		r.collection = c.collectionAt(r.Path)
+		r.access = accessClassOf(r.Operation, c.families[r.collection])
+		r.perform = operationFor(r, c.shapes[r.collection], c.families[r.collection])
 	}
 	return c, nil
 }
 
-func shapeOf(list *route) *shape {
-	s := &shape{list: list, create: requestFields(list.PathItem.Post)}
-	if item := list.Spec.Paths.Value(list.Path + "/{id}"); item != nil {
-		s.update = requestFields(item.Patch)
-	}
-	rows := onlySchema(list.Operation.Responses.Status(http.StatusOK).Value.Content)
-	resource := descend(descend(rows, "items"), "data").Items.Value
-	if s.response = descend(resource, "attributes"); s.response != resource {
-		s.resourceType = fmt.Sprint(descend(resource, "type").Enum...)
-	}
-
-	blank := Object{}
-	for name, property := range s.response.Properties {
-		switch writable := propertyOf(s.create, name); {
-		case writable != nil && writable.Default != nil:
-			blank[name] = writable.Default
-		case property.Value.Default != nil || property.Value.Nullable:
-			blank[name] = property.Value.Default
-		case slices.Contains(s.response.Required, name):
-			blank[name] = leastValue(property.Value)
+// findCollections takes as a collection each path that newFamilies names, that has a route for one object below it,
+// or that is read and updated in place as a singleton is.
+func (c *contract) findCollections() error {
+	bases := map[string]string{} // the path of one object, by the collection's path
+	for _, r := range c.routes {
+		parent, last := path.Dir(r.Path), path.Base(r.Path)
+		switch {
+		case r.Method != http.MethodGet || strings.Contains(parent, "{"):
+		case strings.HasPrefix(last, "{"):
+			bases[parent] = r.Path
+		case r.PathItem.Put != nil || r.PathItem.Patch != nil:
+			bases[r.Path] = r.Path
+		case c.families[Collection(last)] != nil && bases[r.Path] == "":
+			bases[r.Path] = ""
 		}
 	}
-	s.blank = blank.jsonCopy()
-	return s
-}
-
-// leastValue stands in for a field that an answer must have and nothing has set.
-func leastValue(schema *openapi3.Schema) any {
-	switch {
-	case len(schema.Enum) > 0:
-		return schema.Enum[0]
-	case schema.Type.Is(openapi3.TypeString):
-		return ""
-	case schema.Type.Is(openapi3.TypeBoolean):
-		return false
-	case schema.Type.Is(openapi3.TypeArray):
-		return []any{}
-	case schema.Type.Is(openapi3.TypeObject):
-		return Object{}
+	for base, item := range bases {
+		collection := Collection(path.Base(base))
+		if other := c.shapes[collection]; other != nil {
+			return fmt.Errorf("%s and %s would both be the collection %s", other.base, base, collection)
+		}
+		c.shapes[collection] = c.shapeOf(base, item)
 	}
-	return 0
-}
-
-func requestFields(operation *openapi3.Operation) *openapi3.Schema {
-	if operation == nil {
-		return nil
+	for collection := range c.families {
+		if c.shapes[collection] == nil {
+			return fmt.Errorf("the contract has no list of %s", collection)
+		}
 	}
-	return descend(descend(onlySchema(operation.RequestBody.Value.Content), "data"), "attributes")
-}
-
-func onlySchema(content openapi3.Content) *openapi3.Schema {
-	for _, media := range content {
-		return media.Schema.Value
+	for collection, s := range c.shapes {
+		if c.families[collection] == nil {
+			c.families[collection] = plainFamily(s)
+		}
 	}
 	return nil
 }
 
-// descend steps into an envelope's member, and stays put when there is none.
-func descend(schema *openapi3.Schema, name string) *openapi3.Schema {
-	if member := propertyOf(schema, name); member != nil {
-		return member
+// collectionAt returns the innermost collection that a path is in.
+func (c *contract) collectionAt(template string) Collection {
+	for ; template != "/"; template = path.Dir(template) {
+		if s := c.shapes[Collection(path.Base(template))]; s != nil && s.base == template {
+			return Collection(path.Base(template))
+		}
 	}
-	return schema
-}
-
-func propertyOf(schema *openapi3.Schema, name string) *openapi3.Schema {
-	if schema == nil || schema.Properties[name] == nil {
-		return nil
-	}
-	return schema.Properties[name].Value
+	return ""
 }
 
 func (r *route) parameter(in, name string) *openapi3.Parameter {
 	return r.Operation.Parameters.GetByInAndName(in, name)
+}
+
+// isSearch reports a POST that only reads.
+func (r *route) isSearch() bool {
+	return r.Method == http.MethodPost && r.Operation.Extensions["x-read-only"] == true
+}
+
+// success returns the status of the route's success, and the schema of its body if it has one.
+func (r *route) success() (int, *openapi3.Schema) {
+	for status := http.StatusOK; status <= http.StatusNoContent; status++ {
+		if response := r.Operation.Responses.Status(status); response != nil {
+			return status, onlySchema(response.Value.Content)
+		}
+	}
+	return http.StatusOK, nil
+}
+
+// requestBody is nil for a route that takes none, and for no route.
+func (r *route) requestBody() *openapi3.Schema {
+	if r == nil || r.Operation.RequestBody == nil {
+		return nil
+	}
+	return onlySchema(r.Operation.RequestBody.Value.Content)
 }

@@ -20,6 +20,7 @@ func controllerFamily() *family {
 		versioned:          true,
 		guardBeforeVersion: true,
 		guard:              guardEnabledThenUse("controller"),
+		operations:         map[string]operation{"getAnsibleControllerReadiness": (*call).readControllerReadiness},
 	}
 }
 

@@ -10,7 +10,8 @@ func (c *call) create() *reply {
 	if refusal != nil {
 		return refusal
 	}
-	return c.once(http.StatusCreated, body, func() (*row, *reply) {
+	status, _ := c.route.success()
+	return c.once(status, body, func() (*row, *reply) {
 		fields, refusal := c.acceptFields(body, c.table.create)
 		if refusal != nil {
 			return nil, refusal
@@ -47,6 +48,7 @@ func (c *call) update() *reply {
 	if refusal != nil {
 		return refusal
 	}
+	delete(changes, c.table.key)
 	after := before.with(changes)
 	if refusal := c.validate(before, after); refusal != nil {
 		return refusal
@@ -69,8 +71,15 @@ func (c *call) setEnabled(enabled bool) *reply {
 }
 
 func (c *call) delete() *reply {
-	_, refusal := c.remove()
-	return cmp.Or(refusal, &reply{status: http.StatusNoContent})
+	removed, refusal := c.remove()
+	if refusal != nil {
+		return refusal
+	}
+	status, body := c.route.success()
+	if body == nil {
+		return &reply{status: status}
+	}
+	return c.show(status, removed)
 }
 
 func (c *call) remove() (*row, *reply) {
@@ -100,6 +109,11 @@ func (c *call) document() (Object, *reply) {
 	}
 	if c.table.dialect == jsonAPI {
 		return c.attributesOf(body)
+	}
+	if envelope := envelopeOf(c.route.requestBody()); envelope != "" {
+		if body = body.child(envelope); body == nil {
+			return nil, invalidRequest(envelope + " is required")
+		}
 	}
 	if c.table.admit != nil {
 		c.table.admit(body)
@@ -162,11 +176,20 @@ func (c *call) show(status int, stored *row) *reply {
 	if c.table.dialect == jsonAPI {
 		return jsonAPIReply(status, c.resource(stored), Object{})
 	}
-	answer := jsonReply(status, c.render(stored))
+	answer := jsonReply(status, enveloped(c.route, c.render(stored), Object{}))
 	if c.table.versioned {
 		answer.withHeader("ETag", c.tag(stored))
 	}
 	return answer
+}
+
+// enveloped puts an object or rows in the route's envelope, if it has one, beside the given members.
+func enveloped[Data Object | []Object](r *route, data Data, members Object) any {
+	_, body := r.success()
+	if envelope := envelopeOf(body); envelope != "" {
+		return members.with(Object{envelope: data})
+	}
+	return data
 }
 
 func (c *call) render(stored *row) Object {

@@ -19,7 +19,7 @@ func (s *Server) Objects(c Collection) []Object {
 	return objects
 }
 
-// Object returns a row by its ID. An agent's ID is its uid.
+// Object returns a row by its key: an ID or slug, an agent's uid, or "" for a singleton.
 func (s *Server) Object(c Collection, id string) (Object, bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -41,7 +41,7 @@ func (s *Server) Named(c Collection, name string) (Object, bool) {
 	return nil, false
 }
 
-// Insert stores a row without checking it, and returns its ID. The ID, timestamps and defaults are filled in where
+// Insert stores a row without checking it, and returns its key. The ID, timestamps and defaults are filled in where
 // they are missing.
 //
 // A secret also takes "auth_method" and "values"; with no "auth_method" and no "metadata" it is an older secret. Some
@@ -54,12 +54,13 @@ func (s *Server) Named(c Collection, name string) (Object, bool) {
 func (s *Server) Insert(c Collection, fields Object) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.insert(s.table(c), fields).id()
+	t := s.table(c)
+	return t.keyOf(s.insert(t, fields))
 }
 
 func (s *Server) insert(t *table, fields Object) *row {
 	given := fields.jsonCopy()
-	draft := t.draft(given)
+	draft := t.draft(t.completed(given, t.create))
 	if t.complete != nil {
 		t.complete(s, nil, draft)
 	}
@@ -69,8 +70,8 @@ func (s *Server) insert(t *table, fields Object) *row {
 			draft.fields[field] = nil
 		}
 	}
-	if t.rows[draft.id()] != nil {
-		panic(fmt.Sprintf("emulator: %q is already stored", draft.id()))
+	if t.rows[t.keyOf(draft)] != nil {
+		panic(fmt.Sprintf("emulator: %q is already stored", t.keyOf(draft)))
 	}
 	s.add(t, draft)
 	return draft
@@ -83,7 +84,9 @@ func (s *Server) Edit(c Collection, id string, changes Object) {
 	defer s.mu.Unlock()
 	t, before := s.mustFind(id, c)
 	after := before.with(changes.jsonCopy())
-	after.fields["id"] = id
+	if t.key != "" {
+		after.fields[t.key] = id
+	}
 	if t.complete != nil {
 		t.complete(s, before, after)
 	}

@@ -3,16 +3,12 @@ package emulator
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 )
 
 // call is one request on its way through the emulator proper, past any fault.
@@ -24,7 +20,9 @@ type call struct {
 	route    *route
 	// table is the route's collection. It is set, and may be used, only while the database is locked.
 	table *table
-	id    string
+	// id is the key of the object in the path.
+	id             string
+	pathParameters map[string]string
 
 	caller *bearer
 	// blind is a JSON:API caller from whom every row is hidden.
@@ -73,43 +71,37 @@ func relay(w http.ResponseWriter, answer *httptest.ResponseRecorder) {
 }
 
 func (s *Server) newRouter() *http.ServeMux {
-	mux := gatedMux{ServeMux: http.NewServeMux(), contract: s.contract}
-	api.HandlerWithOptions(operations{}, api.StdHTTPServerOptions{BaseRouter: mux, ErrorHandlerFunc: refuseParameter})
+	mux := http.NewServeMux()
+	for pattern, r := range s.contract.routes {
+		mux.HandleFunc(pattern, serve(r, r.perform))
+	}
 	for _, collection := range []Collection{AlertRules, EventRules} {
 		list := s.contract.shapes[collection].list
-		mux.ServeMux.HandleFunc("GET "+list.Path+"/active", gate(list, func(w http.ResponseWriter, r *http.Request) {
-			perform(w, r, (*call).listActiveResources)
-		}))
+		mux.HandleFunc("GET "+list.Path+"/active", serve(list, (*call).listActiveResources))
 	}
-	mux.ServeMux.HandleFunc("/", gate(nil, nil))
-	return mux.ServeMux
+	mux.HandleFunc("/", serve(nil, nil))
+	return mux
 }
 
-// gatedMux puts the gate ahead of the generated parameter binding, since a stranger gets 401 and not 428.
-type gatedMux struct {
-	*http.ServeMux
-	contract *contract
-}
-
-func (m gatedMux) HandleFunc(pattern string, next func(http.ResponseWriter, *http.Request)) {
-	m.ServeMux.HandleFunc(pattern, gate(m.contract.routes[pattern], next))
-}
-
-// gate does what precedes every operation. A nil route is one that the server does not have.
-func gate(route *route, next http.HandlerFunc) http.HandlerFunc {
+// serve wraps an operation in what precedes them all. A nil route is one that the server does not have.
+func serve(route *route, perform operation) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		c := callOf(r)
-		c.route, c.id = route, strings.ToLower(r.PathValue("id"))
-		refusal := c.screen()
-		if refusal == nil {
+		if c.route = route; route != nil {
+			c.pathParameters = pathParameters(r, route.Path)
+			c.id = c.server.contract.shapes[route.collection].keyIn(c.pathParameters)
+		}
+		answer := c.screen()
+		if answer == nil {
 			defer c.claimKey()()
+			// Parameters come after the credential, since a stranger gets 401 and not 428.
+			answer = c.checkParameters()
 		}
 		c.linger()
-		if refusal != nil {
-			refusal.write(w)
-			return
+		if answer == nil {
+			answer = c.locked(perform)
 		}
-		next(w, c.withoutBadLimit(r))
+		answer.write(w)
 	}
 }
 
@@ -140,12 +132,11 @@ func (c *call) linger() {
 	}
 }
 
-// perform runs an operation with the database locked.
-func perform(w http.ResponseWriter, r *http.Request, operation func(*call) *reply) {
-	callOf(r).locked(operation).write(w)
-}
-
-func (c *call) locked(operation func(*call) *reply) *reply {
+// locked runs an operation with the database locked.
+func (c *call) locked(perform operation) *reply {
+	if perform == nil {
+		return explained(http.StatusNotImplemented, "not_emulated", "The emulator has no behavior for "+c.route.Operation.OperationID)
+	}
 	if c.reads() {
 		c.server.mu.RLock()
 		defer c.server.mu.RUnlock()
@@ -154,39 +145,9 @@ func (c *call) locked(operation func(*call) *reply) *reply {
 		defer c.server.mu.Unlock()
 	}
 	c.table = c.server.db.tables[c.route.collection]
-	return operation(c)
+	return perform(c)
 }
 
 func (c *call) reads() bool {
 	return c.route.Method == http.MethodGet
-}
-
-// refuseParameter turns the generated binding's errors into the server's.
-func refuseParameter(w http.ResponseWriter, _ *http.Request, err error) {
-	var (
-		absent    *api.RequiredHeaderError
-		repeated  *api.TooManyValuesForParamError
-		malformed *api.InvalidParamFormatError
-		name      string
-	)
-	switch {
-	case errors.As(err, &absent):
-		name = absent.ParamName
-	case errors.As(err, &repeated):
-		name = repeated.ParamName
-	case errors.As(err, &malformed):
-		name = malformed.ParamName
-	}
-	switch {
-	case name == ifMatchHeader && absent != nil:
-		coded(http.StatusPreconditionRequired, "precondition_required").write(w)
-	case name == ifMatchHeader:
-		invalidPrecondition().write(w)
-	case name == idempotencyHeader && absent != nil:
-		coded(http.StatusBadRequest, "idempotency_key_required").write(w)
-	case name == idempotencyHeader:
-		invalidIdempotencyKey().write(w)
-	default:
-		invalidRequest(name + " is invalid").write(w)
-	}
 }

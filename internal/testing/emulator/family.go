@@ -5,7 +5,7 @@ import "cmp"
 // Collection names a kind of object by the last segment of its URL.
 type Collection string
 
-// The collections that a Server holds.
+// The collections that have behavior of their own. A Server also holds every other one in its contract.
 const (
 	Secrets           Collection = "network-credential-secrets"
 	Rules             Collection = "network-credential-rules"
@@ -37,6 +37,8 @@ type family struct {
 	// guardBeforeVersion reports a refused delete even when the tag is stale.
 	guardBeforeVersion bool
 
+	// operations replace or add to what operationFor derives from the routes, by their IDs in the contract.
+	operations map[string]operation
 	// admit adjusts a request's body before its fields are checked.
 	admit func(body Object)
 	// validate checks and completes a row that a request is about to store. On a create, before is nil.
@@ -66,6 +68,14 @@ func newFamilies() map[Collection]*family {
 		PluginPackages:    packageFamily(),
 		Agents:            agentFamily(),
 	}
+}
+
+// plainFamily serves a collection from the contract alone.
+func plainFamily(s *shape) *family {
+	if s.resourceType != "" {
+		return jsonAPIFamily()
+	}
+	return &family{dialect: lenient, order: byText(s.key), versioned: s.takesIfMatch}
 }
 
 func byText(field string) func(a, b *row) int {

@@ -32,7 +32,7 @@ func (c *call) acceptFields(body Object, schema *openapi3.Schema) (Object, *repl
 		}
 		return nil, c.table.dialect.refuse(flaw{kind: kind, field: name, message: "is required"})
 	}
-	return accepted, nil
+	return c.table.completed(accepted, schema), nil
 }
 
 func (c *call) acceptField(accepted Object, name string, value any, schema *openapi3.Schema) *flaw {
@@ -64,6 +64,9 @@ func (c *call) acceptField(accepted Object, name string, value any, schema *open
 		value = strings.ToLower(trimmed)
 	case isText:
 		value = trimmed
+	}
+	if f := nestedFlaw(name, value, property); f != nil {
+		return f
 	}
 	if f := checkValue(value, property); f != nil && !c.skipsCheck(f, name) {
 		return f

@@ -74,7 +74,7 @@ func (c *call) once(status int, body Object, write func() (*row, *reply)) *reply
 		return refusal
 	}
 	if keyed {
-		c.server.db.receipts[key] = receipt{body: digest, id: stored.id()}
+		c.server.db.receipts[key] = receipt{body: digest, id: c.table.keyOf(stored)}
 	}
 	return c.show(status, stored)
 }

@@ -68,14 +68,6 @@ func (c *call) resource(stored *row) Object {
 	}
 }
 
-func (c *call) deleteResource() *reply {
-	removed, refusal := c.remove()
-	if refusal != nil {
-		return refusal
-	}
-	return c.show(http.StatusOK, removed)
-}
-
 func (c *call) listResources() *reply {
 	return c.showResources(c.matching(c.resourceFilter(), math.MaxInt))
 }

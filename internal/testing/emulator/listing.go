@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 
@@ -26,16 +27,69 @@ func (f filter) admits(r *row) bool {
 	return true
 }
 
+const nextCursor = "next_cursor"
+
 func (c *call) list() *reply {
-	return jsonReply(http.StatusOK, c.renderAll(c.matching(c.exactFilter(), c.limit())))
+	_, body := c.route.success()
+	limit, members := c.limit(), Object{}
+	var rows []*row
+	if propertyOf(body, nextCursor) == nil {
+		rows = c.matching(c.exactFilter(), limit)
+	} else {
+		rows, members[nextCursor] = c.page(c.matching(c.exactFilter(), math.MaxInt), limit)
+	}
+	objects := c.renderAll(rows)
+	// A list whose rows lack some of the object's properties leaves those out.
+	listed := rowSchema(body)
+	for name := range c.table.response.Properties {
+		if listed.Properties[name] == nil {
+			for _, object := range objects {
+				delete(object, name)
+			}
+		}
+	}
+	return jsonReply(http.StatusOK, enveloped(c.route, objects, members))
 }
 
-// exactFilter reads the query parameters that the contract declares and that name a field.
+// page cuts out the rows after the request's cursor, which is a key, and returns the next cursor or nil.
+func (c *call) page(rows []*row, limit int) ([]*row, any) {
+	after := c.listArguments().Get("after")
+	rows = slices.DeleteFunc(rows, func(r *row) bool { return c.table.keyOf(r) <= after })
+	if len(rows) <= limit {
+		return rows, nil
+	}
+	return rows[:limit], c.table.keyOf(rows[limit-1])
+}
+
+// listArguments returns the query, or the members of the body when the list is a POST.
+func (c *call) listArguments() url.Values {
+	arguments := c.request.URL.Query()
+	if !c.route.isSearch() {
+		return arguments
+	}
+	body, _ := decodeObject(c.body)
+	for name, value := range body {
+		if value != nil {
+			arguments.Set(name, fmt.Sprint(value))
+		}
+	}
+	return arguments
+}
+
+// listArgument returns the schema of a query parameter or of a member of the body, or nil when there is neither.
+func (r *route) listArgument(name string) *openapi3.Schema {
+	if parameter := r.parameter(openapi3.ParameterInQuery, name); parameter != nil {
+		return parameter.Schema.Value
+	}
+	return propertyOf(r.requestBody(), name)
+}
+
+// exactFilter reads the arguments that the contract declares and that name a field.
 func (c *call) exactFilter() filter {
-	query, wanted := c.request.URL.Query(), filter{}
-	for _, parameter := range c.route.Operation.Parameters {
-		if name := parameter.Value.Name; query.Has(name) && propertyOf(c.table.response, name) != nil {
-			wanted[name] = []string{query.Get(name)}
+	wanted := filter{}
+	for name, values := range c.listArguments() {
+		if c.route.listArgument(name) != nil && propertyOf(c.table.response, name) != nil {
+			wanted[name] = values[:1]
 		}
 	}
 	return wanted
@@ -68,30 +122,19 @@ func (c *call) renderAll(rows []*row) []Object {
 
 // limit is the contract's default for a bad or absent value, and is cut to its maximum without notice.
 func (c *call) limit() int {
-	parameter := c.route.parameter(openapi3.ParameterInQuery, "limit")
-	if parameter == nil {
+	schema := c.route.listArgument("limit")
+	if schema == nil {
 		return math.MaxInt
 	}
-	schema := parameter.Schema.Value
-	asked, err := strconv.Atoi(c.request.URL.Query().Get("limit"))
+	asked, err := strconv.Atoi(c.listArguments().Get("limit"))
 	if err != nil || asked < 1 {
-		fallback, _ := schema.Default.(float64)
-		return int(fallback)
+		asked = math.MaxInt
+		if fallback, hasDefault := schema.Default.(float64); hasDefault {
+			asked = int(fallback)
+		}
 	}
 	if schema.Max != nil {
 		return min(asked, int(*schema.Max))
 	}
 	return asked
-}
-
-// withoutBadLimit hides from the generated binding a limit that it would refuse and the server does not.
-func (c *call) withoutBadLimit(r *http.Request) *http.Request {
-	query := r.URL.Query()
-	if _, err := strconv.Atoi(query.Get("limit")); err == nil || !query.Has("limit") {
-		return r
-	}
-	query.Del("limit")
-	cleaned := r.Clone(r.Context())
-	cleaned.URL.RawQuery = query.Encode()
-	return cleaned
 }

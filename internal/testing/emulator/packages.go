@@ -15,6 +15,7 @@ func packageFamily() *family {
 			"manifest": Object{}, "config_schema": Object{}, "display_contract": Object{}, "signature": Object{},
 			"approved_permissions": Object{}, "approved_resources": Object{}, "approved_capabilities": []string{},
 		}.jsonCopy(),
+		operations: map[string]operation{"listPluginPackages": (*call).listPackages},
 	}
 }
 

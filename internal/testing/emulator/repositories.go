@@ -27,6 +27,11 @@ func repositoryFamily() *family {
 				fields["git_url"] = nil
 			}
 		},
+		operations: map[string]operation{
+			"listAnsibleRepositories":  (*call).listRepositories,
+			"getAnsibleRepositorySync": (*call).readSync,
+			"syncAnsibleRepository":    (*call).askForSync,
+		},
 	}
 }
 

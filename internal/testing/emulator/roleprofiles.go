@@ -26,6 +26,10 @@ func roleProfileFamily() *family {
 			}
 			return coded(http.StatusBadRequest, "role_profile_not_found")
 		},
+		operations: map[string]operation{
+			"listPermissions":   (*call).listPermissions,
+			"deleteRoleProfile": (*call).deleteRoleProfile,
+		},
 	}
 }
 

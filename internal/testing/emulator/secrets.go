@@ -21,6 +21,7 @@ func secretFamily() *family {
 		guard: func(c *call, stored *row) *reply {
 			return cmp.Or(refuseManaged(stored), guardUse("credential_in_use")(c, stored))
 		},
+		operations: map[string]operation{"rotateCredentialSecret": (*call).rotateSecret},
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package emulator serves ServiceRadar's API from memory, over HTTPS on loopback.
 //
-// Plain fields are driven by the contract at run time. Everything that a schema cannot say (idempotency, versions,
+// Routes, collections and fields are driven by the contract at run time. Everything that a schema cannot say (idempotency, versions,
 // delete guards, the different error dialects) is written by hand after ServiceRadar's behavior, inferences included.
 package emulator
 
@@ -109,6 +109,7 @@ func Start(options Options) (*Server, error) {
 	s.Configure(func(b *Behavior) { b.Latency = options.Latency })
 	s.Credentials = s.Account(Account{})
 	s.router = s.newRouter()
+	s.seedSingletons()
 	s.seedRoleProfiles()
 	s.seedAgents()
 	s.seedPluginPackages()

@@ -58,7 +58,7 @@ func newDatabase(c *contract) *database {
 		grants:     map[string]time.Time{},
 		syncsAsked: map[string]bool{},
 	}
-	for collection, f := range newFamilies() {
+	for collection, f := range c.families {
 		db.tables[collection] = &table{
 			family: f, shape: c.shapes[collection],
 			rows: map[string]*row{}, named: map[string][]*row{},
@@ -87,6 +87,20 @@ func (db *database) copyFor(c *contract) *database {
 	return copied
 }
 
+// keyOf is what a path finds a row by: its ID or slug, or "" in a singleton.
+func (t *table) keyOf(r *row) string {
+	return r.fields.Text(t.key)
+}
+
+// seedSingletons stores each singleton at its defaults.
+func (s *Server) seedSingletons() {
+	for _, t := range s.db.tables {
+		if t.key == "" {
+			s.add(t, t.draft(nil))
+		}
+	}
+}
+
 // draft returns an unstored row of the given fields over the defaults.
 func (t *table) draft(fields Object) *row {
 	return &row{fields: t.blank.with(t.initial).with(fields)}
@@ -94,8 +108,10 @@ func (t *table) draft(fields Object) *row {
 
 // add stores a draft, filling in the ID and timestamps that it lacks.
 func (s *Server) add(t *table, draft *row) {
-	if draft.id() == "" {
-		draft.fields["id"] = uuid.NewString()
+	for _, field := range []string{"id", t.key} {
+		if field != "" && draft.fields.Text(field) == "" && (field == t.key || propertyOf(t.response, field) != nil) {
+			draft.fields[field] = uuid.NewString()
+		}
 	}
 	stamp := s.clock.stampAfter("")
 	for _, field := range []string{"inserted_at", "updated_at"} {
@@ -122,7 +138,7 @@ func (s *Server) replace(t *table, before, after *row) *row {
 }
 
 func (t *table) put(r *row) {
-	t.rows[r.id()] = r
+	t.rows[t.keyOf(r)] = r
 	t.sorted = slices.Insert(t.sorted, t.position(t.sorted, r), r)
 	if name := r.fields.Text("name"); name != "" {
 		t.named[name] = slices.Insert(slices.Clone(t.named[name]), t.position(t.named[name], r), r)
@@ -131,7 +147,7 @@ func (t *table) put(r *row) {
 }
 
 func (t *table) remove(r *row) {
-	delete(t.rows, r.id())
+	delete(t.rows, t.keyOf(r))
 	at := t.position(t.sorted, r)
 	t.sorted = slices.Delete(t.sorted, at, at+1)
 	name := r.fields.Text("name")
@@ -157,6 +173,9 @@ func (t *table) count(r *row, step int) {
 
 // clash returns the field to blame when after takes another row's unique key, or "".
 func (t *table) clash(before, after *row) string {
+	if before == nil && t.rows[t.keyOf(after)] != nil {
+		return t.key
+	}
 	for _, key := range t.unique {
 		value := keyValue(key, after)
 		if t.keys[value] > 0 && (before == nil || keyValue(key, before) != value) {

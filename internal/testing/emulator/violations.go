@@ -28,7 +28,7 @@ func (c *call) violations(answer *httptest.ResponseRecorder) []string {
 	request := c.request.WithContext(ctx)
 	request.Body, request.GetBody = io.NopCloser(bytes.NewReader(c.body)), nil
 	input := &openapi3filter.RequestValidationInput{
-		Request: request, PathParams: map[string]string{"id": c.id}, Route: &c.route.Route, Options: options,
+		Request: request, PathParams: c.pathParameters, Route: &c.route.Route, Options: options,
 	}
 
 	var found []string
