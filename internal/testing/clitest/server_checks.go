@@ -22,6 +22,7 @@ import (
 func Collection(f *family.Family) emulator.Collection { return emulator.Collection(path.Base(f.Path)) }
 
 // Has fails the test unless an object, of the server or of state, has the wanted fields, compared as JSON.
+// A field that is wanted as nil must be there and null, so that a misspelt name fails.
 func Has(t testing.TB, object, want emulator.Object) {
 	t.Helper()
 	if err := Mismatch(object, want); err != nil {
@@ -35,6 +36,9 @@ func Mismatch(object, want emulator.Object) error {
 		return fmt.Errorf("there is no object, want one with %s", family.Document(want))
 	}
 	for field, value := range want {
+		if _, present := object[field]; !present {
+			return fmt.Errorf("the object has no field %s, want %s", field, family.Document(value))
+		}
 		if got, wanted := family.Document(object[field]), family.Document(value); !family.SameJSON(got, wanted) {
 			return fmt.Errorf("%s is %s, want %s", field, got, wanted)
 		}

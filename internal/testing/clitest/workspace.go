@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,8 +99,25 @@ func (w *Workspace) Exec(program string, arguments ...string) Result {
 	}
 	return Result{
 		Stdout: stdout.String(), Output: stdout.String() + stderr.String(), Process: command.ProcessState,
-		command: filepath.Base(program) + " " + strings.Join(arguments, " "), t: w.t,
+		command: filepath.Base(program) + " " + strings.Join(arguments, " "), input: w.input(program), t: w.t,
 	}
+}
+
+// input returns the variables and the configuration that a program runs with and, of a shell script, its text.
+func (w *Workspace) input(program string) []string {
+	w.t.Helper()
+	input := slices.Collect(maps.Values(w.Env))
+	files, err := filepath.Glob(filepath.Join(w.Dir, "*.tf"))
+	w.must(err)
+	if filepath.IsAbs(program) && filepath.Ext(program) == ".sh" {
+		files = append(files, program)
+	}
+	for _, file := range files {
+		if content, err := os.ReadFile(file); err == nil { // a test may have made a file unreadable on purpose
+			input = append(input, string(content))
+		}
+	}
+	return input
 }
 
 // Run runs the CLI.

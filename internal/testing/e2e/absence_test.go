@@ -79,7 +79,7 @@ func TestRealAbsenceIsBelieved(t *testing.T) {
 	w.Run("plan", "-out=tfplan").Succeeds()
 	w.server.Remove(emulator.Secrets, w.id(emulator.Secrets, "test"))
 	w.server.Remove(emulator.Repositories, w.id(emulator.Repositories, "test"))
-	w.Apply("tfplan").Fails(`Cannot update repository "test"`, "deleted after the plan").Without("Cannot destroy")
+	w.Apply("tfplan").Fails(`Cannot update repository "test"`, "deleted after the plan").Withoutf("Cannot %s", "destroy")
 	w.holds(clitest.RepositoryAddress)
 	w.Apply().Succeeds("1 added")
 	landedWrites(t, w.server, map[string]int{"POST": 1})
@@ -104,7 +104,7 @@ func TestStateRemembersItsEndpoint(t *testing.T) {
 
 	// A failover to a replica that lags: what it has is accepted, and the way out works for the rest.
 	w.server.Restore(replica)
-	w.Apply().Fails(`Wrong endpoint for repository "test"?`).Without("Wrong endpoint for secret")
+	w.Apply().Fails(`Wrong endpoint for repository "test"?`).Withoutf("Wrong endpoint for %s", "secret")
 	w.Run("state", "rm", clitest.RepositoryAddress).Succeeds()
 	w.Apply().Succeeds("1 added, 0 changed, 0 destroyed")
 

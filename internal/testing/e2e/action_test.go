@@ -61,7 +61,7 @@ func TestTheSyncActionAsATrigger(t *testing.T) {
 	}
 	w := clitest.NewWorkspace(t, server)
 	w.Configure(config + "\n")
-	w.Apply().Fails("(timeout 3s). Last seen: no sync since the request", "no repository with the ID "+unknownUUID).Without(`repository "bad"`)
+	w.Apply().Fails("(timeout 3s). Last seen: no sync since the request", "no repository with the ID "+unknownUUID).Withoutf("repository %q", "bad")
 	server.RunJobs()
 	asked, _ := server.Object(emulator.Repositories, repositories["bad"])
 	clitest.Has(t, asked, emulator.Object{"last_sync_status": "ok"})

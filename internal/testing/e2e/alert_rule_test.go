@@ -21,7 +21,7 @@ func TestBucketMustDivideWindow(t *testing.T) {
 	w.Run("validate").Fails(
 		"bucket_seconds (7) must divide window_seconds (100)", "bucket_seconds (45) must divide window_seconds (600)",
 		"bucket_seconds (60) must divide window_seconds (90)", "must be at least 1, and is 0",
-	).Without("bucket_seconds (30)", "bucket_seconds (11)")
+	).WithoutValues("bucket_seconds (30)", "bucket_seconds (11)") // the phrases above hold the wording
 
 	w.Configure(rule("later", "bucket_seconds = 11", "window_seconds = var.window") + `variable "window" { default = 100 }`)
 	w.Apply().Fails("bucket_seconds (11) must divide window_seconds (100)")
@@ -41,8 +41,8 @@ func TestImportingAnAlertRuleThatSomethingElseOwnsWarns(t *testing.T) {
 	}
 	w.Configure(config)
 	const owns = "Something else owns alert rule "
-	w.Apply().Succeeds(owns+`"seeded"`, owns+`"contributed"`, owns+`"declarative_check:disk"`, "4 imported, 0 added, 0 changed").Without(owns + `"ours"`)
-	w.Settled().Without(owns)
+	w.Apply().Succeeds(owns+`"seeded"`, owns+`"contributed"`, owns+`"declarative_check:disk"`, "4 imported, 0 added, 0 changed").Withoutf("Something else owns %s", `alert rule "ours"`)
+	w.Settled().Withoutf("Something else owns %s", "alert rule")
 	nothingWasWritten(t, server)
 }
 

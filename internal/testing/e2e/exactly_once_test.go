@@ -78,7 +78,7 @@ func TestWaitsAreBounded(t *testing.T) {
 
 	authority, connections := w.Env["SERVICERADAR_CA_CERTIFICATE"], w.server.Connections()
 	w.Env["SERVICERADAR_CA_CERTIFICATE"] = ""
-	w.Run("plan").Fails("certificate", "set ca_certificate").Without("attempts")
+	w.Run("plan").Fails("certificate", "set ca_certificate").Without("attempts", "attempts)")
 	if got := w.server.Connections() - connections; got != 1 {
 		t.Errorf("%d handshakes after a certificate error, want 1", got)
 	}

@@ -77,7 +77,7 @@ func TestFirstPartyStatePlansAsEmpty(t *testing.T) {
 	w.Write("main.tf", firstPartyText(t, "main.tf"))
 	w.Write("terraform.tfstate", firstPartyText(t, "terraform.tfstate"))
 
-	w.Settled().Without("outside")
+	w.Settled().Without("outside", "changed outside Terraform")
 	w.Settled("-refresh=false")
 
 	// The state lacks the newer attributes and all private state, and is written from without a refresh.
@@ -87,5 +87,5 @@ func TestFirstPartyStatePlansAsEmpty(t *testing.T) {
 	if got := server.Material(server.Objects(emulator.Secrets)[0].Text("id"))["api_token"]; got != "second-material" {
 		t.Errorf("the server holds %q", got)
 	}
-	w.Settled().Without("outside Terraform")
+	w.Settled().Without("outside Terraform", "changed outside Terraform")
 }

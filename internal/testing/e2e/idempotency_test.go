@@ -26,7 +26,7 @@ func TestFixedKeyRebuildsAnEnvironmentAgainAndAgain(t *testing.T) {
 		result := w.Apply().Succeeds("4 added").Without("Adopted")
 		if round > 0 {
 			// The rule's body holds the new secret's ID. The secret's own is as it was.
-			result.Succeeds(`The idempotency_key of credential rule "test" was used before`).Without("The idempotency_key of secret")
+			result.Succeeds(`The idempotency_key of credential rule "test" was used before`).Withoutf("The idempotency_key of %s", "secret")
 		}
 		w.Apply("-destroy").Succeeds("4 destroyed")
 		landedWrites(t, w.server, map[string]int{"POST": 4, "disable": 2, "DELETE": 4})

@@ -44,7 +44,7 @@ func TestOnlyRaisingTheVersionRotates(t *testing.T) {
 	materialIs(t, server, "test", map[string]string{"api_token": "second-material"})
 	clitest.Has(t, w.State()[clitest.SecretAddress], emulator.Object{"values_version": 3, "description": "other", "rotated_outside_terraform": false})
 	server.ResetRequests()
-	w.Apply().Succeeds().Without("outside Terraform")
+	w.Apply().Succeeds().Without("outside Terraform", "changed outside Terraform")
 	if writes := clitest.Writes(server); len(writes) != 1 || writes[0].Method != http.MethodPatch {
 		t.Fatalf("the second apply wrote %v, want the PATCH alone", writes)
 	}
@@ -71,7 +71,7 @@ func TestMaterialIsCheckedAtPlan(t *testing.T) {
 		clitest.Secret("misspelt", `values_wo = { token = "misplaced-material" }`))
 	w.Apply().Fails(`White space around "api_token" in the material of secret "padded"`,
 		`Missing key "api_token" in the material of secret "misspelt"`, `Unexpected key "token"`, `Letter case in secret "shouted"`, `Cannot create secret "misspelt"`, "values_wo =").
-		Without(`material of secret "lines"`, `"unused" in`)
+		Withoutf("material of %s", `secret "lines"`).Withoutf("%q in", "unused")
 	materialIs(t, server, "padded", map[string]string{"api_token": "padded-material\n"})
 	materialIs(t, server, "lines", map[string]string{"api_token": "one\ntwo\n"})
 }

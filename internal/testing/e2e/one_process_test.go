@@ -29,7 +29,7 @@ func TestOneProcessServesManyPlansAndApplies(t *testing.T) {
 		}
 		run "grow" {}
 		`)
-	w.Run("test").Succeeds("4 passed").Without("Warning: Kept", "Error")
+	w.Run("test").Succeeds("4 passed").Without("Error").Withoutf("%s Kept", "Warning:")
 	for _, collection := range []emulator.Collection{emulator.Secrets, emulator.Rules, emulator.Controllers, emulator.Repositories} {
 		if left := server.Objects(collection); len(left) > 0 {
 			t.Errorf("the teardown left %d %s", len(left), collection)

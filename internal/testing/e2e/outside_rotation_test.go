@@ -37,7 +37,7 @@ func TestOutsideRotationWarnsUntilTheNextRotation(t *testing.T) {
 	w.server.Rotate(w.id(emulator.Secrets, rotated), map[string]string{"api_token": "theirs"})
 	warns := func(result clitest.Result) {
 		t.Helper()
-		result.Succeeds("raise values_version to 3 or more").Without(`Material of secret "imported"`)
+		result.Succeeds("raise values_version to 3 or more").Withoutf("Material of %s", `secret "imported"`)
 		for name, cause := range map[string]string{rotated: "someone else rotated it", restored: "the database was probably restored"} {
 			_, rest, _ := strings.Cut(result.Output, fmt.Sprintf("Warning: Material of secret %q changed outside Terraform", name))
 			if detail, _, _ := strings.Cut(rest, "Warning:"); !clitest.Phrases(cause).MatchString(detail) {
@@ -59,5 +59,6 @@ func TestOutsideRotationWarnsUntilTheNextRotation(t *testing.T) {
 		t.Errorf("the material is %q, want ours-3", got)
 	}
 	w.server.Rotate(id, map[string]string{"api_token": "after the import"})
-	w.Settled().Succeeds(`Material of secret "imported"`).Without(`Material of secret "rotated"`, `Material of secret "restored"`)
+	w.Settled().Succeeds(`Material of secret "imported"`).
+		Withoutf("Material of %s", `secret "rotated"`).Withoutf("Material of %s", `secret "restored"`)
 }

@@ -46,7 +46,7 @@ func TestQueryGeneratesAConfigurationThatOnlyImports(t *testing.T) {
 	}
 	w.Configure("")
 	w.Write("all.tfquery.hcl", query)
-	listed := w.Run("query", "-generate-config-out=generated.tf").Succeeds("on call").Without("seeded", "Admin", "cut short")
+	listed := w.Run("query", "-generate-config-out=generated.tf").Succeeds("on call").WithoutValues("seeded", "Admin").Without("cut short")
 	for _, f := range families.All {
 		listed.Succeeds("id=" + ids[f])
 	}
@@ -64,7 +64,7 @@ func TestAQueryIsNeverSilentlyShort(t *testing.T) {
 	w, secrets := clitest.NewWorkspace(t, server), families.NetworkCredentialSecret
 	w.Configure("")
 	w.Write("all.tfquery.hcl", listBlock(secrets, "awx", `config { credential_provider = "awx" }`))
-	w.Run("query").Succeeds("s099", "101 objects match, and Terraform takes only the first 100. Set limit = 101").Without("s100", "s101")
+	w.Run("query").Succeeds("s099", "101 objects match, and Terraform takes only the first 100. Set limit = 101").WithoutValues("s100", "s101")
 	w.Write("all.tfquery.hcl", listBlock(secrets, "all", "limit = 1000"))
 	w.Run("query").Fails("lists at most 500", "These filters would narrow it")
 }

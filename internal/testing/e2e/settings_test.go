@@ -50,7 +50,7 @@ func TestBadSettingsAreExplained(t *testing.T) {
 		w := clitest.NewWorkspace(t, server)
 		w.Configure(settingsProbe)
 		w.Env[c.variable] = c.value
-		w.Run("plan").Fails(c.says).Without(server.APIKey, server.APIToken)
+		w.Run("plan").Fails(c.says).WithoutValues(server.APIKey, server.APIToken)
 	}
 	if requests := server.Requests(); len(requests) != 0 {
 		t.Errorf("%d requests were sent", len(requests))

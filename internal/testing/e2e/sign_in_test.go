@@ -71,7 +71,7 @@ func TestSignInFaults(t *testing.T) {
 	clitest.NewFleet(server, 4)
 	w := signedInWorkspace(t, server, emulator.Credentials{ClientID: server.ClientID, ClientSecret: "not-the-right-secret"})
 	w.Configure(dataBlock("ansible_repositories", "all", "count = 25"))
-	w.Run("plan").Fails("Check client_id and client_secret").Without("slow_down")
+	w.Run("plan").Fails("Check client_id and client_secret").WithoutValues("slow_down") // the server's code for too many exchanges
 	exchangedTimes(t, server, 1)
 
 	// The server refuses a request for all scopes when one of them is mcp.

@@ -151,7 +151,7 @@ func TestUnversionedAbsence(t *testing.T) {
 			b.Missing = []emulator.Collection{emulator.AlertRules, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
 		})
 		w.Apply("-refresh-only").Fails("too old for serviceradar_alert_rule", "too old for serviceradar_event_rule",
-			"too old for serviceradar_role_profile", "too old for serviceradar_plugin_assignment").Without("Cannot read repository")
+			"too old for serviceradar_role_profile", "too old for serviceradar_plugin_assignment").Withoutf("Cannot read %s", "repository")
 		w.server.Configure(func(b *emulator.Behavior) { b.Missing = nil })
 
 		w.server.ExpireTokens()
