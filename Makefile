@@ -1,5 +1,7 @@
 NAME    := terraform-provider-serviceradar
 VERSION ?= 0.1.0
+# The commit of the last release. `make contract-diff` compares with it, unless BASE names another ref.
+RELEASE := 03690e33cb4beeaba289b8b95a8711cf20f0d6b5
 TOOL    := internal/devtools/scripts/tool.sh
 # The CLI that the tests and the benchmark drive: `make test CLI=/path/to/tofu`.
 CLI     ?= $(shell $(TOOL) cli)
@@ -52,7 +54,7 @@ emulator:
 	@go run ./internal/devtools/cmd/emulator $(EMULATORFLAGS)
 
 contract-diff:
-	@go run ./internal/devtools/cmd/contract-diff -base "$(or $(BASE),$(error give the ref to compare with: make contract-diff BASE=main))"
+	@go run ./internal/devtools/cmd/contract-diff -base "$(or $(BASE),$(RELEASE))"
 
 contract-check:
 	@go run ./internal/devtools/cmd/contract-check

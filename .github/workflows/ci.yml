@@ -15,7 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # the contract diff reads the base
+          fetch-depth: 0 # the contract diff reads the last release
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
@@ -24,9 +24,4 @@ jobs:
         with:
           init-shell: none
       - name: Run the checks
-        env:
-          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
-        run: |
-          # A first or forced push names a commit that the clone does not have.
-          git cat-file -e "$BASE^{commit}" || BASE=$(git rev-parse --verify --quiet HEAD^ || echo HEAD)
-          bash .ci/run
+        run: bash .ci/run

@@ -1,0 +1,134 @@
+package e2e
+
+import (
+	"encoding/json"
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+)
+
+var recordRelease = flag.String("record-release", "", "apply testdata/releases/`VERSION`/main.tf with PROVIDER_BINARY, and keep the state and the server's objects beside it")
+
+const (
+	releasesFolder = "testdata/releases"
+	// releaseEndpoint is in the private state of every recording. A proxy on loopback leads it to the emulator of
+	// the moment, so that the state is opened unedited and no particular port has to be free.
+	releaseEndpoint = "https://" + emulator.Hostname
+)
+
+// recordedServer is the server's side of a release's state.
+type recordedServer struct {
+	// RotationBaseline is last_rotated_at of the secret "rotated" before someone else rotated it. Of the state,
+	// only the private part holds it.
+	RotationBaseline string                                    `json:"rotation_baseline"`
+	Objects          map[emulator.Collection][]emulator.Object `json:"objects"`
+}
+
+func TestReleasedState(t *testing.T) {
+	t.Parallel()
+	if *recordRelease != "" {
+		recordReleasedState(t, filepath.Join(releasesFolder, *recordRelease))
+	}
+	releases, err := os.ReadDir(releasesFolder)
+	if err != nil || len(releases) == 0 {
+		t.Fatalf("%s holds no release: %v", releasesFolder, err)
+	}
+	for _, release := range releases {
+		t.Run(release.Name(), func(t *testing.T) { openReleasedState(t, filepath.Join(releasesFolder, release.Name())) })
+	}
+}
+
+func openReleasedState(t *testing.T, folder string) {
+	w := newReleaseWorkspace(t, folder)
+	recorded := decodedAs[recordedServer](t, w.Read("server.json"))
+	// Every emulator seeds the same packages under new IDs, and the configuration must find the recorded one.
+	for _, seeded := range w.server.Objects(emulator.PluginPackages) {
+		w.server.Remove(emulator.PluginPackages, seeded.Text("id"))
+	}
+	for collection, objects := range recorded.Objects {
+		for _, object := range objects {
+			w.server.Insert(collection, object)
+		}
+	}
+
+	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
+		w.Settled(refresh).Succeeds(`Material of secret "rotated" changed outside Terraform`,
+			"what Terraform left ("+recorded.RotationBaseline+"): someone else rotated it", "raise values_version to 2 or more").
+			Withoutf("Material of %s", `secret "awx"`)
+	}
+	nothingWasWritten(t, w.server)
+
+	// Without the recorded endpoint, an empty server would pass for one on which everything was deleted.
+	other := clitest.Server(t)
+	maps.Copy(w.Env, other.Env())
+	w.Run("plan", "-refresh-only").Fails(`Wrong endpoint for secret "awx"?`, `Wrong endpoint for secret "rotated"?`,
+		`Wrong endpoint for repository "playbooks"?`, `Wrong endpoint for alert rule "link flaps"?`, `Wrong endpoint for event rule "link down"?`,
+		`Wrong endpoint for role profile "on call"?`, "Wrong endpoint for plugin assignment",
+		"last seen at "+releaseEndpoint+", and "+other.URL+" does not have it")
+
+	// A refusal of the secret keeps Terraform from reading what refers to it, so now only the secrets are there.
+	for _, secret := range recorded.Objects[emulator.Secrets] {
+		other.Insert(emulator.Secrets, secret)
+	}
+	w.Run("plan", "-refresh-only").Fails(`Wrong endpoint for credential rule "awx"?`, `Wrong endpoint for controller "awx"?`)
+}
+
+func recordReleasedState(t *testing.T, folder string) {
+	if os.Getenv("PROVIDER_BINARY") == "" {
+		t.Fatal("set PROVIDER_BINARY to the released provider")
+	}
+	w := newReleaseWorkspace(t, folder)
+	w.Write("terraform.tfstate", "")
+	w.Apply().Succeeds()
+	secret := w.object(emulator.Secrets, "rotated")
+	w.server.Advance(time.Minute)
+	w.server.Rotate(secret.Text("id"), map[string]string{"api_token": "someone else's"})
+	w.Apply("-refresh-only").Succeeds()
+
+	state := w.Read("terraform.tfstate")
+	recorded := recordedServer{RotationBaseline: secret.Text("last_rotated_at"), Objects: map[emulator.Collection][]emulator.Object{}}
+	collections := []emulator.Collection{emulator.PluginPackages}
+	for _, f := range families.All {
+		collections = append(collections, clitest.Collection(f))
+	}
+	for _, collection := range collections {
+		for _, object := range w.server.Objects(collection) {
+			if strings.Contains(state, object.Text("id")) {
+				recorded.Objects[collection] = append(recorded.Objects[collection], object)
+			}
+		}
+	}
+	server, err := json.MarshalIndent(recorded, "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range map[string]string{"terraform.tfstate": state, "server.json": string(server) + "\n"} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// newReleaseWorkspace holds a copy of a release's folder, and has an empty server at releaseEndpoint.
+func newReleaseWorkspace(t *testing.T, folder string) liveWorkspace {
+	t.Helper()
+	w := newLiveWorkspace(t)
+	if err := os.CopyFS(w.Dir, os.DirFS(folder)); err != nil {
+		t.Fatal(err)
+	}
+	proxy, err := emulator.StartProxy(w.server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(proxy.Close)
+	maps.Copy(w.Env, map[string]string{"SERVICERADAR_ENDPOINT": releaseEndpoint, "HTTPS_PROXY": proxy.URL, "NO_PROXY": "", "no_proxy": ""})
+	return w
+}
