@@ -36,7 +36,7 @@ test: build
 
 # What CI repeats on the other CLIs.
 test-cli: build
-	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/e2e ./internal/testing/pipelinetest ./internal/export ./internal/devtools/cmd/demo
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/e2e ./internal/testing/pipelinetest ./internal/devtools/cmd/demo
 
 test-race:
 	go test -count=1 -race ./internal/testing/modeltest ./internal/remote ./internal/client

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,16 +22,22 @@ import (
 
 // checkAnswers reads the first page of every list, and every route of one object from each.
 func (k *checker) checkAnswers(ctx context.Context) error {
-	listed := map[string][]string{} // the IDs in each collection
+	listed := map[string][]json.RawMessage{} // the rows of each collection
 	for _, r := range k.routes() {
 		schema := successSchema(r.Operation)
-		if r.method != http.MethodGet || schema == nil || isFreeForm(schema.Value) {
+		if r.method != http.MethodGet && !r.isSearch() || schema == nil || isFreeForm(schema.Value) {
 			continue
 		}
 		var err error
-		if collection, _, ofObject := strings.Cut(r.path, "/{id}"); ofObject {
-			err = k.checkObject(ctx, r, listed[collection])
-		} else {
+		switch collection, rest, ofObject := strings.Cut(r.path, "/{"); {
+		case ofObject:
+			parameter, _, _ := strings.Cut(rest, "}")
+			err = k.checkObject(ctx, r, parameter, listed[collection])
+		case r.isSearch():
+			// A search is at its collection's path, or just below it.
+			listed[r.path], err = k.checkList(ctx, r)
+			listed[path.Dir(r.path)] = append(listed[path.Dir(r.path)], listed[r.path]...)
+		default:
 			listed[r.path], err = k.checkList(ctx, r)
 		}
 		if err != nil {
@@ -40,7 +47,15 @@ func (k *checker) checkAnswers(ctx context.Context) error {
 	return nil
 }
 
-func (k *checker) checkList(ctx context.Context, r route) (ids []string, err error) {
+// isSearch reports a POST that only reads, and that an empty body satisfies.
+func (r route) isSearch() bool {
+	body := requestSchema(r.Operation)
+	return r.method == http.MethodPost && openapi.OnlyReads(r.Operation) && !strings.Contains(r.path, "{") &&
+		(body == nil || len(body.Value.Required) == 0)
+}
+
+// checkList checks a route that needs no key: a list, whose rows it returns, or a singleton.
+func (k *checker) checkList(ctx context.Context, r route) ([]json.RawMessage, error) {
 	if k.client.Settings.APIKey != "" && openapi.BearerOnly(r.Operation) {
 		k.report.add(Unchecked, r.String(), "it takes no API key; use api_token, or client_id and client_secret")
 		return nil, nil
@@ -54,7 +69,7 @@ func (k *checker) checkList(ctx context.Context, r route) (ids []string, err err
 		// To a token that it does not accept, such a route shows an empty list.
 		request.Doubtful = func(status int, body []byte) bool { return status == http.StatusOK && len(rowsOf(body)) == 0 }
 	}
-	answer, err := k.get(ctx, target, request)
+	answer, err := k.read(ctx, r.method, target, request)
 	if err != nil {
 		return nil, k.refused(r, err)
 	}
@@ -62,21 +77,29 @@ func (k *checker) checkList(ctx context.Context, r route) (ids []string, err err
 		return nil, nil
 	}
 	rows := rowsOf(answer.Body)
-	if len(rows) == 0 {
+	switch {
+	case rows == nil:
+		k.report.add(Checked, r.String(), "one object")
+	case len(rows) == 0:
 		k.report.add(Unchecked, r.String(), "there is no object to check")
-		return nil, nil
+	default:
+		k.report.add(Checked, r.String(), "%d listed", len(rows))
 	}
-	k.report.add(Checked, r.String(), "%d listed", len(rows))
-	for _, row := range rows {
-		var id string
-		if json.Unmarshal(family.Members(string(row))[family.ID], &id) == nil && id != "" {
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
+	return rows, nil
 }
 
-// rowsOf takes a list out of any of the API's envelopes.
+func keysOf(rows []json.RawMessage, parameter string) (keys []string) {
+	for _, row := range rows {
+		var key string
+		fields := family.Members(string(row))
+		if json.Unmarshal(fields[openapi.KeyField(parameter, fields)], &key) == nil && key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// rowsOf takes a list out of any of the API's envelopes. It returns nil for a body that is no list.
 func rowsOf(body []byte) (rows []json.RawMessage) {
 	members := family.Members(string(body))
 	for _, list := range []json.RawMessage{body, members["items"], members["data"]} {
@@ -88,10 +111,11 @@ func rowsOf(body []byte) (rows []json.RawMessage) {
 }
 
 // checkObject tries a few objects, since one that is deleted meanwhile gets the 404 of a missing route.
-func (k *checker) checkObject(ctx context.Context, r route, ids []string) error {
+func (k *checker) checkObject(ctx context.Context, r route, parameter string, rows []json.RawMessage) error {
+	ids := keysOf(rows, parameter)
 	ids = ids[:min(len(ids), 3)]
 	for i, id := range ids {
-		answer, err := k.get(ctx, strings.Replace(r.path, "{id}", url.PathEscape(id), 1), client.Request{})
+		answer, err := k.read(ctx, http.MethodGet, strings.Replace(r.path, "{"+parameter+"}", url.PathEscape(id), 1), client.Request{})
 		if client.AsError(err).NotFound() && i < len(ids)-1 {
 			continue
 		}

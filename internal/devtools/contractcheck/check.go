@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"regexp"
@@ -103,15 +104,22 @@ func (k *checker) shown(name string) string {
 // errSignIn marks a failure before the request itself was sent, in the exchange of client credentials.
 var errSignIn = errors.New("cannot sign in")
 
-// get is the only request that this package makes.
-func (k *checker) get(ctx context.Context, target string, request client.Request) (*client.Response, error) {
+// read makes every request of this package: a GET, or a POST with an empty body that only reads.
+func (k *checker) read(ctx context.Context, method, target string, request client.Request) (*client.Response, error) {
 	sent := false
 	request.List = true
 	request.Send = func(ctx context.Context, c *api.Client) (*http.Response, error) {
 		sent = true
-		read, err := http.NewRequestWithContext(ctx, http.MethodGet, k.client.Endpoint()+target, nil)
+		var body io.Reader
+		if method == http.MethodPost {
+			body = strings.NewReader("{}")
+		}
+		read, err := http.NewRequestWithContext(ctx, method, k.client.Endpoint()+target, body)
 		if err != nil {
 			return nil, err
+		}
+		if body != nil {
+			read.Header.Set("Content-Type", "application/json")
 		}
 		for _, edit := range c.RequestEditors {
 			if err := edit(ctx, read); err != nil {

@@ -11,13 +11,14 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 const documentPath = "/api/docs/v1/admin/openapi.json"
 
 // checkPublished looks for the contract's operations in the server's own OpenAPI document.
 func (k *checker) checkPublished(ctx context.Context) error {
-	answer, err := k.get(ctx, documentPath, client.Request{Public: true})
+	answer, err := k.read(ctx, http.MethodGet, documentPath, client.Request{Public: true})
 	if refusal := client.AsError(err); err != nil {
 		if refusal.Status == 0 {
 			return err
@@ -89,7 +90,7 @@ func (k *checker) compareSchemas(place string, contract, published *openapi3.Sch
 		return
 	}
 	place = placeOf(contract, place)
-	ours, theirs := contract.Value, published.Value
+	ours, theirs := openapi.Merged(contract.Value), openapi.Merged(published.Value)
 	if len(theirs.Type.Slice()) > 0 && len(ours.Type.Slice()) > 0 && !theirs.Type.Includes(ours.Type.Slice()[0]) {
 		k.report.add(Mismatch, place, "the published type is %s, and the contract has %s", k.shown(theirs.Type.Slice()[0]), ours.Type.Slice()[0])
 		return
@@ -107,9 +108,40 @@ func (k *checker) compareSchemas(place string, contract, published *openapi3.Sch
 		}
 	}
 	k.compareSchemas(place+"[]", ours.Items, theirs.Items, sent)
+	k.compareSchemas(place+".*", ours.AdditionalProperties.Schema, theirs.AdditionalProperties.Schema, sent)
+	if ours.Discriminator != nil && theirs.Discriminator != nil {
+		k.compareVariants(place, ours, theirs, sent)
+	}
 	if len(ours.Properties) > 0 && len(theirs.Properties) > 0 {
 		k.compareProperties(place, ours, theirs, sent)
 	}
+}
+
+func (k *checker) compareVariants(place string, ours, theirs *openapi3.Schema, sent bool) {
+	for _, tag := range tagsOf(theirs) {
+		if openapi.Variant(ours, tag) == nil {
+			k.report.add(Drift, place, "new variant %s", k.shown(tag))
+		}
+	}
+	for _, tag := range tagsOf(ours) {
+		published := openapi.Variant(theirs, tag)
+		if published == nil && sent {
+			k.report.add(Mismatch, place, "the published document no longer accepts the variant %q", tag)
+		}
+		k.compareSchemas(place+"."+tag, openapi.Variant(ours, tag), published, sent)
+	}
+}
+
+// tagsOf returns the tags that a union's mapping or its variants declare.
+func tagsOf(union *openapi3.Schema) []string {
+	tags := slices.Collect(maps.Keys(union.Discriminator.Mapping))
+	for _, variant := range union.OneOf {
+		if declared := openapi.Merged(variant.Value).Properties[union.Discriminator.PropertyName]; declared != nil && len(declared.Value.Enum) == 1 {
+			tags = append(tags, fmt.Sprint(declared.Value.Enum[0]))
+		}
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
 }
 
 func (k *checker) compareProperties(place string, ours, theirs *openapi3.Schema, sent bool) {

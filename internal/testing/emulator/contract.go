@@ -119,7 +119,7 @@ func (r *route) parameter(in, name string) *openapi3.Parameter {
 
 // isSearch reports a POST that only reads.
 func (r *route) isSearch() bool {
-	return r.Method == http.MethodPost && r.Operation.Extensions["x-read-only"] == true
+	return r.Method == http.MethodPost && openapi.OnlyReads(r.Operation)
 }
 
 // success returns the status of the route's success, and the schema of its body if it has one.

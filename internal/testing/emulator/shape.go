@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 // shape is what the contract says about a collection.
@@ -47,20 +49,10 @@ func (c *contract) shapeOf(base, item string) *shape {
 		s.resourceType, s.response = fmt.Sprint(propertyOf(s.response, "type").Enum...), attributes
 	}
 	if item != base {
-		s.key = keyField(strings.Trim(path.Base(item), "{}"), s.response)
+		s.key = openapi.KeyField(strings.Trim(path.Base(item), "{}"), s.response.Properties)
 	}
 	s.blank = s.blankRow()
 	return s
-}
-
-// keyField finds the field behind a path parameter, which may have more words in front: {site_slug} holds "slug".
-func keyField(parameter string, response *openapi3.Schema) string {
-	for found := true; found; _, parameter, found = strings.Cut(parameter, "_") {
-		if propertyOf(response, parameter) != nil {
-			return parameter
-		}
-	}
-	return "id"
 }
 
 func (s *shape) blankRow() Object {
@@ -123,7 +115,7 @@ func envelopeOf(body *openapi3.Schema) string {
 func rowSchema(answer *openapi3.Schema) *openapi3.Schema {
 	inner := cmp.Or(propertyOf(answer, envelopeOf(answer)), answer, &openapi3.Schema{})
 	if inner.Items != nil {
-		return merged(inner.Items.Value)
+		return openapi.Merged(inner.Items.Value)
 	}
 	return inner
 }
@@ -131,7 +123,7 @@ func rowSchema(answer *openapi3.Schema) *openapi3.Schema {
 func onlySchema(content openapi3.Content) *openapi3.Schema {
 	for _, media := range content {
 		if media.Schema != nil {
-			return merged(media.Schema.Value)
+			return openapi.Merged(media.Schema.Value)
 		}
 	}
 	return nil

@@ -1,20 +1,20 @@
 package emulator
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 func propertyOf(schema *openapi3.Schema, name string) *openapi3.Schema {
 	if schema == nil || schema.Properties[name] == nil {
 		return nil
 	}
-	return merged(schema.Properties[name].Value)
+	return openapi.Merged(schema.Properties[name].Value)
 }
 
 // memberOf is the schema of an object's property or of a typed map's entry.
@@ -22,34 +22,14 @@ func memberOf(schema *openapi3.Schema, name string) *openapi3.Schema {
 	if property := propertyOf(schema, name); property != nil || schema == nil || schema.AdditionalProperties.Schema == nil {
 		return property
 	}
-	return merged(schema.AdditionalProperties.Schema.Value)
+	return openapi.Merged(schema.AdditionalProperties.Schema.Value)
 }
 
 func itemOf(schema *openapi3.Schema) *openapi3.Schema {
 	if schema == nil || schema.Items == nil {
 		return nil
 	}
-	return merged(schema.Items.Value)
-}
-
-// merged returns a schema with the members of its allOf, and of any further parts, as its own.
-func merged(schema *openapi3.Schema, parts ...*openapi3.SchemaRef) *openapi3.Schema {
-	if parts = slices.Concat(schema.AllOf, parts); len(parts) == 0 {
-		return schema
-	}
-	whole := *schema
-	whole.Properties = openapi3.Schemas{}
-	maps.Copy(whole.Properties, schema.Properties)
-	for _, reference := range parts {
-		part := merged(reference.Value)
-		maps.Copy(whole.Properties, part.Properties)
-		whole.Required = slices.Concat(whole.Required, part.Required)
-		whole.Type, whole.Items = cmp.Or(whole.Type, part.Type), cmp.Or(whole.Items, part.Items)
-		if whole.Default == nil {
-			whole.Default = part.Default
-		}
-	}
-	return &whole
+	return openapi.Merged(schema.Items.Value)
 }
 
 // variantOf returns the schema that an object's tag chooses in a union, or nil for an unknown tag. Any other schema
@@ -58,18 +38,13 @@ func variantOf(schema *openapi3.Schema, object Object) *openapi3.Schema {
 	if schema == nil || schema.Discriminator == nil {
 		return schema
 	}
-	field := schema.Discriminator.PropertyName
-	tag := object.Text(field)
-	for _, variant := range schema.OneOf {
-		declared := propertyOf(merged(variant.Value), field)
-		if variant.Ref != "" && (schema.Discriminator.Mapping[tag].Ref == variant.Ref || path.Base(variant.Ref) == tag) ||
-			declared != nil && slices.Equal(declared.Enum, []any{tag}) {
-			chosen := merged(schema, variant)
-			chosen.Discriminator, chosen.OneOf = nil, nil
-			return chosen
-		}
+	variant := openapi.Variant(schema, object.Text(schema.Discriminator.PropertyName))
+	if variant == nil {
+		return nil
 	}
-	return nil
+	chosen := openapi.Merged(schema, variant)
+	chosen.Discriminator, chosen.OneOf = nil, nil
+	return chosen
 }
 
 // nestedFlaw finds the first flaw inside a value that holds objects with properties, and starts its message with the

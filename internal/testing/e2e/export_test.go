@@ -1,4 +1,4 @@
-package export_test
+package e2e
 
 import (
 	"encoding/json"
@@ -13,16 +13,14 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
-
 var (
 	hardNames = []string{
 		`say "hi"`, "${var.x}", "$${x}", "$$${x}", "%{ if x }", "%%{x}", "two\nlines", "two\r\nlines", "caf\u00e9", "cafe\u0301",
 		"1st", "Lab A", "lab-a", "lab_a_2", "日本語", "!!!", "for", `back\slash`, "*/ # //",
 	}
-	pieces  = append([]string{"$", "%", "{", "}", "~", `\`, `"`, "\t", " ", "\r", "<&>", "\u2028", "\u200b", "\x1b", "🛰", "<<EOT", `\u0041`}, hardNames...)
-	keys    = []string{"for", "in", "if", "null", "true", "a.b", "a-b", "0", ""}
-	numbers = []json.Number{"0", "-7", "0.1", "-2.50", "1e3", "1.5e-9", "9007199254740993", "123456789012345678901234567890", "0.12345678901234567890123"}
+	textPieces  = append([]string{"$", "%", "{", "}", "~", `\`, `"`, "\t", " ", "\r", "<&>", "\u2028", "\u200b", "\x1b", "🛰", "<<EOT", `\u0041`}, hardNames...)
+	hardKeys    = []string{"for", "in", "if", "null", "true", "a.b", "a-b", "0", ""}
+	hardNumbers = []json.Number{"0", "-7", "0.1", "-2.50", "1e3", "1.5e-9", "9007199254740993", "123456789012345678901234567890", "0.12345678901234567890123"}
 )
 
 type dice struct{ *rand.Rand }
@@ -33,7 +31,7 @@ func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] 
 func (d dice) text() string {
 	var text strings.Builder
 	for range 1 + d.IntN(4) {
-		text.WriteString(pick(d, pieces...))
+		text.WriteString(pick(d, textPieces...))
 	}
 	return "x" + text.String() + "x"
 }
@@ -47,7 +45,7 @@ func (d dice) value(depth int) any {
 	case kind == 2:
 		return pick[any](d, nil, true, false, "", " padded ", []any{})
 	case kind < 5:
-		return pick(d, numbers...)
+		return pick(d, hardNumbers...)
 	}
 	return d.text()
 }
@@ -55,7 +53,7 @@ func (d dice) value(depth int) any {
 func (d dice) document(depth int) emulator.Object {
 	document := emulator.Object{}
 	for i := range d.IntN(4) {
-		document[pick(d, pick(d, keys...), fmt.Sprint(d.text(), i))] = d.value(depth)
+		document[pick(d, pick(d, hardKeys...), fmt.Sprint(d.text(), i))] = d.value(depth)
 	}
 	return document
 }
@@ -102,7 +100,7 @@ func (d dice) populate(t *testing.T, server *emulator.Server, name string, seria
 	return len(families.All)
 }
 
-func TestRoundTrip(t *testing.T) {
+func TestExportRoundTrip(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -118,12 +116,12 @@ func TestRoundTrip(t *testing.T) {
 			for i, name := range names {
 				objects += d.populate(t, server, name, i)
 			}
-			roundTrip(t, server, objects)
+			exportAndAdopt(t, server, objects)
 		})
 	}
 }
 
-func TestRoundTripOfRowsThatNoConfigurationCouldCreate(t *testing.T) {
+func TestExportRoundTripOfRowsThatNoConfigurationCouldCreate(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t, emulator.Options{SkipContractCheck: true}) // these rows break it on purpose
 	secret := server.Insert(emulator.Secrets, emulator.Object{"name": "older", "provider": "snmp"})
@@ -136,24 +134,24 @@ func TestRoundTripOfRowsThatNoConfigurationCouldCreate(t *testing.T) {
 	})
 	server.Insert(emulator.AlertRules, emulator.Object{"name": "uneven", "window_seconds": 100, "bucket_seconds": 7})
 	server.Insert(emulator.AlertRules, emulator.Object{"name": "zero", "threshold": 0, "window_seconds": 0, "bucket_seconds": 7})
-	w := roundTrip(t, server, 7)
+	w := exportAndAdopt(t, server, 7)
 	for file, want := range map[string]string{
 		"network_credential_secrets.tf": "does not report its auth_method",
 		"ansible_repositories.tf":       "ignore_changes = [git_url]",
 		"ansible_controllers.tf":        "ignore_changes = [sync_credential_secret_id]",
 		"alert_rules.tf":                "ignore_changes = [bucket_seconds]",
 	} {
-		says(t, w.Read(file), want)
+		if text := w.Read(file); !strings.Contains(text, want) {
+			t.Errorf("%s lacks %q:\n%s", file, want, text)
+		}
 	}
 	w.Settled()
 }
 
-func roundTrip(t *testing.T, server *emulator.Server, objects int) *clitest.Workspace {
+func exportAndAdopt(t *testing.T, server *emulator.Server, objects int) *clitest.Workspace {
 	t.Helper()
 	w := clitest.NewWorkspace(t, server)
-	if _, err := run(t, server, token(server.Credentials), w.Dir); err != nil {
-		t.Fatal(err)
-	}
+	w.Exec(clitest.Binary(), "export", "-out", w.Dir).Succeeds()
 	w.Run("fmt", "-check", "-diff").Succeeds()
 	w.Apply().Succeeds(fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy.", objects))
 	if writes := clitest.Writes(server); len(writes) > 0 {
