@@ -67,7 +67,7 @@ func Wait(ctx context.Context, store *remote.Store, skip []string, limit time.Du
 		if report.OK || ctx.Err() == nil || last.Findings == nil {
 			last = report
 		}
-		if report.OK || report.incurable {
+		if report.OK || report.permanent {
 			return none, nil
 		}
 		waiting(last.FirstFailure())
@@ -80,7 +80,8 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, repor
 	skipped := func(f *family.Family) bool {
 		return slices.ContainsFunc(skip, func(name string) bool { return SkipLimits().Clean(name) == f.Plural })
 	}
-	// No route exists only to test a credential. Any refusal but these shows that it was accepted.
+	// No route exists only to test a credential, so the first family's list stands in. Any lasting error of
+	// ServiceRadar's own other than 401 shows that the credential was accepted.
 	first := store.Probe(ctx, families.All[0])
 	if refusal := client.AsError(first); first != nil && (!refusal.Native || refusal.Transient || refusal.Status == http.StatusUnauthorized) {
 		report.fail("credential", refusal.Reason, refusal.Remedy, refusal.Transient)

@@ -18,18 +18,18 @@ import (
 
 func TestMain(m *testing.M) { clitest.Main(m) }
 
-// scene is a server, and the settings of a runner, which start out right.
-type scene struct {
+// fixture is a server, and the settings of a runner, which start out right.
+type fixture struct {
 	*emulator.Server
 	arguments client.Arguments
 }
 
-func newScene(t *testing.T) *scene {
+func newFixture(t *testing.T) *fixture {
 	server := clitest.Server(t)
-	return &scene{server, client.Arguments{Endpoint: server.URL, CACertificate: server.CACertificate, APIToken: server.APIToken}}
+	return &fixture{server, client.Arguments{Endpoint: server.URL, CACertificate: server.CACertificate, APIToken: server.APIToken}}
 }
 
-func (s *scene) store(t *testing.T) *remote.Store {
+func (s *fixture) store(t *testing.T) *remote.Store {
 	t.Helper()
 	settings, err := client.Resolve(s.arguments, "test")
 	if err != nil {
@@ -39,22 +39,22 @@ func (s *scene) store(t *testing.T) *remote.Store {
 	return remote.New(client.New(settings), false)
 }
 
-func (s *scene) useKey(key string) { s.arguments.APIToken, s.arguments.APIKey = "", key }
+func (s *fixture) useKey(key string) { s.arguments.APIToken, s.arguments.APIKey = "", key }
 
-func (s *scene) useClient(secret string) {
+func (s *fixture) useClient(secret string) {
 	s.arguments.APIToken, s.arguments.ClientID, s.arguments.ClientSecret = "", s.ClientID, secret
 }
 
-func behaving(behavior emulator.Behavior) func(*scene) {
-	return func(s *scene) { s.Configure(func(b *emulator.Behavior) { *b = behavior }) }
+func behaving(behavior emulator.Behavior) func(*fixture) {
+	return func(s *fixture) { s.Configure(func(b *emulator.Behavior) { *b = behavior }) }
 }
 
-func answering(path string, effect emulator.Effect) func(*scene) {
-	return func(s *scene) { s.Inject(emulator.Fault{Path: path, Times: -1, Effect: effect}) }
+func answering(path string, effect emulator.Effect) func(*fixture) {
+	return func(s *fixture) { s.Inject(emulator.Fault{Path: path, Times: -1, Effect: effect}) }
 }
 
-func signedInAs(account emulator.Account) func(*scene) {
-	return func(s *scene) { s.arguments.APIToken = s.Account(account).APIToken }
+func signedInAs(account emulator.Account) func(*fixture) {
+	return func(s *fixture) { s.arguments.APIToken = s.Account(account).APIToken }
 }
 
 // outline has a letter for each step: ok, failed or skipped.
@@ -72,40 +72,40 @@ func TestSteps(t *testing.T) {
 	t.Parallel()
 	recent := []emulator.Collection{emulator.AlertRules, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
 	for name, c := range map[string]struct {
-		prepare func(*scene)
-		skip    []string
-		outline string
-		says    string
-		curable bool
+		prepare   func(*fixture)
+		skip      []string
+		outline   string
+		says      string
+		retryable bool
 	}{
-		"token":              {prepare: func(*scene) {}, outline: "oooooo oooooooo", says: "with a bearer token"},
-		"client credentials": {prepare: func(s *scene) { s.useClient(s.ClientSecret) }, outline: "oooooo oooooooo", says: "with OAuth client credentials"},
-		"API key":            {prepare: func(s *scene) { s.useKey(s.APIKey) }, outline: "oooooo oooossos", says: "needs client_id and client_secret"},
+		"token":              {prepare: func(*fixture) {}, outline: "oooooo oooooooo", says: "with a bearer token"},
+		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, outline: "oooooo oooooooo", says: "with OAuth client credentials"},
+		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, outline: "oooooo oooossos", says: "needs client_id and client_secret"},
 		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), outline: "oooooo oooooooo", says: "readable"},
 		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), outline: "oooooo oooossss", says: "too old to have /api/v2/event-rules"},
 		"skipped as asked": {
 			prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo sossooos", says: "as asked",
 			skip: []string{"network_credential_secrets", "network_credential_rules", "ansible_controllers", "role_profiles"},
 		},
-		"not listening":     {prepare: func(s *scene) { s.Close() }, outline: "ooofss ssssssss", says: "Remedy: No connection was made", curable: true},
-		"unknown CA":        {prepare: func(s *scene) { s.arguments.CACertificate = "" }, outline: "ooofss ssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
-		"migrating":         {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs ssssssss", says: "check -wait", curable: true},
-		"restarting":        {prepare: answering("/health", emulator.Drop()), outline: "oooofs ssssssss", says: "starting", curable: true},
-		"no route yet":      {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs ssssssss", says: "no backend", curable: true},
+		"not listening":     {prepare: func(s *fixture) { s.Close() }, outline: "ooofss ssssssss", says: "Remedy: No connection was made", retryable: true},
+		"unknown CA":        {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, outline: "ooofss ssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
+		"migrating":         {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs ssssssss", says: "check -wait", retryable: true},
+		"restarting":        {prepare: answering("/health", emulator.Drop()), outline: "oooofs ssssssss", says: "starting", retryable: true},
+		"no route yet":      {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs ssssssss", says: "no backend", retryable: true},
 		"login page":        {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), outline: "oooofs ssssssss", says: "Check that the endpoint is ServiceRadar's"},
 		"login before API":  {prepare: answering("/api", emulator.Redirect("/login")), outline: "ooooof ssssssss", says: "no redirect is followed"},
-		"wrong key":         {prepare: func(s *scene) { s.useKey("not-the-right-key") }, outline: "ooooof ssssssss", says: "wrong or expired"},
-		"wrong secret":      {prepare: func(s *scene) { s.useClient("not-the-right-secret") }, outline: "ooooof ssssssss", says: "Check client_id and client_secret"},
+		"wrong key":         {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, outline: "ooooof ssssssss", says: "wrong or expired"},
+		"wrong secret":      {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, outline: "ooooof ssssssss", says: "Check client_id and client_secret"},
 		"inactive user":     {prepare: signedInAs(emulator.Account{Inactive: true}), outline: "ooooof ssssssss", says: "inactive"},
 		"credential echoed": {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), outline: "ooooof ssssssss", says: "(sensitive)"},
-		"API still away":    {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof ssssssss", says: "503", curable: true},
+		"API still away":    {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof ssssssss", says: "503", retryable: true},
 		"no permission":     {prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo foffooof", says: "Remedy: For this call the account needs ansible.controllers.manage"},
 		"tokens ignored":    {prepare: behaving(emulator.Behavior{PassiveProxy: true}), outline: "oooooo ooooffof", says: "Remedy: The server takes no token on these routes"},
 		"too old to use":    {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), outline: "oooooo ooofoooo", says: "too old"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newScene(t)
+			s := newFixture(t)
 			c.prepare(s)
 			report := check.Once(t.Context(), s.store(t), c.skip)
 			text, passes := report.String(), !strings.Contains(c.outline, "f")
@@ -126,8 +126,8 @@ func TestSteps(t *testing.T) {
 			if writes := clitest.Writes(s.Server); len(writes) > 0 {
 				t.Errorf("check sent %s %s", writes[0].Method, writes[0].Path)
 			}
-			if waits := waitsAgain(t, s, c.skip); waits != c.curable {
-				t.Errorf("Wait tries again: %t, want %t", waits, c.curable)
+			if waits := waitsAgain(t, s, c.skip); waits != c.retryable {
+				t.Errorf("Wait tries again: %t, want %t", waits, c.retryable)
 			}
 		})
 	}
@@ -135,7 +135,7 @@ func TestSteps(t *testing.T) {
 
 func TestWaitsThroughARestartAndMigrations(t *testing.T) {
 	t.Parallel()
-	s := newScene(t)
+	s := newFixture(t)
 	s.useClient(s.ClientSecret)
 	s.Inject(emulator.Fault{Times: 2, Effect: emulator.Drop()})
 	s.Inject(emulator.Fault{Times: 2, Effect: emulator.RetryAfter(http.StatusServiceUnavailable, 5)})
@@ -150,7 +150,7 @@ func TestWaitsThroughARestartAndMigrations(t *testing.T) {
 
 func TestAWaitThatEndsReportsTheLastWholePass(t *testing.T) {
 	t.Parallel()
-	s := newScene(t)
+	s := newFixture(t)
 	ctx, end := context.WithCancel(t.Context())
 	defer end()
 	s.Inject(emulator.Fault{Skip: 2, Effect: emulator.Before(end)})
@@ -161,7 +161,7 @@ func TestAWaitThatEndsReportsTheLastWholePass(t *testing.T) {
 	}
 }
 
-func waitsAgain(t *testing.T, s *scene, skip []string) (waits bool) {
+func waitsAgain(t *testing.T, s *fixture, skip []string) (waits bool) {
 	ctx, end := context.WithCancel(t.Context())
 	defer end()
 	check.Wait(ctx, s.store(t), skip, time.Minute, func(check.Finding) {

@@ -19,11 +19,11 @@ func connect(ctx context.Context, c *client.Client, report *Report) {
 	proxy, _ := c.Settings.Proxy() // a bad HTTPS_PROXY fails the request too
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	answer, err := c.Do(ctx, client.Request{Public: true, Retry: client.RetryNever, Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
+	response, err := c.Do(ctx, client.Request{Public: true, Retry: client.RetryNever, Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 		return c.GetReadiness(ctx)
 	}})
-	if err == nil && strings.TrimSpace(string(answer.Body)) != "ready" {
-		err = answer.Unexpected(errors.New(`ServiceRadar says "ready"`))
+	if err == nil && strings.TrimSpace(string(response.Body)) != "ready" {
+		err = response.Unexpected(errors.New(`ServiceRadar says "ready"`))
 	}
 	failure := client.AsError(err)
 

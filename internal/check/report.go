@@ -29,19 +29,19 @@ type Report struct {
 	Endpoint string    `json:"endpoint"`
 	Findings []Finding `json:"findings"`
 
-	incurable bool // something failed that waiting cannot cure
+	permanent bool // something failed that waiting cannot cure
 }
 
 func (r *Report) add(step string, status Status, format string, args ...any) {
 	r.Findings = append(r.Findings, Finding{Step: step, Status: status, Detail: fmt.Sprintf(format, args...)})
 }
 
-func (r *Report) fail(step, detail, remedy string, curable bool) {
+func (r *Report) fail(step, detail, remedy string, retryable bool) {
 	r.add(step, Failed, "%s", detail)
 	if r.OK {
 		r.Findings[len(r.Findings)-1].Remedy = remedy
 	}
-	r.OK, r.incurable = false, r.incurable || !curable
+	r.OK, r.permanent = false, r.permanent || !retryable
 }
 
 // finish marks the steps that were never reached.

@@ -16,10 +16,10 @@ import (
 type Client struct {
 	Settings Settings
 
-	http   *http.Client
-	tokens tokens
-	proof  tokenProof
-	outage outage
+	http         *http.Client
+	tokens       tokens
+	verification tokenVerification
+	outage       outage
 }
 
 // Retry says when a failed request is sent again.
@@ -42,11 +42,11 @@ type Request struct {
 	Permission string
 	Retry      Retry
 	Secrets    []string // what the body holds that no error may show
-	List       bool     // the answer may be as large as MaxListBytes
+	List       bool     // the response may be as large as MaxListBytes
 	Public     bool     // no credential is sent
 	// ReadOnly marks a POST that only reads. Like a GET, it is safe to repeat and needs only the read scope.
 	ReadOnly bool
-	// Doubtful recognises an answer that the route also gives to a caller whose token it did not accept.
+	// Doubtful recognises a response that the route also gives to a caller whose token it did not accept.
 	Doubtful func(status int, body []byte) bool
 }
 
@@ -55,7 +55,7 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
-	// Elapsed runs from the first attempt, even if that had an earlier token.
+	// Elapsed is the time since the first attempt, including attempts made before a token was renewed.
 	Elapsed time.Duration
 
 	call *call
@@ -64,48 +64,48 @@ type Response struct {
 // New returns a client. It opens no connection.
 func New(settings Settings) *Client {
 	c := &Client{Settings: settings}
-	c.http = &http.Client{Transport: c.retrying(), CheckRedirect: refuseRedirect}
+	c.http = &http.Client{Transport: c.retryingTransport(), CheckRedirect: refuseRedirect}
 	return c
 }
 
 // Endpoint is the server's address in its one canonical spelling.
 func (c *Client) Endpoint() string { return c.Settings.Endpoint.String() }
 
-// Do sends a request and returns its successful answer. Any other outcome is an *Error.
+// Do sends a request and returns its successful response. Any other outcome is an *Error.
 func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	started := time.Now()
-	answer, token, err := c.signedIn(ctx, request)
+	response, token, err := c.sendAuthenticated(ctx, request)
 	if first := AsError(err); first.Status == http.StatusUnauthorized && c.discardToken(token) {
-		answer, _, err = c.signedIn(ctx, request)
+		response, _, err = c.sendAuthenticated(ctx, request)
 		if err != nil {
 			AsError(err).MayHaveLanded = AsError(err).MayHaveLanded || first.MayHaveLanded
 		}
 	}
 	if err == nil {
-		answer.Elapsed = time.Since(started)
+		response.Elapsed = time.Since(started)
 	}
-	return answer, err
+	return response, err
 }
 
-func (c *Client) signedIn(ctx context.Context, request Request) (answer *Response, token string, err error) {
+func (c *Client) sendAuthenticated(ctx context.Context, request Request) (response *Response, token string, err error) {
 	if !request.Public {
 		if token, err = c.bearerToken(ctx, request.Retry); err != nil {
 			return nil, "", err
 		}
 	}
-	if answer, err = c.exchange(ctx, request, token); err != nil {
+	if response, err = c.send(ctx, request, token); err != nil {
 		return nil, token, err
 	}
-	if request.Doubtful != nil && request.Doubtful(answer.Status, answer.Body) {
-		if err := c.proveToken(ctx, token); err != nil {
+	if request.Doubtful != nil && request.Doubtful(response.Status, response.Body) {
+		if err := c.verifyToken(ctx, token); err != nil {
 			return nil, token, err
 		}
 	}
-	return answer, token, answer.refusal()
+	return response, token, response.statusError()
 }
 
-// exchange returns any answer, whatever its status.
-func (c *Client) exchange(ctx context.Context, request Request, token string) (*Response, error) {
+// send returns any response, whatever its status.
+func (c *Client) send(ctx context.Context, request Request, token string) (*Response, error) {
 	ctx, state := c.begin(ctx, request, token)
 	authorize := func(_ context.Context, r *http.Request) error {
 		switch {
@@ -117,26 +117,26 @@ func (c *Client) exchange(ctx context.Context, request Request, token string) (*
 		}
 		return nil
 	}
-	response, err := request.Send(ctx, &api.Client{Server: c.Endpoint() + "/", Client: c.http, RequestEditors: []api.RequestEditorFn{authorize}})
+	raw, err := request.Send(ctx, &api.Client{Server: c.Endpoint() + "/", Client: c.http, RequestEditors: []api.RequestEditorFn{authorize}})
 	if err != nil {
 		return nil, state.failure(err)
 	}
-	_ = response.Body.Close() // state holds the body, which the attempt has read
-	return &Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}, nil
+	_ = raw.Body.Close() // state holds the body, which the attempt has read
+	return &Response{Status: raw.StatusCode, Header: raw.Header, Body: state.body, call: state}, nil
 }
 
-// Fetch sends a request and decodes its JSON answer.
-func Fetch[T any](ctx context.Context, c *Client, request Request, plausible func(T) bool) (T, error) {
+// Fetch sends a request and decodes its JSON response.
+func Fetch[T any](ctx context.Context, c *Client, request Request, isValid func(T) bool) (T, error) {
 	var value T
-	answer, err := c.Do(ctx, request)
+	response, err := c.Do(ctx, request)
 	if err != nil {
 		return value, err
 	}
-	if err := json.Unmarshal(answer.Body, &value); err != nil {
-		return value, answer.Unexpected(err)
+	if err := json.Unmarshal(response.Body, &value); err != nil {
+		return value, response.Unexpected(err)
 	}
-	if !plausible(value) {
-		return value, answer.Unexpected(errors.New("it lacks the fields of the API"))
+	if !isValid(value) {
+		return value, response.Unexpected(errors.New("it lacks the fields of the API"))
 	}
 	return value, nil
 }

@@ -11,11 +11,11 @@ import (
 	"time"
 )
 
-// Error is a refusal by the server, an answer from something else, or a failure to get any answer.
+// Error is a refusal by the server, a response from something else, or a failure to get any response.
 type Error struct {
-	Status int    // 0 when there was no answer
+	Status int    // 0 when there was no response
 	Code   string // for comparing only: unlike the text, it is not cleared of secrets
-	// Native says that the answer had one of ServiceRadar's error shapes, and was not a proxy's or a login page.
+	// Native says that the response had one of ServiceRadar's error shapes, and was not a proxy's or a login page.
 	Native  bool
 	Details []Detail
 	// Transient says that the same request may succeed later.
@@ -27,8 +27,8 @@ type Error struct {
 	// Reason is what happened, and Remedy what to do about it, where that is known.
 	Reason, Remedy string
 
-	said  string // the server's own words, before secrets were taken out
-	cause error
+	rawText string // the server's own words, before secrets were taken out
+	cause   error
 }
 
 // Detail is the server's complaint about one field, by the API's name for it. Field can be empty.
@@ -38,8 +38,8 @@ func (e *Error) Error() string { return strings.TrimSpace(e.Reason + "\n\n" + e.
 
 func (e *Error) Unwrap() error { return e.cause }
 
-// Says reports whether the server's answer held a code, field or phrase.
-func (e *Error) Says(phrase string) bool { return phrase != "" && strings.Contains(e.said, phrase) }
+// Says reports whether the server's response held a code, field or phrase.
+func (e *Error) Says(phrase string) bool { return phrase != "" && strings.Contains(e.rawText, phrase) }
 
 // NotFound reports ServiceRadar's own 404, which it gives for a missing object and for a missing route alike.
 func (e *Error) NotFound() bool { return e.Status == http.StatusNotFound && e.Native }
@@ -52,7 +52,7 @@ func AsError(err error) *Error {
 	return &Error{}
 }
 
-const notServiceRadar = "The answer did not come from ServiceRadar's API. Check the endpoint, and any proxy, ingress or login page in front of it."
+const notServiceRadar = "The answer did not come from ServiceRadar's API. Check the endpoint, and any proxy, ingress or login page in front of it: /api and /oauth/token must reach ServiceRadar."
 
 func (s *call) subject() string {
 	if s.attempts > 1 {
@@ -61,7 +61,7 @@ func (s *call) subject() string {
 	return s.method + " " + s.url
 }
 
-// failure describes a request that got no answer.
+// failure describes a request that got no response.
 func (s *call) failure(err error) *Error {
 	for wrapper, ok := errors.AsType[*url.Error](err); ok; wrapper, ok = errors.AsType[*url.Error](err) {
 		err = wrapper.Err
@@ -74,7 +74,8 @@ func (s *call) failure(err error) *Error {
 		e.Reason = s.subject() + " was interrupted."
 	case errors.Is(err, context.DeadlineExceeded):
 		e.Reason = s.subject() + " ran out of time."
-		e.Remedy = "Check that the server is up. The provider's request_timeout and the resource's timeouts bound the wait."
+		e.Remedy = "Check that the server is up. The provider's request_timeout and the resource's timeouts bound the wait. " +
+			"A raised timeouts.read takes effect after `terraform apply -refresh=false`."
 		if s.last != nil && s.last.Status != 0 {
 			e.Reason += " Before that, " + s.last.Reason
 		}
@@ -83,59 +84,59 @@ func (s *call) failure(err error) *Error {
 	case errors.Is(err, ErrTooLarge):
 		e.Remedy = notServiceRadar
 	default:
-		e.Remedy = "Check that ServiceRadar is up and can be reached from here; `terraform-provider-serviceradar check` finds the step that fails."
+		e.Remedy = "Check that ServiceRadar is up and can be reached from here (the endpoint, HTTPS_PROXY and NO_PROXY); `terraform-provider-serviceradar check` finds the step that fails."
 	}
 	return e
 }
 
-// Unexpected describes a successful answer whose body is not what the API sends.
-func (a *Response) Unexpected(why error) *Error {
+// Unexpected describes a successful response whose body is not what the API sends.
+func (r *Response) Unexpected(why error) *Error {
 	return &Error{
-		Status: a.Status, MayHaveLanded: !a.call.isRead(), Remedy: notServiceRadar,
-		Reason: fmt.Sprintf("%s answered %d with %s: %s.", a.call.subject(), a.Status, a.describeBody(), redact(why.Error(), a.call.secrets)),
+		Status: r.Status, MayHaveLanded: !r.call.isRead(), Remedy: notServiceRadar,
+		Reason: fmt.Sprintf("%s answered %d with %s: %s.", r.call.subject(), r.Status, r.describeBody(), redact(why.Error(), r.call.secrets)),
 	}
 }
 
-func (a *Response) describeBody() string {
-	if len(a.Body) == 0 {
+func (r *Response) describeBody() string {
+	if len(r.Body) == 0 {
 		return "an empty body"
 	}
-	return fmt.Sprintf("%d bytes of %s", len(a.Body), redact(cmp.Or(a.Header.Get("Content-Type"), "unknown type"), a.call.secrets))
+	return fmt.Sprintf("%d bytes of %s", len(r.Body), redact(cmp.Or(r.Header.Get("Content-Type"), "unknown type"), r.call.secrets))
 }
 
-// refusal is nil for the success that the request expects.
-func (a *Response) refusal() error {
-	s := a.call
+// statusError is nil for the success that the request expects.
+func (r *Response) statusError() error {
+	s := r.call
 	switch expected := cmp.Or(s.request.Status, http.StatusOK); {
-	case a.Status == expected:
+	case r.Status == expected:
 		return nil
-	case a.Status < 300:
-		return a.Unexpected(fmt.Errorf("the API answers %d here", expected))
+	case r.Status < 300:
+		return r.Unexpected(fmt.Errorf("the API answers %d here", expected))
 	}
-	problem := parseProblem(a.Body)
-	e := &Error{Status: a.Status, Code: problem.code, Native: problem.native, MayHaveLanded: s.mayHaveLanded, said: problem.String()}
-	e.Transient, _ = classify(&http.Response{StatusCode: a.Status, Header: a.Header}, a.Body, nil)
-	e.RetryAfter = retryAfter(a.Header)
+	problem := parseProblem(r.Body)
+	e := &Error{Status: r.Status, Code: problem.code, Native: problem.native, MayHaveLanded: s.mayHaveLanded, rawText: problem.String()}
+	e.Transient, _ = classify(&http.Response{StatusCode: r.Status, Header: r.Header}, r.Body, nil)
+	e.RetryAfter = retryAfter(r.Header)
 	for _, detail := range problem.details {
 		e.Details = append(e.Details, Detail{detail.Field, redact(detail.Message, s.secrets)})
 	}
-	text := e.said
+	text := e.rawText
 	if !problem.native {
-		text = a.describeBody()
-		if strings.HasPrefix(a.Header.Get("Content-Type"), "text/plain") && len(a.Body) > 0 {
-			text = string(a.Body)
+		text = r.describeBody()
+		if strings.HasPrefix(r.Header.Get("Content-Type"), "text/plain") && len(r.Body) > 0 {
+			text = string(r.Body)
 		}
 	}
-	e.Reason = fmt.Sprintf("%s answered %d %s: %s", s.subject(), a.Status, http.StatusText(a.Status), redact(text, s.secrets))
-	e.Remedy = a.remedy(e)
+	e.Reason = fmt.Sprintf("%s answered %d %s: %s", s.subject(), r.Status, http.StatusText(r.Status), redact(text, s.secrets))
+	e.Remedy = r.remedy(e)
 	return e
 }
 
-func (a *Response) remedy(e *Error) string {
-	s := a.call
+func (r *Response) remedy(e *Error) string {
+	s := r.call
 	switch {
 	case e.Status < 400:
-		location, _, _ := strings.Cut(a.Header.Get("Location"), "?")
+		location, _, _ := strings.Cut(r.Header.Get("Location"), "?")
 		return fmt.Sprintf("It redirects to %q, and no redirect is followed. Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))
 	case e.Transient && e.RetryAfter > MaxRetryAfter:
 		return fmt.Sprintf("The server asks for a wait of %s, and the provider waits at most %s. Try again then.", e.RetryAfter, MaxRetryAfter)
@@ -144,7 +145,7 @@ func (a *Response) remedy(e *Error) string {
 	case !e.Native:
 		return notServiceRadar
 	case e.Status == http.StatusUnauthorized:
-		return "The credential is wrong or expired, or its user is inactive. An API key must be bound to a user."
+		return "The credential is wrong or expired, or its user is inactive. An API key must be bound to a user. Issue a new credential for an active user."
 	case e.Code == "insufficient_scope" && s.isRead():
 		return "This call needs a token with the read scope."
 	case e.Code == "insufficient_scope":

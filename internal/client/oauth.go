@@ -14,7 +14,7 @@ import (
 type tokens struct {
 	mutex   sync.Mutex
 	current *oauth2.Token
-	// refusal is kept because the server allows 20 attempts a minute, and every resource would make one.
+	// refusal caches a refused exchange: the server allows 20 a minute, and every resource would try its own.
 	refusal error
 }
 
@@ -86,25 +86,26 @@ func (c *Client) requestToken(ctx context.Context, scopes []string, retry Retry)
 	if err == nil {
 		return token, nil
 	}
-	// An exchange changes nothing, and the caller's own write has not been sent yet.
+	// A token exchange changes nothing, and the caller's own write has not been sent yet.
 	state.mayHaveLanded = false
-	answered, ok := errors.AsType[*oauth2.RetrieveError](err)
+	retrieveErr, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
 		return nil, state.failure(err)
 	}
-	answer := &Response{Status: answered.Response.StatusCode, Header: answered.Response.Header, Body: answered.Body, call: state}
-	refusal := AsError(answer.refusal())
+	response := &Response{Status: retrieveErr.Response.StatusCode, Header: retrieveErr.Response.Header, Body: retrieveErr.Body, call: state}
+	refusal := AsError(response.statusError())
 	switch {
 	case refusal.Status == 0:
 		refusal.Reason, refusal.Remedy = state.subject()+" gave no token.", notServiceRadar
 	case refusal.Code == "invalid_client":
 		refusal.Remedy = "Check client_id and client_secret. ServiceRadar lists its OAuth clients under /settings/api-credentials."
 	case refusal.Code == "unauthorized_client":
-		refusal.Remedy = "The OAuth client has none of the scopes asked for, or has one that the server has switched off."
+		refusal.Remedy = "The OAuth client has none of the scopes asked for, or has one that the server has switched off. " +
+			"Change its scopes in ServiceRadar, or the access token's scope argument."
 	case refusal.NotFound():
 		refusal.Remedy = "This server is too old to exchange client credentials. Use api_key or api_token."
 	}
-	// This answer is about the exchange, and must not be taken for one about the caller's object.
+	// A 404 from the token route must not pass for the absence of the caller's object.
 	refusal.Native = false
 	return nil, refusal
 }

@@ -11,16 +11,16 @@ import (
 
 const (
 	// A server may cut an echo short or break its lines, so any run this long from a secret is hidden.
-	revealingRun = 8
-	shownBytes   = 1000
+	fragmentLength = 8
+	maxShownBytes  = 1000
 )
 
 // redact makes a server's text fit to show: without secrets or control characters, and of bounded length.
 func redact(text string, secrets []string) string {
-	// Far more than is shown, so that a secret that straddles the visible end is still recognised.
-	text = text[:min(len(text), 64*shownBytes)]
+	// Far more text is searched than is shown, so that a secret that straddles the visible end is still recognised.
+	text = text[:min(len(text), 64*maxShownBytes)]
 	hidden := make([]bool, len(text))
-	for length, runs := range revealingRuns(secrets) {
+	for length, runs := range secretFragments(secrets) {
 		for start := 0; start+length <= len(text); start++ {
 			if runs[text[start:start+length]] {
 				for i := range length {
@@ -31,7 +31,7 @@ func redact(text string, secrets []string) string {
 	}
 	var shown strings.Builder
 	for i := range len(text) {
-		if shown.Len() >= shownBytes {
+		if shown.Len() >= maxShownBytes {
 			shown.WriteString("...")
 			break
 		}
@@ -49,27 +49,27 @@ func redact(text string, secrets []string) string {
 	}, shown.String()))
 }
 
-// revealingRuns returns, by length, the runs of each secret in every spelling that an echo may have.
-func revealingRuns(secrets []string) map[int]map[string]bool {
+// secretFragments returns, by length, the runs of each secret in every spelling that an echo may have.
+func secretFragments(secrets []string) map[int]map[string]bool {
 	runs := map[int]map[string]bool{}
 	for _, secret := range secrets {
-		for _, spelling := range spellings(secret) {
-			length := min(len(spelling), revealingRun)
+		for _, encoding := range encodings(secret) {
+			length := min(len(encoding), fragmentLength)
 			if length == 0 {
 				continue
 			}
 			if runs[length] == nil {
 				runs[length] = map[string]bool{}
 			}
-			for start := 0; start+length <= len(spelling); start++ {
-				runs[length][spelling[start:start+length]] = true
+			for start := 0; start+length <= len(encoding); start++ {
+				runs[length][encoding[start:start+length]] = true
 			}
 		}
 	}
 	return runs
 }
 
-func spellings(secret string) []string {
+func encodings(secret string) []string {
 	inner := func(quoted string) string { return quoted[1 : len(quoted)-1] }
 	inJSON := func(plain string) string {
 		encoded, _ := json.Marshal(plain) // a string always encodes

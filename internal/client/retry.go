@@ -1,16 +1,17 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
+	"github.com/cenkalti/backoff/v5"
 )
 
 // MaxRetryAfter is the longest Retry-After that is waited for: twice the window of the server's rate limits.
@@ -46,36 +47,65 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
-func (c *Client) retrying() http.RoundTripper {
-	library := &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: newAttempt(c.Settings), Timeout: c.Settings.RequestTimeout, CheckRedirect: refuseRedirect},
-		RetryMax:     c.Settings.MaxRetries,
-		RetryWaitMin: c.Settings.FirstPause,
-		RetryWaitMax: c.Settings.LongestPause(),
-		Backoff:      pause,
-		CheckRetry:   c.shouldRetry,
-		ErrorHandler: retryablehttp.PassthroughErrorHandler,
-	}}
+// errTryAgain asks the backoff library for another attempt. The outcome of the last attempt is kept beside it.
+var errTryAgain = errors.New("try again")
+
+// retryingTransport repeats a request as shouldRetry decides, and returns the outcome of the last attempt.
+func (c *Client) retryingTransport() http.RoundTripper {
+	single := &http.Client{Transport: newAttempt(c.Settings), Timeout: c.Settings.RequestTimeout, CheckRedirect: refuseRedirect}
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
-		state := callOf(request.Context())
+		ctx, state := request.Context(), callOf(request.Context())
 		state.method, state.url = request.Method, request.URL.Scheme+"://"+request.URL.Host+request.URL.Path
 		if err := c.outage.unreachable(20 * c.Settings.FirstPause); err != nil {
 			return nil, err
 		}
-		return library.RoundTrip(request)
+		body, err := requestBody(request)
+		if err != nil {
+			return nil, err
+		}
+		var attemptErr error
+		response, err := backoff.Retry(ctx, func() (response *http.Response, _ error) {
+			next := request.Clone(ctx)
+			if len(body) > 0 {
+				next.Body = io.NopCloser(bytes.NewReader(body))
+			}
+			if response, attemptErr = single.Do(next); c.shouldRetry(ctx, response, attemptErr) {
+				return response, errTryAgain
+			}
+			return response, nil
+		}, backoff.WithBackOff(newPauses(c.Settings, state)), backoff.WithMaxTries(uint(c.Settings.MaxRetries)+1), backoff.WithMaxElapsedTime(0))
+		if err != nil && !errors.Is(err, errTryAgain) {
+			return nil, ctx.Err() // the library gives the context's cause, which need not say whether it was a deadline
+		}
+		return response, attemptErr
 	})
 }
 
-// pause backs off, and waits longer when the server asks for that.
-func pause(first, longest time.Duration, retries int, response *http.Response) time.Duration {
-	wait := retryablehttp.DefaultBackoff(first, longest, retries, nil)
-	if response != nil {
-		return max(wait, retryAfter(response.Header))
+// requestBody reads a request's body, so that each attempt can send it again.
+func requestBody(request *http.Request) ([]byte, error) {
+	if request.Body == nil {
+		return nil, nil
 	}
-	return wait
+	defer func() { _ = request.Body.Close() }()
+	return io.ReadAll(request.Body)
 }
 
-// retryAfter is zero when an answer names no time. A date is measured on the server's clock.
+// pauses double from one retry to the next, and are longer when the server asks for that. The library's own
+// RetryAfterError would also shorten a pause, and start the doubling again.
+type pauses struct {
+	backoff.BackOff
+	call *call
+}
+
+func newPauses(s Settings, state *call) pauses {
+	return pauses{&backoff.ExponentialBackOff{InitialInterval: s.FirstPause, MaxInterval: s.LongestPause(), Multiplier: 2}, state}
+}
+
+func (p pauses) NextBackOff() time.Duration {
+	return max(p.BackOff.NextBackOff(), p.call.last.RetryAfter)
+}
+
+// retryAfter is zero when a response names no time. A date is measured on the server's clock.
 func retryAfter(header http.Header) time.Duration {
 	text := header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(text, 10, 32); err == nil {
@@ -92,7 +122,8 @@ func retryAfter(header http.Header) time.Duration {
 	return max(until.Sub(now), 0)
 }
 
-func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
+// shouldRetry records the outcome of an attempt, and decides on another.
+func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err error) bool {
 	state := callOf(ctx)
 	transient, unsent := classify(response, state.body, err)
 	if !state.isRead() && !unsent && (transient || err != nil || response.StatusCode >= http.StatusInternalServerError) {
@@ -100,27 +131,27 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 	}
 	if !transient {
 		c.outage.end()
-		return false, nil
+		return false
 	}
 	if ctx.Err() != nil {
-		return false, nil //nolint:nilerr // the caller gets the last outcome, which says more than the context
+		return false // the caller gets the last outcome, which says more than the context
 	}
 	if err != nil {
 		state.last = state.failure(err)
 	} else {
-		state.last = AsError((&Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).refusal())
+		state.last = AsError((&Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).statusError())
 	}
 	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent && !state.request.ReadOnly || state.last.RetryAfter > MaxRetryAfter {
-		return false, nil
+		return false
 	}
 	// A write that may have landed always gets its retries: they are how it reaches state.
-	if !state.mayHaveLanded && c.outage.going() {
-		return false, nil
+	if !state.mayHaveLanded && c.outage.active() {
+		return false
 	}
 	if !state.mayHaveLanded && state.attempts > max(c.Settings.MaxRetries, 1) {
 		c.outage.start(err)
 	}
-	return true, nil
+	return true
 }
 
 // classify says whether a failure may pass, and whether the server certainly did not act on the request.
@@ -159,43 +190,4 @@ func IsTLSError(err error) bool {
 func neverConnected(err error) bool {
 	operation, ok := errors.AsType[*net.OpError](err)
 	return ok && (operation.Op == "dial" || operation.Op == "proxyconnect")
-}
-
-// outage stops hundreds of resources from each waiting out the same dead server. Once one request has used up its
-// retries, the others get a single attempt until the server answers again.
-type outage struct {
-	mutex   sync.Mutex
-	since   time.Time
-	dialErr error
-}
-
-func (o *outage) start(err error) {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	o.since, o.dialErr = time.Now(), nil
-	if neverConnected(err) {
-		o.dialErr = err
-	}
-}
-
-func (o *outage) end() {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	o.since, o.dialErr = time.Time{}, nil
-}
-
-func (o *outage) going() bool {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	return !o.since.IsZero()
-}
-
-// unreachable spares even the single attempt just after a failure to connect, since that can be a long timeout.
-func (o *outage) unreachable(window time.Duration) error {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	if time.Since(o.since) < window {
-		return o.dialErr
-	}
-	return nil
 }

@@ -28,8 +28,8 @@ func faultyServer(t *testing.T, effect emulator.Effect) *emulator.Server {
 	return server
 }
 
-// hastyClient pauses for a millisecond where the provider pauses for 250.
-func hastyClient(t *testing.T, server *emulator.Server, changes ...func(*Settings)) *Client {
+// fastRetryClient pauses for a millisecond where the provider pauses for 250.
+func fastRetryClient(t *testing.T, server *emulator.Server, changes ...func(*Settings)) *Client {
 	t.Helper()
 	settings, err := Resolve(Arguments{Endpoint: server.URL, APIToken: server.APIToken, CACertificate: server.CACertificate}, "test")
 	if err != nil {
@@ -94,7 +94,7 @@ func TestRetryPolicy(t *testing.T) {
 			server := faultyServer(t, c.effect)
 			for policy, retried := range map[Retry]bool{RetryTransient: c.transient, RetryUnsent: c.transient && !c.mayHaveLanded, RetryNever: false} {
 				server.ResetRequests()
-				_, err := hastyClient(t, server).Do(t.Context(), createSecretRequest(policy))
+				_, err := fastRetryClient(t, server).Do(t.Context(), createSecretRequest(policy))
 				if got := AsError(err); err == nil || got.Transient != c.transient || got.MayHaveLanded != c.mayHaveLanded {
 					t.Errorf("policy %d: got %#v, want transient %t and may have landed %t", policy, got, c.transient, c.mayHaveLanded)
 				}
@@ -107,6 +107,40 @@ func TestRetryPolicy(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPostThatOnlyReadsIsTreatedAsARead(t *testing.T) {
+	t.Parallel()
+	request := createSecretRequest(RetryUnsent)
+	request.ReadOnly = true
+	for name, c := range map[string]struct {
+		effect   emulator.Effect
+		attempts int
+		remedy   string
+	}{
+		"502":          {emulator.Respond(502, "text/html", "No"), 1 + retriesInTests, "raise max_retries"},
+		"dropped":      {emulator.Drop(), 1 + retriesInTests, "is up"},
+		"a login page": {emulator.Respond(200, "text/html", "Sign in"), 1, notServiceRadar},
+		"scope":        {emulator.Respond(403, "application/json", `{"error":"insufficient_scope"}`), 1, "the read scope"},
+	} {
+		server := faultyServer(t, c.effect)
+		_, err := fastRetryClient(t, server).Do(t.Context(), request)
+		if got := AsError(err); got.MayHaveLanded || !strings.Contains(got.Remedy, c.remedy) || len(server.Requests()) != c.attempts {
+			t.Errorf("%s: got %#v after %d attempts, want %q after %d", name, got, len(server.Requests()), c.remedy, c.attempts)
+		}
+	}
+}
+
+func TestEveryAttemptSendsTheWholeBody(t *testing.T) {
+	t.Parallel()
+	server := faultyServer(t, nil)
+	server.Inject(emulator.Fault{Times: retriesInTests, Effect: emulator.RetryAfter(http.StatusTooManyRequests, 0)})
+	if _, err := fastRetryClient(t, server).Do(t.Context(), createSecretRequest(RetryUnsent)); err != nil {
+		t.Fatal(err)
+	}
+	if _, created := server.Named(emulator.Secrets, "lab"); !created || len(server.Requests()) != 1+retriesInTests {
+		t.Errorf("created: %t, after %d attempts", created, len(server.Requests()))
 	}
 }
 
@@ -129,8 +163,12 @@ func TestPause(t *testing.T) {
 		{0, "Sun, 01 Mar 2026 12:00:20 GMT", 20 * time.Second},
 		{0, "Sun, 01 Mar 2026 11:00:00 GMT", 250 * time.Millisecond},
 	} {
-		response := &http.Response{StatusCode: http.StatusBadGateway, Header: http.Header{"Retry-After": {c.retryAfter}, "Date": {noon}}}
-		if got := pause(250*time.Millisecond, 8*time.Second, c.retries, response); got != c.want {
+		last := &Error{RetryAfter: retryAfter(http.Header{"Retry-After": {c.retryAfter}, "Date": {noon}})}
+		pauses := newPauses(Settings{FirstPause: 250 * time.Millisecond}, &call{last: last})
+		for range c.retries {
+			pauses.NextBackOff()
+		}
+		if got := pauses.NextBackOff(); got != c.want {
 			t.Errorf("after %d retries, with Retry-After %q: %s, want %s", c.retries, c.retryAfter, got, c.want)
 		}
 	}
@@ -141,7 +179,7 @@ func TestRetryAfterIsWaitedForUntilTheDeadline(t *testing.T) {
 	server := faultyServer(t, emulator.RetryAfter(http.StatusTooManyRequests, 100))
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 	defer cancel()
-	_, err := hastyClient(t, server).Do(ctx, listSecretsRequest())
+	_, err := fastRetryClient(t, server).Do(ctx, listSecretsRequest())
 	if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "429") || len(server.Requests()) != 1 {
 		t.Errorf("got %v after %d attempts, want a timeout that tells of the one 429", err, len(server.Requests()))
 	}
@@ -150,7 +188,7 @@ func TestRetryAfterIsWaitedForUntilTheDeadline(t *testing.T) {
 func TestEndlessRetryAfterIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, emulator.RetryAfter(http.StatusServiceUnavailable, 3600))
-	_, err := hastyClient(t, server).Do(t.Context(), listSecretsRequest())
+	_, err := fastRetryClient(t, server).Do(t.Context(), listSecretsRequest())
 	if !strings.Contains(AsError(err).Remedy, "a wait of 1h0m0s") || len(server.Requests()) != 1 {
 		t.Errorf("got %v after %d attempts, want one attempt and the wait named", err, len(server.Requests()))
 	}
@@ -159,7 +197,7 @@ func TestEndlessRetryAfterIsNotWaitedFor(t *testing.T) {
 func TestOutageIsWaitedOutOnce(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, emulator.RespondAfterHandling(http.StatusBadGateway))
-	c := hastyClient(t, server)
+	c := fastRetryClient(t, server)
 	attempts := func(situation string, request Request, want int) {
 		t.Helper()
 		server.ResetRequests()
@@ -180,7 +218,7 @@ func TestOutageIsWaitedOutOnce(t *testing.T) {
 func TestUnreachableServerIsNotDialledByEveryRequest(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, nil)
-	c := hastyClient(t, server)
+	c := fastRetryClient(t, server)
 	server.Close()
 	_, err := c.Do(t.Context(), createSecretRequest(RetryUnsent))
 	if got := AsError(err); got.MayHaveLanded || !strings.Contains(got.Reason, "(4 attempts)") || !strings.Contains(got.Remedy, "is up") {
@@ -197,7 +235,7 @@ func TestUnreachableServerIsNotDialledByEveryRequest(t *testing.T) {
 func TestElapsedCoversAnAttemptWithAnEarlierToken(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, nil)
-	c := hastyClient(t, server, func(s *Settings) { s.APIToken, s.ClientID, s.ClientSecret = "", server.ClientID, server.ClientSecret })
+	c := fastRetryClient(t, server, func(s *Settings) { s.APIToken, s.ClientID, s.ClientSecret = "", server.ClientID, server.ClientSecret })
 	arrivals := make(chan time.Time, 2)
 	server.Inject(emulator.Fault{Path: "/api/", Effect: emulator.Before(func() {
 		arrivals <- time.Now()
@@ -205,11 +243,11 @@ func TestElapsedCoversAnAttemptWithAnEarlierToken(t *testing.T) {
 		server.ExpireTokens()
 	})})
 	server.Inject(emulator.Fault{Path: "/api/", Effect: emulator.Before(func() { arrivals <- time.Now() })})
-	answer, err := c.Do(t.Context(), listSecretsRequest())
+	response, err := c.Do(t.Context(), listSecretsRequest())
 	if err != nil {
 		t.Fatal(err)
 	}
-	if first, second := <-arrivals, <-arrivals; second.Add(-answer.Elapsed).After(first) {
+	if first, second := <-arrivals, <-arrivals; second.Add(-response.Elapsed).After(first) {
 		t.Error("Elapsed leaves out the first attempt, so its create would count as adopted")
 	}
 }
@@ -218,7 +256,7 @@ func TestOnlyTheCatalogProvesAToken(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"{}", "null", "[]", "<form>Sign in</form>", ""} {
 		server := faultyServer(t, emulator.Respond(http.StatusOK, "application/json", body))
-		if err := hastyClient(t, server).proveToken(t.Context(), server.APIToken); err == nil {
+		if err := fastRetryClient(t, server).verifyToken(t.Context(), server.APIToken); err == nil {
 			t.Errorf("the answer %q passed for proof", body)
 		}
 	}

@@ -15,13 +15,13 @@ import (
 	"golang.org/x/net/http/httpproxy"
 )
 
-// The largest answers that are read. A full page of rules, each with a long CA bundle, is about 8 MiB.
+// The largest responses that are read. A full page of rules, each with a long CA bundle, is about 8 MiB.
 const (
 	MaxListBytes   = 64 << 20
 	MaxObjectBytes = 8 << 20
 )
 
-// ErrTooLarge marks an answer past those limits.
+// ErrTooLarge marks a response past MaxListBytes or MaxObjectBytes.
 var ErrTooLarge = errors.New("the answer is too large")
 
 // ProxyRefusal is a proxy's refusal to open a tunnel.
@@ -38,7 +38,7 @@ func (s Settings) Proxy() (*url.URL, error) {
 
 func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
-// attempt sends a request once and reads the whole answer, so that a body that breaks off is retried too.
+// attempt sends a request once and reads the whole response, so that a body that breaks off is retried too.
 type attempt struct {
 	transport *http.Transport
 	userAgent string
@@ -71,7 +71,8 @@ func (a attempt) RoundTrip(request *http.Request) (*http.Response, error) {
 	request.Header.Set("User-Agent", a.userAgent)
 	request.Header.Set("Accept", "application/json")
 	if request.Header.Get("Idempotency-Key") != "" {
-		// net/http would repeat it unseen, and a failure to connect would then pass for a write that was never sent.
+		// With GetBody, net/http silently repeats a request that has an idempotency key. If that repeat failed to
+		// connect, a write that the server had received would pass for one that was never sent.
 		request.GetBody = nil
 	}
 	state.attempts++

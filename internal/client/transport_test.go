@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httptrace"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -18,7 +19,7 @@ import (
 func TestCertificateErrorIsNotRetried(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, nil)
-	_, err := hastyClient(t, server, func(s *Settings) { s.Roots = nil }).Do(t.Context(), createSecretRequest(RetryTransient))
+	_, err := fastRetryClient(t, server, func(s *Settings) { s.Roots = nil }).Do(t.Context(), createSecretRequest(RetryTransient))
 	if got := AsError(err); !IsTLSError(err) || got.Transient || got.MayHaveLanded || !strings.Contains(got.Remedy, "ca_certificate") {
 		t.Errorf("got %#v, want a lasting TLS error that names ca_certificate", got)
 	}
@@ -31,9 +32,11 @@ func TestPlainHTTPServerIsNotRetried(t *testing.T) {
 	t.Parallel()
 	plain := httptest.NewServer(http.NotFoundHandler())
 	defer plain.Close()
-	c := hastyClient(t, faultyServer(t, nil), func(s *Settings) { s.Endpoint.Host = plain.Listener.Addr().String() })
-	if _, err := c.Do(t.Context(), listSecretsRequest()); !IsTLSError(err) || strings.Contains(err.Error(), "attempts") {
-		t.Errorf("got %v, want a TLS error after one attempt", err)
+	c := fastRetryClient(t, faultyServer(t, nil), func(s *Settings) { s.Endpoint.Host = plain.Listener.Addr().String() })
+	var attempts atomic.Int64
+	ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{GetConn: func(string) { attempts.Add(1) }})
+	if _, err := c.Do(ctx, listSecretsRequest()); !IsTLSError(err) || attempts.Load() != 1 || strings.Contains(err.Error(), "attempts") {
+		t.Errorf("got %v after %d attempts, want a TLS error after one", err, attempts.Load())
 	}
 }
 
@@ -41,7 +44,7 @@ func TestRequestTimeoutEndsAnAttemptAndNotTheRequest(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, nil)
 	server.Inject(emulator.Fault{Effect: emulator.After(func() { <-t.Context().Done() })})
-	c := hastyClient(t, server, func(s *Settings) { s.RequestTimeout = time.Second })
+	c := fastRetryClient(t, server, func(s *Settings) { s.RequestTimeout = time.Second })
 	if _, err := c.Do(t.Context(), createSecretRequest(RetryTransient)); err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +56,7 @@ func TestRequestTimeoutEndsAnAttemptAndNotTheRequest(t *testing.T) {
 func TestServerThatDiesAfterAWriteMayHaveCarriedItOut(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, nil)
-	c := hastyClient(t, server)
+	c := fastRetryClient(t, server)
 	// net/http repeats a request by itself only on a connection that it has used before.
 	if _, err := c.Do(t.Context(), listSecretsRequest()); err != nil {
 		t.Fatal(err)
@@ -67,7 +70,7 @@ func TestServerThatDiesAfterAWriteMayHaveCarriedItOut(t *testing.T) {
 func TestAnswerJustWithinTheLimitIsRead(t *testing.T) {
 	t.Parallel()
 	server := faultyServer(t, emulator.Oversized(MaxObjectBytes-100))
-	if _, err := hastyClient(t, server).Do(t.Context(), listSecretsRequest()); err != nil {
+	if _, err := fastRetryClient(t, server).Do(t.Context(), listSecretsRequest()); err != nil {
 		t.Error(err)
 	}
 }
@@ -103,7 +106,7 @@ func TestOversizedAnswerIsRefusedInBoundedMemory(t *testing.T) {
 				attempts.Add(1)
 				c.effect(w, r, next)
 			})
-			client, request := hastyClient(t, server), listSecretsRequest()
+			client, request := fastRetryClient(t, server), listSecretsRequest()
 			request.List = c.list
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
@@ -132,7 +135,7 @@ func TestARetryAfterSilenceGetsANewConnection(t *testing.T) {
 	ingress.TLS = &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
 	ingress.StartTLS()
 	defer ingress.Close()
-	c := hastyClient(t, faultyServer(t, nil), func(s *Settings) {
+	c := fastRetryClient(t, faultyServer(t, nil), func(s *Settings) {
 		s.Endpoint.Host, s.RequestTimeout = ingress.Listener.Addr().String(), 500*time.Millisecond
 		s.Roots.AddCert(ingress.Certificate())
 	})

@@ -1,0 +1,50 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+)
+
+// tokenVerification records the last time that the server was seen to accept a token.
+type tokenVerification struct {
+	mutex      sync.Mutex
+	token      string
+	verifiedAt time.Time
+}
+
+// verifyToken shows that a token was good when a response was given, by using it afterwards on a route that refuses
+// a bad one. That route is rate-limited, so callers that wait together share one request.
+func (c *Client) verifyToken(ctx context.Context, token string) error {
+	responded := time.Now()
+	c.verification.mutex.Lock()
+	defer c.verification.mutex.Unlock()
+	if c.verification.token == token && c.verification.verifiedAt.After(responded) {
+		return nil
+	}
+	verifiedAt := time.Now()
+	response, err := c.send(ctx, Request{List: true, Send: func(ctx context.Context, client *api.Client) (*http.Response, error) {
+		return client.GetQueryCatalog(ctx)
+	}}, token)
+	if err == nil {
+		err = response.statusError()
+	}
+	var catalog map[string]json.RawMessage
+	if err == nil && (json.Unmarshal(response.Body, &catalog) != nil || len(catalog) == 0) {
+		err = response.Unexpected(errors.New("it is not the query catalog"))
+	}
+	if err != nil {
+		failure := AsError(err)
+		failure.Reason = "The server answered as it does to a caller whom it does not know, so the token was tried on another route. " + failure.Reason
+		// A 404 from the catalog route must not pass for the absence of the caller's object.
+		failure.Native = failure.Native && !failure.NotFound()
+		return failure
+	}
+	c.verification.token, c.verification.verifiedAt = token, verifiedAt
+	return nil
+}
