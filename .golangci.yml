@@ -3,6 +3,7 @@ linters:
   default: standard
   enable:
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - misspell
@@ -13,6 +14,39 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    depguard:
+      rules:
+        shipped:
+          files:
+            - "$all"
+            - "!$test"
+            - "!${base-path}/internal/codegen/**"
+            - "!${base-path}/internal/devtools/**"
+            - "!${base-path}/internal/testing/**"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/internal/codegen
+              desc: what ships imports nothing that generates, serves developers or tests
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/internal/devtools
+              desc: what ships imports nothing that generates, serves developers or tests
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/internal/testing
+              desc: what ships imports nothing that generates, serves developers or tests
+        lifecycle:
+          files:
+            - "${base-path}/provider/lifecycle/**"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider/overlay
+              desc: the lifecycle knows no overlay or hook by name
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider/hooks
+              desc: the lifecycle knows no overlay or hook by name
+        overlays:
+          files:
+            - "${base-path}/provider/overlay/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/
+              desc: an overlay stands alone, and only package provider puts the parts together
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider/hooks
+              desc: an overlay stands alone, and only package provider puts the parts together
     revive:
       rules:
         - name: exported
@@ -23,6 +57,12 @@ linters:
     staticcheck:
       # ST1005 wants lower-case errors without a full stop, but these are shown to operators as sentences.
       checks: [all, -ST1005]
+  exclusions:
+    # Generated files are exempt by default, and depguard must see gen/.
+    generated: disable
+    rules:
+      - path: ^gen/
+        linters: [copyloopvar, durationcheck, errcheck, errorlint, ineffassign, misspell, nilerr, predeclared, revive, staticcheck, unconvert, unparam, unused, usestdlibvars]
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -1,4 +1,4 @@
-package cli_test
+package e2e
 
 import (
 	"encoding/json"
@@ -14,28 +14,26 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
-
-// runner has a server, and none of the developer's proxy settings.
-type runner struct {
+// subcommandRunner has a server, and none of the developer's proxy settings.
+type subcommandRunner struct {
 	*clitest.Workspace
 	server *emulator.Server
 }
 
-func newRunner(t *testing.T) runner {
+func newSubcommandRunner(t *testing.T) subcommandRunner {
 	server := clitest.Server(t)
 	w := clitest.NewWorkspace(t, server)
 	maps.Copy(w.Env, map[string]string{"HTTPS_PROXY": "", "https_proxy": "", "NO_PROXY": "", "no_proxy": ""})
-	return runner{w, server}
+	return subcommandRunner{w, server}
 }
 
-func (r runner) run(line string) clitest.Result {
+func (r subcommandRunner) run(line string) clitest.Result {
 	return r.Exec(clitest.Binary(), strings.Fields(line)...)
 }
 
-func TestUsage(t *testing.T) {
+func TestSubcommandUsage(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t)
+	r := newSubcommandRunner(t)
 	r.run("").Succeeds("Usage:", "check [-wait DURATION]", "export -out DIR", "SERVICERADAR_ENDPOINT")
 	r.run("version").Succeeds("terraform-provider-serviceradar ").Without("Usage:")
 	r.run("export -h").Succeeds("-out folder", "role_profiles")
@@ -50,9 +48,9 @@ func TestUsage(t *testing.T) {
 	}
 }
 
-func TestCheck(t *testing.T) {
+func TestCheckSubcommand(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t)
+	r := newSubcommandRunner(t)
 	r.run("check").Succeeds("ok settings", "ok dns", "ok proxy none", "ok tls", "ok readiness", "ok credential", "ok plugin_assignments").Without(r.server.APIToken, "Remedy")
 
 	r.Env["SERVICERADAR_API_TOKEN"] = r.server.Account(emulator.Account{Role: "operator"}).APIToken
@@ -75,7 +73,7 @@ func TestCheck(t *testing.T) {
 
 func TestCheckWaits(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t)
+	r := newSubcommandRunner(t)
 	r.server.Inject(emulator.Fault{Times: 2, Effect: emulator.RetryAfter(http.StatusServiceUnavailable, 5)})
 	result := r.run("check -wait 10m -json").Succeeds(`"ok": true`)
 	if !json.Valid([]byte(result.Stdout)) || strings.Count(result.Output, "waiting for readiness") != 1 {
@@ -87,7 +85,7 @@ func TestCheckWaits(t *testing.T) {
 
 func TestCheckFindsDNSAndProxyFaults(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t)
+	r := newSubcommandRunner(t)
 	// Go's own resolver refuses a name with an empty label without sending a query.
 	r.Env["GODEBUG"], r.Env["SERVICERADAR_ENDPOINT"] = "netdns=go", "https://serviceradar..test"
 	r.run("check").Fails("failed dns", "skipped proxy not reached", "Remedy: Check the spelling of serviceradar..test")
@@ -118,9 +116,9 @@ func TestCheckFindsDNSAndProxyFaults(t *testing.T) {
 	r.run("check -wait 10m").Fails("failed tls", "Check the endpoint's name and port")
 }
 
-func TestExport(t *testing.T) {
+func TestExportSubcommand(t *testing.T) {
 	t.Parallel()
-	r := newRunner(t)
+	r := newSubcommandRunner(t)
 	clitest.NewFleet(r.server, 4)
 	r.run("export -out adopted -skip ansible_controllers -source example.com/ops/serviceradar").
 		Succeeds("network_credential_secrets: 1", "ansible_controllers: not exported", "Wrote 3 resources to adopted")
