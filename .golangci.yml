@@ -62,7 +62,7 @@ linters:
     generated: disable
     rules:
       - path: ^gen/
-        linters: [copyloopvar, durationcheck, errcheck, errorlint, ineffassign, misspell, nilerr, predeclared, revive, staticcheck, unconvert, unparam, unused, usestdlibvars]
+        linters: [copyloopvar, durationcheck, errcheck, errorlint, gofmt, goimports, ineffassign, misspell, nilerr, predeclared, revive, staticcheck, unconvert, unparam, unused, usestdlibvars]
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -69,7 +69,7 @@ func TestMismatch(t *testing.T) {
 	if err := Mismatch(object, emulator.Object{"name": "lab", "description": nil}); err != nil {
 		t.Error(err)
 	}
-	for _, want := range []emulator.Object{{"descripton": nil}, {"name": nil}, {"name": "other"}, {"description": ""}} {
+	for _, want := range []emulator.Object{{"desc": nil}, {"name": nil}, {"name": "other"}, {"description": ""}} {
 		if Mismatch(object, want) == nil {
 			t.Errorf("%v passes for %v", object, want)
 		}
