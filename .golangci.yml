@@ -47,6 +47,16 @@ linters:
               desc: an overlay stands alone, and only package provider puts the parts together
             - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider/hooks
               desc: an overlay stands alone, and only package provider puts the parts together
+        family-neutral:
+          files:
+            - "${base-path}/internal/remote/**"
+            - "${base-path}/internal/family/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/gen/families
+              desc: this code serves every family alike; code for one family belongs in provider/hooks
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider
+              desc: this code serves every family alike; code for one family belongs in provider/hooks
     revive:
       rules:
         - name: exported
