@@ -5,6 +5,7 @@ package main
 //go:generate go run ./internal/codegen/cmd/generate
 //go:generate go tool tfplugingen-framework generate resources --input gen/provider_code_spec.json --output gen/resources --package resources
 //go:generate go tool tfplugingen-framework generate data-sources --input gen/provider_code_spec.json --output gen/datasources --package datasources
+//go:generate go run ./internal/codegen/cmd/prune
 //go:generate go run ./internal/codegen/cmd/surface
 //go:generate go run ./internal/codegen/cmd/reference
 

@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -13,7 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -23,89 +21,27 @@ var AlertRule = &family.Family{
 	Plural: "alert_rules",
 	Noun:   "alert rule",
 	Path:   "/api/v2/stateful-alert-rules",
+	Key:    "id",
 	Traits: family.Traits{
 		BearerOnly:               true,
 		Filters:                  []string{"name"},
 		MayBeMissing:             true,
 		EmptyWhenUnauthenticated: true,
-		Unique:                   [][]string{[]string{"name"}},
+		Unique:                   [][]string{{"name"}},
 		FindBy:                   []string{"name"},
-		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{family.Condition{Attribute: "managed"}, family.Condition{Attribute: "plugin_package_id"}, family.Condition{Attribute: "name", Prefix: "declarative_check:"}}, Reason: "the server, a plugin or a declarative check owns it, and may rewrite or delete it"},
-		Divides:                  []family.Division{family.Division{Divisor: "bucket_seconds", Dividend: "window_seconds"}},
+		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "plugin_package_id"}, {Attribute: "name", Prefix: "declarative_check:"}}, Reason: "the server, a plugin or a declarative check owns it, and may rewrite or delete it"},
+		Divides:                  []family.Division{{Divisor: "bucket_seconds", Dividend: "window_seconds"}},
 	},
-	Attributes: []family.Attribute{
-		{Name: "alert", Field: "alert", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "bucket_seconds", Field: "bucket_seconds", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(1))}, Type: types.Int64Type, Default: types.Int64Value(60), Example: types.Int64Value(30)},
-		{Name: "cooldown_seconds", Field: "cooldown_seconds", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(300)},
-		{Name: "description", Field: "description", Mode: "cleared", Type: types.StringType},
-		{Name: "enabled", Field: "enabled", Mode: "defaulted", Type: types.BoolType, Default: types.BoolValue(true)},
-		{Name: "event", Field: "event", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "group_by", Field: "group_by", Mode: "defaulted", Limits: family.Limits{NotBlank: true}, Type: types.ListType{ElemType: types.StringType}, Default: types.ListValueMust(types.StringType, []attr.Value{types.StringValue("serviceradar.sync.integration_source_id")})},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "managed", Field: "managed", Mode: "computed", Type: types.BoolType},
-		{Name: "match", Field: "match", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("link flaps")},
-		{Name: "plugin_package_id", Field: "plugin_package_id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "priority", Field: "priority", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(100)},
-		{Name: "renotify_seconds", Field: "renotify_seconds", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(21600)},
-		{Name: "signal", Field: "signal", Mode: "defaulted", Limits: family.Limits{LowerCase: true}, Type: types.StringType, Default: types.StringValue("log"), Example: types.StringValue("event")},
-		{Name: "template_fingerprint", Field: "template_fingerprint", Mode: "computed", Type: types.StringType},
-		{Name: "template_version", Field: "template_version", Mode: "computed", Type: types.Int64Type},
-		{Name: "threshold", Field: "threshold", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(1))}, Type: types.Int64Type, Default: types.Int64Value(5)},
-		{Name: "window_seconds", Field: "window_seconds", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(1))}, Type: types.Int64Type, Default: types.Int64Value(600), Example: types.Int64Value(1200)},
-	},
+	Attributes:       alertRuleAttributes,
+	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},
 	ResourceSchema:   resources.AlertRuleResourceSchema,
 	DataSourceSchema: datasources.AlertRuleDataSourceSchema,
 	Create: &family.Operation{
 		Permission: "the operator or admin role",
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.AlertRuleCreate
-			body.Data.Type = "stateful-alert-rule"
-			model := alertRuleModel(call.Values)
-			if call.Values.Has("alert") {
-				convert.Nullable(&body.Data.Attributes.Alert, model.Alert, convert.ToJSON)
-			}
-			if call.Values.Has("bucket_seconds") {
-				convert.Optional(&body.Data.Attributes.BucketSeconds, model.BucketSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("cooldown_seconds") {
-				convert.Optional(&body.Data.Attributes.CooldownSeconds, model.CooldownSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Data.Attributes.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Nullable(&body.Data.Attributes.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("event") {
-				convert.Nullable(&body.Data.Attributes.Event, model.Event, convert.ToJSON)
-			}
-			if call.Values.Has("group_by") {
-				convert.Nullable(&body.Data.Attributes.GroupBy, model.GroupBy, convert.ToTexts)
-			}
-			if call.Values.Has("match") {
-				convert.Nullable(&body.Data.Attributes.Match, model.Match, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Data.Attributes.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("priority") {
-				convert.Nullable(&body.Data.Attributes.Priority, model.Priority, convert.ToInteger)
-			}
-			if call.Values.Has("renotify_seconds") {
-				convert.Optional(&body.Data.Attributes.RenotifySeconds, model.RenotifySeconds, convert.ToInteger)
-			}
-			if call.Values.Has("signal") {
-				convert.Optional(&body.Data.Attributes.Signal, model.Signal, convert.ToText)
-			}
-			if call.Values.Has("threshold") {
-				convert.Optional(&body.Data.Attributes.Threshold, model.Threshold, convert.ToInteger)
-			}
-			if call.Values.Has("window_seconds") {
-				convert.Optional(&body.Data.Attributes.WindowSeconds, model.WindowSeconds, convert.ToInteger)
-			}
-			return client.CreateAlertRuleWithApplicationVndAPIPlusJSONBody(ctx, body)
+			body := family.Body{Names: []string{"alert", "bucket_seconds", "cooldown_seconds", "description", "enabled", "event", "group_by", "match", "name", "priority", "renotify_seconds", "signal", "threshold", "window_seconds"}, InData: true, ResourceType: "stateful-alert-rule"}
+			return client.CreateAlertRuleWithBody(ctx, "application/vnd.api+json", body.Encode(alertRuleAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -118,18 +54,17 @@ var AlertRule = &family.Family{
 	},
 	List: &family.Operation{
 		Permission: "the viewer, operator or admin role",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListAlertRulesParams
-			model := alertRuleModel(call.Values)
-			if call.Values.Has("name") {
-				convert.Optional(&params.FilterName, model.Name, convert.ToText)
-			}
+			setText(&params.FilterName, call.Values, "name")
 			return client.ListAlertRules(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "the viewer, operator or admin role",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetAlertRule(ctx, call.ID)
@@ -139,136 +74,76 @@ var AlertRule = &family.Family{
 		Permission: "the operator or admin role",
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.AlertRuleUpdate
-			body.Data.Type = "stateful-alert-rule"
-			body.Data.Id = call.ID
-			model := alertRuleModel(call.Values)
-			if call.Values.Has("alert") {
-				convert.Nullable(&body.Data.Attributes.Alert, model.Alert, convert.ToJSON)
-			}
-			if call.Values.Has("bucket_seconds") {
-				convert.Optional(&body.Data.Attributes.BucketSeconds, model.BucketSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("cooldown_seconds") {
-				convert.Optional(&body.Data.Attributes.CooldownSeconds, model.CooldownSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Data.Attributes.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Nullable(&body.Data.Attributes.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("event") {
-				convert.Nullable(&body.Data.Attributes.Event, model.Event, convert.ToJSON)
-			}
-			if call.Values.Has("group_by") {
-				convert.Nullable(&body.Data.Attributes.GroupBy, model.GroupBy, convert.ToTexts)
-			}
-			if call.Values.Has("match") {
-				convert.Nullable(&body.Data.Attributes.Match, model.Match, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Data.Attributes.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("priority") {
-				convert.Nullable(&body.Data.Attributes.Priority, model.Priority, convert.ToInteger)
-			}
-			if call.Values.Has("renotify_seconds") {
-				convert.Optional(&body.Data.Attributes.RenotifySeconds, model.RenotifySeconds, convert.ToInteger)
-			}
-			if call.Values.Has("signal") {
-				convert.Optional(&body.Data.Attributes.Signal, model.Signal, convert.ToText)
-			}
-			if call.Values.Has("threshold") {
-				convert.Optional(&body.Data.Attributes.Threshold, model.Threshold, convert.ToInteger)
-			}
-			if call.Values.Has("window_seconds") {
-				convert.Optional(&body.Data.Attributes.WindowSeconds, model.WindowSeconds, convert.ToInteger)
-			}
-			return client.UpdateAlertRuleWithApplicationVndAPIPlusJSONBody(ctx, call.ID, body)
+			body := family.Body{Names: []string{"alert", "bucket_seconds", "cooldown_seconds", "description", "enabled", "event", "group_by", "match", "name", "priority", "renotify_seconds", "signal", "threshold", "window_seconds"}, InData: true, ResourceType: "stateful-alert-rule", WithID: true}
+			return client.UpdateAlertRuleWithBody(ctx, call.ID, "application/vnd.api+json", body.Encode(alertRuleAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.AlertRuleDocument
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return alertRuleRecord(answer.Data), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page api.AlertRuleList
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page.Data, nil, alertRuleRecord)
-	},
 }
 
-func alertRuleRecord(object api.AlertRule) family.Record {
-	model := resources.AlertRuleModel{
-		Alert:               convert.JSON(convert.Pointer(object.Attributes.Alert)),
-		BucketSeconds:       convert.Integer(&object.Attributes.BucketSeconds),
-		CooldownSeconds:     convert.Integer(&object.Attributes.CooldownSeconds),
-		Description:         convert.Text(convert.Pointer(object.Attributes.Description)),
-		Enabled:             convert.Boolean(convert.Pointer(object.Attributes.Enabled)),
-		Event:               convert.JSON(convert.Pointer(object.Attributes.Event)),
-		GroupBy:             convert.List(convert.Pointer(object.Attributes.GroupBy), types.StringType, convert.Text),
-		Id:                  convert.Text(&object.Id),
-		Managed:             convert.Boolean(object.Attributes.Managed),
-		Match:               convert.JSON(convert.Pointer(object.Attributes.Match)),
-		Name:                convert.Text(&object.Attributes.Name),
-		PluginPackageId:     convert.Text(convert.Pointer(object.Attributes.PluginPackageId)),
-		Priority:            convert.Integer(convert.Pointer(object.Attributes.Priority)),
-		RenotifySeconds:     convert.Integer(&object.Attributes.RenotifySeconds),
-		Signal:              convert.Text(&object.Attributes.Signal),
-		TemplateFingerprint: convert.Text(convert.Pointer(object.Attributes.TemplateFingerprint)),
-		TemplateVersion:     convert.Integer(convert.Pointer(object.Attributes.TemplateVersion)),
-		Threshold:           convert.Integer(&object.Attributes.Threshold),
-		WindowSeconds:       convert.Integer(&object.Attributes.WindowSeconds),
-	}
-	return family.Record{
-		"alert":                model.Alert,
-		"bucket_seconds":       model.BucketSeconds,
-		"cooldown_seconds":     model.CooldownSeconds,
-		"description":          model.Description,
-		"enabled":              model.Enabled,
-		"event":                model.Event,
-		"group_by":             model.GroupBy,
-		"id":                   model.Id,
-		"managed":              model.Managed,
-		"match":                model.Match,
-		"name":                 model.Name,
-		"plugin_package_id":    model.PluginPackageId,
-		"priority":             model.Priority,
-		"renotify_seconds":     model.RenotifySeconds,
-		"signal":               model.Signal,
-		"template_fingerprint": model.TemplateFingerprint,
-		"template_version":     model.TemplateVersion,
-		"threshold":            model.Threshold,
-		"window_seconds":       model.WindowSeconds,
-	}
+var alertRuleAttributes = []family.Attribute{
+	{Name: "alert", Field: "alert", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
+	{Name: "bucket_seconds", Field: "bucket_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(60), Example: types.Int64Value(30), Limits: family.Limits{Minimum: new(float64(1))}, EmptyWhenAbsent: true},
+	{Name: "cooldown_seconds", Field: "cooldown_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(300), EmptyWhenAbsent: true},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Nullable: true},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), Nullable: true},
+	{Name: "event", Field: "event", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
+	{Name: "group_by", Field: "group_by", Type: types.ListType{ElemType: types.StringType}, Mode: "defaulted", Default: types.ListValueMust(types.StringType, []attr.Value{types.StringValue("serviceradar.sync.integration_source_id")}), Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}, Nullable: true},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "managed", Field: "managed", Type: types.BoolType, Mode: "computed"},
+	{Name: "match", Field: "match", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("link flaps"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "plugin_package_id", Field: "plugin_package_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}},
+	{Name: "priority", Field: "priority", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(100), Nullable: true},
+	{Name: "renotify_seconds", Field: "renotify_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(21600), EmptyWhenAbsent: true},
+	{Name: "signal", Field: "signal", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("log"), Example: types.StringValue("event"), Limits: family.Limits{LowerCase: true}, EmptyWhenAbsent: true},
+	{Name: "template_fingerprint", Field: "template_fingerprint", Type: types.StringType, Mode: "computed"},
+	{Name: "template_version", Field: "template_version", Type: types.Int64Type, Mode: "computed"},
+	{Name: "threshold", Field: "threshold", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(5), Limits: family.Limits{Minimum: new(float64(1))}, EmptyWhenAbsent: true},
+	{Name: "window_seconds", Field: "window_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(600), Example: types.Int64Value(1200), Limits: family.Limits{Minimum: new(float64(1))}, EmptyWhenAbsent: true},
 }
 
-func alertRuleModel(values family.Record) resources.AlertRuleModel {
-	return resources.AlertRuleModel{
-		Alert:               family.Get[types.String](values, "alert"),
-		BucketSeconds:       family.Get[types.Int64](values, "bucket_seconds"),
-		CooldownSeconds:     family.Get[types.Int64](values, "cooldown_seconds"),
-		Description:         family.Get[types.String](values, "description"),
-		Enabled:             family.Get[types.Bool](values, "enabled"),
-		Event:               family.Get[types.String](values, "event"),
-		GroupBy:             family.Get[types.List](values, "group_by"),
-		Id:                  family.Get[types.String](values, "id"),
-		Managed:             family.Get[types.Bool](values, "managed"),
-		Match:               family.Get[types.String](values, "match"),
-		Name:                family.Get[types.String](values, "name"),
-		PluginPackageId:     family.Get[types.String](values, "plugin_package_id"),
-		Priority:            family.Get[types.Int64](values, "priority"),
-		RenotifySeconds:     family.Get[types.Int64](values, "renotify_seconds"),
-		Signal:              family.Get[types.String](values, "signal"),
-		TemplateFingerprint: family.Get[types.String](values, "template_fingerprint"),
-		TemplateVersion:     family.Get[types.Int64](values, "template_version"),
-		Threshold:           family.Get[types.Int64](values, "threshold"),
-		WindowSeconds:       family.Get[types.Int64](values, "window_seconds"),
-	}
+// AlertRuleFields has a handle for each attribute.
+var AlertRuleFields = AlertRuleHandles{
+	Alert:               family.NewHandle[types.String](&alertRuleAttributes[0]),
+	BucketSeconds:       family.NewHandle[types.Int64](&alertRuleAttributes[1]),
+	CooldownSeconds:     family.NewHandle[types.Int64](&alertRuleAttributes[2]),
+	Description:         family.NewHandle[types.String](&alertRuleAttributes[3]),
+	Enabled:             family.NewHandle[types.Bool](&alertRuleAttributes[4]),
+	Event:               family.NewHandle[types.String](&alertRuleAttributes[5]),
+	GroupBy:             family.NewHandle[types.List](&alertRuleAttributes[6]),
+	Id:                  family.NewHandle[types.String](&alertRuleAttributes[7]),
+	Managed:             family.NewHandle[types.Bool](&alertRuleAttributes[8]),
+	Match:               family.NewHandle[types.String](&alertRuleAttributes[9]),
+	Name:                family.NewHandle[types.String](&alertRuleAttributes[10]),
+	PluginPackageId:     family.NewHandle[types.String](&alertRuleAttributes[11]),
+	Priority:            family.NewHandle[types.Int64](&alertRuleAttributes[12]),
+	RenotifySeconds:     family.NewHandle[types.Int64](&alertRuleAttributes[13]),
+	Signal:              family.NewHandle[types.String](&alertRuleAttributes[14]),
+	TemplateFingerprint: family.NewHandle[types.String](&alertRuleAttributes[15]),
+	TemplateVersion:     family.NewHandle[types.Int64](&alertRuleAttributes[16]),
+	Threshold:           family.NewHandle[types.Int64](&alertRuleAttributes[17]),
+	WindowSeconds:       family.NewHandle[types.Int64](&alertRuleAttributes[18]),
+}
+
+// AlertRuleHandles holds the handles of an object's members.
+type AlertRuleHandles struct {
+	Alert               family.Handle[types.String]
+	BucketSeconds       family.Handle[types.Int64]
+	CooldownSeconds     family.Handle[types.Int64]
+	Description         family.Handle[types.String]
+	Enabled             family.Handle[types.Bool]
+	Event               family.Handle[types.String]
+	GroupBy             family.Handle[types.List]
+	Id                  family.Handle[types.String]
+	Managed             family.Handle[types.Bool]
+	Match               family.Handle[types.String]
+	Name                family.Handle[types.String]
+	PluginPackageId     family.Handle[types.String]
+	Priority            family.Handle[types.Int64]
+	RenotifySeconds     family.Handle[types.Int64]
+	Signal              family.Handle[types.String]
+	TemplateFingerprint family.Handle[types.String]
+	TemplateVersion     family.Handle[types.Int64]
+	Threshold           family.Handle[types.Int64]
+	WindowSeconds       family.Handle[types.Int64]
 }

@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -12,7 +11,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -22,37 +20,19 @@ var AnsibleController = &family.Family{
 	Plural: "ansible_controllers",
 	Noun:   "controller",
 	Path:   "/api/admin/ansible-controllers",
+	Key:    "id",
 	Traits: family.Traits{
 		Versioned:  true,
 		Idempotent: true,
 		ListCap:    500,
 		Filters:    []string{"name", "agent_id", "enabled"},
-		Unique:     [][]string{[]string{"name"}},
+		Unique:     [][]string{{"name"}},
 		FindBy:     []string{"name"},
 		Switch:     "enabled",
 		InUse:      &family.InUse{Code: "controller_in_use"},
 	},
-	Attributes: []family.Attribute{
-		{Name: "agent_id", Field: "agent_id", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("edge-1")},
-		{Name: "awx_version", Field: "awx_version", Mode: "computed", Type: types.StringType},
-		{Name: "base_url", Field: "base_url", Mode: "required", Limits: family.Limits{NotBlank: true, Format: "likely-url"}, Type: types.StringType, Example: types.StringValue("https://awx.example.com")},
-		{Name: "callback_credential_secret_id", Field: "callback_credential_secret_id", Mode: "cleared", Limits: family.Limits{Format: "uuid"}, References: "network_credential_secret", Type: types.StringType},
-		{Name: "catalog_sync_interval_seconds", Field: "catalog_sync_interval_seconds", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(60))}, Type: types.Int64Type, Default: types.Int64Value(600)},
-		{Name: "description", Field: "description", Mode: "cleared", Type: types.StringType},
-		{Name: "enabled", Field: "enabled", Mode: "defaulted", Type: types.BoolType, Default: types.BoolValue(true)},
-		{Name: "etag", Mode: "computed", Type: types.StringType},
-		{Name: "execution_credential_secret_id", Field: "execution_credential_secret_id", Mode: "cleared", Limits: family.Limits{Format: "uuid"}, References: "network_credential_secret", Type: types.StringType},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "inserted_at", Field: "inserted_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "inventory_sync_interval_seconds", Field: "inventory_sync_interval_seconds", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(30))}, Type: types.Int64Type, Default: types.Int64Value(300)},
-		{Name: "last_health_at", Field: "last_health_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "last_health_summary", Field: "last_health_summary", Mode: "computed", Type: types.StringType},
-		{Name: "metadata", Field: "metadata", Mode: "left alone", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("awx")},
-		{Name: "status", Field: "status", Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "ok", "degraded", "unreachable", "unauthorized"}}, Type: types.StringType},
-		{Name: "sync_credential_secret_id", Field: "sync_credential_secret_id", Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, References: "network_credential_secret", Type: types.StringType},
-		{Name: "updated_at", Field: "updated_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-	},
+	Attributes:       ansibleControllerAttributes,
+	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.AnsibleControllerResourceSchema,
 	DataSourceSchema: datasources.AnsibleControllerDataSourceSchema,
 	Create: &family.Operation{
@@ -60,43 +40,9 @@ var AnsibleController = &family.Family{
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.CreateAnsibleControllerParams
-			params.IdempotencyKey = convert.IfSet(call.IdempotencyKey)
-			var body api.AnsibleControllerCreate
-			model := ansibleControllerModel(call.Values)
-			if call.Values.Has("agent_id") {
-				convert.Required(&body.AgentId, model.AgentId, convert.ToText)
-			}
-			if call.Values.Has("base_url") {
-				convert.Required(&body.BaseUrl, model.BaseUrl, convert.ToText)
-			}
-			if call.Values.Has("callback_credential_secret_id") {
-				convert.Nullable(&body.CallbackCredentialSecretId, model.CallbackCredentialSecretId, convert.ToText)
-			}
-			if call.Values.Has("catalog_sync_interval_seconds") {
-				convert.Optional(&body.CatalogSyncIntervalSeconds, model.CatalogSyncIntervalSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&body.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("execution_credential_secret_id") {
-				convert.Nullable(&body.ExecutionCredentialSecretId, model.ExecutionCredentialSecretId, convert.ToText)
-			}
-			if call.Values.Has("inventory_sync_interval_seconds") {
-				convert.Optional(&body.InventorySyncIntervalSeconds, model.InventorySyncIntervalSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("metadata") {
-				convert.Optional(&body.Metadata, model.Metadata, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("sync_credential_secret_id") {
-				convert.Required(&body.SyncCredentialSecretId, model.SyncCredentialSecretId, convert.ToText)
-			}
-			return client.CreateAnsibleController(ctx, &params, body)
+			params.IdempotencyKey = ifSet(call.IdempotencyKey)
+			body := family.Body{Names: []string{"agent_id", "base_url", "callback_credential_secret_id", "catalog_sync_interval_seconds", "description", "enabled", "execution_credential_secret_id", "inventory_sync_interval_seconds", "metadata", "name", "sync_credential_secret_id"}}
+			return client.CreateAnsibleControllerWithBody(ctx, &params, "application/json", body.Encode(ansibleControllerAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -113,7 +59,7 @@ var AnsibleController = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.DisableAnsibleControllerParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
+			params.IfMatch = ifSet(call.IfMatch)
 			return client.DisableAnsibleController(ctx, call.ID, &params)
 		},
 	},
@@ -122,31 +68,26 @@ var AnsibleController = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.EnableAnsibleControllerParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
+			params.IfMatch = ifSet(call.IfMatch)
 			return client.EnableAnsibleController(ctx, call.ID, &params)
 		},
 	},
 	List: &family.Operation{
 		Permission: "ansible.controllers.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListAnsibleControllersParams
-			model := ansibleControllerModel(call.Values)
-			if call.Values.Has("name") {
-				convert.Optional(&params.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("agent_id") {
-				convert.Optional(&params.AgentId, model.AgentId, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&params.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			params.Limit = convert.IfSet(call.Limit)
+			setText(&params.Name, call.Values, "name")
+			setText(&params.AgentId, call.Values, "agent_id")
+			params.Enabled = family.Get[types.Bool](call.Values, "enabled").ValueBoolPointer()
+			params.Limit = ifSet(call.Limit)
 			return client.ListAnsibleControllers(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "ansible.controllers.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetAnsibleController(ctx, call.ID)
@@ -157,125 +98,77 @@ var AnsibleController = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.UpdateAnsibleControllerParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
-			var body api.AnsibleControllerUpdate
-			model := ansibleControllerModel(call.Values)
-			if call.Values.Has("agent_id") {
-				convert.Optional(&body.AgentId, model.AgentId, convert.ToText)
-			}
-			if call.Values.Has("base_url") {
-				convert.Optional(&body.BaseUrl, model.BaseUrl, convert.ToText)
-			}
-			if call.Values.Has("callback_credential_secret_id") {
-				convert.Nullable(&body.CallbackCredentialSecretId, model.CallbackCredentialSecretId, convert.ToText)
-			}
-			if call.Values.Has("catalog_sync_interval_seconds") {
-				convert.Optional(&body.CatalogSyncIntervalSeconds, model.CatalogSyncIntervalSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("description") {
-				convert.Optional(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&body.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("execution_credential_secret_id") {
-				convert.Nullable(&body.ExecutionCredentialSecretId, model.ExecutionCredentialSecretId, convert.ToText)
-			}
-			if call.Values.Has("inventory_sync_interval_seconds") {
-				convert.Optional(&body.InventorySyncIntervalSeconds, model.InventorySyncIntervalSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("metadata") {
-				convert.Optional(&body.Metadata, model.Metadata, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("sync_credential_secret_id") {
-				convert.Optional(&body.SyncCredentialSecretId, model.SyncCredentialSecretId, convert.ToText)
-			}
-			return client.UpdateAnsibleController(ctx, call.ID, &params, body)
+			params.IfMatch = ifSet(call.IfMatch)
+			body := family.Body{Names: []string{"agent_id", "base_url", "callback_credential_secret_id", "catalog_sync_interval_seconds", "description", "enabled", "execution_credential_secret_id", "inventory_sync_interval_seconds", "metadata", "name", "sync_credential_secret_id"}}
+			return client.UpdateAnsibleControllerWithBody(ctx, call.ID, &params, "application/json", body.Encode(ansibleControllerAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.AnsibleController
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return ansibleControllerRecord(answer), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page []api.AnsibleController
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page, nil, ansibleControllerRecord)
-	},
 }
 
-func ansibleControllerRecord(object api.AnsibleController) family.Record {
-	model := resources.AnsibleControllerModel{
-		AgentId:                      convert.Text(&object.AgentId),
-		AwxVersion:                   convert.Text(convert.Pointer(object.AwxVersion)),
-		BaseUrl:                      convert.Text(&object.BaseUrl),
-		CallbackCredentialSecretId:   convert.Text(convert.Pointer(object.CallbackCredentialSecretId)),
-		CatalogSyncIntervalSeconds:   convert.Integer(&object.CatalogSyncIntervalSeconds),
-		Description:                  convert.Text(convert.Pointer(object.Description)),
-		Enabled:                      convert.Boolean(&object.Enabled),
-		ExecutionCredentialSecretId:  convert.Text(convert.Pointer(object.ExecutionCredentialSecretId)),
-		Id:                           convert.Text(&object.Id),
-		InsertedAt:                   convert.Text(&object.InsertedAt),
-		InventorySyncIntervalSeconds: convert.Integer(&object.InventorySyncIntervalSeconds),
-		LastHealthAt:                 convert.Text(convert.Pointer(object.LastHealthAt)),
-		LastHealthSummary:            convert.Text(convert.Pointer(object.LastHealthSummary)),
-		Metadata:                     convert.JSON(&object.Metadata),
-		Name:                         convert.Text(&object.Name),
-		Status:                       convert.Text(&object.Status),
-		SyncCredentialSecretId:       convert.Text(convert.Pointer(object.SyncCredentialSecretId)),
-		UpdatedAt:                    convert.Text(&object.UpdatedAt),
-	}
-	return family.Record{
-		"agent_id":                        model.AgentId,
-		"awx_version":                     model.AwxVersion,
-		"base_url":                        model.BaseUrl,
-		"callback_credential_secret_id":   model.CallbackCredentialSecretId,
-		"catalog_sync_interval_seconds":   model.CatalogSyncIntervalSeconds,
-		"description":                     model.Description,
-		"enabled":                         model.Enabled,
-		"etag":                            model.Etag,
-		"execution_credential_secret_id":  model.ExecutionCredentialSecretId,
-		"id":                              model.Id,
-		"inserted_at":                     model.InsertedAt,
-		"inventory_sync_interval_seconds": model.InventorySyncIntervalSeconds,
-		"last_health_at":                  model.LastHealthAt,
-		"last_health_summary":             model.LastHealthSummary,
-		"metadata":                        model.Metadata,
-		"name":                            model.Name,
-		"status":                          model.Status,
-		"sync_credential_secret_id":       model.SyncCredentialSecretId,
-		"updated_at":                      model.UpdatedAt,
-	}
+var ansibleControllerAttributes = []family.Attribute{
+	{Name: "agent_id", Field: "agent_id", Type: types.StringType, Mode: "required", Example: types.StringValue("edge-1"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "awx_version", Field: "awx_version", Type: types.StringType, Mode: "computed"},
+	{Name: "base_url", Field: "base_url", Type: types.StringType, Mode: "required", Example: types.StringValue("https://awx.example.com"), Limits: family.Limits{NotBlank: true, Format: "likely-url"}, EmptyWhenAbsent: true},
+	{Name: "callback_credential_secret_id", Field: "callback_credential_secret_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}, Nullable: true, References: "network_credential_secret"},
+	{Name: "catalog_sync_interval_seconds", Field: "catalog_sync_interval_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(600), Limits: family.Limits{Minimum: new(float64(60))}, EmptyWhenAbsent: true},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared"},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), EmptyWhenAbsent: true},
+	{Name: "etag", Type: types.StringType, Mode: "computed"},
+	{Name: "execution_credential_secret_id", Field: "execution_credential_secret_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}, Nullable: true, References: "network_credential_secret"},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
+	{Name: "inventory_sync_interval_seconds", Field: "inventory_sync_interval_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(300), Limits: family.Limits{Minimum: new(float64(30))}, EmptyWhenAbsent: true},
+	{Name: "last_health_at", Field: "last_health_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "last_health_summary", Field: "last_health_summary", Type: types.StringType, Mode: "computed"},
+	{Name: "metadata", Field: "metadata", Type: types.StringType, Mode: "left alone", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("awx"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "ok", "degraded", "unreachable", "unauthorized"}}, EmptyWhenAbsent: true},
+	{Name: "sync_credential_secret_id", Field: "sync_credential_secret_id", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, References: "network_credential_secret"},
+	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 }
 
-func ansibleControllerModel(values family.Record) resources.AnsibleControllerModel {
-	return resources.AnsibleControllerModel{
-		AgentId:                      family.Get[types.String](values, "agent_id"),
-		AwxVersion:                   family.Get[types.String](values, "awx_version"),
-		BaseUrl:                      family.Get[types.String](values, "base_url"),
-		CallbackCredentialSecretId:   family.Get[types.String](values, "callback_credential_secret_id"),
-		CatalogSyncIntervalSeconds:   family.Get[types.Int64](values, "catalog_sync_interval_seconds"),
-		Description:                  family.Get[types.String](values, "description"),
-		Enabled:                      family.Get[types.Bool](values, "enabled"),
-		Etag:                         family.Get[types.String](values, "etag"),
-		ExecutionCredentialSecretId:  family.Get[types.String](values, "execution_credential_secret_id"),
-		Id:                           family.Get[types.String](values, "id"),
-		InsertedAt:                   family.Get[types.String](values, "inserted_at"),
-		InventorySyncIntervalSeconds: family.Get[types.Int64](values, "inventory_sync_interval_seconds"),
-		LastHealthAt:                 family.Get[types.String](values, "last_health_at"),
-		LastHealthSummary:            family.Get[types.String](values, "last_health_summary"),
-		Metadata:                     family.Get[types.String](values, "metadata"),
-		Name:                         family.Get[types.String](values, "name"),
-		Status:                       family.Get[types.String](values, "status"),
-		SyncCredentialSecretId:       family.Get[types.String](values, "sync_credential_secret_id"),
-		UpdatedAt:                    family.Get[types.String](values, "updated_at"),
-	}
+// AnsibleControllerFields has a handle for each attribute.
+var AnsibleControllerFields = AnsibleControllerHandles{
+	AgentId:                      family.NewHandle[types.String](&ansibleControllerAttributes[0]),
+	AwxVersion:                   family.NewHandle[types.String](&ansibleControllerAttributes[1]),
+	BaseUrl:                      family.NewHandle[types.String](&ansibleControllerAttributes[2]),
+	CallbackCredentialSecretId:   family.NewHandle[types.String](&ansibleControllerAttributes[3]),
+	CatalogSyncIntervalSeconds:   family.NewHandle[types.Int64](&ansibleControllerAttributes[4]),
+	Description:                  family.NewHandle[types.String](&ansibleControllerAttributes[5]),
+	Enabled:                      family.NewHandle[types.Bool](&ansibleControllerAttributes[6]),
+	Etag:                         family.NewHandle[types.String](&ansibleControllerAttributes[7]),
+	ExecutionCredentialSecretId:  family.NewHandle[types.String](&ansibleControllerAttributes[8]),
+	Id:                           family.NewHandle[types.String](&ansibleControllerAttributes[9]),
+	InsertedAt:                   family.NewHandle[types.String](&ansibleControllerAttributes[10]),
+	InventorySyncIntervalSeconds: family.NewHandle[types.Int64](&ansibleControllerAttributes[11]),
+	LastHealthAt:                 family.NewHandle[types.String](&ansibleControllerAttributes[12]),
+	LastHealthSummary:            family.NewHandle[types.String](&ansibleControllerAttributes[13]),
+	Metadata:                     family.NewHandle[types.String](&ansibleControllerAttributes[14]),
+	Name:                         family.NewHandle[types.String](&ansibleControllerAttributes[15]),
+	Status:                       family.NewHandle[types.String](&ansibleControllerAttributes[16]),
+	SyncCredentialSecretId:       family.NewHandle[types.String](&ansibleControllerAttributes[17]),
+	UpdatedAt:                    family.NewHandle[types.String](&ansibleControllerAttributes[18]),
+}
+
+// AnsibleControllerHandles holds the handles of an object's members.
+type AnsibleControllerHandles struct {
+	AgentId                      family.Handle[types.String]
+	AwxVersion                   family.Handle[types.String]
+	BaseUrl                      family.Handle[types.String]
+	CallbackCredentialSecretId   family.Handle[types.String]
+	CatalogSyncIntervalSeconds   family.Handle[types.Int64]
+	Description                  family.Handle[types.String]
+	Enabled                      family.Handle[types.Bool]
+	Etag                         family.Handle[types.String]
+	ExecutionCredentialSecretId  family.Handle[types.String]
+	Id                           family.Handle[types.String]
+	InsertedAt                   family.Handle[types.String]
+	InventorySyncIntervalSeconds family.Handle[types.Int64]
+	LastHealthAt                 family.Handle[types.String]
+	LastHealthSummary            family.Handle[types.String]
+	Metadata                     family.Handle[types.String]
+	Name                         family.Handle[types.String]
+	Status                       family.Handle[types.String]
+	SyncCredentialSecretId       family.Handle[types.String]
+	UpdatedAt                    family.Handle[types.String]
 }

@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -12,7 +11,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -22,29 +20,18 @@ var AnsibleRepository = &family.Family{
 	Plural: "ansible_repositories",
 	Noun:   "repository",
 	Path:   "/api/admin/ansible-repositories",
+	Key:    "id",
 	Traits: family.Traits{
 		Versioned:  true,
 		Idempotent: true,
 		Paged:      true,
 		ListCap:    500,
-		Unique:     [][]string{[]string{"name"}, []string{"git_url", "git_ref"}},
+		Unique:     [][]string{{"name"}, {"git_url", "git_ref"}},
 		FindBy:     []string{"name"},
 		InUse:      &family.InUse{Code: "repository_in_use"},
 	},
-	Attributes: []family.Attribute{
-		{Name: "credential_secret_id", Field: "credential_secret_id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, References: "network_credential_secret", Type: types.StringType},
-		{Name: "description", Field: "description", Mode: "cleared", Limits: family.Limits{MinLength: 1, MaxLength: 4096, InBytes: true}, Type: types.StringType},
-		{Name: "etag", Mode: "computed", Type: types.StringType},
-		{Name: "git_ref", Field: "git_ref", Mode: "defaulted", Limits: family.Limits{Pattern: "^[^\\x00-\\x20\\x7f~^:?*\\[\\\\]+$", Forbidden: "\\.\\.|@\\{|//|^[-/.]|[/.]$|\\.lock$", Rule: "a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`", MinLength: 1, MaxLength: 255, InBytes: true}, Type: types.StringType, Default: types.StringValue("main"), Example: types.StringValue("stable")},
-		{Name: "git_url", Field: "git_url", Mode: "required", Limits: family.Limits{NotBlank: true, Format: "https-url", Pattern: "^[Hh][Tt][Tt][Pp][Ss]://[^/?#@\\s:][^/?#@\\s]*(/[^?#\\s]*)?$", Rule: "an `https://` URL with a host and no user info, query or fragment", MaxLength: 4096, InBytes: true}, Type: types.StringType, Example: types.StringValue("https://git.example.com/ops/playbooks.git")},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "inserted_at", Field: "inserted_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "last_sync_at", Field: "last_sync_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "last_sync_status", Field: "last_sync_status", Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "ok", "error"}}, Type: types.StringType},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true, MinLength: 1, MaxLength: 255, InBytes: true}, Type: types.StringType, Example: types.StringValue("playbooks")},
-		{Name: "sync_interval_seconds", Field: "sync_interval_seconds", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(60))}, Type: types.Int64Type, Default: types.Int64Value(600)},
-		{Name: "updated_at", Field: "updated_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-	},
+	Attributes:       ansibleRepositoryAttributes,
+	Envelope:         family.Envelope{Rows: "items"},
 	ResourceSchema:   resources.AnsibleRepositoryResourceSchema,
 	DataSourceSchema: datasources.AnsibleRepositoryDataSourceSchema,
 	Create: &family.Operation{
@@ -53,24 +40,8 @@ var AnsibleRepository = &family.Family{
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.CreateAnsibleRepositoryParams
 			params.IdempotencyKey = call.IdempotencyKey
-			var body api.AnsibleRepositoryCreate
-			model := ansibleRepositoryModel(call.Values)
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("git_ref") {
-				convert.Optional(&body.GitRef, model.GitRef, convert.ToText)
-			}
-			if call.Values.Has("git_url") {
-				convert.Required(&body.GitUrl, model.GitUrl, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("sync_interval_seconds") {
-				convert.Optional(&body.SyncIntervalSeconds, model.SyncIntervalSeconds, convert.ToInteger)
-			}
-			return client.CreateAnsibleRepository(ctx, &params, body)
+			body := family.Body{Names: []string{"description", "git_ref", "git_url", "name", "sync_interval_seconds"}}
+			return client.CreateAnsibleRepositoryWithBody(ctx, &params, "application/json", body.Encode(ansibleRepositoryAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -84,16 +55,18 @@ var AnsibleRepository = &family.Family{
 	},
 	List: &family.Operation{
 		Permission: "ansible.catalog.view",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListAnsibleRepositoriesParams
-			params.Limit = convert.IfSet(call.Limit)
-			params.After = convert.IfSet(call.After)
+			params.Limit = ifSet(call.Limit)
+			params.After = ifSet(call.After)
 			return client.ListAnsibleRepositories(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "ansible.catalog.view",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetAnsibleRepository(ctx, call.ID)
@@ -105,85 +78,55 @@ var AnsibleRepository = &family.Family{
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.UpdateAnsibleRepositoryParams
 			params.IfMatch = call.IfMatch
-			var body api.AnsibleRepositoryUpdate
-			model := ansibleRepositoryModel(call.Values)
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("git_ref") {
-				convert.Optional(&body.GitRef, model.GitRef, convert.ToText)
-			}
-			if call.Values.Has("git_url") {
-				convert.Optional(&body.GitUrl, model.GitUrl, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("sync_interval_seconds") {
-				convert.Optional(&body.SyncIntervalSeconds, model.SyncIntervalSeconds, convert.ToInteger)
-			}
-			return client.UpdateAnsibleRepository(ctx, call.ID, &params, body)
+			body := family.Body{Names: []string{"description", "git_ref", "git_url", "name", "sync_interval_seconds"}}
+			return client.UpdateAnsibleRepositoryWithBody(ctx, call.ID, &params, "application/json", body.Encode(ansibleRepositoryAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.AnsibleRepository
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return ansibleRepositoryRecord(answer), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page api.AnsibleRepositoryPage
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page.Items, page.NextCursor, ansibleRepositoryRecord)
-	},
 }
 
-func ansibleRepositoryRecord(object api.AnsibleRepository) family.Record {
-	model := resources.AnsibleRepositoryModel{
-		CredentialSecretId:  convert.Text(convert.Pointer(object.CredentialSecretId)),
-		Description:         convert.Text(convert.Pointer(object.Description)),
-		GitRef:              convert.Text(&object.GitRef),
-		GitUrl:              convert.Text(convert.Pointer(object.GitUrl)),
-		Id:                  convert.Text(&object.Id),
-		InsertedAt:          convert.Text(&object.InsertedAt),
-		LastSyncAt:          convert.Text(convert.Pointer(object.LastSyncAt)),
-		LastSyncStatus:      convert.Text(&object.LastSyncStatus),
-		Name:                convert.Text(&object.Name),
-		SyncIntervalSeconds: convert.Integer(&object.SyncIntervalSeconds),
-		UpdatedAt:           convert.Text(&object.UpdatedAt),
-	}
-	return family.Record{
-		"credential_secret_id":  model.CredentialSecretId,
-		"description":           model.Description,
-		"etag":                  model.Etag,
-		"git_ref":               model.GitRef,
-		"git_url":               model.GitUrl,
-		"id":                    model.Id,
-		"inserted_at":           model.InsertedAt,
-		"last_sync_at":          model.LastSyncAt,
-		"last_sync_status":      model.LastSyncStatus,
-		"name":                  model.Name,
-		"sync_interval_seconds": model.SyncIntervalSeconds,
-		"updated_at":            model.UpdatedAt,
-	}
+var ansibleRepositoryAttributes = []family.Attribute{
+	{Name: "credential_secret_id", Field: "credential_secret_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, References: "network_credential_secret"},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Limits: family.Limits{MinLength: 1, MaxLength: 4096, InBytes: true}, Nullable: true},
+	{Name: "etag", Type: types.StringType, Mode: "computed"},
+	{Name: "git_ref", Field: "git_ref", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("main"), Example: types.StringValue("stable"), Limits: family.Limits{Pattern: "^[^\\x00-\\x20\\x7f~^:?*\\[\\\\]+$", Forbidden: "\\.\\.|@\\{|//|^[-/.]|[/.]$|\\.lock$", Rule: "a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`", MinLength: 1, MaxLength: 255, InBytes: true}, EmptyWhenAbsent: true},
+	{Name: "git_url", Field: "git_url", Type: types.StringType, Mode: "required", Example: types.StringValue("https://git.example.com/ops/playbooks.git"), Limits: family.Limits{NotBlank: true, Format: "https-url", Pattern: "^[Hh][Tt][Tt][Pp][Ss]://[^/?#@\\s:][^/?#@\\s]*(/[^?#\\s]*)?$", Rule: "an `https://` URL with a host and no user info, query or fragment", MaxLength: 4096, InBytes: true}},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
+	{Name: "last_sync_at", Field: "last_sync_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "last_sync_status", Field: "last_sync_status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "ok", "error"}}, EmptyWhenAbsent: true},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("playbooks"), Limits: family.Limits{NotBlank: true, MinLength: 1, MaxLength: 255, InBytes: true}, EmptyWhenAbsent: true},
+	{Name: "sync_interval_seconds", Field: "sync_interval_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(600), Limits: family.Limits{Minimum: new(float64(60))}, EmptyWhenAbsent: true},
+	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 }
 
-func ansibleRepositoryModel(values family.Record) resources.AnsibleRepositoryModel {
-	return resources.AnsibleRepositoryModel{
-		CredentialSecretId:  family.Get[types.String](values, "credential_secret_id"),
-		Description:         family.Get[types.String](values, "description"),
-		Etag:                family.Get[types.String](values, "etag"),
-		GitRef:              family.Get[types.String](values, "git_ref"),
-		GitUrl:              family.Get[types.String](values, "git_url"),
-		Id:                  family.Get[types.String](values, "id"),
-		InsertedAt:          family.Get[types.String](values, "inserted_at"),
-		LastSyncAt:          family.Get[types.String](values, "last_sync_at"),
-		LastSyncStatus:      family.Get[types.String](values, "last_sync_status"),
-		Name:                family.Get[types.String](values, "name"),
-		SyncIntervalSeconds: family.Get[types.Int64](values, "sync_interval_seconds"),
-		UpdatedAt:           family.Get[types.String](values, "updated_at"),
-	}
+// AnsibleRepositoryFields has a handle for each attribute.
+var AnsibleRepositoryFields = AnsibleRepositoryHandles{
+	CredentialSecretId:  family.NewHandle[types.String](&ansibleRepositoryAttributes[0]),
+	Description:         family.NewHandle[types.String](&ansibleRepositoryAttributes[1]),
+	Etag:                family.NewHandle[types.String](&ansibleRepositoryAttributes[2]),
+	GitRef:              family.NewHandle[types.String](&ansibleRepositoryAttributes[3]),
+	GitUrl:              family.NewHandle[types.String](&ansibleRepositoryAttributes[4]),
+	Id:                  family.NewHandle[types.String](&ansibleRepositoryAttributes[5]),
+	InsertedAt:          family.NewHandle[types.String](&ansibleRepositoryAttributes[6]),
+	LastSyncAt:          family.NewHandle[types.String](&ansibleRepositoryAttributes[7]),
+	LastSyncStatus:      family.NewHandle[types.String](&ansibleRepositoryAttributes[8]),
+	Name:                family.NewHandle[types.String](&ansibleRepositoryAttributes[9]),
+	SyncIntervalSeconds: family.NewHandle[types.Int64](&ansibleRepositoryAttributes[10]),
+	UpdatedAt:           family.NewHandle[types.String](&ansibleRepositoryAttributes[11]),
+}
+
+// AnsibleRepositoryHandles holds the handles of an object's members.
+type AnsibleRepositoryHandles struct {
+	CredentialSecretId  family.Handle[types.String]
+	Description         family.Handle[types.String]
+	Etag                family.Handle[types.String]
+	GitRef              family.Handle[types.String]
+	GitUrl              family.Handle[types.String]
+	Id                  family.Handle[types.String]
+	InsertedAt          family.Handle[types.String]
+	LastSyncAt          family.Handle[types.String]
+	LastSyncStatus      family.Handle[types.String]
+	Name                family.Handle[types.String]
+	SyncIntervalSeconds family.Handle[types.Int64]
+	UpdatedAt           family.Handle[types.String]
 }

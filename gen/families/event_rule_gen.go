@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -12,7 +11,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -22,55 +20,25 @@ var EventRule = &family.Family{
 	Plural: "event_rules",
 	Noun:   "event rule",
 	Path:   "/api/v2/event-rules",
+	Key:    "id",
 	Traits: family.Traits{
 		BearerOnly:               true,
 		Filters:                  []string{"name"},
 		MayBeMissing:             true,
 		EmptyWhenUnauthenticated: true,
-		Unique:                   [][]string{[]string{"name"}},
+		Unique:                   [][]string{{"name"}},
 		FindBy:                   []string{"name"},
 	},
-	Attributes: []family.Attribute{
-		{Name: "enabled", Field: "enabled", Mode: "defaulted", Type: types.BoolType, Default: types.BoolValue(true)},
-		{Name: "event", Field: "event", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "match", Field: "match", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("promote link down")},
-		{Name: "priority", Field: "priority", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(100)},
-		{Name: "source", Field: "source", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "source_type", Field: "source_type", Mode: "defaulted", Limits: family.Limits{Enum: []string{"log", "metric"}}, Type: types.StringType, Default: types.StringValue("log")},
-	},
+	Attributes:       eventRuleAttributes,
+	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},
 	ResourceSchema:   resources.EventRuleResourceSchema,
 	DataSourceSchema: datasources.EventRuleDataSourceSchema,
 	Create: &family.Operation{
 		Permission: "observability.rules.create",
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.EventRuleCreate
-			body.Data.Type = "event-rule"
-			model := eventRuleModel(call.Values)
-			if call.Values.Has("enabled") {
-				convert.Nullable(&body.Data.Attributes.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("event") {
-				convert.Nullable(&body.Data.Attributes.Event, model.Event, convert.ToJSON)
-			}
-			if call.Values.Has("match") {
-				convert.Nullable(&body.Data.Attributes.Match, model.Match, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Data.Attributes.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("priority") {
-				convert.Nullable(&body.Data.Attributes.Priority, model.Priority, convert.ToInteger)
-			}
-			if call.Values.Has("source") {
-				convert.Nullable(&body.Data.Attributes.Source, model.Source, convert.ToJSON)
-			}
-			if call.Values.Has("source_type") {
-				convert.Optional(&body.Data.Attributes.SourceType, model.SourceType, convert.ToText)
-			}
-			return client.CreateEventRuleWithApplicationVndAPIPlusJSONBody(ctx, body)
+			body := family.Body{Names: []string{"enabled", "event", "match", "name", "priority", "source", "source_type"}, InData: true, ResourceType: "event-rule"}
+			return client.CreateEventRuleWithBody(ctx, "application/vnd.api+json", body.Encode(eventRuleAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -83,18 +51,17 @@ var EventRule = &family.Family{
 	},
 	List: &family.Operation{
 		Permission: "observability.rules.view",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListEventRulesParams
-			model := eventRuleModel(call.Values)
-			if call.Values.Has("name") {
-				convert.Optional(&params.FilterName, model.Name, convert.ToText)
-			}
+			setText(&params.FilterName, call.Values, "name")
 			return client.ListEventRules(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "observability.rules.view",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetEventRule(ctx, call.ID)
@@ -104,82 +71,43 @@ var EventRule = &family.Family{
 		Permission: "observability.rules.update",
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.EventRuleUpdate
-			body.Data.Type = "event-rule"
-			body.Data.Id = call.ID
-			model := eventRuleModel(call.Values)
-			if call.Values.Has("enabled") {
-				convert.Nullable(&body.Data.Attributes.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("event") {
-				convert.Nullable(&body.Data.Attributes.Event, model.Event, convert.ToJSON)
-			}
-			if call.Values.Has("match") {
-				convert.Nullable(&body.Data.Attributes.Match, model.Match, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Data.Attributes.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("priority") {
-				convert.Nullable(&body.Data.Attributes.Priority, model.Priority, convert.ToInteger)
-			}
-			if call.Values.Has("source") {
-				convert.Nullable(&body.Data.Attributes.Source, model.Source, convert.ToJSON)
-			}
-			if call.Values.Has("source_type") {
-				convert.Optional(&body.Data.Attributes.SourceType, model.SourceType, convert.ToText)
-			}
-			return client.UpdateEventRuleWithApplicationVndAPIPlusJSONBody(ctx, call.ID, body)
+			body := family.Body{Names: []string{"enabled", "event", "match", "name", "priority", "source", "source_type"}, InData: true, ResourceType: "event-rule", WithID: true}
+			return client.UpdateEventRuleWithBody(ctx, call.ID, "application/vnd.api+json", body.Encode(eventRuleAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.EventRuleDocument
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return eventRuleRecord(answer.Data), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page api.EventRuleList
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page.Data, nil, eventRuleRecord)
-	},
 }
 
-func eventRuleRecord(object api.EventRule) family.Record {
-	model := resources.EventRuleModel{
-		Enabled:    convert.Boolean(convert.Pointer(object.Attributes.Enabled)),
-		Event:      convert.JSON(convert.Pointer(object.Attributes.Event)),
-		Id:         convert.Text(&object.Id),
-		Match:      convert.JSON(convert.Pointer(object.Attributes.Match)),
-		Name:       convert.Text(&object.Attributes.Name),
-		Priority:   convert.Integer(convert.Pointer(object.Attributes.Priority)),
-		Source:     convert.JSON(convert.Pointer(object.Attributes.Source)),
-		SourceType: convert.Text(&object.Attributes.SourceType),
-	}
-	return family.Record{
-		"enabled":     model.Enabled,
-		"event":       model.Event,
-		"id":          model.Id,
-		"match":       model.Match,
-		"name":        model.Name,
-		"priority":    model.Priority,
-		"source":      model.Source,
-		"source_type": model.SourceType,
-	}
+var eventRuleAttributes = []family.Attribute{
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), Nullable: true},
+	{Name: "event", Field: "event", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "match", Field: "match", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("promote link down"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "priority", Field: "priority", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(100), Nullable: true},
+	{Name: "source", Field: "source", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
+	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("log"), Limits: family.Limits{Enum: []string{"log", "metric"}}, EmptyWhenAbsent: true},
 }
 
-func eventRuleModel(values family.Record) resources.EventRuleModel {
-	return resources.EventRuleModel{
-		Enabled:    family.Get[types.Bool](values, "enabled"),
-		Event:      family.Get[types.String](values, "event"),
-		Id:         family.Get[types.String](values, "id"),
-		Match:      family.Get[types.String](values, "match"),
-		Name:       family.Get[types.String](values, "name"),
-		Priority:   family.Get[types.Int64](values, "priority"),
-		Source:     family.Get[types.String](values, "source"),
-		SourceType: family.Get[types.String](values, "source_type"),
-	}
+// EventRuleFields has a handle for each attribute.
+var EventRuleFields = EventRuleHandles{
+	Enabled:    family.NewHandle[types.Bool](&eventRuleAttributes[0]),
+	Event:      family.NewHandle[types.String](&eventRuleAttributes[1]),
+	Id:         family.NewHandle[types.String](&eventRuleAttributes[2]),
+	Match:      family.NewHandle[types.String](&eventRuleAttributes[3]),
+	Name:       family.NewHandle[types.String](&eventRuleAttributes[4]),
+	Priority:   family.NewHandle[types.Int64](&eventRuleAttributes[5]),
+	Source:     family.NewHandle[types.String](&eventRuleAttributes[6]),
+	SourceType: family.NewHandle[types.String](&eventRuleAttributes[7]),
+}
+
+// EventRuleHandles holds the handles of an object's members.
+type EventRuleHandles struct {
+	Enabled    family.Handle[types.Bool]
+	Event      family.Handle[types.String]
+	Id         family.Handle[types.String]
+	Match      family.Handle[types.String]
+	Name       family.Handle[types.String]
+	Priority   family.Handle[types.Int64]
+	Source     family.Handle[types.String]
+	SourceType family.Handle[types.String]
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -82,150 +80,263 @@ const (
 
 // AgentRecord converts an answer to the attributes of datasources.AgentsDataSourceSchema.
 func AgentRecord(object api.Agent) family.Record {
-	model := datasources.AgentsModel{
-		GatewayId: convert.Text(convert.Pointer(object.GatewayId)),
-		LastSeen:  convert.Text(convert.Pointer(object.LastSeen)),
-		Name:      convert.Text(convert.Pointer(object.Name)),
-		Partition: convert.Text(convert.Pointer(object.Partition)),
-		Status:    convert.Text(&object.Status),
-		Uid:       convert.Text(&object.Uid),
-		Version:   convert.Text(convert.Pointer(object.Version)),
-	}
-	return family.Record{
-		"gateway_id": model.GatewayId,
-		"last_seen":  model.LastSeen,
-		"name":       model.Name,
-		"partition":  model.Partition,
-		"status":     model.Status,
-		"uid":        model.Uid,
-		"version":    model.Version,
-	}
+	return family.ViewRecord(agentAttributes, object)
+}
+
+var agentAttributes = []family.Attribute{
+	{Name: "gateway_id", Field: "gateway_id", Type: types.StringType, Mode: "computed"},
+	{Name: "last_seen", Field: "last_seen", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed"},
+	{Name: "partition", Field: "partition", Type: types.StringType, Mode: "computed"},
+	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"connecting", "connected", "degraded", "disconnected", "unavailable"}}, EmptyWhenAbsent: true},
+	{Name: "uid", Field: "uid", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "version", Field: "version", Type: types.StringType, Mode: "computed"},
+}
+
+// AgentFields has a handle for each attribute.
+var AgentFields = AgentHandles{
+	GatewayId: family.NewHandle[types.String](&agentAttributes[0]),
+	LastSeen:  family.NewHandle[types.String](&agentAttributes[1]),
+	Name:      family.NewHandle[types.String](&agentAttributes[2]),
+	Partition: family.NewHandle[types.String](&agentAttributes[3]),
+	Status:    family.NewHandle[types.String](&agentAttributes[4]),
+	Uid:       family.NewHandle[types.String](&agentAttributes[5]),
+	Version:   family.NewHandle[types.String](&agentAttributes[6]),
+}
+
+// AgentHandles holds the handles of an object's members.
+type AgentHandles struct {
+	GatewayId family.Handle[types.String]
+	LastSeen  family.Handle[types.String]
+	Name      family.Handle[types.String]
+	Partition family.Handle[types.String]
+	Status    family.Handle[types.String]
+	Uid       family.Handle[types.String]
+	Version   family.Handle[types.String]
 }
 
 // AnsibleControllerReadinessRecord converts an answer to the attributes of datasources.AnsibleControllerReadinessDataSourceSchema.
 func AnsibleControllerReadinessRecord(object api.AnsibleControllerReadiness) family.Record {
-	model := datasources.AnsibleControllerReadinessModel{
-		ControllerId: convert.Text(&object.ControllerId),
-		CredentialConfiguration: func() types.Object {
-			members, inner := map[string]attr.Type{"callback": types.BoolType, "execution": types.BoolType, "sync": types.BoolType}, &object.CredentialConfiguration
-			if inner == nil {
-				return types.ObjectNull(members)
-			}
-			return types.ObjectValueMust(members, map[string]attr.Value{
-				"callback":  convert.Boolean(&inner.Callback),
-				"execution": convert.Boolean(&inner.Execution),
-				"sync":      convert.Boolean(&inner.Sync),
-			})
-		}(),
-		Enabled:               convert.Boolean(&object.Enabled),
-		LastHealthAt:          convert.Text(convert.Pointer(object.LastHealthAt)),
-		LivePreflightRequired: convert.Boolean(&object.LivePreflightRequired),
-		ObservedHealth:        convert.Text(&object.ObservedHealth),
-	}
-	return family.Record{
-		"controller_id":            model.ControllerId,
-		"credential_configuration": model.CredentialConfiguration,
-		"enabled":                  model.Enabled,
-		"last_health_at":           model.LastHealthAt,
-		"live_preflight_required":  model.LivePreflightRequired,
-		"observed_health":          model.ObservedHealth,
-	}
+	return family.ViewRecord(ansibleControllerReadinessAttributes, object)
+}
+
+var ansibleControllerReadinessAttributes = []family.Attribute{
+	{Name: "controller_id", Field: "controller_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "credential_configuration", Field: "credential_configuration", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"callback": types.BoolType, "execution": types.BoolType, "sync": types.BoolType}}, Mode: "computed", Fields: []family.Attribute{
+		{Name: "callback", Field: "callback", Type: types.BoolType, Mode: "computed"},
+		{Name: "execution", Field: "execution", Type: types.BoolType, Mode: "computed"},
+		{Name: "sync", Field: "sync", Type: types.BoolType, Mode: "computed"},
+	}},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "last_health_at", Field: "last_health_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "live_preflight_required", Field: "live_preflight_required", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "observed_health", Field: "observed_health", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "ok", "degraded", "unreachable", "unauthorized"}}, EmptyWhenAbsent: true},
+}
+
+// AnsibleControllerReadinessFields has a handle for each attribute.
+var AnsibleControllerReadinessFields = AnsibleControllerReadinessHandles{
+	ControllerId: family.NewHandle[types.String](&ansibleControllerReadinessAttributes[0]),
+	CredentialConfiguration: AnsibleControllerReadiness_CredentialConfigurationHandles{
+		Handle:    family.NewHandle[types.Object](&ansibleControllerReadinessAttributes[1]),
+		Callback:  family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[1].Fields[0]),
+		Execution: family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[1].Fields[1]),
+		Sync:      family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[1].Fields[2]),
+	},
+	Enabled:               family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[2]),
+	LastHealthAt:          family.NewHandle[types.String](&ansibleControllerReadinessAttributes[3]),
+	LivePreflightRequired: family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[4]),
+	ObservedHealth:        family.NewHandle[types.String](&ansibleControllerReadinessAttributes[5]),
+}
+
+// AnsibleControllerReadinessHandles holds the handles of an object's members.
+type AnsibleControllerReadinessHandles struct {
+	ControllerId            family.Handle[types.String]
+	CredentialConfiguration AnsibleControllerReadiness_CredentialConfigurationHandles
+	Enabled                 family.Handle[types.Bool]
+	LastHealthAt            family.Handle[types.String]
+	LivePreflightRequired   family.Handle[types.Bool]
+	ObservedHealth          family.Handle[types.String]
+}
+
+// AnsibleControllerReadiness_CredentialConfigurationHandles holds the handles of an object's members.
+type AnsibleControllerReadiness_CredentialConfigurationHandles struct {
+	family.Handle[types.Object]
+	Callback  family.Handle[types.Bool]
+	Execution family.Handle[types.Bool]
+	Sync      family.Handle[types.Bool]
 }
 
 // AnsibleRepositorySyncRecord converts an answer to the attributes of datasources.AnsibleRepositorySyncDataSourceSchema.
 func AnsibleRepositorySyncRecord(object api.AnsibleRepositorySync) family.Record {
-	model := datasources.AnsibleRepositorySyncModel{
-		DiagnosticCount:      convert.Integer(&object.DiagnosticCount),
-		LastSyncAt:           convert.Text(convert.Pointer(object.LastSyncAt)),
-		PrivateAuthSupported: convert.Boolean(&object.PrivateAuthSupported),
-		RepositoryId:         convert.Text(&object.RepositoryId),
-		Status:               convert.Text(&object.Status),
-	}
-	return family.Record{
-		"diagnostic_count":       model.DiagnosticCount,
-		"last_sync_at":           model.LastSyncAt,
-		"private_auth_supported": model.PrivateAuthSupported,
-		"repository_id":          model.RepositoryId,
-		"status":                 model.Status,
-	}
+	return family.ViewRecord(ansibleRepositorySyncAttributes, object)
+}
+
+var ansibleRepositorySyncAttributes = []family.Attribute{
+	{Name: "diagnostic_count", Field: "diagnostic_count", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "last_sync_at", Field: "last_sync_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "private_auth_supported", Field: "private_auth_supported", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "repository_id", Field: "repository_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "ok", "error"}}, EmptyWhenAbsent: true},
+}
+
+// AnsibleRepositorySyncFields has a handle for each attribute.
+var AnsibleRepositorySyncFields = AnsibleRepositorySyncHandles{
+	DiagnosticCount:      family.NewHandle[types.Int64](&ansibleRepositorySyncAttributes[0]),
+	LastSyncAt:           family.NewHandle[types.String](&ansibleRepositorySyncAttributes[1]),
+	PrivateAuthSupported: family.NewHandle[types.Bool](&ansibleRepositorySyncAttributes[2]),
+	RepositoryId:         family.NewHandle[types.String](&ansibleRepositorySyncAttributes[3]),
+	Status:               family.NewHandle[types.String](&ansibleRepositorySyncAttributes[4]),
+}
+
+// AnsibleRepositorySyncHandles holds the handles of an object's members.
+type AnsibleRepositorySyncHandles struct {
+	DiagnosticCount      family.Handle[types.Int64]
+	LastSyncAt           family.Handle[types.String]
+	PrivateAuthSupported family.Handle[types.Bool]
+	RepositoryId         family.Handle[types.String]
+	Status               family.Handle[types.String]
 }
 
 // PermissionRecord converts an answer to the attributes of datasources.PermissionsDataSourceSchema.
 func PermissionRecord(object api.Permission) family.Record {
-	model := datasources.PermissionsModel{
-		DefaultRoles: convert.List(object.DefaultRoles, types.StringType, convert.Text),
-		Description:  convert.Text(convert.Pointer(object.Description)),
-		Key:          convert.Text(&object.Key),
-		Label:        convert.Text(&object.Label),
-	}
-	return family.Record{
-		"default_roles": model.DefaultRoles,
-		"description":   model.Description,
-		"key":           model.Key,
-		"label":         model.Label,
-	}
+	return family.ViewRecord(permissionAttributes, object)
+}
+
+var permissionAttributes = []family.Attribute{
+	{Name: "default_roles", Field: "default_roles", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
+	{Name: "key", Field: "key", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "label", Field: "label", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+}
+
+// PermissionFields has a handle for each attribute.
+var PermissionFields = PermissionHandles{
+	DefaultRoles: family.NewHandle[types.List](&permissionAttributes[0]),
+	Description:  family.NewHandle[types.String](&permissionAttributes[1]),
+	Key:          family.NewHandle[types.String](&permissionAttributes[2]),
+	Label:        family.NewHandle[types.String](&permissionAttributes[3]),
+}
+
+// PermissionHandles holds the handles of an object's members.
+type PermissionHandles struct {
+	DefaultRoles family.Handle[types.List]
+	Description  family.Handle[types.String]
+	Key          family.Handle[types.String]
+	Label        family.Handle[types.String]
 }
 
 // PluginPackageRecord converts an answer to the attributes of datasources.PluginPackageDataSourceSchema.
 func PluginPackageRecord(object api.PluginPackage) family.Record {
-	model := datasources.PluginPackageModel{
-		ApprovedAt:           convert.Text(convert.Pointer(object.ApprovedAt)),
-		ApprovedBy:           convert.Text(convert.Pointer(object.ApprovedBy)),
-		ApprovedCapabilities: convert.List(object.ApprovedCapabilities, types.StringType, convert.Text),
-		ApprovedPermissions:  convert.JSON(object.ApprovedPermissions),
-		ApprovedResources:    convert.JSON(object.ApprovedResources),
-		ConfigSchema:         convert.JSON(object.ConfigSchema),
-		ContentHash:          convert.Text(convert.Pointer(object.ContentHash)),
-		DeniedReason:         convert.Text(convert.Pointer(object.DeniedReason)),
-		Description:          convert.Text(convert.Pointer(object.Description)),
-		DisplayContract:      convert.JSON(object.DisplayContract),
-		Entrypoint:           convert.Text(object.Entrypoint),
-		GpgKeyId:             convert.Text(convert.Pointer(object.GpgKeyId)),
-		GpgVerifiedAt:        convert.Text(convert.Pointer(object.GpgVerifiedAt)),
-		Id:                   convert.Text(&object.Id),
-		InsertedAt:           convert.Text(object.InsertedAt),
-		Manifest:             convert.JSON(object.Manifest),
-		Name:                 convert.Text(&object.Name),
-		Outputs:              convert.Text(object.Outputs),
-		PluginId:             convert.Text(&object.PluginId),
-		Runtime:              convert.Text(convert.Pointer(object.Runtime)),
-		Signature:            convert.JSON(object.Signature),
-		SourceCommit:         convert.Text(convert.Pointer(object.SourceCommit)),
-		SourceRepoUrl:        convert.Text(convert.Pointer(object.SourceRepoUrl)),
-		SourceType:           convert.Text(object.SourceType),
-		Status:               convert.Text(&object.Status),
-		UpdatedAt:            convert.Text(object.UpdatedAt),
-		Version:              convert.Text(&object.Version),
-		WasmObjectKey:        convert.Text(convert.Pointer(object.WasmObjectKey)),
+	return family.ViewRecord(pluginPackageAttributes, object)
+}
+
+var pluginPackageAttributes = []family.Attribute{
+	{Name: "approved_at", Field: "approved_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "approved_by", Field: "approved_by", Type: types.StringType, Mode: "computed"},
+	{Name: "approved_capabilities", Field: "approved_capabilities", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
+	{Name: "approved_permissions", Field: "approved_permissions", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "approved_resources", Field: "approved_resources", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "config_schema", Field: "config_schema", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "content_hash", Field: "content_hash", Type: types.StringType, Mode: "computed"},
+	{Name: "denied_reason", Field: "denied_reason", Type: types.StringType, Mode: "computed"},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
+	{Name: "display_contract", Field: "display_contract", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "entrypoint", Field: "entrypoint", Type: types.StringType, Mode: "computed"},
+	{Name: "gpg_key_id", Field: "gpg_key_id", Type: types.StringType, Mode: "computed"},
+	{Name: "gpg_verified_at", Field: "gpg_verified_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "manifest", Field: "manifest", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "outputs", Field: "outputs", Type: types.StringType, Mode: "computed"},
+	{Name: "plugin_id", Field: "plugin_id", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "runtime", Field: "runtime", Type: types.StringType, Mode: "computed"},
+	{Name: "signature", Field: "signature", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "source_commit", Field: "source_commit", Type: types.StringType, Mode: "computed"},
+	{Name: "source_repo_url", Field: "source_repo_url", Type: types.StringType, Mode: "computed"},
+	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"upload", "github", "first_party"}}},
+	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"staged", "approved", "denied", "revoked"}}, EmptyWhenAbsent: true},
+	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "version", Field: "version", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "wasm_object_key", Field: "wasm_object_key", Type: types.StringType, Mode: "computed"},
+}
+
+// PluginPackageFields has a handle for each attribute.
+var PluginPackageFields = PluginPackageHandles{
+	ApprovedAt:           family.NewHandle[types.String](&pluginPackageAttributes[0]),
+	ApprovedBy:           family.NewHandle[types.String](&pluginPackageAttributes[1]),
+	ApprovedCapabilities: family.NewHandle[types.List](&pluginPackageAttributes[2]),
+	ApprovedPermissions:  family.NewHandle[types.String](&pluginPackageAttributes[3]),
+	ApprovedResources:    family.NewHandle[types.String](&pluginPackageAttributes[4]),
+	ConfigSchema:         family.NewHandle[types.String](&pluginPackageAttributes[5]),
+	ContentHash:          family.NewHandle[types.String](&pluginPackageAttributes[6]),
+	DeniedReason:         family.NewHandle[types.String](&pluginPackageAttributes[7]),
+	Description:          family.NewHandle[types.String](&pluginPackageAttributes[8]),
+	DisplayContract:      family.NewHandle[types.String](&pluginPackageAttributes[9]),
+	Entrypoint:           family.NewHandle[types.String](&pluginPackageAttributes[10]),
+	GpgKeyId:             family.NewHandle[types.String](&pluginPackageAttributes[11]),
+	GpgVerifiedAt:        family.NewHandle[types.String](&pluginPackageAttributes[12]),
+	Id:                   family.NewHandle[types.String](&pluginPackageAttributes[13]),
+	InsertedAt:           family.NewHandle[types.String](&pluginPackageAttributes[14]),
+	Manifest:             family.NewHandle[types.String](&pluginPackageAttributes[15]),
+	Name:                 family.NewHandle[types.String](&pluginPackageAttributes[16]),
+	Outputs:              family.NewHandle[types.String](&pluginPackageAttributes[17]),
+	PluginId:             family.NewHandle[types.String](&pluginPackageAttributes[18]),
+	Runtime:              family.NewHandle[types.String](&pluginPackageAttributes[19]),
+	Signature:            family.NewHandle[types.String](&pluginPackageAttributes[20]),
+	SourceCommit:         family.NewHandle[types.String](&pluginPackageAttributes[21]),
+	SourceRepoUrl:        family.NewHandle[types.String](&pluginPackageAttributes[22]),
+	SourceType:           family.NewHandle[types.String](&pluginPackageAttributes[23]),
+	Status:               family.NewHandle[types.String](&pluginPackageAttributes[24]),
+	UpdatedAt:            family.NewHandle[types.String](&pluginPackageAttributes[25]),
+	Version:              family.NewHandle[types.String](&pluginPackageAttributes[26]),
+	WasmObjectKey:        family.NewHandle[types.String](&pluginPackageAttributes[27]),
+}
+
+// PluginPackageHandles holds the handles of an object's members.
+type PluginPackageHandles struct {
+	ApprovedAt           family.Handle[types.String]
+	ApprovedBy           family.Handle[types.String]
+	ApprovedCapabilities family.Handle[types.List]
+	ApprovedPermissions  family.Handle[types.String]
+	ApprovedResources    family.Handle[types.String]
+	ConfigSchema         family.Handle[types.String]
+	ContentHash          family.Handle[types.String]
+	DeniedReason         family.Handle[types.String]
+	Description          family.Handle[types.String]
+	DisplayContract      family.Handle[types.String]
+	Entrypoint           family.Handle[types.String]
+	GpgKeyId             family.Handle[types.String]
+	GpgVerifiedAt        family.Handle[types.String]
+	Id                   family.Handle[types.String]
+	InsertedAt           family.Handle[types.String]
+	Manifest             family.Handle[types.String]
+	Name                 family.Handle[types.String]
+	Outputs              family.Handle[types.String]
+	PluginId             family.Handle[types.String]
+	Runtime              family.Handle[types.String]
+	Signature            family.Handle[types.String]
+	SourceCommit         family.Handle[types.String]
+	SourceRepoUrl        family.Handle[types.String]
+	SourceType           family.Handle[types.String]
+	Status               family.Handle[types.String]
+	UpdatedAt            family.Handle[types.String]
+	Version              family.Handle[types.String]
+	WasmObjectKey        family.Handle[types.String]
+}
+
+// ifSet returns nil for the zero value, which leaves a parameter out.
+func ifSet[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
 	}
-	return family.Record{
-		"approved_at":           model.ApprovedAt,
-		"approved_by":           model.ApprovedBy,
-		"approved_capabilities": model.ApprovedCapabilities,
-		"approved_permissions":  model.ApprovedPermissions,
-		"approved_resources":    model.ApprovedResources,
-		"config_schema":         model.ConfigSchema,
-		"content_hash":          model.ContentHash,
-		"denied_reason":         model.DeniedReason,
-		"description":           model.Description,
-		"display_contract":      model.DisplayContract,
-		"entrypoint":            model.Entrypoint,
-		"gpg_key_id":            model.GpgKeyId,
-		"gpg_verified_at":       model.GpgVerifiedAt,
-		"id":                    model.Id,
-		"inserted_at":           model.InsertedAt,
-		"manifest":              model.Manifest,
-		"name":                  model.Name,
-		"outputs":               model.Outputs,
-		"plugin_id":             model.PluginId,
-		"runtime":               model.Runtime,
-		"signature":             model.Signature,
-		"source_commit":         model.SourceCommit,
-		"source_repo_url":       model.SourceRepoUrl,
-		"source_type":           model.SourceType,
-		"status":                model.Status,
-		"updated_at":            model.UpdatedAt,
-		"version":               model.Version,
-		"wasm_object_key":       model.WasmObjectKey,
+	return &value
+}
+
+// setText sets a parameter that is a string or an enum, if the record has a value for it.
+func setText[T ~string](parameter **T, values family.Record, name string) {
+	if family.Known(values[name]) {
+		*parameter = new(T(values.Text(name)))
 	}
 }

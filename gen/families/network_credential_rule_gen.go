@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -13,7 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -23,44 +21,21 @@ var NetworkCredentialRule = &family.Family{
 	Plural: "network_credential_rules",
 	Noun:   "credential rule",
 	Path:   "/api/admin/network-credential-rules",
+	Key:    "id",
 	Traits: family.Traits{
 		Versioned:  true,
 		Idempotent: true,
 		ListCap:    500,
 		Filters:    []string{"name", "credential_provider", "scope_type", "scope_value", "enabled"},
-		Unique:     [][]string{[]string{"name", "credential_provider", "scope_type", "scope_value"}},
+		Unique:     [][]string{{"name", "credential_provider", "scope_type", "scope_value"}},
 		FindBy:     []string{"name", "credential_provider", "scope_type", "scope_value"},
 		Switch:     "enabled",
 		InUse:      &family.InUse{Code: "credential_rule_in_use", Passes: true},
-		Exclusive:  [][]string{[]string{"ca_bundle_pem", "server_cert_fingerprint"}},
-		Advice:     []family.Advice{family.Advice{Says: "expired", Remedy: "While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone."}},
+		Exclusive:  [][]string{{"ca_bundle_pem", "server_cert_fingerprint"}},
+		Advice:     []family.Advice{{Says: "expired", Remedy: "While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone."}},
 	},
-	Attributes: []family.Attribute{
-		{Name: "allowed_ports", Field: "allowed_ports", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(1)), Maximum: new(float64(65535))}, Type: types.SetType{ElemType: types.Int64Type}, Default: types.SetValueMust(types.Int64Type, []attr.Value{})},
-		{Name: "auth_method", Field: "auth_method", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("community")},
-		{Name: "ca_bundle_pem", Field: "ca_bundle_pem", Mode: "cleared", Limits: family.Limits{Format: "pem-certificates"}, Type: types.StringType},
-		{Name: "credential_provider", Field: "provider", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("snmp")},
-		{Name: "description", Field: "description", Mode: "cleared", Type: types.StringType},
-		{Name: "enabled", Field: "enabled", Mode: "defaulted", Type: types.BoolType, Default: types.BoolValue(true)},
-		{Name: "etag", Mode: "computed", Type: types.StringType},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "inserted_at", Field: "inserted_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "last_test_message", Field: "last_test_message", Mode: "computed", Type: types.StringType},
-		{Name: "last_test_status", Field: "last_test_status", Mode: "computed", Limits: family.Limits{Enum: []string{"success", "failed", "timeout", "skipped"}}, Type: types.StringType},
-		{Name: "last_tested_at", Field: "last_tested_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "metadata", Field: "metadata", Mode: "left alone", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("lab switches")},
-		{Name: "priority", Field: "priority", Mode: "defaulted", Limits: family.Limits{Minimum: new(float64(0))}, Type: types.Int64Type, Default: types.Int64Value(100)},
-		{Name: "purpose", Field: "purpose", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("snmp_monitoring")},
-		{Name: "scope_type", Field: "scope_type", Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"agent", "gateway", "partition"}}, Type: types.StringType},
-		{Name: "scope_value", Field: "scope_value", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("edge-1")},
-		{Name: "secret_id", Field: "secret_id", Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, References: "network_credential_secret", Type: types.StringType},
-		{Name: "server_cert_fingerprint", Field: "server_cert_fingerprint", Mode: "cleared", Limits: family.Limits{Pattern: "^sha256:[0-9a-f]{64}$", Rule: "`sha256:` and 64 hexadecimal digits, with no colons between them", LowerCase: true}, Type: types.StringType, Example: types.StringValue("sha256:5f0c1a7e9b3d48e2a6c4f81d07b95e3a2c6d8f40b1e7a9c35d2f6b8e0a4c7d19")},
-		{Name: "ssh_host_key_policy", Field: "ssh_host_key_policy", Mode: "defaulted", Limits: family.Limits{Enum: []string{"known_hosts", "trust_on_first_use", "skip_verify"}}, Type: types.StringType, Default: types.StringValue("known_hosts")},
-		{Name: "target_query", Field: "target_query", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("in:devices tags.site:lab")},
-		{Name: "tls_policy", Field: "tls_policy", Mode: "defaulted", Limits: family.Limits{Enum: []string{"verify", "skip_verify"}}, Type: types.StringType, Default: types.StringValue("verify")},
-		{Name: "updated_at", Field: "updated_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-	},
+	Attributes:       networkCredentialRuleAttributes,
+	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.NetworkCredentialRuleResourceSchema,
 	DataSourceSchema: datasources.NetworkCredentialRuleDataSourceSchema,
 	Create: &family.Operation{
@@ -68,61 +43,9 @@ var NetworkCredentialRule = &family.Family{
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.CreateCredentialRuleParams
-			params.IdempotencyKey = convert.IfSet(call.IdempotencyKey)
-			var body api.CredentialRuleCreate
-			model := networkCredentialRuleModel(call.Values)
-			if call.Values.Has("allowed_ports") {
-				convert.Optional(&body.AllowedPorts, model.AllowedPorts, convert.ToIntegers)
-			}
-			if call.Values.Has("auth_method") {
-				convert.Required(&body.AuthMethod, model.AuthMethod, convert.ToText)
-			}
-			if call.Values.Has("ca_bundle_pem") {
-				convert.Nullable(&body.CaBundlePem, model.CaBundlePem, convert.ToText)
-			}
-			if call.Values.Has("credential_provider") {
-				convert.Required(&body.Provider, model.CredentialProvider, convert.ToText)
-			}
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&body.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("metadata") {
-				convert.Optional(&body.Metadata, model.Metadata, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("priority") {
-				convert.Optional(&body.Priority, model.Priority, convert.ToInteger)
-			}
-			if call.Values.Has("purpose") {
-				convert.Required(&body.Purpose, model.Purpose, convert.ToText)
-			}
-			if call.Values.Has("scope_type") {
-				convert.Required(&body.ScopeType, model.ScopeType, convert.ToText)
-			}
-			if call.Values.Has("scope_value") {
-				convert.Required(&body.ScopeValue, model.ScopeValue, convert.ToText)
-			}
-			if call.Values.Has("secret_id") {
-				convert.Required(&body.SecretId, model.SecretId, convert.ToText)
-			}
-			if call.Values.Has("server_cert_fingerprint") {
-				convert.Nullable(&body.ServerCertFingerprint, model.ServerCertFingerprint, convert.ToText)
-			}
-			if call.Values.Has("ssh_host_key_policy") {
-				convert.Optional(&body.SshHostKeyPolicy, model.SshHostKeyPolicy, convert.ToText)
-			}
-			if call.Values.Has("target_query") {
-				convert.Required(&body.TargetQuery, model.TargetQuery, convert.ToText)
-			}
-			if call.Values.Has("tls_policy") {
-				convert.Optional(&body.TlsPolicy, model.TlsPolicy, convert.ToText)
-			}
-			return client.CreateCredentialRule(ctx, &params, body)
+			params.IdempotencyKey = ifSet(call.IdempotencyKey)
+			body := family.Body{Names: []string{"allowed_ports", "auth_method", "ca_bundle_pem", "description", "enabled", "metadata", "name", "priority", "credential_provider", "purpose", "scope_type", "scope_value", "secret_id", "server_cert_fingerprint", "ssh_host_key_policy", "target_query", "tls_policy"}}
+			return client.CreateCredentialRuleWithBody(ctx, &params, "application/json", body.Encode(networkCredentialRuleAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -139,7 +62,7 @@ var NetworkCredentialRule = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.DisableCredentialRuleParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
+			params.IfMatch = ifSet(call.IfMatch)
 			return client.DisableCredentialRule(ctx, call.ID, &params)
 		},
 	},
@@ -148,37 +71,28 @@ var NetworkCredentialRule = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.EnableCredentialRuleParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
+			params.IfMatch = ifSet(call.IfMatch)
 			return client.EnableCredentialRule(ctx, call.ID, &params)
 		},
 	},
 	List: &family.Operation{
 		Permission: "settings.credentials.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListCredentialRulesParams
-			model := networkCredentialRuleModel(call.Values)
-			if call.Values.Has("name") {
-				convert.Optional(&params.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("credential_provider") {
-				convert.Optional(&params.Provider, model.CredentialProvider, convert.ToText)
-			}
-			if call.Values.Has("scope_type") {
-				convert.Optional(&params.ScopeType, model.ScopeType, convert.ToText)
-			}
-			if call.Values.Has("scope_value") {
-				convert.Optional(&params.ScopeValue, model.ScopeValue, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&params.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			params.Limit = convert.IfSet(call.Limit)
+			setText(&params.Name, call.Values, "name")
+			setText(&params.Provider, call.Values, "credential_provider")
+			setText(&params.ScopeType, call.Values, "scope_type")
+			setText(&params.ScopeValue, call.Values, "scope_value")
+			params.Enabled = family.Get[types.Bool](call.Values, "enabled").ValueBoolPointer()
+			params.Limit = ifSet(call.Limit)
 			return client.ListCredentialRules(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "settings.credentials.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetCredentialRule(ctx, call.ID)
@@ -189,158 +103,92 @@ var NetworkCredentialRule = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.UpdateCredentialRuleParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
-			var body api.CredentialRuleUpdate
-			model := networkCredentialRuleModel(call.Values)
-			if call.Values.Has("allowed_ports") {
-				convert.Optional(&body.AllowedPorts, model.AllowedPorts, convert.ToIntegers)
-			}
-			if call.Values.Has("auth_method") {
-				convert.Optional(&body.AuthMethod, model.AuthMethod, convert.ToText)
-			}
-			if call.Values.Has("ca_bundle_pem") {
-				convert.Nullable(&body.CaBundlePem, model.CaBundlePem, convert.ToText)
-			}
-			if call.Values.Has("credential_provider") {
-				convert.Optional(&body.Provider, model.CredentialProvider, convert.ToText)
-			}
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&body.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("metadata") {
-				convert.Optional(&body.Metadata, model.Metadata, convert.ToJSON)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("priority") {
-				convert.Optional(&body.Priority, model.Priority, convert.ToInteger)
-			}
-			if call.Values.Has("purpose") {
-				convert.Optional(&body.Purpose, model.Purpose, convert.ToText)
-			}
-			if call.Values.Has("scope_type") {
-				convert.Optional(&body.ScopeType, model.ScopeType, convert.ToText)
-			}
-			if call.Values.Has("scope_value") {
-				convert.Optional(&body.ScopeValue, model.ScopeValue, convert.ToText)
-			}
-			if call.Values.Has("secret_id") {
-				convert.Optional(&body.SecretId, model.SecretId, convert.ToText)
-			}
-			if call.Values.Has("server_cert_fingerprint") {
-				convert.Nullable(&body.ServerCertFingerprint, model.ServerCertFingerprint, convert.ToText)
-			}
-			if call.Values.Has("ssh_host_key_policy") {
-				convert.Optional(&body.SshHostKeyPolicy, model.SshHostKeyPolicy, convert.ToText)
-			}
-			if call.Values.Has("target_query") {
-				convert.Optional(&body.TargetQuery, model.TargetQuery, convert.ToText)
-			}
-			if call.Values.Has("tls_policy") {
-				convert.Optional(&body.TlsPolicy, model.TlsPolicy, convert.ToText)
-			}
-			return client.UpdateCredentialRule(ctx, call.ID, &params, body)
+			params.IfMatch = ifSet(call.IfMatch)
+			body := family.Body{Names: []string{"allowed_ports", "auth_method", "ca_bundle_pem", "description", "enabled", "metadata", "name", "priority", "credential_provider", "purpose", "scope_type", "scope_value", "secret_id", "server_cert_fingerprint", "ssh_host_key_policy", "target_query", "tls_policy"}}
+			return client.UpdateCredentialRuleWithBody(ctx, call.ID, &params, "application/json", body.Encode(networkCredentialRuleAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.CredentialRule
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return networkCredentialRuleRecord(answer), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page []api.CredentialRule
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page, nil, networkCredentialRuleRecord)
-	},
 }
 
-func networkCredentialRuleRecord(object api.CredentialRule) family.Record {
-	model := resources.NetworkCredentialRuleModel{
-		AllowedPorts:          convert.Set(&object.AllowedPorts, types.Int64Type, convert.Integer),
-		AuthMethod:            convert.Text(&object.AuthMethod),
-		CaBundlePem:           convert.Text(convert.Pointer(object.CaBundlePem)),
-		CredentialProvider:    convert.Text(&object.Provider),
-		Description:           convert.Text(convert.Pointer(object.Description)),
-		Enabled:               convert.Boolean(&object.Enabled),
-		Id:                    convert.Text(&object.Id),
-		InsertedAt:            convert.Text(&object.InsertedAt),
-		LastTestMessage:       convert.Text(convert.Pointer(object.LastTestMessage)),
-		LastTestStatus:        convert.Text(convert.Pointer(object.LastTestStatus)),
-		LastTestedAt:          convert.Text(convert.Pointer(object.LastTestedAt)),
-		Metadata:              convert.JSON(&object.Metadata),
-		Name:                  convert.Text(&object.Name),
-		Priority:              convert.Integer(&object.Priority),
-		Purpose:               convert.Text(&object.Purpose),
-		ScopeType:             convert.Text(&object.ScopeType),
-		ScopeValue:            convert.Text(&object.ScopeValue),
-		SecretId:              convert.Text(&object.SecretId),
-		ServerCertFingerprint: convert.Text(convert.Pointer(object.ServerCertFingerprint)),
-		SshHostKeyPolicy:      convert.Text(&object.SshHostKeyPolicy),
-		TargetQuery:           convert.Text(&object.TargetQuery),
-		TlsPolicy:             convert.Text(&object.TlsPolicy),
-		UpdatedAt:             convert.Text(&object.UpdatedAt),
-	}
-	return family.Record{
-		"allowed_ports":           model.AllowedPorts,
-		"auth_method":             model.AuthMethod,
-		"ca_bundle_pem":           model.CaBundlePem,
-		"credential_provider":     model.CredentialProvider,
-		"description":             model.Description,
-		"enabled":                 model.Enabled,
-		"etag":                    model.Etag,
-		"id":                      model.Id,
-		"inserted_at":             model.InsertedAt,
-		"last_test_message":       model.LastTestMessage,
-		"last_test_status":        model.LastTestStatus,
-		"last_tested_at":          model.LastTestedAt,
-		"metadata":                model.Metadata,
-		"name":                    model.Name,
-		"priority":                model.Priority,
-		"purpose":                 model.Purpose,
-		"scope_type":              model.ScopeType,
-		"scope_value":             model.ScopeValue,
-		"secret_id":               model.SecretId,
-		"server_cert_fingerprint": model.ServerCertFingerprint,
-		"ssh_host_key_policy":     model.SshHostKeyPolicy,
-		"target_query":            model.TargetQuery,
-		"tls_policy":              model.TlsPolicy,
-		"updated_at":              model.UpdatedAt,
-	}
+var networkCredentialRuleAttributes = []family.Attribute{
+	{Name: "allowed_ports", Field: "allowed_ports", Type: types.SetType{ElemType: types.Int64Type}, Mode: "defaulted", Default: types.SetValueMust(types.Int64Type, []attr.Value{}), Limits: family.Limits{Minimum: new(float64(1)), Maximum: new(float64(65535))}, Element: &family.Attribute{Type: types.Int64Type, Mode: "required", Limits: family.Limits{Minimum: new(float64(1)), Maximum: new(float64(65535))}}, EmptyWhenAbsent: true},
+	{Name: "auth_method", Field: "auth_method", Type: types.StringType, Mode: "required", Example: types.StringValue("community"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "ca_bundle_pem", Field: "ca_bundle_pem", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "pem-certificates"}, Nullable: true},
+	{Name: "credential_provider", Field: "provider", Type: types.StringType, Mode: "required", Example: types.StringValue("snmp"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Nullable: true},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), EmptyWhenAbsent: true},
+	{Name: "etag", Type: types.StringType, Mode: "computed"},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
+	{Name: "last_test_message", Field: "last_test_message", Type: types.StringType, Mode: "computed"},
+	{Name: "last_test_status", Field: "last_test_status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"success", "failed", "timeout", "skipped"}}},
+	{Name: "last_tested_at", Field: "last_tested_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "metadata", Field: "metadata", Type: types.StringType, Mode: "left alone", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("lab switches"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "priority", Field: "priority", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(100), Limits: family.Limits{Minimum: new(float64(0))}, EmptyWhenAbsent: true},
+	{Name: "purpose", Field: "purpose", Type: types.StringType, Mode: "required", Example: types.StringValue("snmp_monitoring"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "scope_type", Field: "scope_type", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"agent", "gateway", "partition"}}, EmptyWhenAbsent: true},
+	{Name: "scope_value", Field: "scope_value", Type: types.StringType, Mode: "required", Example: types.StringValue("edge-1"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "secret_id", Field: "secret_id", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, EmptyWhenAbsent: true, References: "network_credential_secret"},
+	{Name: "server_cert_fingerprint", Field: "server_cert_fingerprint", Type: types.StringType, Mode: "cleared", Example: types.StringValue("sha256:5f0c1a7e9b3d48e2a6c4f81d07b95e3a2c6d8f40b1e7a9c35d2f6b8e0a4c7d19"), Limits: family.Limits{Pattern: "^sha256:[0-9a-f]{64}$", Rule: "`sha256:` and 64 hexadecimal digits, with no colons between them", LowerCase: true}, Nullable: true},
+	{Name: "ssh_host_key_policy", Field: "ssh_host_key_policy", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("known_hosts"), Limits: family.Limits{Enum: []string{"known_hosts", "trust_on_first_use", "skip_verify"}}, EmptyWhenAbsent: true},
+	{Name: "target_query", Field: "target_query", Type: types.StringType, Mode: "required", Example: types.StringValue("in:devices tags.site:lab"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "tls_policy", Field: "tls_policy", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("verify"), Limits: family.Limits{Enum: []string{"verify", "skip_verify"}}, EmptyWhenAbsent: true},
+	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 }
 
-func networkCredentialRuleModel(values family.Record) resources.NetworkCredentialRuleModel {
-	return resources.NetworkCredentialRuleModel{
-		AllowedPorts:          family.Get[types.Set](values, "allowed_ports"),
-		AuthMethod:            family.Get[types.String](values, "auth_method"),
-		CaBundlePem:           family.Get[types.String](values, "ca_bundle_pem"),
-		CredentialProvider:    family.Get[types.String](values, "credential_provider"),
-		Description:           family.Get[types.String](values, "description"),
-		Enabled:               family.Get[types.Bool](values, "enabled"),
-		Etag:                  family.Get[types.String](values, "etag"),
-		Id:                    family.Get[types.String](values, "id"),
-		InsertedAt:            family.Get[types.String](values, "inserted_at"),
-		LastTestMessage:       family.Get[types.String](values, "last_test_message"),
-		LastTestStatus:        family.Get[types.String](values, "last_test_status"),
-		LastTestedAt:          family.Get[types.String](values, "last_tested_at"),
-		Metadata:              family.Get[types.String](values, "metadata"),
-		Name:                  family.Get[types.String](values, "name"),
-		Priority:              family.Get[types.Int64](values, "priority"),
-		Purpose:               family.Get[types.String](values, "purpose"),
-		ScopeType:             family.Get[types.String](values, "scope_type"),
-		ScopeValue:            family.Get[types.String](values, "scope_value"),
-		SecretId:              family.Get[types.String](values, "secret_id"),
-		ServerCertFingerprint: family.Get[types.String](values, "server_cert_fingerprint"),
-		SshHostKeyPolicy:      family.Get[types.String](values, "ssh_host_key_policy"),
-		TargetQuery:           family.Get[types.String](values, "target_query"),
-		TlsPolicy:             family.Get[types.String](values, "tls_policy"),
-		UpdatedAt:             family.Get[types.String](values, "updated_at"),
-	}
+// NetworkCredentialRuleFields has a handle for each attribute.
+var NetworkCredentialRuleFields = NetworkCredentialRuleHandles{
+	AllowedPorts:          family.NewHandle[types.Set](&networkCredentialRuleAttributes[0]),
+	AuthMethod:            family.NewHandle[types.String](&networkCredentialRuleAttributes[1]),
+	CaBundlePem:           family.NewHandle[types.String](&networkCredentialRuleAttributes[2]),
+	CredentialProvider:    family.NewHandle[types.String](&networkCredentialRuleAttributes[3]),
+	Description:           family.NewHandle[types.String](&networkCredentialRuleAttributes[4]),
+	Enabled:               family.NewHandle[types.Bool](&networkCredentialRuleAttributes[5]),
+	Etag:                  family.NewHandle[types.String](&networkCredentialRuleAttributes[6]),
+	Id:                    family.NewHandle[types.String](&networkCredentialRuleAttributes[7]),
+	InsertedAt:            family.NewHandle[types.String](&networkCredentialRuleAttributes[8]),
+	LastTestMessage:       family.NewHandle[types.String](&networkCredentialRuleAttributes[9]),
+	LastTestStatus:        family.NewHandle[types.String](&networkCredentialRuleAttributes[10]),
+	LastTestedAt:          family.NewHandle[types.String](&networkCredentialRuleAttributes[11]),
+	Metadata:              family.NewHandle[types.String](&networkCredentialRuleAttributes[12]),
+	Name:                  family.NewHandle[types.String](&networkCredentialRuleAttributes[13]),
+	Priority:              family.NewHandle[types.Int64](&networkCredentialRuleAttributes[14]),
+	Purpose:               family.NewHandle[types.String](&networkCredentialRuleAttributes[15]),
+	ScopeType:             family.NewHandle[types.String](&networkCredentialRuleAttributes[16]),
+	ScopeValue:            family.NewHandle[types.String](&networkCredentialRuleAttributes[17]),
+	SecretId:              family.NewHandle[types.String](&networkCredentialRuleAttributes[18]),
+	ServerCertFingerprint: family.NewHandle[types.String](&networkCredentialRuleAttributes[19]),
+	SshHostKeyPolicy:      family.NewHandle[types.String](&networkCredentialRuleAttributes[20]),
+	TargetQuery:           family.NewHandle[types.String](&networkCredentialRuleAttributes[21]),
+	TlsPolicy:             family.NewHandle[types.String](&networkCredentialRuleAttributes[22]),
+	UpdatedAt:             family.NewHandle[types.String](&networkCredentialRuleAttributes[23]),
+}
+
+// NetworkCredentialRuleHandles holds the handles of an object's members.
+type NetworkCredentialRuleHandles struct {
+	AllowedPorts          family.Handle[types.Set]
+	AuthMethod            family.Handle[types.String]
+	CaBundlePem           family.Handle[types.String]
+	CredentialProvider    family.Handle[types.String]
+	Description           family.Handle[types.String]
+	Enabled               family.Handle[types.Bool]
+	Etag                  family.Handle[types.String]
+	Id                    family.Handle[types.String]
+	InsertedAt            family.Handle[types.String]
+	LastTestMessage       family.Handle[types.String]
+	LastTestStatus        family.Handle[types.String]
+	LastTestedAt          family.Handle[types.String]
+	Metadata              family.Handle[types.String]
+	Name                  family.Handle[types.String]
+	Priority              family.Handle[types.Int64]
+	Purpose               family.Handle[types.String]
+	ScopeType             family.Handle[types.String]
+	ScopeValue            family.Handle[types.String]
+	SecretId              family.Handle[types.String]
+	ServerCertFingerprint family.Handle[types.String]
+	SshHostKeyPolicy      family.Handle[types.String]
+	TargetQuery           family.Handle[types.String]
+	TlsPolicy             family.Handle[types.String]
+	UpdatedAt             family.Handle[types.String]
 }

@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -12,7 +11,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -22,35 +20,20 @@ var NetworkCredentialSecret = &family.Family{
 	Plural: "network_credential_secrets",
 	Noun:   "secret",
 	Path:   "/api/admin/network-credential-secrets",
+	Key:    "id",
 	Traits: family.Traits{
 		Versioned:  true,
 		Idempotent: true,
 		ListCap:    500,
 		Filters:    []string{"credential_provider", "name"},
-		Unique:     [][]string{[]string{"name", "credential_provider"}},
+		Unique:     [][]string{{"name", "credential_provider"}},
 		FindBy:     []string{"name", "credential_provider"},
 		InUse:      &family.InUse{Code: "credential_in_use", Passes: true},
 		Material:   &family.Material{Name: "values", Marker: "last_rotated_at", Changes: []string{"public_fingerprint", "username", "rotation_state", "next_rotation_due_at"}},
-		Advice:     []family.Advice{family.Advice{Says: "credential_method_not_found", Attribute: "auth_method", Remedy: "The provider has no such method. ServiceRadar's form for a new secret lists those it has."}, family.Advice{Says: "credential_auth_method_ambiguous", Attribute: "auth_method", Remedy: "More than one installed plugin declares this method for the provider."}, family.Advice{Says: "credential_descriptor_unavailable", Attribute: "credential_provider", Remedy: "Check that the plugin for this provider is installed and approved."}, family.Advice{Says: "managed_by", Remedy: "A cloud integration manages this secret. Read it with a data source, and drop the resource with a removed block."}, family.Advice{Says: "credential_rotation_not_supported", Remedy: "The material is kept outside ServiceRadar. Rotate it there, and leave values_version as it was."}, family.Advice{Says: "credential_rotation_not_allowed", Remedy: "The secret is disabled, is being rotated, or belongs to a cloud integration. Look at it in ServiceRadar."}},
+		Advice:     []family.Advice{{Says: "credential_method_not_found", Attribute: "auth_method", Remedy: "The provider has no such method. ServiceRadar's form for a new secret lists those it has."}, {Says: "credential_auth_method_ambiguous", Attribute: "auth_method", Remedy: "More than one installed plugin declares this method for the provider."}, {Says: "credential_descriptor_unavailable", Attribute: "credential_provider", Remedy: "Check that the plugin for this provider is installed and approved."}, {Says: "managed_by", Remedy: "A cloud integration manages this secret. Read it with a data source, and drop the resource with a removed block."}, {Says: "credential_rotation_not_supported", Remedy: "The material is kept outside ServiceRadar. Rotate it there, and leave values_version as it was."}, {Says: "credential_rotation_not_allowed", Remedy: "The secret is disabled, is being rotated, or belongs to a cloud integration. Look at it in ServiceRadar."}},
 	},
-	Attributes: []family.Attribute{
-		{Name: "auth_method", Field: "auth_method", Mode: "required", Replaces: true, Unreported: true, Type: types.StringType, Example: types.StringValue("bearer_token")},
-		{Name: "credential_kind", Field: "credential_kind", Mode: "computed", Limits: family.Limits{Enum: []string{"api_token", "username_password", "ssh_private_key", "certificate", "snmp", "opaque"}}, Type: types.StringType},
-		{Name: "credential_provider", Field: "provider", Mode: "required", Limits: family.Limits{NotBlank: true}, Replaces: true, Type: types.StringType, Example: types.StringValue("awx")},
-		{Name: "description", Field: "description", Mode: "cleared", Type: types.StringType},
-		{Name: "etag", Mode: "computed", Type: types.StringType},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "inserted_at", Field: "inserted_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "last_rotated_at", Field: "last_rotated_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "metadata", Field: "metadata", Mode: "computed", Limits: family.Limits{Format: "json-object"}, Type: types.StringType},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("awx reader")},
-		{Name: "next_rotation_due_at", Field: "next_rotation_due_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "public_fingerprint", Field: "public_fingerprint", Mode: "computed", ShownWhen: &family.Condition{Attribute: "credential_kind", OneOf: []string{"api_token", "ssh_private_key", "certificate"}}, Type: types.StringType},
-		{Name: "rotation_state", Field: "rotation_state", Mode: "computed", Limits: family.Limits{Enum: []string{"active", "rotation_due", "rotating", "rotation_failed", "disabled"}}, Type: types.StringType},
-		{Name: "source_type", Field: "source_type", Mode: "computed", Limits: family.Limits{Enum: []string{"internal_encrypted", "external_reference"}}, Type: types.StringType},
-		{Name: "updated_at", Field: "updated_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "username", Field: "username", Mode: "computed", Type: types.StringType},
-	},
+	Attributes:       networkCredentialSecretAttributes,
+	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.NetworkCredentialSecretResourceSchema,
 	DataSourceSchema: datasources.NetworkCredentialSecretDataSourceSchema,
 	Create: &family.Operation{
@@ -58,23 +41,9 @@ var NetworkCredentialSecret = &family.Family{
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.CreateCredentialSecretParams
-			params.IdempotencyKey = convert.IfSet(call.IdempotencyKey)
-			var body api.CredentialSecretCreate
-			model := networkCredentialSecretModel(call.Values)
-			if call.Values.Has("auth_method") {
-				convert.Required(&body.AuthMethod, model.AuthMethod, convert.ToText)
-			}
-			if call.Values.Has("credential_provider") {
-				convert.Required(&body.Provider, model.CredentialProvider, convert.ToText)
-			}
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Name, model.Name, convert.ToText)
-			}
-			body.Values = &call.Material
-			return client.CreateCredentialSecret(ctx, &params, body)
+			params.IdempotencyKey = ifSet(call.IdempotencyKey)
+			body := family.Body{Names: []string{"auth_method", "description", "name", "credential_provider"}, Material: "values"}
+			return client.CreateCredentialSecretWithBody(ctx, &params, "application/json", body.Encode(networkCredentialSecretAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -88,22 +57,19 @@ var NetworkCredentialSecret = &family.Family{
 	},
 	List: &family.Operation{
 		Permission: "settings.credentials.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListCredentialSecretsParams
-			model := networkCredentialSecretModel(call.Values)
-			if call.Values.Has("credential_provider") {
-				convert.Optional(&params.Provider, model.CredentialProvider, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&params.Name, model.Name, convert.ToText)
-			}
-			params.Limit = convert.IfSet(call.Limit)
+			setText(&params.Provider, call.Values, "credential_provider")
+			setText(&params.Name, call.Values, "name")
+			params.Limit = ifSet(call.Limit)
 			return client.ListCredentialSecrets(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "settings.credentials.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetCredentialSecret(ctx, call.ID)
@@ -114,11 +80,10 @@ var NetworkCredentialSecret = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.RotateCredentialSecretParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
-			params.IdempotencyKey = convert.IfSet(call.IdempotencyKey)
-			var body api.CredentialSecretRotation
-			body.Values = &call.Material
-			return client.RotateCredentialSecret(ctx, call.ID, &params, body)
+			params.IfMatch = ifSet(call.IfMatch)
+			params.IdempotencyKey = ifSet(call.IdempotencyKey)
+			body := family.Body{Material: "values"}
+			return client.RotateCredentialSecretWithBody(ctx, call.ID, &params, "application/json", body.Encode(networkCredentialSecretAttributes, call))
 		},
 	},
 	Update: &family.Operation{
@@ -126,89 +91,72 @@ var NetworkCredentialSecret = &family.Family{
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.UpdateCredentialSecretParams
-			params.IfMatch = convert.IfSet(call.IfMatch)
-			var body api.CredentialSecretUpdate
-			model := networkCredentialSecretModel(call.Values)
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Name, model.Name, convert.ToText)
-			}
-			return client.UpdateCredentialSecret(ctx, call.ID, &params, body)
+			params.IfMatch = ifSet(call.IfMatch)
+			body := family.Body{Names: []string{"description", "name"}}
+			return client.UpdateCredentialSecretWithBody(ctx, call.ID, &params, "application/json", body.Encode(networkCredentialSecretAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.CredentialSecret
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return networkCredentialSecretRecord(answer), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page []api.CredentialSecret
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page, nil, networkCredentialSecretRecord)
-	},
 }
 
-func networkCredentialSecretRecord(object api.CredentialSecret) family.Record {
-	model := resources.NetworkCredentialSecretModel{
-		AuthMethod:         convert.Text(object.Metadata.AuthMethod),
-		CredentialKind:     convert.Text(&object.CredentialKind),
-		CredentialProvider: convert.Text(&object.Provider),
-		Description:        convert.Text(convert.Pointer(object.Description)),
-		Id:                 convert.Text(&object.Id),
-		InsertedAt:         convert.Text(&object.InsertedAt),
-		LastRotatedAt:      convert.Text(convert.Pointer(object.LastRotatedAt)),
-		Metadata:           convert.JSON(&object.Metadata),
-		Name:               convert.Text(&object.Name),
-		NextRotationDueAt:  convert.Text(convert.Pointer(object.NextRotationDueAt)),
-		PublicFingerprint:  convert.Text(convert.Pointer(object.PublicFingerprint)),
-		RotationState:      convert.Text(&object.RotationState),
-		SourceType:         convert.Text(&object.SourceType),
-		UpdatedAt:          convert.Text(&object.UpdatedAt),
-		Username:           convert.Text(convert.Pointer(object.Username)),
-	}
-	return family.Record{
-		"auth_method":          model.AuthMethod,
-		"credential_kind":      model.CredentialKind,
-		"credential_provider":  model.CredentialProvider,
-		"description":          model.Description,
-		"etag":                 model.Etag,
-		"id":                   model.Id,
-		"inserted_at":          model.InsertedAt,
-		"last_rotated_at":      model.LastRotatedAt,
-		"metadata":             model.Metadata,
-		"name":                 model.Name,
-		"next_rotation_due_at": model.NextRotationDueAt,
-		"public_fingerprint":   model.PublicFingerprint,
-		"rotation_state":       model.RotationState,
-		"source_type":          model.SourceType,
-		"updated_at":           model.UpdatedAt,
-		"username":             model.Username,
-	}
+var networkCredentialSecretAttributes = []family.Attribute{
+	{Name: "auth_method", Field: "auth_method", Type: types.StringType, Mode: "required", Example: types.StringValue("bearer_token"), Replaces: true, ReportedAs: "metadata.auth_method", Unreported: true},
+	{Name: "credential_kind", Field: "credential_kind", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"api_token", "username_password", "ssh_private_key", "certificate", "snmp", "opaque"}}, EmptyWhenAbsent: true},
+	{Name: "credential_provider", Field: "provider", Type: types.StringType, Mode: "required", Example: types.StringValue("awx"), Limits: family.Limits{NotBlank: true}, Replaces: true, EmptyWhenAbsent: true},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Nullable: true},
+	{Name: "etag", Type: types.StringType, Mode: "computed"},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
+	{Name: "last_rotated_at", Field: "last_rotated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "metadata", Field: "metadata", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("awx reader"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "next_rotation_due_at", Field: "next_rotation_due_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "public_fingerprint", Field: "public_fingerprint", Type: types.StringType, Mode: "computed", ShownWhen: &family.Condition{Attribute: "credential_kind", OneOf: []string{"api_token", "ssh_private_key", "certificate"}}},
+	{Name: "rotation_state", Field: "rotation_state", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"active", "rotation_due", "rotating", "rotation_failed", "disabled"}}, EmptyWhenAbsent: true},
+	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"internal_encrypted", "external_reference"}}, EmptyWhenAbsent: true},
+	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
+	{Name: "username", Field: "username", Type: types.StringType, Mode: "computed"},
 }
 
-func networkCredentialSecretModel(values family.Record) resources.NetworkCredentialSecretModel {
-	return resources.NetworkCredentialSecretModel{
-		AuthMethod:         family.Get[types.String](values, "auth_method"),
-		CredentialKind:     family.Get[types.String](values, "credential_kind"),
-		CredentialProvider: family.Get[types.String](values, "credential_provider"),
-		Description:        family.Get[types.String](values, "description"),
-		Etag:               family.Get[types.String](values, "etag"),
-		Id:                 family.Get[types.String](values, "id"),
-		InsertedAt:         family.Get[types.String](values, "inserted_at"),
-		LastRotatedAt:      family.Get[types.String](values, "last_rotated_at"),
-		Metadata:           family.Get[types.String](values, "metadata"),
-		Name:               family.Get[types.String](values, "name"),
-		NextRotationDueAt:  family.Get[types.String](values, "next_rotation_due_at"),
-		PublicFingerprint:  family.Get[types.String](values, "public_fingerprint"),
-		RotationState:      family.Get[types.String](values, "rotation_state"),
-		SourceType:         family.Get[types.String](values, "source_type"),
-		UpdatedAt:          family.Get[types.String](values, "updated_at"),
-		Username:           family.Get[types.String](values, "username"),
-	}
+// NetworkCredentialSecretFields has a handle for each attribute.
+var NetworkCredentialSecretFields = NetworkCredentialSecretHandles{
+	AuthMethod:         family.NewHandle[types.String](&networkCredentialSecretAttributes[0]),
+	CredentialKind:     family.NewHandle[types.String](&networkCredentialSecretAttributes[1]),
+	CredentialProvider: family.NewHandle[types.String](&networkCredentialSecretAttributes[2]),
+	Description:        family.NewHandle[types.String](&networkCredentialSecretAttributes[3]),
+	Etag:               family.NewHandle[types.String](&networkCredentialSecretAttributes[4]),
+	Id:                 family.NewHandle[types.String](&networkCredentialSecretAttributes[5]),
+	InsertedAt:         family.NewHandle[types.String](&networkCredentialSecretAttributes[6]),
+	LastRotatedAt:      family.NewHandle[types.String](&networkCredentialSecretAttributes[7]),
+	Metadata:           family.NewHandle[types.String](&networkCredentialSecretAttributes[8]),
+	Name:               family.NewHandle[types.String](&networkCredentialSecretAttributes[9]),
+	NextRotationDueAt:  family.NewHandle[types.String](&networkCredentialSecretAttributes[10]),
+	PublicFingerprint:  family.NewHandle[types.String](&networkCredentialSecretAttributes[11]),
+	RotationState:      family.NewHandle[types.String](&networkCredentialSecretAttributes[12]),
+	SourceType:         family.NewHandle[types.String](&networkCredentialSecretAttributes[13]),
+	UpdatedAt:          family.NewHandle[types.String](&networkCredentialSecretAttributes[14]),
+	Username:           family.NewHandle[types.String](&networkCredentialSecretAttributes[15]),
+	ValuesWo:           family.NewHandle[types.Map](&family.Attribute{Name: "values_wo", Type: types.MapType{ElemType: types.StringType}, Mode: "cleared", Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{Verbatim: true}}}),
+	ValuesVersion:      family.NewHandle[types.Int64](&family.Attribute{Name: "values_version", Type: types.Int64Type, Mode: "left alone", Limits: family.Limits{Minimum: new(float64(0))}}),
+}
+
+// NetworkCredentialSecretHandles holds the handles of an object's members.
+type NetworkCredentialSecretHandles struct {
+	AuthMethod         family.Handle[types.String]
+	CredentialKind     family.Handle[types.String]
+	CredentialProvider family.Handle[types.String]
+	Description        family.Handle[types.String]
+	Etag               family.Handle[types.String]
+	Id                 family.Handle[types.String]
+	InsertedAt         family.Handle[types.String]
+	LastRotatedAt      family.Handle[types.String]
+	Metadata           family.Handle[types.String]
+	Name               family.Handle[types.String]
+	NextRotationDueAt  family.Handle[types.String]
+	PublicFingerprint  family.Handle[types.String]
+	RotationState      family.Handle[types.String]
+	SourceType         family.Handle[types.String]
+	UpdatedAt          family.Handle[types.String]
+	Username           family.Handle[types.String]
+	ValuesWo           family.Handle[types.Map]
+	ValuesVersion      family.Handle[types.Int64]
 }

@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -12,7 +11,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -22,65 +20,28 @@ var PluginAssignment = &family.Family{
 	Plural: "plugin_assignments",
 	Noun:   "plugin assignment",
 	Path:   "/api/admin/plugin-assignments",
+	Key:    "id",
 	Traits: family.Traits{
 		ListCap:       500,
 		Filters:       []string{"agent_uid", "plugin_package_id", "plugin_id"},
 		MayBeMissing:  true,
-		Unique:        [][]string{[]string{"agent_uid", "plugin_package_id"}, []string{"agent_uid", "plugin_id"}},
+		Unique:        [][]string{{"agent_uid", "plugin_package_id"}, {"agent_uid", "plugin_id"}},
 		LooselyUnique: true,
 		Taken:         "already enabled",
 		FindBy:        []string{"agent_uid", "plugin_id", "plugin_package_id"},
 		Material:      &family.Material{Name: "params", Marker: "secret_references", ReferencePrefix: "secretref:"},
-		Advice:        []family.Advice{family.Advice{Says: "no live authenticated control session", Remedy: "The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status."}, family.Advice{Says: "already enabled", Remedy: "An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment."}},
+		Advice:        []family.Advice{{Says: "no live authenticated control session", Remedy: "The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status."}, {Says: "already enabled", Remedy: "An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment."}},
 	},
-	Attributes: []family.Attribute{
-		{Name: "agent_uid", Field: "agent_uid", Mode: "required", Limits: family.Limits{NotBlank: true}, Replaces: true, Type: types.StringType, Example: types.StringValue("edge-1")},
-		{Name: "enabled", Field: "enabled", Mode: "defaulted", Type: types.BoolType, Default: types.BoolValue(true)},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "inserted_at", Field: "inserted_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-		{Name: "interval_seconds", Field: "interval_seconds", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(60)},
-		{Name: "params", Field: "params", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "permissions_override", Field: "permissions_override", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "plugin_id", Field: "plugin_id", Mode: "computed", Type: types.StringType},
-		{Name: "plugin_package_id", Field: "plugin_package_id", Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, Replaces: true, Type: types.StringType},
-		{Name: "resources_override", Field: "resources_override", Mode: "defaulted", Limits: family.Limits{Format: "json-object"}, Type: types.StringType, Default: types.StringValue("{}")},
-		{Name: "secret_references", Mode: "computed", Limits: family.Limits{Format: "json-object"}, Type: types.StringType},
-		{Name: "timeout_seconds", Field: "timeout_seconds", Mode: "defaulted", Type: types.Int64Type, Default: types.Int64Value(10)},
-		{Name: "updated_at", Field: "updated_at", Mode: "computed", Limits: family.Limits{Format: "date-time"}, Type: types.StringType},
-	},
+	Attributes:       pluginAssignmentAttributes,
+	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.PluginAssignmentResourceSchema,
 	DataSourceSchema: datasources.PluginAssignmentDataSourceSchema,
 	Create: &family.Operation{
 		Permission: "plugins.assign and settings.plugins.manage",
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.PluginAssignmentCreate
-			model := pluginAssignmentModel(call.Values)
-			if call.Values.Has("agent_uid") {
-				convert.Required(&body.AgentUid, model.AgentUid, convert.ToText)
-			}
-			if call.Values.Has("enabled") {
-				convert.Optional(&body.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("interval_seconds") {
-				convert.Optional(&body.IntervalSeconds, model.IntervalSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("params") {
-				convert.Optional(&body.Params, model.Params, convert.ToJSON)
-			}
-			if call.Values.Has("permissions_override") {
-				convert.Optional(&body.PermissionsOverride, model.PermissionsOverride, convert.ToJSON)
-			}
-			if call.Values.Has("plugin_package_id") {
-				convert.Required(&body.PluginPackageId, model.PluginPackageId, convert.ToText)
-			}
-			if call.Values.Has("resources_override") {
-				convert.Optional(&body.ResourcesOverride, model.ResourcesOverride, convert.ToJSON)
-			}
-			if call.Values.Has("timeout_seconds") {
-				convert.Optional(&body.TimeoutSeconds, model.TimeoutSeconds, convert.ToInteger)
-			}
-			return client.CreatePluginAssignment(ctx, body)
+			body := family.Body{Names: []string{"agent_uid", "enabled", "interval_seconds", "params", "permissions_override", "plugin_package_id", "resources_override", "timeout_seconds"}}
+			return client.CreatePluginAssignmentWithBody(ctx, "application/json", body.Encode(pluginAssignmentAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -92,25 +53,20 @@ var PluginAssignment = &family.Family{
 	},
 	List: &family.Operation{
 		Permission: "plugins.view",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListPluginAssignmentsParams
-			model := pluginAssignmentModel(call.Values)
-			if call.Values.Has("agent_uid") {
-				convert.Optional(&params.AgentUid, model.AgentUid, convert.ToText)
-			}
-			if call.Values.Has("plugin_package_id") {
-				convert.Optional(&params.PluginPackageId, model.PluginPackageId, convert.ToText)
-			}
-			if call.Values.Has("plugin_id") {
-				convert.Optional(&params.PluginId, model.PluginId, convert.ToText)
-			}
-			params.Limit = convert.IfSet(call.Limit)
+			setText(&params.AgentUid, call.Values, "agent_uid")
+			setText(&params.PluginPackageId, call.Values, "plugin_package_id")
+			setText(&params.PluginId, call.Values, "plugin_id")
+			params.Limit = ifSet(call.Limit)
 			return client.ListPluginAssignments(ctx, &params)
 		},
 	},
 	Read: &family.Operation{
 		Permission: "plugins.view",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetPluginAssignment(ctx, call.ID)
@@ -120,91 +76,62 @@ var PluginAssignment = &family.Family{
 		Permission: "plugins.assign and settings.plugins.manage",
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.PluginAssignmentUpdate
-			model := pluginAssignmentModel(call.Values)
-			if call.Values.Has("enabled") {
-				convert.Optional(&body.Enabled, model.Enabled, convert.ToBoolean)
-			}
-			if call.Values.Has("interval_seconds") {
-				convert.Optional(&body.IntervalSeconds, model.IntervalSeconds, convert.ToInteger)
-			}
-			if call.Values.Has("params") {
-				convert.Optional(&body.Params, model.Params, convert.ToJSON)
-			}
-			if call.Values.Has("permissions_override") {
-				convert.Optional(&body.PermissionsOverride, model.PermissionsOverride, convert.ToJSON)
-			}
-			if call.Values.Has("resources_override") {
-				convert.Optional(&body.ResourcesOverride, model.ResourcesOverride, convert.ToJSON)
-			}
-			if call.Values.Has("timeout_seconds") {
-				convert.Optional(&body.TimeoutSeconds, model.TimeoutSeconds, convert.ToInteger)
-			}
-			return client.UpdatePluginAssignment(ctx, call.ID, body)
+			body := family.Body{Names: []string{"enabled", "interval_seconds", "params", "permissions_override", "resources_override", "timeout_seconds"}}
+			return client.UpdatePluginAssignmentWithBody(ctx, call.ID, "application/json", body.Encode(pluginAssignmentAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.PluginAssignment
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return pluginAssignmentRecord(answer), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page []api.PluginAssignment
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page, nil, pluginAssignmentRecord)
-	},
 }
 
-func pluginAssignmentRecord(object api.PluginAssignment) family.Record {
-	model := resources.PluginAssignmentModel{
-		AgentUid:            convert.Text(&object.AgentUid),
-		Enabled:             convert.Boolean(&object.Enabled),
-		Id:                  convert.Text(&object.Id),
-		InsertedAt:          convert.Text(&object.InsertedAt),
-		IntervalSeconds:     convert.Integer(&object.IntervalSeconds),
-		Params:              convert.JSON(&object.Params),
-		PermissionsOverride: convert.JSON(object.PermissionsOverride),
-		PluginId:            convert.Text(&object.PluginId),
-		PluginPackageId:     convert.Text(&object.PluginPackageId),
-		ResourcesOverride:   convert.JSON(object.ResourcesOverride),
-		TimeoutSeconds:      convert.Integer(&object.TimeoutSeconds),
-		UpdatedAt:           convert.Text(&object.UpdatedAt),
-	}
-	return family.Record{
-		"agent_uid":            model.AgentUid,
-		"enabled":              model.Enabled,
-		"id":                   model.Id,
-		"inserted_at":          model.InsertedAt,
-		"interval_seconds":     model.IntervalSeconds,
-		"params":               model.Params,
-		"permissions_override": model.PermissionsOverride,
-		"plugin_id":            model.PluginId,
-		"plugin_package_id":    model.PluginPackageId,
-		"resources_override":   model.ResourcesOverride,
-		"secret_references":    model.SecretReferences,
-		"timeout_seconds":      model.TimeoutSeconds,
-		"updated_at":           model.UpdatedAt,
-	}
+var pluginAssignmentAttributes = []family.Attribute{
+	{Name: "agent_uid", Field: "agent_uid", Type: types.StringType, Mode: "required", Example: types.StringValue("edge-1"), Limits: family.Limits{NotBlank: true}, Replaces: true, EmptyWhenAbsent: true},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), EmptyWhenAbsent: true},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
+	{Name: "interval_seconds", Field: "interval_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(60), EmptyWhenAbsent: true},
+	{Name: "params", Field: "params", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}},
+	{Name: "permissions_override", Field: "permissions_override", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}},
+	{Name: "plugin_id", Field: "plugin_id", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "plugin_package_id", Field: "plugin_package_id", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, Replaces: true, EmptyWhenAbsent: true},
+	{Name: "resources_override", Field: "resources_override", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}},
+	{Name: "secret_references", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
+	{Name: "timeout_seconds", Field: "timeout_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(10), EmptyWhenAbsent: true},
+	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 }
 
-func pluginAssignmentModel(values family.Record) resources.PluginAssignmentModel {
-	return resources.PluginAssignmentModel{
-		AgentUid:            family.Get[types.String](values, "agent_uid"),
-		Enabled:             family.Get[types.Bool](values, "enabled"),
-		Id:                  family.Get[types.String](values, "id"),
-		InsertedAt:          family.Get[types.String](values, "inserted_at"),
-		IntervalSeconds:     family.Get[types.Int64](values, "interval_seconds"),
-		Params:              family.Get[types.String](values, "params"),
-		PermissionsOverride: family.Get[types.String](values, "permissions_override"),
-		PluginId:            family.Get[types.String](values, "plugin_id"),
-		PluginPackageId:     family.Get[types.String](values, "plugin_package_id"),
-		ResourcesOverride:   family.Get[types.String](values, "resources_override"),
-		SecretReferences:    family.Get[types.String](values, "secret_references"),
-		TimeoutSeconds:      family.Get[types.Int64](values, "timeout_seconds"),
-		UpdatedAt:           family.Get[types.String](values, "updated_at"),
-	}
+// PluginAssignmentFields has a handle for each attribute.
+var PluginAssignmentFields = PluginAssignmentHandles{
+	AgentUid:            family.NewHandle[types.String](&pluginAssignmentAttributes[0]),
+	Enabled:             family.NewHandle[types.Bool](&pluginAssignmentAttributes[1]),
+	Id:                  family.NewHandle[types.String](&pluginAssignmentAttributes[2]),
+	InsertedAt:          family.NewHandle[types.String](&pluginAssignmentAttributes[3]),
+	IntervalSeconds:     family.NewHandle[types.Int64](&pluginAssignmentAttributes[4]),
+	Params:              family.NewHandle[types.String](&pluginAssignmentAttributes[5]),
+	PermissionsOverride: family.NewHandle[types.String](&pluginAssignmentAttributes[6]),
+	PluginId:            family.NewHandle[types.String](&pluginAssignmentAttributes[7]),
+	PluginPackageId:     family.NewHandle[types.String](&pluginAssignmentAttributes[8]),
+	ResourcesOverride:   family.NewHandle[types.String](&pluginAssignmentAttributes[9]),
+	SecretReferences:    family.NewHandle[types.String](&pluginAssignmentAttributes[10]),
+	TimeoutSeconds:      family.NewHandle[types.Int64](&pluginAssignmentAttributes[11]),
+	UpdatedAt:           family.NewHandle[types.String](&pluginAssignmentAttributes[12]),
+	ParamsWo:            family.NewHandle[types.Map](&family.Attribute{Name: "params_wo", Type: types.MapType{ElemType: types.StringType}, Mode: "cleared", Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{Verbatim: true}}}),
+	ParamsVersion:       family.NewHandle[types.Int64](&family.Attribute{Name: "params_version", Type: types.Int64Type, Mode: "left alone", Limits: family.Limits{Minimum: new(float64(0))}}),
+}
+
+// PluginAssignmentHandles holds the handles of an object's members.
+type PluginAssignmentHandles struct {
+	AgentUid            family.Handle[types.String]
+	Enabled             family.Handle[types.Bool]
+	Id                  family.Handle[types.String]
+	InsertedAt          family.Handle[types.String]
+	IntervalSeconds     family.Handle[types.Int64]
+	Params              family.Handle[types.String]
+	PermissionsOverride family.Handle[types.String]
+	PluginId            family.Handle[types.String]
+	PluginPackageId     family.Handle[types.String]
+	ResourcesOverride   family.Handle[types.String]
+	SecretReferences    family.Handle[types.String]
+	TimeoutSeconds      family.Handle[types.Int64]
+	UpdatedAt           family.Handle[types.String]
+	ParamsWo            family.Handle[types.Map]
+	ParamsVersion       family.Handle[types.Int64]
 }

@@ -4,7 +4,6 @@ package families
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -13,7 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/resources"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -23,41 +21,26 @@ var RoleProfile = &family.Family{
 	Plural: "role_profiles",
 	Noun:   "role profile",
 	Path:   "/api/admin/role-profiles",
+	Key:    "id",
 	Traits: family.Traits{
 		BearerOnly:     true,
 		MayBeMissing:   true,
-		Unique:         [][]string{[]string{"name"}},
+		Unique:         [][]string{{"name"}},
 		FindBy:         []string{"name"},
-		Absent:         []family.ErrorResponse{family.ErrorResponse{Status: 422, Says: "Validation error"}, family.ErrorResponse{Status: 400, Says: "role_profile_not_found"}},
-		OwnedElsewhere: &family.OwnedElsewhere{When: []family.Condition{family.Condition{Attribute: "system"}}, Reason: "it is built in, and ServiceRadar lets nobody change it", Refuse: true},
+		Absent:         []family.ErrorResponse{{Status: 422, Says: "Validation error"}, {Status: 400, Says: "role_profile_not_found"}},
+		OwnedElsewhere: &family.OwnedElsewhere{When: []family.Condition{{Attribute: "system"}}, Reason: "it is built in, and ServiceRadar lets nobody change it", Refuse: true},
 		DestroyWarning: "Its users and groups fall back to their base role, which may grant them more than the profile did.",
 	},
-	Attributes: []family.Attribute{
-		{Name: "description", Field: "description", Mode: "cleared", Type: types.StringType},
-		{Name: "id", Field: "id", Mode: "computed", Limits: family.Limits{Format: "uuid"}, Type: types.StringType},
-		{Name: "name", Field: "name", Mode: "required", Limits: family.Limits{NotBlank: true}, Type: types.StringType, Example: types.StringValue("on call")},
-		{Name: "permissions", Field: "permissions", Mode: "required", Limits: family.Limits{NotBlank: true, LowerCase: true}, Type: types.SetType{ElemType: types.StringType}, Example: types.SetValueMust(types.StringType, []attr.Value{types.StringValue("plugins.view"), types.StringValue("ansible.catalog.view")})},
-		{Name: "system", Field: "system", Mode: "computed", Type: types.BoolType},
-		{Name: "system_name", Field: "system_name", Mode: "computed", Limits: family.Limits{Enum: []string{"admin", "operator", "helpdesk", "viewer"}}, Type: types.StringType},
-	},
+	Attributes:       roleProfileAttributes,
+	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.RoleProfileResourceSchema,
 	DataSourceSchema: datasources.RoleProfileDataSourceSchema,
 	Create: &family.Operation{
 		Permission: "settings.rbac.manage",
 		Status:     201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.RoleProfileCreate
-			model := roleProfileModel(call.Values)
-			if call.Values.Has("description") {
-				convert.Nullable(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Required(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("permissions") {
-				convert.Required(&body.Permissions, model.Permissions, convert.ToTexts)
-			}
-			return client.CreateRoleProfile(ctx, body)
+			body := family.Body{Names: []string{"description", "name", "permissions"}}
+			return client.CreateRoleProfileWithBody(ctx, "application/json", body.Encode(roleProfileAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
@@ -70,6 +53,7 @@ var RoleProfile = &family.Family{
 	},
 	List: &family.Operation{
 		Permission: "settings.rbac.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.ListRoleProfiles(ctx)
@@ -77,6 +61,7 @@ var RoleProfile = &family.Family{
 	},
 	Read: &family.Operation{
 		Permission: "settings.rbac.manage",
+		ReadOnly:   true,
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetRoleProfile(ctx, call.ID)
@@ -86,62 +71,37 @@ var RoleProfile = &family.Family{
 		Permission: "settings.rbac.manage",
 		Status:     200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
-			var body api.RoleProfileUpdate
-			model := roleProfileModel(call.Values)
-			if call.Values.Has("description") {
-				convert.Optional(&body.Description, model.Description, convert.ToText)
-			}
-			if call.Values.Has("name") {
-				convert.Optional(&body.Name, model.Name, convert.ToText)
-			}
-			if call.Values.Has("permissions") {
-				convert.Optional(&body.Permissions, model.Permissions, convert.ToTexts)
-			}
-			return client.UpdateRoleProfile(ctx, call.ID, body)
+			body := family.Body{Names: []string{"description", "name", "permissions"}}
+			return client.UpdateRoleProfileWithBody(ctx, call.ID, "application/json", body.Encode(roleProfileAttributes, call))
 		},
 	},
-	Decode: func(body []byte) (family.Record, error) {
-		var answer api.RoleProfile
-		if err := json.Unmarshal(body, &answer); err != nil {
-			return nil, err
-		}
-		return roleProfileRecord(answer), nil
-	},
-	DecodePage: func(body []byte) (family.Page, error) {
-		var page []api.RoleProfile
-		if err := json.Unmarshal(body, &page); err != nil {
-			return family.Page{}, err
-		}
-		return convert.Page(page, nil, roleProfileRecord)
-	},
 }
 
-func roleProfileRecord(object api.RoleProfile) family.Record {
-	model := resources.RoleProfileModel{
-		Description: convert.Text(convert.Pointer(object.Description)),
-		Id:          convert.Text(&object.Id),
-		Name:        convert.Text(&object.Name),
-		Permissions: convert.Set(&object.Permissions, types.StringType, convert.Text),
-		System:      convert.Boolean(&object.System),
-		SystemName:  convert.Text(convert.Pointer(object.SystemName)),
-	}
-	return family.Record{
-		"description": model.Description,
-		"id":          model.Id,
-		"name":        model.Name,
-		"permissions": model.Permissions,
-		"system":      model.System,
-		"system_name": model.SystemName,
-	}
+var roleProfileAttributes = []family.Attribute{
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared"},
+	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("on call"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "permissions", Field: "permissions", Type: types.SetType{ElemType: types.StringType}, Mode: "required", Example: types.SetValueMust(types.StringType, []attr.Value{types.StringValue("ansible.catalog.view"), types.StringValue("plugins.view")}), Limits: family.Limits{NotBlank: true, LowerCase: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, LowerCase: true}}, EmptyWhenAbsent: true},
+	{Name: "system", Field: "system", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "system_name", Field: "system_name", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"admin", "operator", "helpdesk", "viewer"}}},
 }
 
-func roleProfileModel(values family.Record) resources.RoleProfileModel {
-	return resources.RoleProfileModel{
-		Description: family.Get[types.String](values, "description"),
-		Id:          family.Get[types.String](values, "id"),
-		Name:        family.Get[types.String](values, "name"),
-		Permissions: family.Get[types.Set](values, "permissions"),
-		System:      family.Get[types.Bool](values, "system"),
-		SystemName:  family.Get[types.String](values, "system_name"),
-	}
+// RoleProfileFields has a handle for each attribute.
+var RoleProfileFields = RoleProfileHandles{
+	Description: family.NewHandle[types.String](&roleProfileAttributes[0]),
+	Id:          family.NewHandle[types.String](&roleProfileAttributes[1]),
+	Name:        family.NewHandle[types.String](&roleProfileAttributes[2]),
+	Permissions: family.NewHandle[types.Set](&roleProfileAttributes[3]),
+	System:      family.NewHandle[types.Bool](&roleProfileAttributes[4]),
+	SystemName:  family.NewHandle[types.String](&roleProfileAttributes[5]),
+}
+
+// RoleProfileHandles holds the handles of an object's members.
+type RoleProfileHandles struct {
+	Description family.Handle[types.String]
+	Id          family.Handle[types.String]
+	Name        family.Handle[types.String]
+	Permissions family.Handle[types.Set]
+	System      family.Handle[types.Bool]
+	SystemName  family.Handle[types.String]
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -40,7 +39,7 @@ func ctyOf(value attr.Value) cty.Value {
 		return cty.NumberFloatVal(v.ValueFloat64())
 	case types.Bool:
 		return cty.BoolVal(v.ValueBool())
-	case convert.Collection:
+	case interface{ Elements() []attr.Value }:
 		var elements []cty.Value
 		for _, element := range v.Elements() {
 			elements = append(elements, ctyOf(element))

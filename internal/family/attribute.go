@@ -1,12 +1,11 @@
 package family
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 // Mode says what leaving an argument out means.
@@ -15,24 +14,45 @@ type Mode string
 // The modes.
 const (
 	Required  Mode = "required"
-	Defaulted Mode = "defaulted"  // it means the default
-	Cleared   Mode = "cleared"    // it clears the value
-	LeftAlone Mode = "left alone" // the server keeps what it has
-	Computed  Mode = "computed"   // it is no argument at all
+	Defaulted Mode = "defaulted"  // leaving the argument out means its default
+	Cleared   Mode = "cleared"    // leaving the argument out clears the value
+	LeftAlone Mode = "left alone" // the server keeps what it has, or fills the value in
+	Computed  Mode = "computed"   // the attribute is no argument at all
 )
 
-// Attribute is one field of an object, as Terraform sees it.
+// Attribute is one field of an object, as Terraform sees it. Attributes form a tree through Fields and Element.
 type Attribute struct {
 	Name    string
-	Field   string // the API's name for it; empty when the provider derives it
+	Field   string // the API's name for the attribute; empty when the provider derives it
 	Type    attr.Type
 	Mode    Mode
-	Default attr.Value // the server's default; nil for none
+	Default attr.Value // what a plan holds when the argument is left out; nil for none
 	Example attr.Value // a valid value from the contract; nil for none
 	Limits  Limits
 
+	// Fields are an object's members, or a union's common members followed by its variants.
+	Fields []Attribute
+	// Element describes what a list, set or map holds. It is Required, or Computed in a read-only collection.
+	Element *Attribute
+	// Tag is the API's field that names a union's variant.
+	Tag string
+	// Variant marks a member of a union that stands for one value of the Tag. That value is its Field.
+	Variant bool
+	// Content is the API's field that holds a variant's members. Without it they stand beside the Tag.
+	Content string
+
+	// ServerDefault is what the server assumes, where generator_config.yml gives another Default; otherwise nil.
+	ServerDefault attr.Value
+	// ServerFilled says that the server chooses a value when the argument is left out.
+	ServerFilled bool
 	// Replaces says that only a create takes the value.
 	Replaces bool
+	// Nullable says that a request clears the value with null. Otherwise it sends the type's empty value.
+	Nullable bool
+	// EmptyWhenAbsent says that the contract promises a value, so that an answer without one reads as the empty value.
+	EmptyWhenAbsent bool
+	// ReportedAs is where answers hold the value, as "outer.inner", when that is not under Field.
+	ReportedAs string
 	// Unreported says that older objects do not report the value. It is then "", whatever is configured.
 	Unreported bool
 	// References names the family whose ID the value is.
@@ -42,64 +62,49 @@ type Attribute struct {
 }
 
 // IsJSON reports whether the value is a JSON object in a string.
-func (a *Attribute) IsJSON() bool { return a.Limits.Format == FormatJSONObject }
+func (a *Attribute) IsJSON() bool { return a.Element == nil && a.Limits.Format == FormatJSONObject }
 
-// Canonical returns a value as it is sent: cleaned, and with empty text as if it had been left out.
-func (a *Attribute) Canonical(value attr.Value) attr.Value {
-	if !Known(value) {
-		return value
+// IsOpen reports whether the value is a string that stands for one of several JSON types.
+func (a *Attribute) IsOpen() bool { return a.Element == nil && len(a.Limits.Accepts) > 0 }
+
+// Member finds a member or a variant by its Terraform name. It returns nil when there is none.
+func (a *Attribute) Member(name string) *Attribute { return named(a.Fields, name) }
+
+func named(attributes []Attribute, name string) *Attribute {
+	for i := range attributes {
+		if attributes[i].Name == name {
+			return &attributes[i]
+		}
 	}
-	switch v := value.(type) {
-	case types.String:
-		if clean := a.Limits.Clean(v.ValueString()); clean != "" {
-			return types.StringValue(clean)
-		}
-		if a.Mode == Defaulted {
-			return a.Default
-		}
-		return types.StringNull()
-	case types.List:
-		return types.ListValueMust(v.ElementType(context.Background()), a.cleanEach(v.Elements()))
-	case types.Set:
-		elements := a.cleanEach(v.Elements())
-		slices.SortFunc(elements, compare)
-		return types.SetValueMust(v.ElementType(context.Background()), slices.CompactFunc(elements, attr.Value.Equal))
+	return nil
+}
+
+// Null returns the null of the attribute's type.
+func (a *Attribute) Null() attr.Value { return a.Type.ValueType(context.Background()) }
+
+// Unknown returns the unknown value of the attribute's type.
+func (a *Attribute) Unknown() attr.Value {
+	ctx := context.Background()
+	value, err := a.Type.ValueFromTerraform(ctx, tftypes.NewValue(a.Type.TerraformType(ctx), tftypes.UnknownValue))
+	if err != nil {
+		panic(err) // every framework type has an unknown value
 	}
 	return value
 }
 
-func (a *Attribute) cleanEach(elements []attr.Value) []attr.Value {
-	for i, element := range elements {
-		if text, ok := element.(types.String); ok && Known(text) {
-			elements[i] = types.StringValue(a.Limits.Clean(text.ValueString()))
+// Object builds a value of an object or union attribute. Members that the record lacks are null.
+func (a *Attribute) Object(members Record) attr.Value {
+	return a.buildObject(func(member *Attribute) attr.Value { return members[member.Name] })
+}
+
+func (a *Attribute) buildObject(valueOf func(member *Attribute) attr.Value) attr.Value {
+	values := make(map[string]attr.Value, len(a.Fields))
+	for i := range a.Fields {
+		member := &a.Fields[i]
+		if values[member.Name] = valueOf(member); values[member.Name] == nil {
+			values[member.Name] = member.Null()
 		}
 	}
-	return elements
-}
-
-// compare gives a set's elements a steady order, which an idempotent request needs.
-func compare(x, y attr.Value) int {
-	left, _ := x.(types.Int64)
-	right, _ := y.(types.Int64)
-	return cmp.Or(cmp.Compare(left.ValueInt64(), right.ValueInt64()), cmp.Compare(x.String(), y.String()))
-}
-
-// Same reports whether two values mean the same to the server. An unknown value is the same as nothing.
-func (a *Attribute) Same(x, y attr.Value) bool {
-	if Unknown(x) || Unknown(y) {
-		return false
-	}
-	if x != nil && y != nil && x.Equal(y) {
-		return true
-	}
-	x, y = a.Canonical(x), a.Canonical(y)
-	if Null(x) || Null(y) {
-		return Null(x) && Null(y)
-	}
-	if a.IsJSON() {
-		left, _ := x.(types.String)
-		right, _ := y.(types.String)
-		return SameJSON(left.ValueString(), right.ValueString())
-	}
-	return x.Equal(y)
+	objectType, _ := a.Type.(types.ObjectType)
+	return types.ObjectValueMust(objectType.AttrTypes, values)
 }

@@ -3,6 +3,7 @@
 package family
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -27,25 +28,27 @@ const Prefix = "serviceradar_"
 // Family is one kind of object that Terraform manages.
 type Family struct {
 	Name   string // the Terraform type, without Prefix
-	Plural string // the plural data source, without Prefix
+	Plural string // the plural data source, without Prefix; empty without a list
 	Noun   string // what messages call one object
-	Path   string // the collection's route
+	Path   string // the collection's route, or a singleton's own
+	Key    string // the attribute that stands in an object's route; empty for a singleton
 	Traits
 
 	Attributes       []Attribute
 	ResourceSchema   func(context.Context) schema.Schema
 	DataSourceSchema func(context.Context) dataschema.Schema
 
-	List, Create, Read, Update, Delete *Operation
-	Rotate, Enable, Disable            *Operation // nil where the API has none
+	Envelope Envelope
 
-	Decode     func(body []byte) (Record, error)
-	DecodePage func(body []byte) (Page, error)
+	// Every family has Read. Each other operation is nil where the API has none.
+	List, Create, Read, Update, Delete *Operation
+	Rotate, Enable, Disable            *Operation
 }
 
 // Operation is one call of the API.
 type Operation struct {
 	Permission string
+	ReadOnly   bool     // the operation changes nothing, so it is safe to repeat
 	Status     int      // the status of a success
 	Members    []string // what the JSON object of a success must hold
 	Send       func(context.Context, *api.Client, Call) (*http.Response, error)
@@ -53,7 +56,7 @@ type Operation struct {
 
 // Call holds an operation's inputs. Each operation takes the ones that it has a place for.
 type Call struct {
-	ID             string
+	ID             string // the value of the family's Key
 	Values         Record // the body's fields, or a list's filters
 	Material       map[string]string
 	IfMatch        string
@@ -72,19 +75,26 @@ type Page struct {
 func (f *Family) TypeName() string { return Prefix + f.Name }
 
 // Attribute finds an attribute by its Terraform name. It returns nil when there is none.
-func (f *Family) Attribute(name string) *Attribute {
-	for i := range f.Attributes {
-		if f.Attributes[i].Name == name {
-			return &f.Attributes[i]
-		}
+func (f *Family) Attribute(name string) *Attribute { return named(f.Attributes, name) }
+
+// KeyOf returns what stands for an object in its route; "" for a singleton, and while the key is unknown.
+func (f *Family) KeyOf(r Record) string {
+	if f.Key == "" {
+		return ""
 	}
-	return nil
+	if a := f.Attribute(f.Key); a.Mode != Computed {
+		return a.Limits.Clean(r.Text(f.Key)) // state holds an argument as the user spelled it
+	}
+	return r.Text(f.Key)
 }
 
 // Title is what people call an object: its name or, where it has none, the values that find it.
 func (f *Family) Title(r Record) string {
 	if name := r.Text("name"); name != "" {
 		return strings.TrimSpace(name)
+	}
+	if len(f.FindBy) == 0 {
+		return cmp.Or(f.KeyOf(r), f.Name)
 	}
 	parts := make([]string, len(f.FindBy))
 	for i, name := range f.FindBy {

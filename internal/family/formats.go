@@ -31,7 +31,7 @@ func IsUUID(text string) bool { return len(text) == 36 && uuid.Validate(text) ==
 // formats have a function each that completes "The value ..." with what is wrong, or returns "".
 var formats = map[string]func(text string) string{
 	FormatUUID: unless(IsUUID, "must be a UUID, such as 3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"),
-	FormatJSONObject: unless(func(text string) bool { return text[0] == '{' && json.Valid([]byte(text)) },
+	FormatJSONObject: unless(func(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) },
 		`must be a JSON object, such as jsonencode({ key = "value" })`),
 	FormatHTTPSURL:     unless(parses(url.Parse), "is not a well-formed URL"),
 	FormatCertificates: certificatesProblem,

@@ -28,13 +28,18 @@ type Limits struct {
 	Maximum   *float64 `json:"maximum,omitempty"`
 	MinItems  int      `json:"min_items,omitempty"`
 	MaxItems  int      `json:"max_items,omitempty"`
+	Verbatim  bool     `json:"verbatim,omitempty"` // white space counts, and empty text is a value
+	Accepts   []string `json:"accepts,omitempty"`  // the JSON types of an open value
+	Each      *Limits  `json:"each,omitempty"`     // the rules for elements that are collections themselves
 }
 
 // Clean returns text as it is sent, without what editors, heredocs and shells add to it.
 func (l Limits) Clean(text string) string {
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	if !l.Verbatim {
+		text = trimmed(text)
+	}
 	// Terraform holds every string in NFC, so the server's text has to be compared in it too.
-	text = norm.NFC.String(strings.ReplaceAll(text, "\r\n", "\n"))
+	text = norm.NFC.String(text)
 	switch {
 	case l.LowerCase || l.Format == FormatUUID:
 		return strings.ToLower(text)
@@ -49,19 +54,30 @@ func (l Limits) Clean(text string) string {
 	return text
 }
 
+func trimmed(text string) string {
+	return strings.ReplaceAll(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")), "\r\n", "\n")
+}
+
 // TextProblem completes "The value ..." with what is wrong, or returns "". It never repeats the text, which may
 // be a password in the wrong place.
 func (l Limits) TextProblem(text string) string {
-	text = l.Clean(text)
+	switch text = l.Clean(text); {
+	case text == "" && l.NotBlank:
+		return "must not be empty or only white space"
+	case text == "" && !l.Verbatim:
+		return ""
+	case len(l.Accepts) > 0:
+		return l.openProblem(text)
+	}
+	return l.cleanTextProblem(text)
+}
+
+func (l Limits) cleanTextProblem(text string) string {
 	length, unit := utf8.RuneCountInString(text), "characters"
 	if l.InBytes {
 		length, unit = len(text), "bytes"
 	}
 	switch {
-	case text == "" && l.NotBlank:
-		return "must not be empty or only white space"
-	case text == "":
-		return ""
 	case l.MaxLength > 0 && length > l.MaxLength:
 		return fmt.Sprintf("holds %d %s, and the most allowed is %d", length, unit, l.MaxLength)
 	case length < l.MinLength:

@@ -14,6 +14,14 @@ func Get[V attr.Value](r Record, name string) V {
 	return value
 }
 
+// RecordOf returns a copy of an object value's members; nil for a null, an unknown and any other type.
+func RecordOf(value attr.Value) Record {
+	if object, ok := value.(types.Object); ok && Known(object) {
+		return object.Attributes()
+	}
+	return nil
+}
+
 // Has reports whether the record has the entry, even a null one.
 func (r Record) Has(name string) bool {
 	_, ok := r[name]

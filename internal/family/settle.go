@@ -16,7 +16,7 @@ func (f *Family) Settle(r Record) {
 		a := &f.Attributes[i]
 		switch {
 		case a.ShownWhen != nil && !a.ShownWhen.Holds(r):
-			r[a.Name] = types.StringNull()
+			r[a.Name] = a.Null()
 		case a.Unreported && Null(r[a.Name]):
 			r[a.Name] = types.StringValue("")
 		case a.Mode == Defaulted && Null(r[a.Name]):
@@ -35,6 +35,10 @@ func (a *Attribute) emptyInPlaceOf(null attr.Value) attr.Value {
 		return types.ListValueMust(t.ElemType, nil)
 	case types.SetType:
 		return types.SetValueMust(t.ElemType, nil)
+	case types.MapType:
+		return types.MapValueMust(t.ElemType, nil)
+	case types.ObjectType:
+		return a.assumed()
 	}
 	switch {
 	case a.Type.Equal(types.BoolType):

@@ -34,6 +34,7 @@ type Traits struct {
 	// Switch is the boolean that the enable and disable operations set. It must be off before a delete.
 	Switch string `yaml:"switch"`
 
+	PartialRows    *PartialRows    `yaml:"partial_rows"`
 	InUse          *InUse          `yaml:"in_use"`
 	Material       *Material       `yaml:"material"`
 	OwnedElsewhere *OwnedElsewhere `yaml:"owned_elsewhere"`
@@ -47,6 +48,13 @@ type Traits struct {
 type ErrorResponse struct {
 	Status int    `yaml:"status"`
 	Says   string `yaml:"says"`
+}
+
+// PartialRows says that the rows of a list lack attributes that a read of the object has.
+type PartialRows struct {
+	Lacks []string `yaml:"lacks"`
+	// UnlessEmpty, when it names any attributes, says that a row is whole if all of them are empty.
+	UnlessEmpty []string `yaml:"unless_empty"`
 }
 
 // InUse is the server's refusal to delete an object that something depends on.

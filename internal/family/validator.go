@@ -3,6 +3,8 @@ package family
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -23,7 +25,14 @@ func (l Limits) Problem(value attr.Value) string {
 		return l.NumberProblem(float64(v.ValueInt64()))
 	case types.Float64:
 		return l.NumberProblem(v.ValueFloat64())
-	case interface{ Elements() []attr.Value }:
+	case types.Map:
+		entries := v.Elements()
+		elements := make([]attr.Value, 0, len(entries))
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			elements = append(elements, entries[key])
+		}
+		return l.elementsProblem(elements)
+	case sequence:
 		return l.elementsProblem(v.Elements())
 	}
 	return ""
@@ -35,6 +44,9 @@ func (l Limits) elementsProblem(elements []attr.Value) string {
 		return fmt.Sprintf("must hold at least %d elements", l.MinItems)
 	case l.MaxItems > 0 && len(elements) > l.MaxItems:
 		return fmt.Sprintf("must hold at most %d elements", l.MaxItems)
+	}
+	if l.Each != nil {
+		l = *l.Each
 	}
 	for _, element := range elements {
 		if element.IsNull() {
@@ -83,6 +95,11 @@ func (l Limits) ValidateFloat64(_ context.Context, req validator.Float64Request,
 
 // ValidateList implements validator.List.
 func (l Limits) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
+	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+}
+
+// ValidateMap implements validator.Map.
+func (l Limits) ValidateMap(_ context.Context, req validator.MapRequest, resp *validator.MapResponse) {
 	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 

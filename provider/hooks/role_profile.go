@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/convert"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
@@ -35,7 +34,7 @@ func reviewRoleProfile(ctx context.Context, store *remote.Store, change Change) 
 		}
 	}
 	planned := families.RoleProfile.Sendable(change.Planned, []string{attribute.Name})
-	for _, key := range convert.ToTexts[string](family.Get[types.Set](planned, attribute.Name)) {
+	for _, key := range family.Texts(family.Get[types.Set](planned, attribute.Name)) {
 		if key == "" || slices.Contains(catalog, key) { // "" is a key that is not known yet
 			continue
 		}

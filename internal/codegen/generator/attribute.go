@@ -6,132 +6,150 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-// attributeModel is an attribute, with the Go that moves its value to and from the API.
+// attributeModel is an attribute, with what only the schemas and the docs need to know of it.
 type attributeModel struct {
 	family.Attribute
-	Kind        *kind
+	Shape       shape
 	Description string
-	DefaultJSON string
-	ExampleJSON string
+	Members     []*attributeModel // mirrors Fields
+	Item        *attributeModel   // mirrors Element
 
-	FromAPI  string // an expression; empty when the provider derives the value
-	ToCreate string // statements; empty where the body has no such field
-	ToUpdate string
+	PlannedByHook bool
 }
 
-// GoName is the name of the attribute's field in the model that tfplugingen-framework writes.
-func (a *attributeModel) GoName() string { return goName(a.Name) }
+// mapper turns the fields of one family or view into attributes.
+type mapper struct {
+	*builder
+	place    string // of the `fields` key in generator_config.yml
+	settings map[string]fieldConfig
+	used     map[string]bool
+}
 
-// bodies are the three places where a family's fields stand.
-type bodies struct{ answer, create, update object }
+// scope is what an attribute inherits from those around it.
+type scope struct {
+	key       string // the attribute's dotted key under `fields`
+	nested    bool
+	verbatim  bool
+	replaces  bool
+	ancestors []*openapi3.Schema
+}
+
+func (s scope) at(name string) scope {
+	s.nested = s.key != ""
+	s.key = strings.TrimPrefix(s.key+"."+name, ".")
+	return s
+}
+
+func (m *mapper) settingsAt(at scope) fieldConfig {
+	m.used[at.key] = true
+	return m.settings[at.key]
+}
+
+func (m *mapper) placeOf(at scope) string { return m.place + "." + at.key }
 
 var (
 	attributeName = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
-	// Terraform takes the first seven names, and the overlays take the rest.
+	// Terraform takes the first seven top-level names, and the overlays take the rest.
 	reservedNames = []string{
 		"connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner",
 		"deletion_protection", "etag", "idempotency_key", "rotated_outside_terraform", "timeouts",
 	}
 )
 
-// computed maps a field that is only read.
-func (b *builder) computed(name string, answer *field, settings fieldConfig) *attributeModel {
-	a := &attributeModel{
-		Attribute: family.Attribute{
-			Name: cmp.Or(settings.Name, name), Field: name, Mode: family.Computed,
-			References: settings.References, ShownWhen: settings.ShownWhen,
-		},
-		Kind:        b.kindOf(answer, settings.Set),
-		Description: answer.schema.Description,
+// members maps the properties of an object.
+func (m *mapper) members(object sides, at scope) (members []*attributeModel) {
+	for _, name := range object.memberNames() {
+		if a := m.member(object, name, at.at(name)); a != nil {
+			members = append(members, a)
+		}
 	}
-	a.FromAPI = a.Kind.from(answer)
-	a.Limits = a.Kind.limits(answer.schema)
-	if !attributeName.MatchString(a.Name) || slices.Contains(reservedNames, a.Name) {
-		b.fail(answer.place, "%q cannot be the name of an attribute; give the field a `name` in generator_config.yml", a.Name)
-	}
-	return a
+	return members
 }
 
-// attribute maps one field by where it stands in the three bodies. It returns nil for one that cannot be mapped.
-func (b *builder) attribute(place, name string, in bodies, settings fieldConfig) *attributeModel {
-	answer, create, update := in.answer.field(name), in.create.field(name), in.update.field(name)
+// member maps one property by the sides that have it. It returns nil for one that is omitted or cannot be mapped.
+func (m *mapper) member(object sides, name string, at scope) *attributeModel {
+	in, settings := object.member(name), m.settingsAt(at)
+	if settings.Omit {
+		m.checkOmitted(in, settings, at)
+		return nil
+	}
 	if settings.ReportedAs != "" {
-		if answer = in.answer.nested(settings.ReportedAs); answer == nil {
-			b.fail(place+".reported_as", "%s has no field %s inside a required object", in.answer.place, settings.ReportedAs)
+		outer, inner, _ := strings.Cut(settings.ReportedAs, ".")
+		if in.answer = object.answer.member(outer).member(inner); in.answer == nil || at.nested {
+			m.fail(m.placeOf(at)+".reported_as", "%s has no top-level object with the field %s", object.answer.place, settings.ReportedAs)
 			return nil
 		}
 	}
-	switch {
-	case create == nil && update != nil:
-		b.fail(update.place, "cannot map a field that a create does not take")
-		return nil
-	case answer == nil:
-		b.fail(create.place, "cannot map a field that is never returned; add it to %s", in.answer.place)
+	inCreate := in.create != nil
+	if settings.ReadOnly || inCreate && (in.create.schema.ReadOnly || in.create.onlyNull()) {
+		in.create, in.update = nil, nil
+	}
+	if !m.checkSides(object, in, at) {
 		return nil
 	}
-	a := b.computed(name, answer, settings)
-	a.Unreported = settings.ReportedAs != ""
-	if create != nil && !create.schema.ReadOnly && !create.onlyNull() && !settings.ReadOnly {
-		b.makeWritable(a, in, settings)
+	if !at.nested {
+		at.replaces = in.update == nil
 	}
-	b.checkFieldConfig(place, a, settings, create != nil)
+	at.verbatim = at.verbatim || settings.Verbatim
+	a := m.value(in, settings, at)
+	if a == nil {
+		return nil
+	}
+	m.name(a, name, in.answer.place, settings, at)
+	a.ShownWhen, a.ReportedAs, a.Unreported = settings.ShownWhen, settings.ReportedAs, settings.ReportedAs != ""
+	a.EmptyWhenAbsent = !at.nested && !a.Unreported && in.answer.alwaysHeld() && (a.Shape.plain() || a.Item != nil)
+	if in.create != nil {
+		m.makeArgument(a, in, settings, at)
+	}
+	m.checkFieldConfig(a, settings, inCreate, at)
 	return a
 }
 
-func (o object) nested(path string) *field {
-	outer, inner, _ := strings.Cut(path, ".")
-	holder := o.field(outer)
-	if holder == nil || !holder.required || holder.schema.Nullable {
-		return nil
+// checkSides reports whether a property stands where it can be both written and read back.
+func (m *mapper) checkSides(object, in sides, at scope) bool {
+	switch {
+	case in.create == nil && in.update != nil:
+		m.fail(in.update.place, "cannot map a field that a create does not take")
+	case in.create != nil && in.create.schema.WriteOnly:
+		m.fail(in.create.place, "cannot map a writeOnly field that is not a top-level map of strings")
+	case in.answer == nil:
+		m.fail(cmp.Or(in.create, object.answer).place, "cannot map a field that is never returned; add it to %s, or set `omit`", object.answer.place)
+	case at.nested && in.create != nil && object.update != nil && in.update == nil:
+		m.fail(in.create.place, "cannot map a nested field that an update does not take, since its object is sent whole")
+	default:
+		return true
 	}
-	return holder.object().field(inner)
+	return false
 }
 
-func (b *builder) makeWritable(a *attributeModel, in bodies, settings fieldConfig) {
-	create, update := in.create.field(a.Field), in.update.field(a.Field)
-	for _, f := range []*field{create, update} {
-		switch {
-		case f == nil:
-		case len(f.schema.Properties) > 0:
-			b.fail(f.place, "cannot map a writable object that has properties; make it free-form")
-		case b.kindOf(f, settings.Set).Type() != a.Kind.Type():
-			b.fail(f.place, "its type differs from that in %s", in.answer.place)
-		}
+func (m *mapper) name(a *attributeModel, fieldName, place string, settings fieldConfig, at scope) {
+	a.Name, a.Field = cmp.Or(settings.Name, fieldName), fieldName
+	if !attributeName.MatchString(a.Name) || !at.nested && slices.Contains(reservedNames, a.Name) {
+		m.fail(place, "%q cannot be the name of an attribute; give the field a `name` in generator_config.yml", a.Name)
 	}
-	a.Description = create.schema.Description
-	a.Limits = a.Kind.limits(create.schema)
-	if !family.KnownFormat(a.Limits.Format) {
-		b.fail(create.place, "cannot check the format %q; give a pattern instead", a.Limits.Format)
-	}
-	a.Limits.LowerCase = settings.LowerCase
-	a.Limits.Format = cmp.Or(settings.Format, a.Limits.Format)
-	a.Replaces = update == nil
-	a.ToCreate = a.Kind.to(create, "model."+a.GoName())
-	if update != nil {
-		a.ToUpdate = a.Kind.to(update, "model."+a.GoName())
-	}
-	if create.schema.Default != nil {
-		a.DefaultJSON = family.Document(create.schema.Default)
-	}
-	if create.schema.Example != nil {
-		a.ExampleJSON = family.Document(create.schema.Example)
-	}
+}
 
-	switch {
-	case slices.Contains(in.create.schema.Required, a.Field):
-		a.Mode = family.Required
-		a.Limits.NotBlank = a.Limits.NotBlank || a.Kind.Framework == "String" && !a.Unreported
-	case settings.LeftAlone:
-		a.Mode = family.LeftAlone
-	case a.DefaultJSON != "":
-		a.Mode = family.Defaulted
-	case update == nil || update.schema.Nullable || settings.ClearedByEmptyText:
-		a.Mode = family.Cleared
-	default:
-		b.fail(update.place, "cannot tell what leaving it out means: give it a default, make it nullable, "+
-			"or set `cleared_by_empty_text` or `left_alone` in generator_config.yml")
+// checkNames refuses two members that would share a name, in Terraform or in Go.
+func (m *mapper) checkNames(members []*attributeModel, at scope) {
+	seen := map[string]bool{}
+	for _, a := range members {
+		if seen[goName(a.Name)] {
+			m.fail(m.placeOf(at.at(cmp.Or(a.Field, a.Name))), "two fields would be named %s", a.Name)
+		}
+		seen[goName(a.Name)] = true
+	}
+}
+
+// checkSettingsUsed refuses a key under `fields` that led to no field.
+func (m *mapper) checkSettingsUsed(answer *field) {
+	for _, key := range sortedKeys(m.settings) {
+		if !m.used[key] {
+			m.fail(m.place+"."+key, "%s has no such field", answer.place)
+		}
 	}
 }

@@ -2,106 +2,155 @@ package generator
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
 // callModel is one operation of a family, as Go that calls the generated client.
 type callModel struct {
 	Role       string
 	Permission string
+	ReadOnly   bool
 	Status     int
 	Members    []string
 	Statements []string
 	Invocation string
-}
 
-func (b *builder) call(f *familyModel, role string, r route) *callModel {
-	status, answer := r.success()
-	c := &callModel{Role: role, Permission: r.Permission(), Status: status}
-	if answer != nil && role == "Delete" {
-		// No object is decoded from this answer, so nothing else would tell it from a proxy's.
-		c.Members = answer.Value.Required
-	}
-	method, arguments := r.Method(), []string{"ctx"}
-	if strings.Contains(r.Path, "{id}") {
-		arguments = append(arguments, "call.ID")
-	}
-	if len(r.Parameters) > 0 {
-		arguments = append(arguments, "&params")
-		c.add("var params api.%sParams", method)
-		for _, parameter := range r.Parameters {
-			b.parameter(f, c, r, parameter.Value)
-		}
-	}
-	if r.body() != nil {
-		arguments = append(arguments, "body")
-		b.body(f, c, r)
-	}
-	if r.takesJSONAPI() {
-		method += "WithApplicationVndAPIPlusJSONBody"
-	}
-	c.Invocation = fmt.Sprintf("client.%s(%s)", method, strings.Join(arguments, ", "))
-	return c
+	takesCursor bool
 }
 
 func (c *callModel) add(format string, args ...any) {
 	c.Statements = append(c.Statements, fmt.Sprintf(format, args...))
 }
 
-func (c *callModel) addIfSet(f *familyModel, a *attributeModel, statement string) {
-	if model := fmt.Sprintf("model := %sModel(call.Values)", lowerFirst(f.GoName())); !slices.Contains(c.Statements, model) {
-		c.add("%s", model)
+func (b *builder) call(f *familyModel, role string, r route, body payload) *callModel {
+	status, answer := r.success()
+	c := &callModel{Role: role, Permission: r.Permission(), ReadOnly: r.readOnly(), Status: status}
+	if answer != nil && role == "Delete" {
+		// No object is decoded from a delete's answer, so nothing else would tell it from a proxy's.
+		c.Members = answer.Value.Required
 	}
-	c.add("if call.Values.Has(%q) {\n%s\n}", a.Name, statement)
+	b.checkMethod(f, role, r)
+	b.checkPathParameters(f, role, r)
+	method, arguments := r.Method(), []string{"ctx"}
+	if len(r.parametersIn(openapi3.ParameterInPath)) > 0 {
+		arguments = append(arguments, "call.ID")
+	}
+	if others := r.parametersIn(openapi3.ParameterInQuery, openapi3.ParameterInHeader, openapi3.ParameterInCookie); len(others) > 0 {
+		arguments = append(arguments, "&params")
+		c.add("var params api.%sParams", method)
+		for _, parameter := range others {
+			b.parameter(f, c, r, parameter)
+		}
+	}
+	if body.fields != nil {
+		c.add("body := %s", literal(b.body(f, c, body)))
+		method += "WithBody"
+		arguments = append(arguments, fmt.Sprintf("%q", r.bodyMediaType()), fmt.Sprintf("body.Encode(%s, call)", f.Tree().Variable))
+	}
+	if role == "List" && c.takesCursor != f.Paged {
+		b.fail(r.OperationID, "a next_cursor in the answer goes together with an `after` or `cursor` in the request")
+	}
+	c.Invocation = fmt.Sprintf("client.%s(%s)", method, strings.Join(arguments, ", "))
+	return c
 }
 
-var callInputs = map[string]string{"If-Match": "IfMatch", "Idempotency-Key": "IdempotencyKey", "limit": "Limit", "after": "After"}
+func (b *builder) checkMethod(f *familyModel, role string, r route) {
+	switch reads := role == "List" || role == "Read"; {
+	case reads && !r.readOnly():
+		b.fail(r.OperationID, "must be a GET, or a POST with `x-read-only: true`")
+	case !reads && r.readOnly():
+		b.fail(r.OperationID, "only reads, and so cannot be the family's %s", lowerFirst(role))
+	case role == "Update" && r.Verb != http.MethodPatch && !f.PutMerges:
+		b.fail(r.OperationID, "an update sends only what changed; set `put_merges` in generator_config.yml if this %s keeps the rest", r.Verb)
+	case role == "Update" && r.Verb == http.MethodPatch && f.PutMerges:
+		b.fail(r.OperationID, "is a PATCH, so `put_merges` has no effect")
+	}
+}
+
+var headerInputs = map[string]string{"If-Match": "IfMatch", "Idempotency-Key": "IdempotencyKey"}
 
 func (b *builder) parameter(f *familyModel, c *callModel, r route, p *openapi3.Parameter) {
-	target := "params." + goName(p.Name)
-	if input, ok := callInputs[p.Name]; ok {
-		if p.Required {
-			c.add("%s = call.%s", target, input)
-		} else {
-			c.add("%s = convert.IfSet(call.%s)", target, input)
-		}
-		if p.Name == "limit" && p.Schema.Value.Max != nil {
-			f.ListCap = int64(*p.Schema.Value.Max)
-		} else if p.Name == "limit" {
-			b.fail(r.OperationID+".limit", "needs a maximum, or a short list could not be told from a whole one")
-		}
-		return
+	place, target := r.OperationID+"."+p.Name, "params."+goName(p.Name)
+	var input string
+	var filter *attributeModel
+	switch {
+	case p.Schema == nil || p.Schema.Value.Nullable:
+		b.fail(place, "cannot map a parameter that is nullable or has no schema")
+	case p.In == openapi3.ParameterInHeader && headerInputs[p.Name] != "":
+		input = headerInputs[p.Name]
+	case p.In == openapi3.ParameterInQuery && c.Role == "List":
+		input, filter = b.listInput(f, c, p.Name, &field{p.Schema.Value, place, p.Required})
+	default:
+		b.fail(place, "cannot map a parameter that is not a list's filter on a plain field")
 	}
-	name := strings.TrimSuffix(strings.TrimPrefix(p.Name, "filter["), "]")
-	i := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == name })
-	if i < 0 || c.Role != "List" || p.In != openapi3.ParameterInQuery || f.Attributes[i].Kind.Convert == "" {
-		b.fail(r.OperationID+"."+p.Name, "cannot map a parameter that is not a list's filter on a plain field")
-		return
+	switch {
+	case input != "" && p.Required:
+		c.add("%s = call.%s", target, input)
+	case input != "":
+		c.add("%s = ifSet(call.%s)", target, input)
+	case filter != nil && filter.Shape == textShape:
+		c.add("setText(&%s, call.Values, %q)", target, filter.Name)
+	case filter != nil:
+		c.add("%s = family.Get[types.%[2]s](call.Values, %q).Value%[2]sPointer()", target, typeName(filter.Type), filter.Name)
 	}
-	a := f.Attributes[i]
-	f.Filters = append(f.Filters, a.Name)
-	c.addIfSet(f, a, a.Kind.to(&field{schema: p.Schema.Value, goPath: target, required: p.Required}, "model."+a.GoName()))
 }
 
-func (b *builder) body(f *familyModel, c *callModel, r route) {
-	c.add("var body api.%s", goName(componentName(r.body())))
-	if r.takesJSONAPI() {
-		c.add("body.Data.Type = %q", f.JSONAPIType)
-		if c.Role == "Update" {
-			c.add("body.Data.Id = call.ID")
+// listInput maps a list's query parameter or body field to a member of family.Call, or to the attribute that it filters by.
+func (b *builder) listInput(f *familyModel, c *callModel, name string, in *field) (input string, filter *attributeModel) {
+	name = strings.TrimSuffix(strings.TrimPrefix(name, "filter["), "]")
+	i := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == name })
+	switch {
+	case name == "limit" && in.schema.Max == nil:
+		b.fail(in.place, "needs a maximum, or a short list could not be told from a whole one")
+	case name == "limit":
+		f.ListCap = int64(*in.schema.Max)
+		return "Limit", nil
+	case in.required:
+		b.fail(in.place, "cannot map a list that requires anything but a limit")
+	case name == "after" || name == "cursor":
+		c.takesCursor = true
+		return "After", nil
+	case i < 0 || !f.Attributes[i].Shape.plain() || f.Attributes[i].Shape != shapeOf(in.schema):
+		b.fail(in.place, "cannot map a parameter that is not a list's filter on a plain field")
+	default:
+		f.Filters = append(f.Filters, f.Attributes[i].Name)
+		return "", f.Attributes[i]
+	}
+	return "", nil
+}
+
+func (b *builder) body(f *familyModel, c *callModel, in payload) family.Body {
+	body := family.Body{InData: in.inData, ResourceType: in.resourceType, WithID: in.id != nil && c.Role != "Create"}
+	for _, name := range in.fields.memberNames() {
+		member := in.fields.member(name)
+		i := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == name })
+		switch {
+		case c.Role == "List":
+			switch input, filter := b.listInput(f, c, name, member); {
+			case input == "Limit":
+				body.Limit = name
+			case input == "After":
+				body.After = name
+			case filter != nil:
+				body.Names = append(body.Names, filter.Name)
+			}
+		case f.materialField != nil && name == f.Material.Name && (c.Role == "Create" || c.Role == "Rotate"):
+			body.Material = name
+		case c.Role != "Create" && c.Role != "Update":
+			b.fail(member.place, "cannot map a field in the body of the family's %s", lowerFirst(c.Role))
+		case c.Role == "Update" && member.required:
+			b.fail(member.place, "cannot map a field that an update requires, since an update sends only what changed")
+		case i >= 0 && f.Attributes[i].Mode != family.Computed && (c.Role == "Create" || !f.Attributes[i].Replaces):
+			body.Names = append(body.Names, f.Attributes[i].Name)
 		}
 	}
-	for _, a := range f.Attributes {
-		if statement := map[string]string{"Create": a.ToCreate, "Update": a.ToUpdate}[c.Role]; statement != "" {
-			c.addIfSet(f, a, statement)
-		}
-	}
-	if f.materialField != nil && c.Role != "Update" {
-		c.add("%s = &call.Material", f.materialField.goPath)
-	}
+	return body
 }
 
 func lowerFirst(name string) string { return strings.ToLower(name[:1]) + name[1:] }

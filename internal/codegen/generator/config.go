@@ -3,6 +3,7 @@ package generator
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 
 	"go.yaml.in/yaml/v3"
 
@@ -17,6 +18,9 @@ type config struct {
 type familyConfig struct {
 	Plural        string                 `yaml:"plural"`
 	Noun          string                 `yaml:"noun"`
+	Key           string                 `yaml:"key"` // only where the path parameter's name does not tell
+	PutMerges     bool                   `yaml:"put_merges"`
+	OmitEnvelope  []string               `yaml:"omit_envelope"`
 	Operations    operationsConfig       `yaml:"operations"`
 	Fields        map[string]fieldConfig `yaml:"fields"`
 	family.Traits `yaml:",inline"`
@@ -44,7 +48,14 @@ type fieldConfig struct {
 	References         string            `yaml:"references"`
 	ReportedAs         string            `yaml:"reported_as"`
 	ShownWhen          *family.Condition `yaml:"shown_when"`
+	ServerFilled       bool              `yaml:"server_filled"`
+	Verbatim           bool              `yaml:"verbatim"`
+	Omit               bool              `yaml:"omit"`
+	Optional           bool              `yaml:"optional"`
+	Default            yaml.Node         `yaml:"default"` // as the API takes it
 }
+
+func (c fieldConfig) empty() bool { return reflect.ValueOf(c).IsZero() }
 
 func parseConfig(text []byte) (*config, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,20 +12,39 @@ import (
 
 const jsonAPIMediaType = "application/vnd.api+json"
 
-// route is an operation of the contract with its path.
+// route is an operation of the contract with its path. Its Operation is nil for one that a family lacks.
 type route struct {
 	*openapi3.Operation
-	Path string
+	Path, Verb string
+	inherited  openapi3.Parameters // from the path item
 }
 
 func routesOf(contract *openapi3.T) map[string]route {
 	routes := map[string]route{}
 	for path, item := range contract.Paths.Map() {
-		for _, operation := range item.Operations() {
-			routes[operation.OperationID] = route{operation, path}
+		for verb, operation := range item.Operations() {
+			routes[operation.OperationID] = route{operation, path, verb, item.Parameters}
 		}
 	}
 	return routes
+}
+
+// parametersIn lists the path item's parameters and the operation's own, which override them.
+func (r route) parametersIn(locations ...string) (found []*openapi3.Parameter) {
+	if r.Operation == nil {
+		return nil
+	}
+	for i, p := range slices.Concat(r.inherited, r.Parameters) {
+		overridden := i < len(r.inherited) && r.Parameters.GetByInAndName(p.Value.In, p.Value.Name) != nil
+		if slices.Contains(locations, p.Value.In) && !overridden {
+			found = append(found, p.Value)
+		}
+	}
+	return found
+}
+
+func (r route) readOnly() bool {
+	return r.Verb == http.MethodGet || r.Verb == http.MethodPost && r.Extensions["x-read-only"] == true
 }
 
 // Method is the name that oapi-codegen gives the operation.
@@ -34,12 +54,29 @@ func (r route) Method() string { return goName(r.OperationID) }
 func (r route) Permission() string { return extension(r.Extensions, "x-permission") }
 
 func (r route) success() (status int, schema *openapi3.SchemaRef) {
+	status, content := r.successContent()
+	return status, jsonSchema(content)
+}
+
+func (r route) successContent() (int, openapi3.Content) {
 	for _, code := range sortedKeys(r.Responses.Map()) {
 		if status, _ := strconv.Atoi(code); status/100 == 2 {
-			return status, jsonSchema(r.Responses.Value(code).Value.Content)
+			return status, r.Responses.Value(code).Value.Content
 		}
 	}
 	return 0, nil
+}
+
+func (r route) answersJSONAPI() bool {
+	_, content := r.successContent()
+	return content[jsonAPIMediaType] != nil
+}
+
+func (r route) bodyMediaType() string {
+	if r.takesJSONAPI() {
+		return jsonAPIMediaType
+	}
+	return "application/json"
 }
 
 func (r route) body() *openapi3.SchemaRef {
@@ -54,7 +91,7 @@ func (r route) takesJSONAPI() bool {
 }
 
 func (r route) takesHeader(name string) bool {
-	return r.Parameters.GetByInAndName(openapi3.ParameterInHeader, name) != nil
+	return slices.ContainsFunc(r.parametersIn(openapi3.ParameterInHeader), func(p *openapi3.Parameter) bool { return p.Name == name })
 }
 
 func jsonSchema(content openapi3.Content) *openapi3.SchemaRef {
@@ -64,17 +101,6 @@ func jsonSchema(content openapi3.Content) *openapi3.SchemaRef {
 		}
 	}
 	return nil
-}
-
-// member follows property names down from a schema. It returns nil where one is missing.
-func member(schema *openapi3.SchemaRef, names ...string) *openapi3.SchemaRef {
-	for _, name := range names {
-		if schema == nil {
-			return nil
-		}
-		schema = schema.Value.Properties[name]
-	}
-	return schema
 }
 
 // componentName is "" for a schema that is written inline.
@@ -91,59 +117,3 @@ func extension(extensions map[string]any, name string) string {
 	text, _ := extensions[name].(string)
 	return text
 }
-
-// object is an object schema, with where to find it in the contract and in generated Go.
-type object struct {
-	schema *openapi3.Schema
-	place  string
-	goPath string
-}
-
-// field is one property of an object.
-type field struct {
-	schema   *openapi3.Schema
-	place    string
-	goPath   string
-	required bool
-}
-
-func (o object) field(name string) *field {
-	property := o.schema.Properties[name]
-	if property == nil {
-		return nil
-	}
-	// oapi-codegen makes a pointer of a required field that travels one way only.
-	oneWay := property.Value.ReadOnly || property.Value.WriteOnly
-	return &field{
-		schema:   property.Value,
-		place:    o.place + "." + name,
-		goPath:   o.goPath + "." + goName(name),
-		required: slices.Contains(o.schema.Required, name) && !oneWay,
-	}
-}
-
-func (f *field) object() object { return object{f.schema, f.place, f.goPath} }
-
-// pointer is a Go expression for a pointer to the field's value, nil when it has none.
-func (f *field) pointer() string {
-	switch {
-	case f.schema.Nullable:
-		return "convert.Pointer(" + f.goPath + ")"
-	case f.required:
-		return "&" + f.goPath
-	}
-	return f.goPath
-}
-
-// setter is the function of package convert that sets the field.
-func (f *field) setter() string {
-	switch {
-	case f.schema.Nullable:
-		return "Nullable"
-	case f.required:
-		return "Required"
-	}
-	return "Optional"
-}
-
-func (f *field) onlyNull() bool { return len(f.schema.Enum) == 1 && f.schema.Enum[0] == nil }

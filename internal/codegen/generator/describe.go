@@ -2,6 +2,7 @@ package generator
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -10,8 +11,16 @@ import (
 // resultDescription describes an attribute that is read.
 func (a *attributeModel) resultDescription() string {
 	sentences := []string{a.Description}
-	if a.Kind == jsonKind {
+	switch inner := a.innermost(); {
+	case a.Shape == jsonShape:
 		sentences = append(sentences, "A JSON object, as text.")
+	case inner.Shape == jsonShape:
+		sentences = append(sentences, "Each is a JSON object, as text.")
+	case inner.Shape == openShape:
+		sentences = append(sentences, "Text that is the JSON of "+quoted(inner.Limits.Accepts)+" stands for that value, "+
+			"so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.")
+	case inner.Shape == unionShape:
+		sentences = append(sentences, "Exactly one of "+quoted(inner.variantNames())+" is set.")
 	}
 	if len(a.Limits.Enum) > 0 {
 		sentences = append(sentences, "One of "+quoted(a.Limits.Enum)+".")
@@ -25,34 +34,45 @@ func (a *attributeModel) resultDescription() string {
 	return strings.TrimSpace(strings.Join(sentences, " "))
 }
 
-// argumentDescription adds what a configuration has to know.
-func (a *attributeModel) argumentDescription(f *familyModel) string {
-	if a.Mode == family.Computed {
-		return a.resultDescription()
-	}
-	sentences := append([]string{a.resultDescription()}, limitSentences(a.Limits)...)
+// familyRules are the sentences about a top-level argument that follow from its family.
+type familyRules struct{ spanning, replacement []string }
+
+func (f *familyModel) ruleSentences(a *attributeModel) (rules familyRules) {
 	for _, set := range f.Exclusive {
 		for i, name := range set {
 			if name == a.Name {
-				sentences = append(sentences, "Not together with "+quoted(append(set[:i:i], set[i+1:]...))+".")
+				rules.spanning = append(rules.spanning, "Not together with "+quoted(append(set[:i:i], set[i+1:]...))+".")
 			}
 		}
 	}
 	for _, division := range f.Divides {
 		if division.Divisor == a.Name {
-			sentences = append(sentences, "Must divide `"+division.Dividend+"`.")
+			rules.spanning = append(rules.spanning, "Must divide `"+division.Dividend+"`.")
 		}
 	}
-	switch a.Mode {
-	case family.Defaulted:
-		sentences = append(sentences, "Defaults to `"+strings.Trim(a.DefaultJSON, `"`)+"`.")
-	case family.LeftAlone:
+	if a.Replaces {
+		rules.replacement = []string{"Changing it replaces the " + f.Noun + "."}
+	}
+	return rules
+}
+
+// argumentDescription adds what a configuration has to know.
+func (a *attributeModel) argumentDescription(rules familyRules) string {
+	if a.Mode == family.Computed {
+		return a.resultDescription()
+	}
+	sentences := slices.Concat([]string{a.resultDescription()}, limitSentences(a.Limits), rules.spanning)
+	switch {
+	case a.Mode == family.Defaulted:
+		sentences = append(sentences, "Defaults to `"+strings.Trim(string(a.Encode(a.Default)), `"`)+"`.")
+	case a.ServerFilled:
+		sentences = append(sentences, "When it is left out, the server fills it in.")
+	case a.PlannedByHook:
+		sentences = append(sentences, "When it is left out, the provider works it out.")
+	case a.Mode == family.LeftAlone:
 		sentences = append(sentences, "When it is left out, the server keeps what it has.")
 	}
-	if a.Replaces {
-		sentences = append(sentences, "Changing it replaces the "+f.Noun+".")
-	}
-	return strings.Join(sentences, " ")
+	return strings.TrimSpace(strings.Join(append(sentences, rules.replacement...), " "))
 }
 
 func limitSentences(l family.Limits) []string {
@@ -68,8 +88,26 @@ func limitSentences(l family.Limits) []string {
 	case l.Maximum != nil:
 		sentences = append(sentences, fmt.Sprintf("At most %.15g.", *l.Maximum))
 	}
+	unit := map[bool]string{true: "bytes", false: "characters"}[l.InBytes]
+	if l.MinLength > 1 {
+		sentences = append(sentences, fmt.Sprintf("At least %d %s.", l.MinLength, unit))
+	}
 	if l.MaxLength > 0 {
-		sentences = append(sentences, fmt.Sprintf("Up to %d %s.", l.MaxLength, map[bool]string{true: "bytes", false: "characters"}[l.InBytes]))
+		sentences = append(sentences, fmt.Sprintf("Up to %d %s.", l.MaxLength, unit))
+	}
+	if l.Verbatim {
+		sentences = append(sentences, "Sent as written, white space included.")
+	}
+	switch {
+	case l.MaxItems > 0:
+		sentences = append(sentences, fmt.Sprintf("Holds %d to %d elements.", l.MinItems, l.MaxItems))
+	case l.MinItems > 0:
+		sentences = append(sentences, fmt.Sprintf("Holds %d or more elements.", l.MinItems))
+	}
+	if l.Each != nil {
+		if inner := limitSentences(*l.Each); len(inner) > 0 {
+			sentences = append(append(sentences, "In each element:"), inner...)
+		}
 	}
 	return sentences
 }

@@ -2,8 +2,8 @@ package generator
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -17,16 +17,13 @@ type familyModel struct {
 	Name        string
 	Path        string
 	Description string
+	Envelope    family.Envelope
 	Attributes  []*attributeModel
 	Calls       []*callModel
 
-	ObjectType   string // the Go type of one object
-	DocumentType string // the Go type of its JSON:API envelope; empty without one
-	JSONAPIType  string
-	PageType     string // the Go type of a list's answer
-	PageRows     string // where the rows stand in it
-
-	materialField *field // in the create body
+	materialField       *field // in the create body
+	keyParameter        string // the read's name for the key
+	omittedFromEnvelope []string
 }
 
 // GoName names the family's variable, and starts the names that tfplugingen-framework gives.
@@ -43,182 +40,130 @@ func (f *familyModel) attribute(name string) *attributeModel {
 
 func (b *builder) family(name string, settings familyConfig) *familyModel {
 	f := &familyModel{familyConfig: settings, Name: name}
-	place := "generator_config.yml: families." + name
-	routes, ok := b.routes(place, settings.Operations)
-	if !ok {
+	place, before := "generator_config.yml: families."+name, len(b.problems)
+	routes := b.routes(place, settings.Operations)
+	if len(b.problems) > before {
 		return f
 	}
-	in, ok := b.bodies(f, routes)
-	if !ok {
-		return f
-	}
-	f.Path = routes["List"].Path
-	f.Versioned = routes["Update"].takesHeader("If-Match")
-	f.Idempotent = routes["Create"].takesHeader("Idempotency-Key")
-	f.BearerOnly = openapi.BearerOnly(routes["Read"].Operation)
-	if len(f.FindBy) == 0 && len(f.Unique) > 0 {
-		f.FindBy = f.Unique[0]
-	}
-	b.attributes(place, f, in)
-	b.page(f, routes["List"])
+	read, bodies := b.answerOf(f, routes["Read"]), map[string]payload{}
 	for _, role := range sortedKeys(routes) {
-		f.Calls = append(f.Calls, b.call(f, role, routes[role]))
+		bodies[role] = b.bodyOf(f, routes[role])
+		if (role == "Create" || role == "Update") && routes[role].RequestBody == nil {
+			b.fail(routes[role].OperationID, "cannot map a write without a body")
+		}
 	}
+	if len(b.problems) > before {
+		return f
+	}
+	f.describeRoutes(routes, read)
+	b.attributes(place, f, read, bodies)
+	b.key(place, f, routes["Read"])
+	f.completeAttributes()
+	for _, role := range sortedKeys(routes) {
+		switch role {
+		case "List":
+			b.page(f, routes[role], read)
+		case "Read", "Delete":
+		default:
+			b.checkSameObject(read, b.answerOf(f, routes[role]), nil)
+		}
+		f.Calls = append(f.Calls, b.call(f, role, routes[role], bodies[role]))
+	}
+	b.checkLookups(place, f)
 	b.checkTraits(place, f)
 	return f
 }
 
 // routes finds a family's operations, by the names of their fields in family.Family.
-func (b *builder) routes(place string, named operationsConfig) (map[string]route, bool) {
-	ids := map[string]string{"List": named.List, "Create": named.Create, "Read": named.Read, "Update": named.Update, "Delete": named.Delete}
-	for role, id := range map[string]string{"Rotate": named.Rotate, "Enable": named.Enable, "Disable": named.Disable} {
-		if id != "" {
-			ids[role] = id
-		}
+func (b *builder) routes(place string, named operationsConfig) map[string]route {
+	ids := map[string]string{
+		"List": named.List, "Create": named.Create, "Read": named.Read, "Update": named.Update, "Delete": named.Delete,
+		"Rotate": named.Rotate, "Enable": named.Enable, "Disable": named.Disable,
 	}
 	routes := map[string]route{}
 	for _, role := range sortedKeys(ids) {
-		if found, ok := b.operations[ids[role]]; ok {
+		if found, ok := b.operations[ids[role]]; ok && ids[role] != "" {
 			routes[role] = found
-		} else {
+		} else if ids[role] != "" || role == "Read" {
 			b.fail(place+".operations."+lowerFirst(role), "the contract has no operation %q", ids[role])
 		}
 	}
-	return routes, len(routes) == len(ids)
+	return routes
 }
 
-func (b *builder) bodies(f *familyModel, routes map[string]route) (bodies, bool) {
+func (f *familyModel) describeRoutes(routes map[string]route, read payload) {
+	collection, _, _ := strings.Cut(routes["Read"].Path, "/{")
+	f.Path = cmp.Or(routes["Create"].Path, routes["List"].Path, collection)
+	f.Versioned = routes["Update"].takesHeader("If-Match") || routes["Update"].Operation == nil && routes["Delete"].takesHeader("If-Match")
+	f.Idempotent = routes["Create"].takesHeader("Idempotency-Key")
+	f.BearerOnly = openapi.BearerOnly(routes["Read"].Operation)
+	f.Envelope = family.Envelope{InData: read.inData, JSONAPI: read.resourceType != ""}
+	if parameters := routes["Read"].parametersIn(openapi3.ParameterInPath); len(parameters) > 0 {
+		f.keyParameter = parameters[0].Name
+	}
 	_, answer := routes["Read"].success()
-	create, update := routes["Create"].body(), routes["Update"].body()
-	var inObject, inBody []string
-	if routes["Create"].takesJSONAPI() {
-		f.DocumentType = "api." + goName(componentName(answer))
-		answer = member(answer, "data")
-		inObject, inBody = []string{"attributes"}, []string{"data", "attributes"}
-		if kind := member(answer, "type"); kind != nil && len(kind.Value.Enum) == 1 {
-			f.JSONAPIType = enumOf(kind.Value)[0]
-		} else {
-			b.fail(routes["Read"].OperationID, "cannot map a JSON:API resource whose type is not an enum of one value")
-		}
+	if read.inData {
+		answer = answer.Value.Properties["data"]
 	}
-	before := len(b.problems)
-	in := bodies{
-		answer: b.objectIn(routes["Read"], answer, "object", inObject),
-		create: b.objectIn(routes["Create"], create, "body", inBody),
-		update: b.objectIn(routes["Update"], update, "body", inBody),
-	}
-	if len(b.problems) > before {
-		return in, false
-	}
-	f.ObjectType = "api." + goName(componentName(answer))
 	f.Description = answer.Value.Description
-	if id := (object{answer.Value, componentName(answer), "object"}).field(family.ID); id != nil {
-		f.Attributes = append(f.Attributes, b.computed(family.ID, id, fieldConfig{}))
-	} else {
-		b.fail(componentName(answer), "cannot map an object without an id")
-	}
-	return in, true
 }
 
-func (b *builder) objectIn(r route, schema *openapi3.SchemaRef, variable string, path []string) object {
-	inner := member(schema, path...)
-	if componentName(schema) == "" || inner == nil || len(inner.Value.Properties) == 0 || unmappable(inner.Value) != "" {
-		b.fail(r.OperationID, "cannot map a body that is not a $ref to a plain object with properties")
-		return object{}
-	}
-	found := object{schema.Value, componentName(schema), variable}
-	for _, name := range path {
-		found = found.field(name).object()
-	}
-	return found
-}
-
-func (b *builder) attributes(place string, f *familyModel, in bodies) {
-	fields := openapi3.Schemas{}
-	for _, body := range []object{in.answer, in.create, in.update} {
-		maps.Copy(fields, body.schema.Properties)
-	}
-	delete(fields, family.ID)
-	for _, name := range sortedKeys(f.Fields) {
-		if fields[name] == nil {
-			b.fail(place+".fields."+name, "%s has no such field", in.answer.place)
-		}
-	}
-	for _, name := range sortedKeys(fields) {
-		if create := in.create.field(name); create != nil && create.schema.WriteOnly {
+func (b *builder) attributes(place string, f *familyModel, read payload, bodies map[string]payload) {
+	m := b.mapper(place+".fields", f.Fields)
+	// Without a create, the update says what is an argument and what its default is.
+	in := sides{read.fields, cmp.Or(bodies["Create"].fields, bodies["Update"].fields), bodies["Update"].fields}
+	for _, name := range in.create.memberNames() {
+		if create := in.create.member(name); create.schema.WriteOnly && !f.Fields[name].Omit {
 			b.writeOnly(f, name, create)
-		} else if a := b.attribute(place+".fields."+name, name, in, f.Fields[name]); a != nil {
-			if f.attribute(a.Name) != nil {
-				b.fail(place+".fields."+name, "two fields would be named %s", a.Name)
-			}
-			f.Attributes = append(f.Attributes, a)
+			in = in.each(func(side *field) *field { return side.without(name) })
 		}
+	}
+	f.Attributes = m.members(in, scope{})
+	if read.id != nil {
+		resource := &field{schema: openapi3.NewObjectSchema().WithProperty(family.ID, read.id.schema).WithRequired([]string{family.ID}), place: read.fields.place}
+		f.Attributes = append(f.Attributes, m.members(sides{answer: resource}, scope{})...)
+	}
+	if id := f.attribute(family.ID); id != nil && (id.Mode != family.Computed || id.Shape != textShape) {
+		b.fail(read.fields.place+"."+id.Field, "cannot map an id that a request sets or that is not text; give the field another `name`")
 	}
 	if f.Versioned {
-		f.derive(family.ETag, textKind, "The version that the next write sends as `If-Match`.")
+		f.derive(family.ETag, textShape, "The version that the next write sends as `If-Match`.")
 	}
 	if f.Material != nil && f.Material.Embedded() {
-		f.derive(f.Material.Marker, jsonKind, "The server's references to the write-only values, which change with them.")
+		f.derive(f.Material.Marker, jsonShape, "The server's references to the write-only values, which change with them.")
+	}
+	m.checkNames(slices.Concat(f.Attributes, f.materialAttributes()), scope{})
+	m.checkSettingsUsed(read.fields)
+}
+
+func (b *builder) mapper(place string, settings map[string]fieldConfig) *mapper {
+	return &mapper{builder: b, place: place, settings: settings, used: map[string]bool{}}
+}
+
+// completeAttributes gives the family an ID where its answers have none, and the attributes that find an object.
+func (f *familyModel) completeAttributes() {
+	switch {
+	case f.attribute(family.ID) != nil:
+	case f.Key == "":
+		f.derive(family.ID, textShape, "Always `"+f.Name+"`.")
+	default:
+		f.derive(family.ID, textShape, "The same as `"+f.Key+"`.")
 	}
 	slices.SortFunc(f.Attributes, func(x, y *attributeModel) int { return cmp.Compare(x.Name, y.Name) })
-}
-
-func (f *familyModel) derive(name string, k *kind, description string) {
-	f.Attributes = append(f.Attributes, &attributeModel{
-		Attribute: family.Attribute{Name: name, Mode: family.Computed, Limits: k.limits(&openapi3.Schema{})},
-		Kind:      k, Description: description,
-	})
-}
-
-func (b *builder) writeOnly(f *familyModel, name string, create *field) {
-	values := create.schema.AdditionalProperties.Schema
 	switch {
-	case values == nil || !values.Value.Type.Is(openapi3.TypeString):
-		b.fail(create.place, "cannot map a writeOnly field that is not a map of strings")
-	case f.Material == nil || f.Material.Name != name || f.Operations.Rotate == "":
-		b.fail(create.place, "a writeOnly field needs `material` and a `rotate` operation in generator_config.yml")
-	default:
-		f.materialField = create
+	case len(f.FindBy) > 0:
+	case len(f.Unique) > 0 && f.Operations.List != "":
+		f.FindBy = f.Unique[0]
+	case f.Key != "" && f.Key != family.ID:
+		f.FindBy = []string{f.Key}
 	}
 }
 
-func (b *builder) page(f *familyModel, list route) {
-	_, schema := list.success()
-	f.PageType = "api." + goName(componentName(schema))
-	switch {
-	case schema != nil && schema.Value.Type.Is(openapi3.TypeArray):
-		f.PageType, f.PageRows = "[]"+f.ObjectType, "page"
-	case member(schema, "items") != nil && member(schema, "next_cursor") != nil:
-		f.PageRows, f.Paged = "page.Items", true
-	case member(schema, "data") != nil:
-		f.PageRows = "page.Data"
-	default:
-		b.fail(list.OperationID, "cannot map a list that is not an array, {items, next_cursor} or {data}")
+func (f *familyModel) derive(name string, kind shape, description string) {
+	a := &attributeModel{Shape: kind, Description: description}
+	a.Name, a.Mode, a.Type = name, family.Computed, scalarTypes[kind]
+	if kind == jsonShape {
+		a.Limits.Format = family.FormatJSONObject
 	}
-}
-
-// viewModel is a read-only shape.
-type viewModel struct {
-	Name        string
-	Schema      string
-	Description string
-	Attributes  []*attributeModel
-}
-
-// GoName starts the names that tfplugingen-framework gives.
-func (v *viewModel) GoName() string { return goName(v.Name) }
-
-func (b *builder) view(name, component string) *viewModel {
-	v := &viewModel{Name: name, Schema: goName(component)}
-	schema := b.contract.Components.Schemas[component]
-	if schema == nil {
-		b.fail("generator_config.yml: views."+name, "the contract has no schema %q", component)
-		return v
-	}
-	v.Description = schema.Value.Description
-	for _, property := range sortedKeys(schema.Value.Properties) {
-		answer := object{schema.Value, component, "object"}.field(property)
-		v.Attributes = append(v.Attributes, b.computed(property, answer, fieldConfig{}))
-	}
-	return v
+	f.Attributes = append(f.Attributes, a)
 }

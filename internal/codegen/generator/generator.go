@@ -1,5 +1,5 @@
 // Package generator turns the contract and generator_config.yml into the provider code specification, which
-// tfplugingen-framework reads, and into the typed conversions and family descriptions of gen/families.
+// tfplugingen-framework reads, and into the family descriptions and typed handles of gen/families.
 package generator
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -22,11 +23,11 @@ type builder struct {
 	contract   *openapi3.T
 	config     *config
 	operations map[string]route
-	problems   []error
+	problems   []string
 }
 
 func (b *builder) fail(place, format string, args ...any) {
-	b.problems = append(b.problems, fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...)))
+	b.problems = append(b.problems, place+": "+fmt.Sprintf(format, args...))
 }
 
 // Generate returns the files that it makes, by their paths below gen/.
@@ -49,8 +50,9 @@ func Generate(ctx context.Context, contractText, configText []byte) (map[string]
 	for _, name := range sortedKeys(parsed.Views) {
 		views = append(views, b.view(name, parsed.Views[name]))
 	}
-	if err := errors.Join(b.problems...); err != nil {
-		return nil, err
+	if len(b.problems) > 0 {
+		// A schema that several operations share is checked once for each.
+		return nil, errors.New(strings.Join(slices.Compact(slices.Sorted(slices.Values(b.problems))), "\n"))
 	}
 
 	files, err := goFiles(families, views, b.operations)

@@ -18,9 +18,9 @@ import (
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"traits":     tallLiteral[family.Traits],
-	"texts":      literal[[]string],
-	"lowerFirst": lowerFirst,
+	"traits":   tallLiteral[family.Traits],
+	"texts":    literal[[]string],
+	"envelope": literal[family.Envelope],
 }).ParseFS(templateFiles, "templates/*"))
 
 type index struct {
@@ -59,12 +59,5 @@ func render[T any](files map[string][]byte, name, templateName string, data T) e
 
 // Literal is the attribute as an element of a Go slice.
 func (a *attributeModel) Literal() string {
-	text := strings.TrimSuffix(strings.TrimPrefix(literal(a.Attribute), "family.Attribute"), "}") + ", Type: " + a.Kind.Type()
-	if a.DefaultJSON != "" {
-		text += ", Default: " + a.Kind.value(a.DefaultJSON)
-	}
-	if a.ExampleJSON != "" {
-		text += ", Example: " + a.Kind.value(a.ExampleJSON)
-	}
-	return text + "}"
+	return strings.TrimPrefix(literal(a.Attribute), "family.Attribute")
 }

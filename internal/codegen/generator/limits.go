@@ -1,0 +1,82 @@
+package generator
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// scalarLimits reads the rules for a value that is no collection and has no members.
+func scalarLimits(s *openapi3.Schema) family.Limits {
+	switch shapeOf(s) {
+	case jsonShape:
+		return family.Limits{Format: family.FormatJSONObject}
+	case openShape:
+		return openLimits(s)
+	case textShape:
+		return textLimits(s)
+	}
+	return family.Limits{Minimum: s.Min, Maximum: s.Max}
+}
+
+func textLimits(s *openapi3.Schema) family.Limits {
+	limits := family.Limits{
+		Enum: enumOf(s), Format: s.Format, Pattern: s.Pattern, Rule: extension(s.Extensions, "x-rule"),
+		MinLength: int(s.MinLength), MaxLength: bound(s.MaxLength), InBytes: extension(s.Extensions, "x-length-unit") == "bytes",
+	}
+	if limits.Pattern != "" {
+		limits.Rule = cmp.Or(limits.Rule, "text that matches `"+limits.Pattern+"`")
+	}
+	if s.Not != nil {
+		limits.Forbidden = s.Not.Value.Pattern
+		limits.Rule = cmp.Or(limits.Rule, "text that does not match `"+limits.Forbidden+"`")
+	}
+	return limits
+}
+
+// openLimits joins the rules of an open value's string with those of its number.
+func openLimits(s *openapi3.Schema) family.Limits {
+	if len(s.OneOf) == 0 {
+		return family.Limits{Accepts: []string{family.JSONArray, family.JSONBoolean, family.JSONNumber, family.JSONObject, family.JSONString}}
+	}
+	var limits family.Limits
+	if i := slices.IndexFunc(s.OneOf, func(branch *openapi3.SchemaRef) bool { return shapeOf(branch.Value) == textShape }); i >= 0 {
+		limits = textLimits(s.OneOf[i].Value)
+	}
+	for _, branch := range s.OneOf {
+		limits.Accepts = append(limits.Accepts, branch.Value.Type.Slice()...)
+		limits.Minimum, limits.Maximum = cmp.Or(limits.Minimum, branch.Value.Min), cmp.Or(limits.Maximum, branch.Value.Max)
+	}
+	slices.Sort(limits.Accepts)
+	return limits
+}
+
+// collectionLimits holds the elements' rules too, because a schema has no place for a validator of plain elements.
+func collectionLimits(s *openapi3.Schema, element *attributeModel) family.Limits {
+	limits := element.Limits
+	if element.Item != nil {
+		limits = family.Limits{Each: new(element.Limits)}
+	}
+	limits.MinItems, limits.MaxItems = int(s.MinItems+s.MinProps), bound(cmp.Or(s.MaxItems, s.MaxProps))
+	return limits
+}
+
+func enumOf(s *openapi3.Schema) []string {
+	var values []string
+	for _, value := range s.Enum {
+		if text, ok := value.(string); ok {
+			values = append(values, text)
+		}
+	}
+	return values
+}
+
+func bound(limit *uint64) int {
+	if limit == nil {
+		return 0
+	}
+	return int(*limit)
+}

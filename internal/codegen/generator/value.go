@@ -1,0 +1,135 @@
+package generator
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+var scalarTypes = map[shape]attr.Type{
+	textShape: types.StringType, jsonShape: types.StringType, openShape: types.StringType,
+	integerShape: types.Int64Type, numberShape: types.Float64Type, booleanShape: types.BoolType,
+}
+
+// value maps the type and limits of a member or an element. It returns nil after reporting one that it cannot map.
+// The result is Required where a create takes it, and otherwise Computed.
+func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel {
+	leading := in.leading()
+	a := &attributeModel{Shape: shapeOf(leading.schema), Description: leading.schema.Description}
+	for _, f := range in.present() {
+		if !m.checkKeywords(f) {
+			return nil
+		}
+		if shapeOf(f.schema) != shapeOf(in.answer.schema) {
+			m.fail(f.place, "its type differs from that in %s", in.answer.place)
+			return nil
+		}
+	}
+	if slices.Contains(at.ancestors, in.answer.schema) {
+		m.fail(in.answer.place, "cannot map a schema that holds itself")
+		return nil
+	}
+	at.ancestors = append(slices.Clip(at.ancestors), in.answer.schema)
+	a.Mode, a.References = family.Computed, settings.References
+	if in.create != nil {
+		a.Mode, a.Replaces = family.Required, at.replaces
+	}
+	switch a.Shape {
+	case objectShape:
+		m.setMembers(a, m.members(in, at), at)
+	case unionShape:
+		m.union(a, in, at)
+	case arrayShape, mapShape:
+		m.collection(a, in, settings, at)
+	default:
+		m.scalar(a, in, settings, at)
+	}
+	if a.Type == nil {
+		return nil
+	}
+	return a
+}
+
+func (m *mapper) setMembers(a *attributeModel, members []*attributeModel, at scope) {
+	m.checkNames(members, at)
+	memberTypes := map[string]attr.Type{}
+	for _, member := range members {
+		a.Fields = append(a.Fields, member.Attribute)
+		memberTypes[member.Name] = member.Type
+	}
+	a.Members, a.Type = members, types.ObjectType{AttrTypes: memberTypes}
+}
+
+func (m *mapper) scalar(a *attributeModel, in sides, settings fieldConfig, at scope) {
+	a.Type, a.Limits = scalarTypes[a.Shape], scalarLimits(in.leading().schema)
+	if in.create == nil {
+		return
+	}
+	switch s := in.create.schema; {
+	case !family.KnownFormat(a.Limits.Format):
+		m.fail(in.create.place, "cannot check the format %q; give a pattern instead", a.Limits.Format)
+	case a.Shape == jsonShape && len(s.Properties)+len(s.Required) > 0:
+		m.fail(in.create.place, "cannot check the properties of a free-form object; drop them, or additionalProperties")
+	}
+	if in.update != nil {
+		// An argument has one validator, which is the create's. An update may only repeat its rules, or state none.
+		if limits := literal(scalarLimits(in.update.schema)); limits != literal(a.Limits) && limits != literal(family.Limits{}) {
+			m.fail(in.update.place, "its limits differ from those in %s", in.create.place)
+		}
+	}
+	a.Limits.LowerCase = settings.LowerCase
+	a.Limits.Format = cmp.Or(settings.Format, a.Limits.Format)
+	// Text with an enum or a format has one right spelling, so it is cleaned inside a verbatim object too.
+	a.Limits.Verbatim = at.verbatim && a.isText() && a.Limits.Format == "" && len(a.Limits.Enum) == 0 && !a.Limits.LowerCase
+}
+
+// isText reports whether Terraform holds the value as a string.
+func (a *attributeModel) isText() bool { return a.Type.Equal(types.StringType) }
+
+// innermost is the attribute itself or, through any number of collections, its element.
+func (a *attributeModel) innermost() *attributeModel {
+	if a.Item != nil {
+		return a.Item.innermost()
+	}
+	return a
+}
+
+func (m *mapper) collection(a *attributeModel, in sides, settings fieldConfig, at scope) {
+	elements, schema := in.each((*field).element), in.leading().schema
+	asSet := a.Shape == arrayShape && (settings.Set || schema.UniqueItems)
+	settings.Set = false
+	item := m.value(elements, settings, at)
+	if item == nil {
+		return
+	}
+	switch element := elements.leading(); {
+	case element.schema.Nullable && item.Mode != family.Computed:
+		m.fail(element.place, "cannot map elements that may be null")
+	case item.Item != nil && item.innermost().Shape.hasMembers():
+		m.fail(element.place, "cannot map objects in a collection of collections")
+	case asSet && item.Mode != family.Computed && !item.fullyConfigured():
+		m.fail(element.place, "cannot map a set of objects with computed, server-filled or defaulted members; make it a list")
+	}
+	// An element cannot be left out. Blank text is a value only where it is verbatim, or in a map without other rules.
+	unruled := a.Shape == mapShape && literal(item.Limits) == literal(family.Limits{})
+	item.Limits.NotBlank = item.Limits.NotBlank || item.isText() && !item.Limits.Verbatim && !unruled
+	a.Item, a.Element, a.Limits = item, &item.Attribute, collectionLimits(schema, item)
+	switch {
+	case a.Shape == mapShape:
+		a.Type = types.MapType{ElemType: item.Type}
+	case asSet:
+		a.Type = types.SetType{ElemType: item.Type}
+	default:
+		a.Type = types.ListType{ElemType: item.Type}
+	}
+}
+
+// fullyConfigured reports whether a plan for the value holds nothing but what the configuration says.
+func (a *attributeModel) fullyConfigured() bool {
+	return (a.Mode == family.Required || a.Mode == family.Cleared) &&
+		!slices.ContainsFunc(a.innermost().Members, func(member *attributeModel) bool { return !member.fullyConfigured() })
+}

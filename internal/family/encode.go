@@ -1,0 +1,87 @@
+package family
+
+import (
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
+)
+
+// Encode writes a canonical value as the API's JSON. A nested member that is unset, unknown or computed is left
+// out, never sent as null.
+func (a *Attribute) Encode(value attr.Value) json.RawMessage {
+	if !Known(value) {
+		return json.RawMessage("null")
+	}
+	switch v := value.(type) {
+	case types.String:
+		return a.encodeString(v.ValueString())
+	case types.Int64:
+		return encoded(v.ValueInt64())
+	case types.Float64:
+		return encoded(v.ValueFloat64())
+	case types.Bool:
+		return encoded(v.ValueBool())
+	case types.Object:
+		members := rawObject{}
+		a.encodeMembers(v.Attributes(), members)
+		return encoded(members)
+	case types.Map:
+		entries := rawObject{}
+		for key, entry := range v.Elements() {
+			entries[key] = a.Element.Encode(entry)
+		}
+		return encoded(entries)
+	}
+	items := []json.RawMessage{}
+	for _, element := range elementsOf(value) {
+		items = append(items, a.Element.Encode(element))
+	}
+	return encoded(items)
+}
+
+func encoded[T any](value T) json.RawMessage { return json.RawMessage(Document(value)) }
+
+func (a *Attribute) encodeString(text string) json.RawMessage {
+	switch {
+	case a.IsOpen():
+		return a.Limits.openJSON(text)
+	case a.IsJSON() && json.Valid([]byte(text)):
+		return encoded(json.RawMessage(text))
+	}
+	return encoded(text)
+}
+
+func (a *Attribute) encodeMembers(values Record, into rawObject) {
+	for i := range a.Fields {
+		member := &a.Fields[i]
+		switch value := values[member.Name]; {
+		case !Known(value), member.Mode == Computed && a.Mode != Computed:
+		case !member.Variant:
+			into[member.Field] = member.Encode(value)
+		case member.Content != "":
+			into[a.Tag], into[member.Content] = encoded(member.Field), member.Encode(value)
+		default:
+			into[a.Tag] = encoded(member.Field)
+			member.encodeMembers(RecordOf(value), into)
+		}
+	}
+}
+
+// emptyJSON is the empty value of the attribute's type.
+func (a *Attribute) emptyJSON() json.RawMessage {
+	switch a.Type.(type) {
+	case basetypes.StringType:
+		if !a.IsJSON() {
+			return json.RawMessage(`""`)
+		}
+	case basetypes.Int64Type, basetypes.Float64Type:
+		return json.RawMessage("0")
+	case basetypes.BoolType:
+		return json.RawMessage("false")
+	case types.ListType, types.SetType:
+		return json.RawMessage("[]")
+	}
+	return json.RawMessage("{}")
+}

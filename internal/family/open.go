@@ -1,0 +1,81 @@
+package family
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The JSON types that Limits.Accepts lists.
+const (
+	JSONString  = "string"
+	JSONNumber  = "number"
+	JSONInteger = "integer"
+	JSONBoolean = "boolean"
+	JSONArray   = "array"
+	JSONObject  = "object"
+)
+
+// jsonType names the type of a valid JSON value. It is "" for null.
+func jsonType(document string) string {
+	switch document[0] {
+	case '"':
+		return JSONString
+	case 't', 'f':
+		return JSONBoolean
+	case '[':
+		return JSONArray
+	case '{':
+		return JSONObject
+	case 'n':
+		return ""
+	}
+	return JSONNumber
+}
+
+func (l Limits) accepts(typeName string) bool {
+	return slices.Contains(l.Accepts, typeName) || typeName == JSONNumber && slices.Contains(l.Accepts, JSONInteger)
+}
+
+// isLiteral reports whether the text of an open value is the JSON of a type that the value may have.
+func (l Limits) isLiteral(text string) bool {
+	return text == strings.TrimSpace(text) && json.Valid([]byte(text)) && l.accepts(jsonType(text))
+}
+
+// openJSON returns what the text of an open value is sent as.
+func (l Limits) openJSON(text string) json.RawMessage {
+	if l.isLiteral(text) {
+		return json.RawMessage(text)
+	}
+	return json.RawMessage(Document(text))
+}
+
+// openText returns the text for a string that the server holds in an open value: the string itself, or its JSON
+// quotation where the bare text would be sent back as something else.
+func (l Limits) openText(held string) string {
+	if held == "" || held != trimmed(held) || l.isLiteral(held) {
+		return Document(held)
+	}
+	return held
+}
+
+// openProblem applies the limits of whichever type the cleaned text stands for.
+func (l Limits) openProblem(text string) string {
+	document := l.openJSON(text)
+	switch typeName := jsonType(string(document)); {
+	case !l.accepts(typeName):
+		return "must be of one of these types: " + strings.Join(l.Accepts, ", ")
+	case typeName == JSONString:
+		held, _ := decodeText(document) // openJSON returns valid JSON
+		return l.cleanTextProblem(held)
+	case typeName == JSONNumber:
+		number, _ := strconv.ParseFloat(text, 64) // a number past the range is infinite, and so past any bound
+		if number != math.Trunc(number) && !slices.Contains(l.Accepts, JSONNumber) {
+			return "must not have a fraction"
+		}
+		return l.NumberProblem(number)
+	}
+	return ""
+}

@@ -1,0 +1,48 @@
+package family
+
+import "bytes"
+
+// Body describes the JSON that one operation sends.
+type Body struct {
+	Names    []string // the attributes that the body takes
+	Material string   // the field for Call.Material; empty for none
+	Limit    string   // the field for Call.Limit; empty for none
+	After    string   // the field for Call.After; empty for none
+
+	InData       bool   // the fields stand under `data`
+	ResourceType string // the JSON:API type; empty for plain JSON
+	WithID       bool   // the JSON:API resource repeats Call.ID
+}
+
+// Encode writes the body of a call. An attribute that Call.Values lacks is left out, and one that is null is cleared.
+func (b Body) Encode(attributes []Attribute, call Call) *bytes.Reader {
+	object := rawObject{}
+	for _, name := range b.Names {
+		switch a, value := named(attributes, name), call.Values[name]; {
+		case !call.Values.Has(name), Unknown(value):
+		case Null(value) && !a.Nullable:
+			object[a.Field] = a.emptyJSON()
+		default:
+			object[a.Field] = a.Encode(value)
+		}
+	}
+	if b.Material != "" {
+		object[b.Material] = encoded(call.Material)
+	}
+	if b.Limit != "" && call.Limit != 0 {
+		object[b.Limit] = encoded(call.Limit)
+	}
+	if b.After != "" && call.After != "" {
+		object[b.After] = encoded(call.After)
+	}
+	if b.ResourceType != "" {
+		object = rawObject{typeMember: encoded(b.ResourceType), attributesMember: encoded(object)}
+	}
+	if b.WithID {
+		object[ID] = encoded(call.ID)
+	}
+	if b.InData {
+		object = rawObject{dataMember: encoded(object)}
+	}
+	return bytes.NewReader(encoded(object))
+}

@@ -1,0 +1,80 @@
+package family
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+// Same reports whether two values mean the same to the server. The computed members of an argument do not count.
+// A value with an unknown anywhere in it is the same as nothing.
+func (a *Attribute) Same(x, y attr.Value) bool {
+	return FullyKnown(x) && FullyKnown(y) && a.equivalent(x, y, false)
+}
+
+// Satisfies reports whether the server's value is what was wanted. It is Same, except that a nested member which
+// the server fills in matches anything where wanted leaves it null or unknown.
+func (a *Attribute) Satisfies(wanted, held attr.Value) bool { return a.equivalent(wanted, held, true) }
+
+func (a *Attribute) equivalent(x, y attr.Value, serverFills bool) bool {
+	switch {
+	case Unknown(x) || Unknown(y):
+		return false
+	case x != nil && y != nil && x.Equal(y) && FullyKnown(x):
+		return true
+	case a.Type.Equal(types.StringType):
+		x, y = a.Canonical(x), a.Canonical(y)
+	}
+	if Null(x) || Null(y) {
+		return Null(x) && Null(y)
+	}
+	sameElement := func(x, y attr.Value) bool { return a.Element.equivalent(x, y, serverFills) }
+	switch left := x.(type) {
+	case types.String:
+		right, _ := y.(types.String)
+		return a.sameText(left.ValueString(), right.ValueString())
+	case types.Object:
+		return a.sameMembers(left.Attributes(), RecordOf(y), serverFills)
+	case types.Map:
+		return maps.EqualFunc(left.Elements(), entriesOf(y), sameElement)
+	case types.List:
+		return slices.EqualFunc(left.Elements(), elementsOf(y), sameElement)
+	case types.Set:
+		xs, ys := elementsOf(a.cleaned(x)), elementsOf(a.cleaned(y))
+		return slices.EqualFunc(xs, ys, sameElement) ||
+			covered(xs, ys, sameElement) && covered(ys, xs, func(y, x attr.Value) bool { return sameElement(x, y) })
+	}
+	return false
+}
+
+func (a *Attribute) sameText(x, y string) bool {
+	switch {
+	case a.IsJSON():
+		return SameJSON(x, y)
+	case a.IsOpen():
+		return SameJSON(string(a.Limits.openJSON(x)), string(a.Limits.openJSON(y)))
+	}
+	return x == y
+}
+
+func (a *Attribute) sameMembers(x, y Record, serverFills bool) bool {
+	for i := range a.Fields {
+		member := &a.Fields[i]
+		switch {
+		case member.Mode == Computed && a.Mode != Computed:
+		case member.Mode == LeftAlone && serverFills && !Known(x[member.Name]):
+		case !member.equivalent(x[member.Name], y[member.Name], serverFills):
+			return false
+		}
+	}
+	return true
+}
+
+// covered reports whether each element has a match among the candidates.
+func covered(elements, candidates []attr.Value, match func(element, candidate attr.Value) bool) bool {
+	return !slices.ContainsFunc(elements, func(element attr.Value) bool {
+		return !slices.ContainsFunc(candidates, func(candidate attr.Value) bool { return match(element, candidate) })
+	})
+}
