@@ -9,7 +9,9 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // syncAction asks for a repository's sync.
@@ -27,7 +29,7 @@ func (a *syncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *act
 		Attributes: map[string]schema.Attribute{
 			repositoryID:    schema.StringAttribute{Required: true, Validators: []validator.String{uuidLimits}, MarkdownDescription: "The repository's UUID."},
 			waitArgument:    schema.BoolAttribute{Optional: true, MarkdownDescription: "Wait for a sync that finishes after the request, and fail unless it is `ok`. Defaults to `false`."},
-			timeoutArgument: schema.StringAttribute{Optional: true, Validators: []validator.String{timeoutLimits}, MarkdownDescription: timeoutDescription},
+			timeoutArgument: schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: timeoutDescription},
 		},
 	}
 }
@@ -37,7 +39,7 @@ func (a *syncAction) Configure(_ context.Context, req action.ConfigureRequest, _
 }
 
 func (a *syncAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
-	config := recordOf(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
+	config := records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
 	if !requireRun(a.run, &resp.Diagnostics) || resp.Diagnostics.HasError() {
 		return
 	}
@@ -55,11 +57,11 @@ func (a *syncAction) Invoke(ctx context.Context, req action.InvokeRequest, resp 
 func (a *syncAction) sync(ctx context.Context, config family.Record, progress func(string)) error {
 	id := uuidLimits.Clean(config.Text(repositoryID))
 	// The answer to the request may already show the sync that it started, so the earlier one is read first.
-	before, err := a.store.ObserveSync(ctx, id)
+	before, err := hooks.ObserveSync(ctx, a.store, id)
 	if err != nil {
 		return err
 	}
-	accepted, err := a.store.RequestSync(ctx, id)
+	accepted, err := hooks.RequestSync(ctx, a.store, id)
 	if err != nil {
 		return err
 	}
@@ -71,8 +73,8 @@ func (a *syncAction) sync(ctx context.Context, config family.Record, progress fu
 	if !config.Bool(waitArgument) {
 		return nil
 	}
-	_, err = a.await(ctx, config, func(ctx context.Context) (remote.Observation, error) {
-		seen, err := a.store.ObserveSync(ctx, id)
+	_, err = a.await(ctx, config, func(ctx context.Context) (hooks.Observation, error) {
+		seen, err := hooks.ObserveSync(ctx, a.store, id)
 		if err != nil {
 			return seen, err
 		}

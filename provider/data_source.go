@@ -4,13 +4,13 @@ import (
 	"context"
 	"maps"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
 const items = "items"
@@ -49,13 +49,13 @@ func (d *dataSource) Configure(_ context.Context, req datasource.ConfigureReques
 
 func (d *dataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
 	if d.validate != nil {
-		d.validate(recordOf(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics), &resp.Diagnostics)
+		d.validate(records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics), &resp.Diagnostics)
 	}
 }
 
 func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	object, diags := req.Config.Schema.Type(), &resp.Diagnostics
-	config := recordOf(ctx, object, req.Config.Raw, diags)
+	config := records.Read(ctx, object, req.Config.Raw, diags)
 	if !requireRun(d.run, diags) || diags.HasError() {
 		return
 	}
@@ -67,8 +67,7 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	state := family.Record{}
 	maps.Copy(state, found.values)
 	for name, rows := range found.lists {
-		list, _ := attributeTypes(object)[name].(attr.TypeWithElementType)
-		state[name] = listOf(ctx, list.ElementType(), rows, diags)
+		state[name] = records.List(ctx, object, name, rows, diags)
 	}
 	// An argument keeps its spelling, unless it is an empty one for which a value was found.
 	for name, value := range config {
@@ -76,7 +75,7 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 			state[name] = value
 		}
 	}
-	resp.State.Raw = rawOf(ctx, object, state, diags)
+	resp.State.Raw = records.Write(ctx, object, state, diags)
 }
 
 // itemsOf nests computed attributes in a list.

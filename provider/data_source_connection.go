@@ -38,7 +38,7 @@ var connectionSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-		report := check.Once(ctx, r.store, family.Texts(family.Get[types.Set](config, "skip")))
+		report := check.Once(ctx, r.store, family.Texts(config["skip"]))
 		rows := make([]family.Record, len(report.Findings))
 		for i, finding := range report.Findings {
 			rows[i] = family.Record{

@@ -16,7 +16,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 var agentsSource = dataSource{
@@ -28,7 +29,7 @@ var agentsSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
-		agents, err := r.store.Agents(ctx)
+		agents, err := hooks.Agents(ctx, r.store)
 		slices.SortFunc(agents, func(x, y api.Agent) int { return cmp.Compare(x.Uid, y.Uid) })
 		rows := make([]family.Record, len(agents))
 		for i, agent := range agents {
@@ -52,17 +53,18 @@ var permissionsSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
-		sections, err := r.store.Permissions(ctx)
+		sections, err := hooks.Permissions(ctx, r.store)
 		var rows []family.Record
 		for _, section := range sections {
 			for _, permission := range section.Permissions {
-				rows = append(rows, overlaid(families.PermissionRecord(permission), family.Record{"section": types.StringValue(section.Section)}))
+				rows = append(rows, records.Merged(families.PermissionRecord(permission), family.Record{"section": types.StringValue(section.Section)}))
 			}
 		}
-		slices.SortStableFunc(rows, func(x, y family.Record) int { return cmp.Compare(x.Text("key"), y.Text("key")) })
+		key := families.PermissionFields.Key
+		slices.SortStableFunc(rows, func(x, y family.Record) int { return cmp.Compare(key.In(x).ValueString(), key.In(y).ValueString()) })
 		keys := make([]attr.Value, len(rows))
 		for i, row := range rows {
-			keys[i] = row["key"]
+			keys[i] = key.In(row)
 		}
 		return results{
 			values: family.Record{"keys": types.SetValueMust(types.StringType, slices.CompactFunc(keys, attr.Value.Equal))},
@@ -76,23 +78,25 @@ var packageSource = dataSource{
 	schema: func(ctx context.Context) schema.Schema {
 		s := datasources.PluginPackageDataSourceSchema(ctx)
 		s.MarkdownDescription = "Finds one version of a plugin." + family.Traits{MayBeMissing: true}.Caveats()
-		s.Attributes["plugin_id"] = schema.StringAttribute{
+		pluginID, version := families.PluginPackageFields.PluginId.Name(), families.PluginPackageFields.Version.Name()
+		s.Attributes[pluginID] = schema.StringAttribute{
 			Required: true, Validators: []validator.String{family.Limits{NotBlank: true}},
-			MarkdownDescription: s.Attributes["plugin_id"].GetMarkdownDescription(),
+			MarkdownDescription: s.Attributes[pluginID].GetMarkdownDescription(),
 		}
-		s.Attributes["version"] = schema.StringAttribute{
+		s.Attributes[version] = schema.StringAttribute{
 			Optional: true, Computed: true,
 			MarkdownDescription: "The version to find, whatever its status. Without it, the highest approved version.",
 		}
 		return s
 	},
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-		pluginID, version := strings.TrimSpace(config.Text("plugin_id")), strings.TrimSpace(config.Text("version"))
-		packages, err := r.store.Packages(ctx, pluginID)
+		fields := families.PluginPackageFields
+		pluginID, version := strings.TrimSpace(fields.PluginId.In(config).ValueString()), strings.TrimSpace(fields.Version.In(config).ValueString())
+		packages, err := hooks.Packages(ctx, r.store, pluginID)
 		if err != nil {
 			return results{}, err
 		}
-		slices.SortFunc(packages, func(x, y api.PluginPackage) int { return remote.CompareVersions(y, x) })
+		slices.SortFunc(packages, func(x, y api.PluginPackage) int { return hooks.CompareVersions(y, x) })
 		var others []string
 		for _, candidate := range packages {
 			if candidate.Version == version || version == "" && candidate.Status == api.PluginPackageStatusApproved {
@@ -104,6 +108,6 @@ var packageSource = dataSource{
 		if version != "" {
 			wanted = "version " + version
 		}
-		return results{}, fmt.Errorf("the server has no %s of the plugin %q; it has: %s", wanted, pluginID, cmp.Or(listed(others), "none at all"))
+		return results{}, fmt.Errorf("the server has no %s of the plugin %q; it has: %s", wanted, pluginID, cmp.Or(strings.Join(others, ", "), "none at all"))
 	},
 }

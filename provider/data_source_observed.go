@@ -9,21 +9,25 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-const repositoryID = "repository_id"
+var repositoryID = families.AnsibleRepositorySyncFields.RepositoryId.Name()
 
 var (
 	syncSource = observedSource{
-		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: (*remote.Store).ObserveSync,
+		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: hooks.ObserveSync,
 		idArgument: repositoryID, verdict: "synced",
 		meaning: "Whether the last sync was `ok` and came after the repository's last change.",
 	}.dataSource()
 	readinessSource = observedSource{
-		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: (*remote.Store).ObserveReadiness,
-		idArgument: "controller_id", verdict: "ready",
+		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: hooks.ObserveReadiness,
+		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready",
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
 )
@@ -33,7 +37,7 @@ type observedSource struct {
 	name, idArgument, verdict, meaning string
 
 	schema func(context.Context) schema.Schema
-	look   func(store *remote.Store, ctx context.Context, id string) (remote.Observation, error)
+	look   func(ctx context.Context, store *remote.Store, id string) (hooks.Observation, error)
 }
 
 func (o observedSource) dataSource() dataSource {
@@ -48,16 +52,16 @@ func (o observedSource) dataSource() dataSource {
 			s.Attributes["summary"] = schema.StringAttribute{Computed: true, MarkdownDescription: "What was observed, in words that suit an `error_message`."}
 			s.Attributes[waitArgument] = schema.BoolAttribute{Optional: true, MarkdownDescription: fmt.Sprintf(
 				"Wait until `%s` is true, and fail if it does not become so. Defaults to `false`, which reports and never fails for a bad result.", o.verdict)}
-			s.Attributes[timeoutArgument] = schema.StringAttribute{Optional: true, Validators: []validator.String{timeoutLimits}, MarkdownDescription: timeoutDescription}
+			s.Attributes[timeoutArgument] = schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: timeoutDescription}
 			return s
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
 			id := uuidLimits.Clean(config.Text(o.idArgument))
-			seen, err := r.await(ctx, config, func(ctx context.Context) (remote.Observation, error) { return o.look(r.store, ctx, id) })
+			seen, err := r.await(ctx, config, func(ctx context.Context) (hooks.Observation, error) { return o.look(ctx, r.store, id) })
 			if err != nil {
 				return results{}, err
 			}
-			return results{values: overlaid(seen.Values, family.Record{o.verdict: types.BoolValue(seen.Good), "summary": types.StringValue(seen.Summary)})}, nil
+			return results{values: records.Merged(seen.Values, family.Record{o.verdict: types.BoolValue(seen.Good), "summary": types.StringValue(seen.Summary)})}, nil
 		},
 	}
 }

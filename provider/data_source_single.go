@@ -22,17 +22,28 @@ func singleSource(f *family.Family) dataSource {
 			}
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-			wanted := f.Sendable(config, f.FindBy)
-			byID := f.Sendable(config, []string{family.ID})
-			if len(byID) == 0 {
+			wanted := f.Sendable(config, append([]string{family.ID}, f.FindBy...))
+			byKey := f.Sendable(config, []string{f.Key})
+			if len(byKey) == 0 {
 				object, err := r.store.Find(ctx, f, wanted)
 				return results{values: object}, err
 			}
-			object, err := r.store.Refresh(ctx, f, byID)
+			object, err := r.store.Refresh(ctx, f, byKey)
 			if err == nil && !f.Matches(object, wanted) {
-				err = &remote.MatchError{Family: f, Wanted: overlaid(wanted, byID)}
+				err = &remote.MatchError{Family: f, Wanted: wanted}
 			}
-			return results{values: object}, remote.NameAbsence(f, byID, err)
+			return results{values: object}, remote.NameAbsence(f, byKey, err)
+		},
+	}
+}
+
+// singletonSource reads a family's only object.
+func singletonSource(f *family.Family) dataSource {
+	return dataSource{
+		name: f.Name, schema: f.DataSourceSchema,
+		read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
+			object, err := r.store.Get(ctx, f, nil)
+			return results{values: object}, err
 		},
 	}
 }

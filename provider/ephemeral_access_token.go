@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
 // accessToken gives a configuration a bearer token of its own.
@@ -44,7 +45,7 @@ func (a *accessToken) Configure(_ context.Context, req ephemeral.ConfigureReques
 
 func (a *accessToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	object, diags := req.Config.Schema.Type(), &resp.Diagnostics
-	config := recordOf(ctx, object, req.Config.Raw, diags)
+	config := records.Read(ctx, object, req.Config.Raw, diags)
 	if !requireRun(a.run, diags) || diags.HasError() {
 		return
 	}
@@ -60,9 +61,9 @@ func (a *accessToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp 
 	}
 	granted, _ := token.Extra("scope").(string)
 	if dropped := slices.DeleteFunc(asked, func(scope string) bool { return slices.Contains(strings.Fields(granted), scope) }); len(dropped) > 0 {
-		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", "The OAuth client does not have "+listed(dropped)+", so the server left it out.")
+		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", "The OAuth client does not have "+strings.Join(dropped, ", ")+", so the server left it out.")
 	}
-	resp.Result.Raw = rawOf(ctx, object, overlaid(config, family.Record{
+	resp.Result.Raw = records.Write(ctx, object, records.Merged(config, family.Record{
 		"access_token":  types.StringValue(token.AccessToken),
 		"granted_scope": types.StringValue(granted),
 		"expires_at":    types.StringValue(token.Expiry.UTC().Format(time.RFC3339)),

@@ -1,4 +1,4 @@
-// Package provider is the Terraform provider: one lifecycle for every family, and the overlays that make it safe.
+// Package provider is the Terraform provider: its settings and data sources, and each resource built from its parts.
 package provider
 
 import (
@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -19,7 +18,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // Address is the provider's usual source address. The binary works under any other too.
@@ -45,7 +46,7 @@ func (p *Provider) Metadata(_ context.Context, _ framework.MetadataRequest, resp
 
 // Configure implements provider.Provider. It sends no request.
 func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest, resp *framework.ConfigureResponse) {
-	config := recordOf(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
+	config := records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
 	for name, value := range config {
 		if value.IsUnknown() {
 			resp.Diagnostics.AddAttributeError(path.Root(name), "Provider setting "+name+" is not known yet",
@@ -89,7 +90,7 @@ func (p *Provider) start(config family.Record) (*run, error) {
 		return nil, err
 	}
 	sharing, err := flag(config, "shared_reads", true)
-	return &run{store: remote.New(client.New(settings), sharing), disableBeforeDestroy: disable}, err
+	return newRun(remote.New(client.New(settings), sharing, families.All...), disable), err
 }
 
 func flag(config family.Record, name string, fallback bool) (bool, error) {
@@ -110,8 +111,8 @@ func flag(config family.Record, name string, fallback bool) (bool, error) {
 // Resources implements provider.Provider.
 func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
 	for _, f := range families.All {
-		shape := shapeOf(f)
-		all = append(all, func() resource.Resource { return &lifecycle{family: f, shape: shape} })
+		build := lifecycle.Define(partsOf(f, &run{}))
+		all = append(all, func() resource.Resource { return build() })
 	}
 	return all
 }
@@ -119,8 +120,10 @@ func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
 // ListResources implements provider.ProviderWithListResources.
 func (p *Provider) ListResources(context.Context) (all []func() list.ListResource) {
 	for _, f := range families.All {
-		shape := shapeOf(f)
-		all = append(all, func() list.ListResource { return &lifecycle{family: f, shape: shape} })
+		if f.List != nil {
+			build := lifecycle.Define(partsOf(f, &run{}))
+			all = append(all, func() list.ListResource { return build() })
+		}
 	}
 	return all
 }
@@ -129,7 +132,11 @@ func (p *Provider) ListResources(context.Context) (all []func() list.ListResourc
 func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
 	sources := []dataSource{connectionSource, syncSource, readinessSource, agentsSource, packageSource, permissionsSource}
 	for _, f := range families.All {
-		sources = append(sources, singleSource(f), pluralSource(f))
+		if f.List == nil {
+			sources = append(sources, singletonSource(f))
+		} else {
+			sources = append(sources, singleSource(f), pluralSource(f))
+		}
 	}
 	for _, source := range sources {
 		all = append(all, func() datasource.DataSource { return new(source) })
@@ -145,12 +152,4 @@ func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.Epheme
 // Actions implements provider.ProviderWithActions.
 func (p *Provider) Actions(context.Context) []func() action.Action {
 	return []func() action.Action{func() action.Action { return &syncAction{} }}
-}
-
-// requireRun reports a call that reached a provider whose Configure has not run.
-func requireRun(r *run, diags *diag.Diagnostics) bool {
-	if r == nil {
-		diags.AddError("Provider not configured", "Terraform called the provider before its settings were known.")
-	}
-	return r != nil
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 const (
@@ -19,19 +20,19 @@ const (
 
 var (
 	uuidLimits         = family.Limits{Format: family.FormatUUID, NotBlank: true}
-	timeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", defaultTimeout)
+	timeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", lifecycle.DefaultTimeout)
 )
 
 // await looks once or, when the configuration says to wait, until the result is good.
-func (r *run) await(ctx context.Context, config family.Record, look func(context.Context) (remote.Observation, error)) (remote.Observation, error) {
-	limit := durationOr(config.Text(timeoutArgument), defaultTimeout)
+func (r *run) await(ctx context.Context, config family.Record, look func(context.Context) (hooks.Observation, error)) (hooks.Observation, error) {
+	limit := lifecycle.DurationOr(config.Text(timeoutArgument), lifecycle.DefaultTimeout)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if !config.Bool(waitArgument) {
 		return look(ctx)
 	}
 	lastSeen, lastFailure, answered := "no answer from the server", "", false
-	seen, err := backoff.Retry(ctx, func() (remote.Observation, error) {
+	seen, err := backoff.Retry(ctx, func() (hooks.Observation, error) {
 		seen, err := look(ctx)
 		switch {
 		case client.AsError(err).Transient:
@@ -47,7 +48,7 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 		}
 		lastSeen, lastFailure, answered = seen.Summary, "", true
 		return seen, errors.New(seen.Summary)
-	}, r.pauses(2), untilDeadline)
+	}, r.store.Pauses(2)...)
 	if err != nil && ctx.Err() != nil {
 		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s", limit, lastSeen, lastFailure)
 	}

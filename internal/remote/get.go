@@ -13,9 +13,9 @@ import (
 // ErrAbsent says that ServiceRadar itself, to a credential that it accepts, has no such object.
 var ErrAbsent = errors.New("the object does not exist")
 
-// Get reads an object with a request of its own. known holds its ID, and whatever else is known of it.
+// Get reads an object with a request of its own. known holds its key, and whatever else is known of it.
 func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) (family.Record, error) {
-	id := known.Text(family.ID)
+	id := f.KeyOf(known)
 	answer, err := s.send(ctx, f, f.Read, family.Call{ID: id}, client.RetryTransient)
 	if err != nil {
 		return nil, s.ConfirmAbsence(ctx, f, known, err)
@@ -24,10 +24,11 @@ func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) 
 }
 
 // ConfirmAbsence turns a refusal into ErrAbsent when it says that the object is gone and the collection agrees.
-// A server without the route gives the very same 404, and so can a proxy. Other errors pass through.
+// A server without the route gives the very same 404, and so can a proxy. Other errors pass through, and so
+// do all errors of a singleton, which cannot be gone.
 func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known family.Record, err error) error {
 	refusal := client.AsError(err)
-	if !refusal.NotFound() && !slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
+	if f.List == nil || !refusal.NotFound() && !slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
 		return refusal.Native && refusal.Status == answer.Status && refusal.Says(answer.Says)
 	}) {
 		return err
@@ -38,7 +39,7 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 	if listErr != nil {
 		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. %w", refusal.Reason, f.Noun, listErr)
 	}
-	if slices.ContainsFunc(page.Rows, known.SameObject) {
+	if slices.ContainsFunc(page.Rows, func(row family.Record) bool { return f.KeyOf(row) == f.KeyOf(known) }) {
 		return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. Check any proxy or ingress in front of ServiceRadar", refusal.Reason, f.Noun)
 	}
 	return ErrAbsent
@@ -47,7 +48,7 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 // NameAbsence words ErrAbsent for a caller to whom it is a failure. Other errors pass through.
 func NameAbsence(f *family.Family, known family.Record, err error) error {
 	if errors.Is(err, ErrAbsent) {
-		return fmt.Errorf("the server has no %s with the ID %s", f.Noun, known.Text(family.ID))
+		return fmt.Errorf("the server has no %s with the ID %s", f.Noun, f.KeyOf(known))
 	}
 	return err
 }

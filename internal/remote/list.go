@@ -29,8 +29,8 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, re
 		return page, answer.Unexpected(errors.New("its cursor does not advance"))
 	}
 	for _, row := range page.Rows {
-		if !family.IsUUID(row.Text(family.ID)) {
-			return page, answer.Unexpected(errors.New("it lists something without a UUID"))
+		if !hasKey(f, row) {
+			return page, answer.Unexpected(errors.New("it lists something without a " + KeyName(f)))
 		}
 		s.settle(f, row, "")
 	}
@@ -42,6 +42,13 @@ const TokenIgnored = "The server takes no token on these routes: it is an older 
 
 // Probe makes the smallest read of a family's collection, once.
 func (s *Store) Probe(ctx context.Context, f *family.Family) error {
+	if f.List == nil {
+		answer, err := s.send(ctx, f, f.Read, family.Call{}, client.RetryNever)
+		if err == nil {
+			_, err = s.decode(f, answer, "")
+		}
+		return err
+	}
 	_, err := s.page(ctx, f, family.Call{Limit: 1}, client.RetryNever)
 	return err
 }
@@ -49,6 +56,13 @@ func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 // List returns every object that has the wanted values, ordered by title and ID. A list that the server may have
 // cut short is an error.
 func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
+	if f.List == nil {
+		only, err := s.Get(ctx, f, nil)
+		if err != nil {
+			return nil, err
+		}
+		return []family.Record{only}, nil
+	}
 	// The server compares bytes, so text that it may hold in another spelling is matched here, if the cap allows.
 	filters := maps.Clone(wanted)
 	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return hasOtherSpellings(wanted.Text(name)) })
@@ -64,7 +78,16 @@ func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record
 	slices.SortFunc(rows, func(x, y family.Record) int {
 		return cmp.Or(cmp.Compare(f.Title(x), f.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
 	})
-	return rows, nil
+	return s.complete(ctx, f, rows)
+}
+
+// DescribeList is the description of a data source or a list resource that lists some of a family's objects.
+func DescribeList(f *family.Family, which string) string {
+	text := fmt.Sprintf("Lists the %s %s.", strings.ReplaceAll(f.Plural, "_", " "), which)
+	if f.ListCap > 0 && !f.Paged {
+		text += fmt.Sprintf(" A list that reaches the server's cap of %d is an error, never a short result.", f.ListCap)
+	}
+	return text + f.Caveats()
 }
 
 // hasOtherSpellings reports text with accents, which Terraform composes, or with line ends, which may be CRLF.

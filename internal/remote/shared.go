@@ -5,7 +5,6 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -21,6 +20,7 @@ const readsBeforeFetchingAhead = 40
 
 type sharedReads struct {
 	enabled bool
+	ahead   []*family.Family
 
 	mutex    sync.Mutex
 	reads    int
@@ -38,7 +38,7 @@ type listing struct {
 
 // Refresh reads an object as Get does, but may answer from a listing that this run's reads share.
 func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Record) (family.Record, error) {
-	if !s.shared.enabled {
+	if !s.shared.enabled || f.List == nil {
 		return s.Get(ctx, f, known)
 	}
 	switch reads := s.shared.count(); {
@@ -46,7 +46,7 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 		defer s.shared.first.Done()
 		return s.Get(ctx, f, known)
 	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load() && !s.hasWritten.Load():
-		for _, other := range families.All {
+		for _, other := range s.shared.ahead {
 			if !other.MayBeMissing {
 				go s.listingOf(context.WithoutCancel(ctx), other)
 			}
@@ -56,12 +56,12 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 		return s.Get(ctx, f, known)
 	}
 	shared := s.listingOf(ctx, f)
-	row, next := shared.take(known.Text(family.ID))
+	row, next := shared.take(f.KeyOf(known))
 	if next != "" {
 		// Later reads gain from the next page; this one does not wait for it.
 		go s.load(context.WithoutCancel(ctx), f, shared, next)
 	}
-	if row == nil || !s.listingCanAnswer(f, known) {
+	if row == nil || !isWhole(f, row, known) || !s.listingCanAnswer(f, known) {
 		return s.Get(ctx, f, known)
 	}
 	return maps.Clone(row), nil
@@ -111,7 +111,7 @@ func (s *Store) load(ctx context.Context, f *family.Family, shared *listing, aft
 	shared.mutex.Lock()
 	defer shared.mutex.Unlock()
 	for _, row := range page.Rows {
-		shared.rows[row.Text(family.ID)] = row
+		shared.rows[f.KeyOf(row)] = row
 	}
 	shared.next = page.Next
 }

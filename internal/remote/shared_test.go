@@ -29,7 +29,7 @@ func storeFor(t *testing.T, server *emulator.Server, sharing bool) *remote.Store
 		t.Fatal(err)
 	}
 	settings.FirstPause = time.Millisecond
-	return remote.New(client.New(settings), sharing)
+	return remote.New(client.New(settings), sharing, families.All...)
 }
 
 func fleetServer(t *testing.T, size int) (*emulator.Server, clitest.Fleet) {

@@ -26,13 +26,22 @@ type Store struct {
 	shared     sharedReads
 	opaqueTags atomic.Bool // the server's tags have turned out not to be its updated_at
 	hasWritten atomic.Bool
-	written    sync.Map // ID to the updated_at that this run's last write left
+	written    sync.Map // writtenKey to the updated_at that this run's last write left
 	cache      sync.Map
 }
 
-// New returns a store. Without sharing, every read is a request of its own.
-func New(c *client.Client, sharing bool) *Store {
-	return &Store{Client: c, shared: sharedReads{enabled: sharing, listings: map[*family.Family]*listing{}}}
+// ClockSlack covers the Date header's whole seconds, and clocks that differ between the server's nodes.
+const ClockSlack = 2 * time.Second
+
+type writtenKey struct {
+	family *family.Family
+	id     string
+}
+
+// New returns a store. Without sharing, every read is a request of its own. A large run fetches the listings of the
+// families in ahead before it is asked for them.
+func New(c *client.Client, sharing bool, ahead ...*family.Family) *Store {
+	return &Store{Client: c, shared: sharedReads{enabled: sharing, ahead: ahead, listings: map[*family.Family]*listing{}}}
 }
 
 // CredentialError says that a family takes no API key.
@@ -64,7 +73,7 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 	switch {
 	case call.IfMatch != "" || call.IdempotencyKey != "":
 		retry = client.RetryTransient
-	case call.ID != "":
+	case operation != f.Create:
 		retry = client.RetryNever
 	}
 	s.hasWritten.Store(true)
@@ -83,19 +92,29 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 	if result.Object, err = s.decode(f, answer, call.ID); err != nil {
 		return result, err
 	}
-	s.written.Store(result.Object.Text(family.ID), result.Object.Text(family.UpdatedAt))
+	s.written.Store(writtenKey{f, result.Object.Text(family.ID)}, result.Object.Text(family.UpdatedAt))
 	if date, err := http.ParseTime(answer.Header.Get("Date")); err == nil {
 		result.Began = date.Add(-answer.Elapsed)
 	}
 	return result, nil
 }
 
+// LastWrite is the updated_at that this run's last write of an object left; the zero time when there was none.
+func (s *Store) LastWrite(f *family.Family, id string) time.Time {
+	stored, _ := s.written.Load(writtenKey{f, id})
+	at, _ := stored.(string)
+	return family.Time(at)
+}
+
+// ExpectChanges stops the run's listings from answering, for a caller that changes objects by a route of its own.
+func (s *Store) ExpectChanges() { s.hasWritten.Store(true) }
+
 func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Response, error) {
 	if err := s.Reaches(f); err != nil {
 		return nil, err
 	}
 	request := client.Request{
-		Status: operation.Status, Permission: operation.Permission, Retry: retry, List: operation == f.List,
+		Status: operation.Status, Permission: operation.Permission, Retry: retry, List: operation == f.List, ReadOnly: operation.ReadOnly,
 		Secrets: slices.Collect(maps.Values(call.Material)),
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			return operation.Send(ctx, c, call)
@@ -117,13 +136,13 @@ func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Op
 	return answer, err
 }
 
-// decode refuses JSON that is not the object asked for. An empty id accepts any object.
-func (s *Store) decode(f *family.Family, answer *client.Response, id string) (family.Record, error) {
+// decode refuses JSON that is not the object asked for. An empty key accepts any object.
+func (s *Store) decode(f *family.Family, answer *client.Response, key string) (family.Record, error) {
 	object, err := f.Decode(answer.Body)
 	if err != nil {
 		return nil, answer.Unexpected(fmt.Errorf("it is not the JSON of one %s (%w)", f.Noun, err))
 	}
-	if got := object.Text(family.ID); !family.IsUUID(got) || id != "" && !strings.EqualFold(got, id) {
+	if !hasKey(f, object) || key != "" && !strings.EqualFold(f.KeyOf(object), key) {
 		return nil, answer.Unexpected(fmt.Errorf("it is not the %s that was asked for", f.Noun))
 	}
 	s.settle(f, object, answer.Header.Get("ETag"))

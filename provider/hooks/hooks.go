@@ -1,49 +1,50 @@
 // Package hooks holds what is particular to one family and needs code, where generator_config.yml holds data.
+// A hook names attributes through the generated handles, so that a rename in the contract fails the build.
 package hooks
 
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// Change is a create or an update that is being planned.
-type Change struct {
-	Prior   family.Record // nil for a create
-	Planned family.Record // a review may put a prior value back
-	// Replacing marks a create that takes the place of an object which is destroyed for it.
-	Replacing bool
-	// MaterialKeys names the write-only values that will be sent; nil when none will, or they are unknown.
-	MaterialKeys []string
+// Hook is a family's own code. Any member may be nil.
+type Hook struct {
+	// Overlay makes the hook's part in the lifecycle, once for each run.
+	Overlay func() lifecycle.Overlay
+	// Fetch is lifecycle.Parts.Fetch.
+	Fetch func(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer
+	// Lookup gives export an object that values refer to and that no resource manages, with the data source that finds
+	// it by its FindBy. The source is nil when there is none.
+	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
+	// Placeholders gives export values to write in place of those of an object that the hook would refuse.
+	Placeholders func(object family.Record) family.Record
 }
 
-var reviews = map[*family.Family]func(context.Context, *remote.Store, Change) diag.Diagnostics{
-	families.NetworkCredentialSecret: reviewSecret,
-	families.RoleProfile:             reviewRoleProfile,
-	families.PluginAssignment:        reviewAssignment,
+func stateless(overlay lifecycle.Overlay) func() lifecycle.Overlay {
+	return func() lifecycle.Overlay { return overlay }
 }
 
-var reducers = map[*family.Family]func(context.Context, *remote.Store, family.Record) (family.Record, error){
-	families.PluginAssignment: declaredAssignment,
+var byFamily = map[*family.Family]Hook{
+	families.AlertRule:               {Overlay: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder},
+	families.NetworkCredentialSecret: {Overlay: stateless(secretHook{})},
+	families.PluginAssignment:        {Overlay: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage},
+	families.RoleProfile:             {Overlay: stateless(roleProfileHook{})},
 }
 
-// Review looks over a change at plan time.
-func Review(ctx context.Context, store *remote.Store, f *family.Family, change Change) diag.Diagnostics {
-	if review := reviews[f]; review != nil {
-		return review(ctx, store, change)
+// Of returns a family's hook, which for most families is empty.
+func Of(f *family.Family) Hook { return byFamily[f] }
+
+// orDefault is a value from a configuration, or the attribute's default where that leaves it out.
+func orDefault[V attr.Value](handle family.Handle[V], config family.Record) V {
+	value := handle.In(config)
+	if fallback, ok := handle.Attribute().Default.(V); ok && value.IsNull() {
+		return fallback
 	}
-	return nil
-}
-
-// Declared returns values without what the server adds to them, as a configuration would declare them.
-// Values are compared, stored and exported in this form.
-func Declared(ctx context.Context, store *remote.Store, f *family.Family, values family.Record) (family.Record, error) {
-	if reduce := reducers[f]; reduce != nil {
-		return reduce(ctx, store, values)
-	}
-	return values, nil
+	return value
 }

@@ -4,73 +4,103 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
 
-const (
-	packageID = "plugin_package_id"
-	params    = "params"
-)
+var assignment = families.PluginAssignmentFields
+
+func packageIDOf(values family.Record) string {
+	return assignment.PluginPackageId.Canonical(values).ValueString()
+}
 
 // packageOf returns the zero package while the ID is not known.
 func packageOf(ctx context.Context, store *remote.Store, values family.Record) (api.PluginPackage, error) {
-	if id := families.PluginAssignment.SendableText(values, packageID); id != "" {
-		return store.Package(ctx, id)
+	if id := packageIDOf(values); id != "" {
+		return Package(ctx, store, id)
 	}
 	return api.PluginPackage{}, nil
 }
 
-func reviewAssignment(ctx context.Context, store *remote.Store, change Change) (diags diag.Diagnostics) {
-	if change.Replacing {
-		diags = refuseAbsentAgent(ctx, store, change.Planned)
+// packageSource describes only as much of the data source as an export needs in order to write its block.
+var packageSource = &family.Family{Name: "plugin_package", Traits: family.Traits{
+	FindBy: []string{families.PluginPackageFields.PluginId.Name(), families.PluginPackageFields.Version.Name()},
+}}
+
+func lookUpPackage(ctx context.Context, store *remote.Store, values family.Record) (*family.Family, family.Record, error) {
+	found, err := packageOf(ctx, store, values)
+	if err != nil || found.Id == "" {
+		return nil, nil, err
 	}
-	planned, err := packageOf(ctx, store, change.Planned)
-	var current api.PluginPackage
-	if err == nil {
-		current, err = packageOf(ctx, store, change.Prior)
+	object := families.PluginPackageRecord(found)
+	delete(object, families.PluginPackageFields.Name.Name()) // every version has the same name, so the label comes from FindBy
+	return packageSource, object, nil
+}
+
+type assignmentHook struct{ lifecycle.Base }
+
+// Plan keeps a package that the server has upgraded by itself, where the configuration names an older one.
+func (assignmentHook) Plan(ctx context.Context, c *lifecycle.Change) {
+	if !c.Updates() || packageIDOf(c.Planned) == packageIDOf(c.Prior) {
+		return
 	}
+	current, err := packageOf(ctx, c.Store, c.Prior)
 	if err != nil {
-		diags.AddAttributeError(path.Root(packageID), "Cannot read the plugin package", err.Error())
+		refuseUnreadable(c, err)
+		return
 	}
-	if current.Id != "" && family.Unknown(change.Planned[packageID]) {
-		diags.AddAttributeWarning(path.Root(packageID),
-			fmt.Sprintf("Plugin assignment %q may be downgraded from version %s", families.PluginAssignment.Title(change.Prior), current.Version),
+	id, title := assignment.PluginPackageId, c.Family.Title(c.Prior)
+	if id.In(c.Planned).IsUnknown() {
+		c.Diags.AddAttributeWarning(id.Path(), fmt.Sprintf("Plugin assignment %q may be downgraded from version %s", title, current.Version),
 			"Its package is not known until apply, so it is replaced whatever the version turns out to be. Make plugin_package_id known at plan time to avoid that.")
 	}
-	if planned.Id == "" || err != nil {
-		return diags
+	// Review reports a planned package that cannot be read.
+	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginId == planned.PluginId && CompareVersions(planned, current) < 0 {
+		id.Set(c.Planned, id.In(c.Prior))
+		c.Diags.AddAttributeWarning(id.Path(), fmt.Sprintf("Plugin assignment %q stays at version %s", title, current.Version), fmt.Sprintf(
+			"The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
+				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version, current.Id))
 	}
-	if change.Prior == nil && planned.Status != api.PluginPackageStatusApproved {
-		diags.AddAttributeError(path.Root(packageID), "Plugin package is not approved", fmt.Sprintf(
+}
+
+func refuseUnreadable(c *lifecycle.Change, err error) {
+	c.Diags.AddAttributeError(assignment.PluginPackageId.Path(), "Cannot read the plugin package", err.Error())
+}
+
+// Review also looks at params whose edit would send nothing, or a secret put there would pass in silence.
+func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
+	if c.Destroys() || c.Updates() && !c.Rewrites && len(c.Changed) == 0 && assignment.Params.Attribute().Same(orDefault(assignment.Params, c.Config), assignment.Params.In(c.Prior)) {
+		return
+	}
+	if c.Replacement != nil {
+		refuseAbsentAgent(ctx, c)
+	}
+	planned, err := packageOf(ctx, c.Store, c.Planned)
+	if err != nil {
+		refuseUnreadable(c, err)
+	}
+	if planned.Id == "" || err != nil {
+		return
+	}
+	if c.Creates() && planned.Status != api.PluginPackageStatusApproved {
+		c.Diags.AddAttributeError(assignment.PluginPackageId.Path(), "Plugin package is not approved", fmt.Sprintf(
 			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version, planned.PluginId, planned.Status))
 	}
-	if current.PluginId == planned.PluginId && remote.CompareVersions(planned, current) < 0 {
-		change.Planned[packageID] = change.Prior[packageID]
-		diags.AddAttributeWarning(path.Root(packageID),
-			fmt.Sprintf("Plugin assignment %q stays at version %s", families.PluginAssignment.Title(change.Prior), current.Version),
-			fmt.Sprintf("The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
-				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version, current.Id))
-		planned = current
-	}
-
 	properties := schemaOf(planned).Properties
-	for key := range family.Members(change.Planned.Text(params)) {
+	for key := range family.Members(assignment.Params.In(c.Config).ValueString()) {
 		if properties[key].SecretRef {
-			diags.AddAttributeError(path.Root(params), fmt.Sprintf("Secret parameter %q in params", key),
+			c.Diags.AddAttributeError(assignment.Params.Path(), fmt.Sprintf("Secret parameter %q in params", key),
 				"Whatever is in params is stored in state. Move it to params_wo, and raise params_version.")
 		}
 	}
-	for _, key := range change.MaterialKeys {
+	for _, key := range secret.Keys(c) {
 		if !properties[key].SecretRef {
-			diags.AddAttributeError(path.Root("params_wo"), fmt.Sprintf("Parameter %q is not secret", key),
+			c.Diags.AddAttributeError(assignment.ParamsWo.Path(), fmt.Sprintf("Parameter %q is not secret", key),
 				"The package does not mark it secretRef, so the server would store and return it as plain text. Check its name, or move it to params.")
 		}
 	}
-	return diags
 }

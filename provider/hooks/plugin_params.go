@@ -11,6 +11,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // paramSchema is the part of a package's JSON Schema that changes what the server stores.
@@ -28,17 +29,45 @@ func schemaOf(p api.PluginPackage) (schema paramSchema) {
 	return schema
 }
 
-func declaredAssignment(ctx context.Context, store *remote.Store, values family.Record) (family.Record, error) {
-	found, err := packageOf(ctx, store, values)
-	if err != nil || !family.Known(values[params]) {
-		return values, err
+// paramsNormalizer holds the packages of the assignments being compared, by ID. One that could not be read is missing.
+type paramsNormalizer map[string]api.PluginPackage
+
+// fetchPackages does not fail: an assignment must be read and destroyed even when its package cannot be.
+func fetchPackages(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer {
+	packages, tried := paramsNormalizer{}, map[string]bool{}
+	for _, each := range values {
+		if id := packageIDOf(each); !tried[id] {
+			tried[id] = true
+			if found, err := packageOf(ctx, store, each); err == nil {
+				packages[id] = found
+			}
+		}
 	}
-	declared := maps.Clone(values)
+	return packages
+}
+
+// Declared implements lifecycle.Normalizer.
+func (n paramsNormalizer) Declared(values family.Record) family.Record {
+	if !family.Known(assignment.Params.In(values)) {
+		return values
+	}
+	found, declared := n[packageIDOf(values)], maps.Clone(values)
 	if found.Id != "" {
-		declared["plugin_id"] = types.StringValue(found.PluginId) // a create does not send it, but clashes on it
+		assignment.PluginId.Set(declared, types.StringValue(found.PluginId)) // a create does not send it, but clashes on it
 	}
-	declared[params] = types.StringValue(schemaOf(found).declared(families.PluginAssignment.SendableText(values, params)))
-	return declared, nil
+	assignment.Params.Set(declared, types.StringValue(schemaOf(found).declared(assignment.Params.Canonical(values).ValueString())))
+	return declared
+}
+
+// Held implements lifecycle.Normalizer. Without its package, the server's defaults cannot be told from a person's
+// edits, but an assignment that has not been written since it was last seen has neither.
+func (n paramsNormalizer) Held(object, known family.Record) family.Record {
+	_, readable := n[packageIDOf(object)]
+	if at := assignment.UpdatedAt.In(known); !readable && family.Known(at) && at.Equal(assignment.UpdatedAt.In(object)) {
+		object = maps.Clone(object)
+		assignment.Params.Set(object, assignment.Params.In(known))
+	}
+	return n.Declared(object)
 }
 
 // declared drops an object's secrets and defaults, and gives what is left the schema's types.

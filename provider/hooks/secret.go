@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
 
 type materialKeys struct{ required, optional []string }
@@ -24,35 +23,51 @@ var knownMethods = map[[2]string]materialKeys{
 	{"vulncheck", "api_token"}:       {required: []string{"api_token"}},
 }
 
-func reviewSecret(_ context.Context, _ *remote.Store, change Change) (diags diag.Diagnostics) {
-	provider := strings.TrimSpace(change.Planned.Text("credential_provider"))
-	method := strings.TrimSpace(change.Planned.Text("auth_method"))
+var secretFields = families.NetworkCredentialSecretFields
+
+type secretHook struct{ lifecycle.Base }
+
+// Plan keeps the empty auth_method of an older secret, which does not report it, so that no value replaces the secret.
+func (secretHook) Plan(_ context.Context, c *lifecycle.Change) {
+	if method := secretFields.AuthMethod; c.Updates() && method.In(c.Prior).ValueString() == "" {
+		method.Set(c.Planned, method.In(c.Prior))
+	}
+}
+
+// Review compares the keys of the material with those that the method is known to take.
+func (secretHook) Review(_ context.Context, c *lifecycle.Change) {
+	if c.Creates() && secretFields.AuthMethod.Canonical(c.Planned).IsNull() {
+		c.Diags.AddAttributeError(secretFields.AuthMethod.Path(), "Invalid value for "+secretFields.AuthMethod.Name(),
+			"The value may be empty only for an imported secret that does not report it. A create needs it.")
+	}
+	provider, method := secretFields.CredentialProvider.Canonical(c.Planned).ValueString(), secretFields.AuthMethod.Canonical(c.Planned).ValueString()
+	name := secretFields.Name.In(c.Planned).ValueString()
 	keys, known := knownMethods[[2]string{provider, method}]
 	lower := [2]string{strings.ToLower(provider), strings.ToLower(method)}
-	if _, miscased := knownMethods[lower]; miscased && !known && change.Prior == nil {
-		diags.AddAttributeWarning(path.Root("credential_provider"), fmt.Sprintf("Letter case in secret %q", change.Planned.Text("name")),
+	if _, miscased := knownMethods[lower]; miscased && !known && c.Creates() {
+		c.Diags.AddAttributeWarning(secretFields.CredentialProvider.Path(), fmt.Sprintf("Letter case in secret %q", name),
 			fmt.Sprintf("ServiceRadar knows the provider %q with the method %q, in lower case, and is likely to refuse another spelling.", lower[0], lower[1]))
 	}
-	if !known || change.MaterialKeys == nil {
-		return diags
+	sent := secret.Keys(c)
+	if !known || sent == nil {
+		return
 	}
 	takes := fmt.Sprintf("%s with %s takes %s", provider, method, strings.Join(keys.required, ", "))
 	if len(keys.optional) > 0 {
 		takes += ", and optionally " + strings.Join(keys.optional, ", ")
 	}
 	warn := func(problem, key string) {
-		diags.AddAttributeWarning(path.Root("values_wo"), fmt.Sprintf("%s key %q in the material of secret %q", problem, key, change.Planned.Text("name")),
+		c.Diags.AddAttributeWarning(secretFields.ValuesWo.Path(), fmt.Sprintf("%s key %q in the material of secret %q", problem, key, name),
 			takes+". The material is sent as it is, and the server has the last word.")
 	}
 	for _, key := range keys.required {
-		if !slices.Contains(change.MaterialKeys, key) {
+		if !slices.Contains(sent, key) {
 			warn("Missing", key)
 		}
 	}
-	for _, key := range change.MaterialKeys {
+	for _, key := range sent {
 		if !slices.Contains(keys.required, key) && !slices.Contains(keys.optional, key) {
 			warn("Unexpected", key)
 		}
 	}
-	return diags
 }

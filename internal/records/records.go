@@ -1,0 +1,85 @@
+// Package records converts between the plugin protocol's values and family.Record.
+package records
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+func attributeTypes(object attr.Type) map[string]attr.Type {
+	typed, _ := object.(attr.TypeWithAttributeTypes)
+	return typed.AttributeTypes()
+}
+
+func reportBug(diags *diag.Diagnostics, err error) {
+	if err != nil {
+		diags.AddError("Cannot convert a value", "This is a bug in the provider: "+err.Error())
+	}
+}
+
+// Read converts a configuration, plan or state. It returns nil for a null one.
+func Read(ctx context.Context, object attr.Type, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
+	if raw.IsNull() {
+		return nil
+	}
+	var members map[string]tftypes.Value
+	reportBug(diags, raw.As(&members))
+	record := make(family.Record, len(members))
+	for name, attributeType := range attributeTypes(object) {
+		value, err := attributeType.ValueFromTerraform(ctx, members[name])
+		reportBug(diags, err)
+		record[name] = value
+	}
+	return record
+}
+
+// Write converts a record. What the record lacks is null, and what the type lacks is dropped.
+func Write(ctx context.Context, object attr.Type, record family.Record, diags *diag.Diagnostics) tftypes.Value {
+	members := map[string]tftypes.Value{}
+	for name, attributeType := range attributeTypes(object) {
+		if family.Null(record[name]) {
+			members[name] = tftypes.NewValue(attributeType.TerraformType(ctx), nil)
+			continue
+		}
+		value, err := record[name].ToTerraformValue(ctx)
+		reportBug(diags, err)
+		members[name] = value
+	}
+	return tftypes.NewValue(object.TerraformType(ctx), members)
+}
+
+// List turns records into the value of an object's attribute that is a list of objects.
+func List(ctx context.Context, object attr.Type, name string, rows []family.Record, diags *diag.Diagnostics) types.List {
+	listType, _ := attributeTypes(object)[name].(attr.TypeWithElementType)
+	element := listType.ElementType()
+	elements := make([]attr.Value, len(rows))
+	for i, row := range rows {
+		value, err := element.ValueFromTerraform(ctx, Write(ctx, element, row, diags))
+		reportBug(diags, err)
+		elements[i] = value
+	}
+	result, problems := types.ListValue(element, elements)
+	diags.Append(problems...)
+	return result
+}
+
+// Unknown is the value of a type that is known only after apply.
+func Unknown(ctx context.Context, t attr.Type) attr.Value {
+	value, _ := t.ValueFromTerraform(ctx, tftypes.NewValue(t.TerraformType(ctx), tftypes.UnknownValue)) // every type has an unknown
+	return value
+}
+
+// Merged is a copy of base with the changes laid over it.
+func Merged(base, changes family.Record) family.Record {
+	result := make(family.Record, len(base)+len(changes))
+	maps.Copy(result, base)
+	maps.Copy(result, changes)
+	return result
+}

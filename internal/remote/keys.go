@@ -1,0 +1,67 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// KeyName is what messages call a family's key.
+func KeyName(f *family.Family) string {
+	switch f.Key {
+	case family.ID:
+		return "UUID"
+	case "":
+		return "fixed ID, `" + f.Name + "`"
+	}
+	return f.Key
+}
+
+// InvalidIDError says that an import ID has none of the forms that a family takes.
+type InvalidIDError struct {
+	Family *family.Family
+	ID     string
+}
+
+func (e *InvalidIDError) Error() string {
+	f := e.Family
+	forms := KeyName(f)
+	if len(f.FindBy) > 0 && f.FindBy[0] != f.Key {
+		forms += ", or name:" + strings.ToUpper(f.FindBy[0])
+	}
+	return fmt.Sprintf("Give the %s's %s. Got %q.", f.Noun, forms, e.ID)
+}
+
+// Resolve turns an import ID into a record that holds the object's key. With an error, it holds what was searched for.
+func (s *Store) Resolve(ctx context.Context, f *family.Family, id string) (family.Record, error) {
+	if f.Key == "" {
+		return family.Record{family.ID: types.StringValue(f.Name)}, nil
+	}
+	id = strings.TrimSpace(id)
+	if prefix, name, _ := strings.Cut(id, ":"); strings.EqualFold(prefix, "name") && len(f.FindBy) > 0 {
+		if wanted := f.Sendable(family.Record{f.FindBy[0]: types.StringValue(name)}, f.FindBy[:1]); len(wanted) > 0 {
+			found, err := s.Find(ctx, f, wanted)
+			if err != nil {
+				return wanted, err
+			}
+			return family.Record{f.Key: found[f.Key]}, nil
+		}
+	}
+	limits := f.Attribute(f.Key).Limits
+	if id == "" || limits.TextProblem(id) != "" {
+		return nil, &InvalidIDError{f, id}
+	}
+	return family.Record{f.Key: types.StringValue(limits.Clean(id))}, nil
+}
+
+// hasKey reports whether a decoded object has a key of the right form. A singleton needs none.
+func hasKey(f *family.Family, object family.Record) bool {
+	if f.Key == family.ID {
+		return family.IsUUID(f.KeyOf(object))
+	}
+	return f.Key == "" || f.KeyOf(object) != ""
+}

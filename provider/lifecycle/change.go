@@ -1,0 +1,126 @@
+package lifecycle
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// Change is one call from Terraform about one object, as the parts see it.
+type Change struct {
+	*Parts
+
+	Config  family.Record // the only record that holds write-only values; nil in a read or a destroy
+	Prior   family.Record // nil in a create
+	Planned family.Record // nil in a read or a destroy
+	// State is what will be recorded. During an apply it advances with each write that lands.
+	State family.Record
+
+	// Replacement is set in the plan of a create that takes another object's place.
+	Replacement *Replacement
+	// Changed names the arguments that an update sends. It is set for Review and BeforeWrite.
+	Changed []string
+	// Forcing names the arguments that make an update a replacement. Plan may add to it.
+	Forcing []string
+	// Rewrites is set by Plan when an update writes something although no argument changes.
+	Rewrites bool
+	// Volatile names the computed attributes that are unknown after an update that writes. Plan may add to it.
+	Volatile []string
+	// Spared is set by Plan when a destroy will leave the object alone, and so needs no review.
+	Spared bool
+
+	Private PrivateState
+	Diags   *diag.Diagnostics
+}
+
+// Replacement describes the object that a planned create replaces. Terraform plans a replacement twice: first as an
+// update, then as a create whose warnings it drops.
+type Replacement struct {
+	Prior family.Record
+	// Announced says that the first plan knew of the replacement. It does not know of -replace.
+	Announced bool
+	// Preview marks the create as the first plan foresees it, which is where warnings are still shown.
+	Preview bool
+}
+
+// Creates reports whether the change is a create.
+func (c *Change) Creates() bool { return c.Prior == nil && c.Planned != nil }
+
+// Updates reports whether the change is an update, which may turn out to change nothing.
+func (c *Change) Updates() bool { return c.Prior != nil && c.Planned != nil }
+
+// Destroys reports, in a plan, whether the change is a destroy.
+func (c *Change) Destroys() bool { return c.Planned == nil }
+
+// Sets reports whether a create or an update gives any of the named arguments a new value.
+func (c *Change) Sets(names ...string) bool {
+	return c.Creates() || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Changed, name) })
+}
+
+// Respelled names the arguments of an update that are not the same to the letter as in state.
+func (c *Change) Respelled() []string {
+	return slices.DeleteFunc(c.Family.Writable(), func(name string) bool { return c.Planned[name].Equal(c.Prior[name]) })
+}
+
+// KeepSpelling plans the prior value of an attribute whose meaning is unchanged. Terraform allows that only when
+// neither value is null, so "" against null is an update that sends nothing.
+func (c *Change) KeepSpelling(name string) {
+	if family.Known(c.Prior[name]) && family.Known(c.Planned[name]) {
+		c.Planned[name] = c.Prior[name]
+	}
+}
+
+// Subject names an object in a message.
+func (p *Parts) Subject(values family.Record) string {
+	if title := p.Family.Title(values); title != "" {
+		return fmt.Sprintf("%s %q", p.Family.Noun, title)
+	}
+	return strings.TrimSpace(p.Family.Noun + " " + p.Family.KeyOf(values))
+}
+
+// Apply sends a write through the family's Writer, and records in State what landed.
+func (c *Change) Apply(ctx context.Context, w Write) (Outcome, error) {
+	outcome, err := c.Writer.Write(ctx, c, w)
+	if err != nil {
+		return outcome, err
+	}
+	before := c.State
+	c.State = maps.Clone(before)
+	for name, held := range outcome.Object {
+		_, isMarker := c.Markers[name]
+		switch {
+		case w.Target.Has(name):
+			c.State[name] = c.Family.Attribute(name).Resolved(w.Target[name], held)
+		case isMarker && slices.Contains(w.Moves, name), !isMarker && family.Unknown(c.Planned[name]):
+			c.State[name] = held
+		}
+	}
+	c.observed(ctx, Observation{Object: outcome.Object, Write: &w, Before: before})
+	return outcome, nil
+}
+
+func (c *Change) observed(ctx context.Context, seen Observation) {
+	if c.Entry() == "" {
+		entryKey.Store(c, rand.Text())
+	}
+	for _, overlay := range c.Overlays {
+		overlay.Observed(ctx, c, seen)
+	}
+}
+
+// acceptAbsence reports whether every overlay agrees that an absent object may leave state.
+func (c *Change) acceptAbsence() bool {
+	for _, overlay := range c.Overlays {
+		if overlay.Absent(c); c.Diags.HasError() {
+			return false
+		}
+	}
+	return true
+}

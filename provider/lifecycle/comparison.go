@@ -1,0 +1,71 @@
+package lifecycle
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// Normalizer undoes what a server adds to values in ways that the contract cannot describe. Its methods do no I/O.
+type Normalizer interface {
+	// Declared returns values from a configuration, a plan or state in the form in which they are compared.
+	Declared(values family.Record) family.Record
+	// Held returns the server's object as a configuration would declare it. known is what state or the plan holds, or nil.
+	Held(object, known family.Record) family.Record
+}
+
+type unchanged struct{}
+
+func (unchanged) Declared(values family.Record) family.Record { return values }
+func (unchanged) Held(object, _ family.Record) family.Record  { return object }
+
+// Comparison compares a family's records. It does no I/O.
+type Comparison struct {
+	Normalizer
+	family *family.Family
+}
+
+// Compare fetches whatever is needed to compare the given records.
+func (p *Parts) Compare(ctx context.Context, values ...family.Record) Comparison {
+	if p.Fetch == nil {
+		return Comparison{unchanged{}, p.Family}
+	}
+	return Comparison{p.Fetch(ctx, p.Store, values...), p.Family}
+}
+
+// Changed names the attributes, of those given, that mean something else in a plan than in state.
+func (c Comparison) Changed(prior, planned family.Record, names []string) []string {
+	return c.failing(c.Declared(prior), c.Declared(planned), names, (*family.Attribute).Same)
+}
+
+// Drifted names the attributes, of those given, in which the server's object differs from state.
+func (c Comparison) Drifted(state, object family.Record, names []string) []string {
+	return c.failing(c.Declared(state), c.Held(object, state), names, (*family.Attribute).Same)
+}
+
+// Unmet names the attributes, of those given, in which the server's object is not what a write asked for.
+func (c Comparison) Unmet(sent, object family.Record, names []string) []string {
+	return c.failing(c.Declared(sent), c.Held(object, nil), names, (*family.Attribute).Satisfies)
+}
+
+func (c Comparison) failing(x, y family.Record, names []string, test func(*family.Attribute, attr.Value, attr.Value) bool) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return test(c.family.Attribute(name), x[name], y[name]) })
+}
+
+// LeftAlone reports whether values ask the server to keep what it has for an attribute.
+func LeftAlone(a *family.Attribute, values family.Record) bool {
+	return a.Mode == family.LeftAlone && family.Null(a.Canonical(values[a.Name]))
+}
+
+// Watched names what only a person changes in an object: the arguments that can be updated, and the Markers.
+func (p *Parts) Watched(state family.Record) []string {
+	names := slices.DeleteFunc(p.Family.Writable(), func(name string) bool {
+		a := p.Family.Attribute(name)
+		return a.Replaces || LeftAlone(a, state)
+	})
+	return append(names, slices.Sorted(maps.Keys(p.Markers))...)
+}

@@ -1,0 +1,79 @@
+package lifecycle
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// Create implements resource.Resource.
+func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	c := r.begin(&resp.Diagnostics)
+	c.Config, c.Planned = r.record(ctx, c, req.Config.Raw), r.record(ctx, c, req.Plan.Raw)
+	if c.Diags.HasError() {
+		return
+	}
+	ctx, cancel := WithGracePeriod(ctx, timeLimit(c.Planned, "create"))
+	defer cancel()
+	values := c.Family.Sendable(c.Planned, c.Family.Writable())
+	writes := c.beforeWrite(ctx, Write{Operation: c.Family.Create, Call: family.Call{Values: values}, Target: values})
+	if c.Diags.HasError() {
+		return
+	}
+	entryKey.Store(c, rand.Text())
+	object, err := c.Creator.Create(ctx, c, writes[0])
+	if object == nil {
+		c.Report(ctx, "create", c.Planned, err)
+		return
+	}
+
+	// From here on the object exists, and is recorded whatever else goes wrong.
+	c.State = object
+	if err == nil {
+		object, err = c.applyAll(ctx, writes[1:], object)
+	}
+	if err != nil {
+		c.Report(ctx, "finish creating", c.Planned, err)
+	}
+	c.State = c.resolved(object)
+	c.observed(ctx, Observation{Object: object, Write: &writes[0]})
+	c.storePrivate(ctx, resp.Private)
+	r.save(ctx, c, &resp.State.Raw, resp.Identity)
+}
+
+func (c *Change) beforeWrite(ctx context.Context, writes ...Write) []Write {
+	for _, overlay := range c.Overlays {
+		overlay.BeforeWrite(ctx, c, &writes)
+	}
+	return writes
+}
+
+// applyAll stops at the first failure. It returns the latest answer, or else the object that it was given.
+func (c *Change) applyAll(ctx context.Context, writes []Write, object family.Record) (family.Record, error) {
+	for _, w := range writes {
+		outcome, err := c.Apply(ctx, w)
+		if err != nil {
+			return object, err
+		}
+		object = outcome.Object
+	}
+	return object, nil
+}
+
+// resolved is the plan with its unknowns filled in. Everything known stays as planned, which Terraform insists on:
+// what the server has moved since, such as health, comes with the next refresh.
+func (c *Change) resolved(held family.Record) family.Record {
+	state := maps.Clone(c.Planned)
+	for name, value := range state {
+		if a := c.Family.Attribute(name); a != nil {
+			state[name] = a.Resolved(value, held[name])
+		} else if family.Unknown(value) {
+			state[name] = held[name]
+		}
+	}
+	return state
+}

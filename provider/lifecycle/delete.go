@@ -1,0 +1,27 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// Delete implements resource.Resource.
+func (r *Resource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	c := r.begin(&resp.Diagnostics)
+	c.loadPrivate(ctx, req.Private)
+	if c.Prior = r.record(ctx, c, req.State.Raw); c.Diags.HasError() {
+		return
+	}
+	c.State = c.Prior
+	ctx, cancel := context.WithTimeout(ctx, timeLimit(c.Prior, "delete"))
+	defer cancel()
+	if err := c.Remover.Remove(ctx, c); errors.Is(err, remote.ErrAbsent) {
+		c.acceptAbsence()
+	} else if err != nil {
+		c.Report(ctx, "destroy", c.Prior, err)
+	}
+}

@@ -1,0 +1,82 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+var _ list.ListResourceWithConfigure = (*Resource)(nil)
+
+// FilterDescription describes a list's filter.
+func FilterDescription(name string) string { return "Only those with exactly this `" + name + "`." }
+
+// FilterLimits lets a filter be empty, which is the same as leaving it out.
+func FilterLimits(a *family.Attribute) family.Limits {
+	limits := a.Limits
+	limits.NotBlank = false
+	return limits
+}
+
+// ListResourceConfigSchema implements list.ListResource.
+func (r *Resource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	f := r.offline.Family
+	attributes := map[string]schema.Attribute{}
+	for _, name := range f.Filters {
+		switch a, description := f.Attribute(name), FilterDescription(name); a.Type {
+		case types.BoolType:
+			attributes[name] = schema.BoolAttribute{Optional: true, MarkdownDescription: description}
+		case types.Int64Type:
+			attributes[name] = schema.Int64Attribute{Optional: true, MarkdownDescription: description}
+		default:
+			attributes[name] = schema.StringAttribute{Optional: true, MarkdownDescription: description, Validators: []validator.String{FilterLimits(a)}}
+		}
+	}
+	resp.Schema = schema.Schema{Attributes: attributes, MarkdownDescription: remote.DescribeList(f, "that Terraform can manage, for `terraform query`")}
+}
+
+// List implements list.ListResource.
+func (r *Resource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	var rows []family.Record
+	c := r.begin(&diag.Diagnostics{})
+	if !c.Diags.HasError() {
+		config := records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, c.Diags)
+		var err error
+		if rows, err = c.Store.List(ctx, c.Family, c.Family.Sendable(config, c.Family.Filters)); err != nil {
+			c.Diags.AddError("Cannot list "+c.Family.TypeName(), err.Error())
+		}
+	}
+	if c.Diags.HasError() {
+		stream.Results = list.ListResultsStreamDiagnostics(*c.Diags)
+		return
+	}
+	rows = slices.DeleteFunc(rows, c.Unlisted)
+	stream.Results = func(yield func(list.ListResult) bool) {
+		for i, row := range rows {
+			result := req.NewListResult(ctx)
+			result.DisplayName = c.Family.Title(row)
+			identify(ctx, row, result.Identity, &result.Diagnostics)
+			if req.IncludeResource {
+				result.Resource.Raw = records.Write(ctx, r.object(), c.refreshed(ctx, row), &result.Diagnostics)
+			}
+			// Terraform stops reading at the limit, and says nothing.
+			if i == 0 && req.Limit > 0 && int64(len(rows)) > req.Limit {
+				result.Diagnostics.AddWarning("The list of "+c.Family.TypeName()+" is cut short", fmt.Sprintf(
+					"%d objects match, and Terraform takes only the first %d. Set limit = %[1]d or more in the list block.", len(rows), req.Limit))
+			}
+			if !yield(result) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package lifecycle
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// PrivateState is a resource's private state: one JSON object, of which each overlay owns some members. Any member can
+// be missing, since older state and tainted objects have none.
+type PrivateState map[string]json.RawMessage
+
+// PrivateKey names a member of PrivateState, and gives its type. Releases have stored these names, so they must stay.
+type PrivateKey[T any] string
+
+// Load returns the member, and whether there is one.
+func (k PrivateKey[T]) Load(c *Change) (value T, found bool) {
+	stored := c.Private[string(k)]
+	found = stored != nil && json.Unmarshal(stored, &value) == nil
+	return value, found
+}
+
+// Store sets the member.
+func (k PrivateKey[T]) Store(c *Change, value T) {
+	c.Private[string(k)] = json.RawMessage(family.Document(value))
+}
+
+const entryKey PrivateKey[string] = "entry"
+
+// Entry is random, and tells two entries of a state apart when both hold the same object.
+func (c *Change) Entry() string {
+	entry, _ := entryKey.Load(c)
+	return entry
+}
+
+// frameworkKey is where the framework keeps the whole of PrivateState.
+const frameworkKey = "serviceradar"
+
+// privateData is implemented by a type that the framework does not export.
+type privateData interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
+func (c *Change) loadPrivate(ctx context.Context, data privateData) {
+	stored, problems := data.GetKey(ctx, frameworkKey)
+	c.Diags.Append(problems...)
+	c.Private = family.Members(string(stored))
+}
+
+func (c *Change) storePrivate(ctx context.Context, data privateData) {
+	c.Diags.Append(data.SetKey(ctx, frameworkKey, []byte(family.Document(c.Private)))...)
+}

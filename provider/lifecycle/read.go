@@ -1,0 +1,70 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// Read implements resource.Resource.
+func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	c := r.begin(&resp.Diagnostics)
+	c.loadPrivate(ctx, resp.Private)
+	if c.Prior = r.record(ctx, c, req.State.Raw); c.Diags.HasError() {
+		return
+	}
+	// A marker left by an earlier plan would make a coming create look like a replacement.
+	delete(c.Private, string(replacingKey))
+	ctx, cancel := context.WithTimeout(ctx, timeLimit(c.Prior, "read"))
+	defer cancel()
+
+	seen := Observation{Before: c.Prior}
+	if c.isFreshImport() {
+		seen.Before = nil
+	}
+	var err error
+	switch seen.Object, err = c.Store.Refresh(ctx, c.Family, c.Prior); {
+	case err == nil:
+		c.State = c.refreshed(ctx, seen.Object)
+		c.observed(ctx, seen)
+		c.storePrivate(ctx, resp.Private)
+		r.save(ctx, c, &resp.State.Raw, resp.Identity)
+	case !errors.Is(err, remote.ErrAbsent):
+		c.Report(ctx, "read", c.Prior, err)
+	case c.acceptAbsence():
+		clear(c.Private)
+		c.storePrivate(ctx, resp.Private)
+		identify(ctx, c.Prior, resp.Identity, c.Diags)
+		resp.State.RemoveResource(ctx)
+	}
+}
+
+// isFreshImport reports prior state that holds the object's key and no other argument.
+func (c *Change) isFreshImport() bool {
+	return !slices.ContainsFunc(c.Family.Writable(), func(name string) bool { return name != c.Family.Key && !family.Null(c.Prior[name]) })
+}
+
+// refreshed lays the server's object over prior state. The user's spelling stays wherever it means the same.
+func (c *Change) refreshed(ctx context.Context, object family.Record) family.Record {
+	comparison := c.Compare(ctx, c.Prior, object)
+	declared := comparison.Declared(c.Prior)
+	state := records.Merged(c.Prior, nil)
+	for name, held := range comparison.Held(object, c.Prior) {
+		a := c.Family.Attribute(name)
+		if a.Mode == family.Computed || family.Null(c.Prior[name]) {
+			state[name] = held
+		} else if laid := a.Refreshed(declared[name], held); family.Null(laid) || !laid.Equal(declared[name]) {
+			state[name] = laid
+		}
+	}
+	for _, overlay := range c.Overlays {
+		overlay.CompleteState(state)
+	}
+	return state
+}

@@ -1,0 +1,116 @@
+package lifecycle
+
+import (
+	"context"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+)
+
+// Run is what a configured provider hands to its resources.
+type Run interface {
+	PartsOf(*family.Family) *Parts
+}
+
+// Resource is the resource, and the list resource, of any family.
+type Resource struct {
+	*definition
+	parts *Parts // nil until the provider is configured
+}
+
+// definition is what all of a family's Resource values share. The framework makes one of those for each request.
+type definition struct {
+	offline *Parts
+	schema  func() schema.Schema
+	object  func() attr.Type
+}
+
+var (
+	_ resource.ResourceWithConfigure      = (*Resource)(nil)
+	_ resource.ResourceWithIdentity       = (*Resource)(nil)
+	_ resource.ResourceWithImportState    = (*Resource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*Resource)(nil)
+	_ resource.ResourceWithValidateConfig = (*Resource)(nil)
+)
+
+// Define returns a family's constructor. The parts need no Store: they serve only the schema and validation.
+func Define(offline *Parts) func() *Resource {
+	d := &definition{offline: offline}
+	d.schema = sync.OnceValue(func() schema.Schema {
+		s := offline.Family.ResourceSchema(context.Background())
+		s.Blocks = map[string]schema.Block{timeoutsBlock: timeoutsSchema()}
+		for _, overlay := range offline.Overlays {
+			overlay.Schema(&s)
+		}
+		return s
+	})
+	d.object = sync.OnceValue(func() attr.Type { return d.schema().Type() })
+	return func() *Resource { return &Resource{definition: d} }
+}
+
+// Metadata implements resource.Resource.
+func (r *Resource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = r.offline.Family.TypeName()
+}
+
+// Schema implements resource.Resource.
+func (r *Resource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = r.schema()
+}
+
+// Configure implements resource.ResourceWithConfigure.
+func (r *Resource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	if run, ok := req.ProviderData.(Run); ok {
+		r.parts = run.PartsOf(r.offline.Family)
+	}
+}
+
+// ValidateConfig checks the rules that span attributes.
+func (r *Resource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	c := &Change{Parts: r.offline, Diags: &resp.Diagnostics}
+	config := sync.OnceValue(func() family.Record { return r.record(ctx, c, req.Config.Raw) })
+	for _, overlay := range c.Overlays {
+		if rules, ok := overlay.(Validator); ok {
+			c.Config = config()
+			rules.Validate(c)
+		}
+	}
+}
+
+// Configured reports a call that reached a provider whose Configure has not run.
+func Configured(configured bool, diags *diag.Diagnostics) bool {
+	if !configured {
+		diags.AddError("Provider not configured", "Terraform called the provider before its settings were known.")
+	}
+	return configured
+}
+
+// begin starts a change. When the provider is not configured, the change has an error.
+func (r *Resource) begin(diags *diag.Diagnostics) *Change {
+	Configured(r.parts != nil, diags)
+	return &Change{Parts: r.parts, Private: PrivateState{}, Diags: diags}
+}
+
+func (r *Resource) record(ctx context.Context, c *Change, raw tftypes.Value) family.Record {
+	return records.Read(ctx, r.object(), raw, c.Diags)
+}
+
+// save records State. It sets the identity too: CLIs that store none still insist on getting it.
+func (r *Resource) save(ctx context.Context, c *Change, raw *tftypes.Value, identity *tfsdk.ResourceIdentity) {
+	*raw = records.Write(ctx, r.object(), c.State, c.Diags)
+	identify(ctx, c.State, identity, c.Diags)
+}
+
+func identify(ctx context.Context, values family.Record, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) {
+	if identity != nil {
+		identity.Raw = records.Write(ctx, identity.Schema.Type(), values, diags)
+	}
+}

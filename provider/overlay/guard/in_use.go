@@ -1,0 +1,129 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// InUse serves a family whose objects cannot be deleted while something refers to them.
+type InUse struct {
+	lifecycle.Base
+	// Families are searched for objects that refer to the one being deleted.
+	Families []*family.Family
+}
+
+// Review looks at a replacement. One that the first plan knows of is only warned of, since it works with
+// create_before_destroy and a new name. A -replace that keeps the name is refused.
+func (u *InUse) Review(ctx context.Context, c *lifecycle.Change) {
+	r := c.Replacement
+	if r == nil || !r.Preview && (r.Announced || c.Subject(r.Prior) != c.Subject(c.Planned)) {
+		return
+	}
+	referrers := u.referrers(c, r.Prior, func(other *family.Family) ([]family.Record, error) {
+		return remote.Cached(c.Store, "referrers in "+other.Name, func() ([]family.Record, error) { return c.Store.List(ctx, other, nil) })
+	})
+	switch {
+	case len(referrers) == 0:
+	case r.Preview:
+		c.Diags.AddWarning("This plan replaces "+c.Subject(r.Prior)+", which is in use",
+			"ServiceRadar refuses to delete it while anything refers to it, so the apply fails unless they are pointed elsewhere first. "+usedBy(c, referrers))
+	default:
+		c.Diags.AddError("Cannot replace "+c.Subject(r.Prior)+", which is in use",
+			"ServiceRadar refuses to delete it while anything refers to it, and a second one cannot have its name. Nothing was changed. "+
+				usedBy(c, referrers)+" If they are to be replaced as well, destroy them first.")
+	}
+}
+
+// Remove deletes an object, and waits out a grant that is all that keeps it in use.
+func (u *InUse) Remove(ctx context.Context, c *lifecycle.Change) error {
+	trait := c.Family.InUse
+	var inUse error
+	looked := false
+	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
+		err := Delete{}.Remove(ctx, c)
+		if client.AsError(err).Code != trait.Code {
+			return none, backoff.Permanent(err)
+		}
+		if !trait.Passes {
+			return none, backoff.Permanent(fmt.Errorf(
+				"%w\n\nServiceRadar keeps records that refer to it, such as catalog entries or past runs, and its API cannot remove them. %s", err, removedBlock(c)))
+		}
+		if !looked {
+			looked = true
+			referrers := u.referrers(c, c.State, func(other *family.Family) ([]family.Record, error) {
+				rows, err := c.Store.List(ctx, other, nil)
+				if failure := client.AsError(err); failure.Reason != "" && failure.Status != http.StatusForbidden {
+					looked = false // this listing may work next time
+				}
+				return rows, err
+			})
+			if len(referrers) > 0 {
+				return none, backoff.Permanent(fmt.Errorf("%w\n\n%s", err, usedBy(c, referrers)))
+			}
+		}
+		inUse = err
+		return none, err
+	}, c.Store.Pauses(4)...)
+	if err != nil && inUse != nil && ctx.Err() != nil && !errors.Is(err, remote.ErrAbsent) {
+		return fmt.Errorf("%w\n\nIt was still in use when the wait ended, and nothing that this credential can list refers to it. A grant lasts up to 300 s "+
+			"after the last use: destroy again later, or raise timeouts.delete. Anything else that uses it has to be removed in ServiceRadar. %s", inUse, removedBlock(c))
+	}
+	return err
+}
+
+// referrers names the objects that refer to one. It is a best effort: what cannot be listed is not named.
+func (u *InUse) referrers(c *lifecycle.Change, object family.Record, list func(*family.Family) ([]family.Record, error)) []string {
+	var found []string
+	for _, other := range u.Families {
+		if !slices.ContainsFunc(other.Attributes, func(a family.Attribute) bool { return refersTo(&a, c.Family) }) {
+			continue
+		}
+		rows, err := list(other)
+		if capped, ok := errors.AsType[*remote.CapError](err); ok {
+			rows = capped.Seen
+		}
+		for _, row := range rows {
+			var through []string
+			for i := range other.Attributes {
+				top := &other.Attributes[i]
+				top.Walk(path.Root(top.Name), row[top.Name], func(at path.Path, a *family.Attribute, value attr.Value) {
+					if a.References == c.Family.Name && value.Equal(object[family.ID]) {
+						through = append(through, at.String())
+					}
+				})
+			}
+			if len(through) > 0 {
+				found = append(found, fmt.Sprintf("%s %q (%s), by %s", other.Noun, other.Title(row), row.Text(family.ID), strings.Join(through, ", ")))
+			}
+		}
+	}
+	return found
+}
+
+func refersTo(a *family.Attribute, f *family.Family) bool {
+	return a.References == f.Name || a.Element != nil && refersTo(a.Element, f) ||
+		slices.ContainsFunc(a.Fields, func(member family.Attribute) bool { return refersTo(&member, f) })
+}
+
+func usedBy(c *lifecycle.Change, referrers []string) string {
+	return fmt.Sprintf("These refer to it:\n\n  %s\n\nKeep the old %[2]s, add the new one as a second resource, point them at it, and apply. Then drop the old %[2]s.",
+		strings.Join(referrers, "\n  "), c.Family.Noun)
+}
+
+func removedBlock(c *lifecycle.Change) string {
+	return fmt.Sprintf("To stop managing it and leave it on the server, put this in place of its resource block, with that block's label:\n\n"+
+		"  removed {\n    from = %s.%s\n    lifecycle {\n      destroy = false\n    }\n  }", c.Family.TypeName(), c.Family.Label(c.State))
+}

@@ -1,0 +1,69 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Delete is the plain Remover: one delete, unless a person has edited the object.
+type Delete struct{}
+
+// Remove implements lifecycle.Remover.
+func (Delete) Remove(ctx context.Context, c *lifecycle.Change) error {
+	_, err := c.Writer.Write(ctx, c, lifecycle.Write{Operation: c.Family.Delete})
+	return err
+}
+
+// Deactivate is the Remover of a family that can be switched off and not deleted.
+type Deactivate struct{ lifecycle.Base }
+
+// Review says what the destroy will really do.
+func (Deactivate) Review(_ context.Context, c *lifecycle.Change) {
+	if object := announcedDestroy(c); object != nil {
+		c.Diags.AddWarning("This plan deactivates "+c.Subject(object), strings.TrimSpace(fmt.Sprintf(
+			"ServiceRadar cannot delete a %s, so it stays on the server with %s = false, and leaves state. %s", c.Family.Noun, c.Family.Switch, c.Family.DestroyWarning)))
+	}
+}
+
+// Remove implements lifecycle.Remover.
+func (Deactivate) Remove(ctx context.Context, c *lifecycle.Change) error {
+	_, err := c.Writer.Write(ctx, c, turn(c.Family, false))
+	return err
+}
+
+// Forget is the Remover of a family that can be neither deleted nor switched off.
+type Forget struct{ lifecycle.Base }
+
+// Review says what the destroy will really do.
+func (Forget) Review(_ context.Context, c *lifecycle.Change) {
+	if object := announcedDestroy(c); object != nil {
+		c.Diags.AddWarning("This plan leaves "+c.Subject(object)+" on the server", strings.TrimSpace(
+			"ServiceRadar has no way to delete it, so it only leaves state, and stays in force as it is. "+c.Family.DestroyWarning))
+	}
+}
+
+// Remove implements lifecycle.Remover.
+func (Forget) Remove(context.Context, *lifecycle.Change) error { return nil }
+
+// DestroyWarning tells the consequences of a delete in the plan.
+type DestroyWarning struct{ lifecycle.Base }
+
+// Review implements lifecycle.Overlay.
+func (DestroyWarning) Review(_ context.Context, c *lifecycle.Change) {
+	if object := announcedDestroy(c); object != nil {
+		c.Diags.AddWarning("This plan deletes "+c.Subject(object), c.Family.DestroyWarning)
+	}
+}
+
+// announcedDestroy is pendingDestroy for a plan that has not been refused, and whose warnings Terraform shows.
+func announcedDestroy(c *lifecycle.Change) family.Record {
+	object, _ := pendingDestroy(c)
+	if c.Diags.HasError() || c.Replacement != nil && !c.Replacement.Preview {
+		return nil
+	}
+	return object
+}

@@ -1,0 +1,34 @@
+package guard
+
+import (
+	"context"
+	"sync"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// SoleHolder refuses a plan that destroys an object at one address and keeps it at another.
+type SoleHolder struct {
+	lifecycle.Base
+	kept, destroyed sync.Map // IDs to their state entries
+}
+
+// Review implements lifecycle.Overlay. Whichever of the two entries is planned second finds the first.
+func (s *SoleHolder) Review(_ context.Context, c *lifecycle.Change) {
+	if c.Creates() {
+		return
+	}
+	fate, opposite := &s.kept, &s.destroyed
+	if c.Destroys() {
+		fate, opposite = opposite, fate
+	}
+	id := c.Prior.Text(family.ID)
+	fate.Store(id, c.Entry())
+	if entry, found := opposite.Load(id); found && entry != c.Entry() {
+		c.Diags.AddError("This plan both keeps and destroys "+c.Subject(c.Prior),
+			"State holds "+id+" twice, after an import or an interrupted replacement, and destroying one entry would delete the object under the other. "+
+				"Use a moved block in place of an import, or forget the entry that should go with `terraform state rm ADDRESS`. "+
+				"If both are at one address, import the object again after that.")
+	}
+}

@@ -1,0 +1,93 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Switch serves a family that can be enabled and disabled, and deleted only while it is off.
+type Switch struct {
+	lifecycle.Base
+	// DisableFirst is the provider's disable_before_destroy.
+	DisableFirst bool
+	Next         lifecycle.Remover
+}
+
+// Review refuses to destroy or replace an enabled object. A protected one has been refused already.
+func (s *Switch) Review(_ context.Context, c *lifecycle.Change) {
+	if object, verb := pendingDestroy(c); object != nil && !object.Bool(ProtectionArgument) && !c.Planned.Bool(ProtectionArgument) {
+		s.refuseEnabled(c, object, verb)
+	}
+}
+
+func (s *Switch) refuseEnabled(c *lifecycle.Change, object family.Record, verb string) (refused bool) {
+	if refused = object.Bool(c.Family.Switch) && !s.DisableFirst; refused {
+		c.Diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, c.Subject(object)), fmt.Sprintf(
+			"ServiceRadar deletes a %s only once it is disabled, so it was not deleted. Either apply %s = false first, "+
+				"or set disable_before_destroy = true on the provider (%s=true).\n\n%s%s",
+			c.Family.Noun, c.Family.Switch, client.Variable("disable_before_destroy"), lifecycle.RefreshFirst, ifTainted))
+	}
+	return refused
+}
+
+// BeforeWrite uses the enable and disable routes for an update of the switch alone. They work where a PATCH cannot, as
+// on a rule whose certificate has expired.
+func (s *Switch) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	for i, w := range *writes {
+		if c.Updates() && len(w.Target) == 1 && w.Target.Has(c.Family.Switch) {
+			(*writes)[i] = turn(c.Family, w.Target.Bool(c.Family.Switch))
+		}
+	}
+}
+
+func turn(f *family.Family, on bool) lifecycle.Write {
+	w := lifecycle.Write{Operation: f.Disable, Target: family.Record{f.Switch: types.BoolValue(on)}}
+	if on {
+		w.Operation = f.Enable
+	}
+	return w
+}
+
+// Remove switches an enabled object off for its delete, and on again if the delete fails.
+func (s *Switch) Remove(ctx context.Context, c *lifecycle.Change) error {
+	if s.refuseEnabled(c, c.Prior, "destroy") {
+		return lifecycle.ErrReported
+	}
+	if !c.Prior.Bool(c.Family.Switch) {
+		return s.Next.Remove(ctx, c)
+	}
+	off := turn(c.Family, false)
+	off.Exclusive = true
+	outcome, err := c.Apply(ctx, off)
+	switchedOff := err == nil || outcome.MayHaveLanded
+	if err == nil {
+		err = s.Next.Remove(ctx, c)
+	}
+	if err == nil || errors.Is(err, remote.ErrAbsent) || !switchedOff {
+		return err
+	}
+	c.Report(ctx, "destroy", c.Prior, err)
+	switchBackOn(ctx, c)
+	return lifecycle.ErrReported
+}
+
+// switchBackOn touches nothing but the switch, so no other edit stops it.
+func switchBackOn(ctx context.Context, c *lifecycle.Change) {
+	ctx, cancel := lifecycle.WithGracePeriod(ctx, time.Minute)
+	defer cancel()
+	on := turn(c.Family, true)
+	on.Unwatched = c.Watched(c.State)
+	if _, err := c.Apply(ctx, on); err != nil && !errors.Is(err, remote.ErrAbsent) {
+		c.Diags.AddError("Could not enable "+c.Subject(c.State)+" again",
+			"It was switched off for the delete, and may still be off. Enable it in ServiceRadar, or apply a configuration that keeps it.\n\n"+err.Error())
+	}
+}

@@ -1,0 +1,118 @@
+package idempotency
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// KeyArgument is the argument with which a later run reconciles a lost create.
+const KeyArgument = "idempotency_key"
+
+var keyAttribute = &family.Attribute{Name: KeyArgument, Type: types.StringType, Mode: family.Cleared, Limits: family.Limits{Format: family.FormatUUID}}
+
+// keyOf is the configured key in lower case; "" for none.
+func keyOf(values family.Record) string {
+	key, _ := keyAttribute.Canonical(values[KeyArgument]).(types.String)
+	return key.ValueString()
+}
+
+// Keyed creates with an Idempotency-Key.
+type Keyed struct {
+	creations
+	replayable sync.Map // IDs that a configured key may have replayed, to the state entries of those creates
+	holders    sync.Map // keys to the ID of a live object whose state has that key
+	locks      sync.Map // keys to *sync.Mutex
+}
+
+// Schema adds idempotency_key.
+func (k *Keyed) Schema(s *schema.Schema) {
+	s.Attributes[KeyArgument] = schema.StringAttribute{
+		Optional: true, Validators: []validator.String{keyAttribute.Limits},
+		MarkdownDescription: "A UUID of your choosing, different for each resource, with which a later run takes up a create " +
+			"whose result was lost. Without it each run uses a random key. A replacement needs a new one.",
+	}
+}
+
+// Plan keeps the key's spelling, and spares an object that a create of this run has just adopted: Terraform plans the
+// delete of a deposed object during the apply.
+func (k *Keyed) Plan(_ context.Context, c *lifecycle.Change) {
+	if c.Destroys() {
+		c.Spared = k.replayedForAnother(c)
+	} else if c.Updates() && keyAttribute.Same(c.Prior[KeyArgument], c.Planned[KeyArgument]) {
+		c.KeepSpelling(KeyArgument)
+	}
+}
+
+func (k *Keyed) replayedForAnother(c *lifecycle.Change) bool {
+	entry, found := k.replayable.Load(c.Prior.Text(family.ID))
+	return found && entry != c.Entry()
+}
+
+// Review refuses a create that would be answered with an object that is in state already.
+func (k *Keyed) Review(_ context.Context, c *lifecycle.Change) {
+	key := keyOf(c.Planned)
+	if !c.Creates() || key == "" {
+		return
+	}
+	holder, held := k.holders.Load(key)
+	if r := c.Replacement; r != nil && keyOf(r.Prior) == key {
+		holder, held = r.Prior.Text(family.ID), true
+	}
+	if held {
+		c.Diags.AddAttributeError(path.Root(KeyArgument), "The new "+c.Subject(c.Planned)+" needs a new idempotency_key", fmt.Sprintf(
+			"The key belongs to %s %s, which still exists. A create with it would return that very object, and a replacement could then delete it. "+
+				"Nothing was changed.\n\nSet a new UUID, or remove the argument. To keep the object instead, use `terraform untaint ADDRESS` "+
+				"if it is tainted, or a moved block if its address changed.", c.Family.Noun, holder))
+	}
+}
+
+// Observed notes which object a key belongs to.
+func (k *Keyed) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
+	if key := keyOf(c.State); key != "" && seen.Write == nil {
+		k.holders.Store(key, c.State.Text(family.ID))
+	}
+}
+
+// Absent frees the key of an object that is gone.
+func (k *Keyed) Absent(c *lifecycle.Change) {
+	k.holders.CompareAndDelete(keyOf(c.Prior), c.Prior.Text(family.ID))
+}
+
+// Around implements Strategy.
+func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
+	return removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
+		defer k.lock(c.Prior)()
+		if k.replayedForAnother(c) {
+			// Failing would leave the old entry in state, and the next run would delete the live object.
+			c.Diags.AddWarning("Kept "+c.Subject(c.Prior)+" instead of replacing it",
+				"Its idempotency_key made the server answer the create with the existing object, so that was not deleted. To really replace it, set a new key.")
+			return nil
+		}
+		err := k.creations.Around(next).Remove(ctx, c)
+		if err == nil {
+			k.Absent(c)
+		}
+		return err
+	})
+}
+
+// lock keeps a create from replaying onto an object whose delete is in flight.
+func (k *Keyed) lock(values family.Record) (unlock func()) {
+	key := keyOf(values)
+	if key == "" {
+		return func() {}
+	}
+	entry, _ := k.locks.LoadOrStore(key, &sync.Mutex{})
+	mutex, _ := entry.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
+}

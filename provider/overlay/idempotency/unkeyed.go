@@ -1,0 +1,98 @@
+package idempotency
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Unkeyed sends a create that the server cannot recognise when it comes again. After a lost answer it looks for the
+// object by its unique key, and takes it only if it is what was sent and was not there before.
+type Unkeyed struct{ creations }
+
+// Create implements lifecycle.Creator.
+func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
+	f := c.Family
+	before, err := c.Store.Holders(ctx, f, w.Target)
+	if err != nil {
+		return nil, err
+	}
+	// Where the server would take a second object, an equal one may be the first, made by a run that was killed.
+	for _, holder := range before {
+		if f.LooselyUnique && len(unmet(ctx, c, w.Target, holder)) == 0 {
+			return nil, &holderError{holder, "An object with the very same values exists already."}
+		}
+	}
+
+	var lost error // the first failure after which the create may have landed
+	var final error
+	failures, failedLooks := 0, 0
+	object, err := backoff.Retry(ctx, func() (family.Record, error) {
+		if lost != nil {
+			found, err := u.findCreated(ctx, c, w.Target, before)
+			switch {
+			case err != nil:
+				// The client gives a read one attempt during an outage, but this read is how the object reaches state.
+				if failedLooks++; !c.Store.Exhausted(failedLooks, client.AsError(err)) {
+					return nil, remote.AfterPause(err)
+				}
+				return nil, backoff.Permanent(errors.Join(lost, err))
+			case found != nil:
+				return found, nil
+			case final != nil:
+				return nil, backoff.Permanent(final)
+			}
+		}
+		written, err := c.Store.Write(ctx, f, w.Operation, w.Call)
+		refusal := client.AsError(err)
+		if lost == nil && refusal.MayHaveLanded {
+			lost = err
+		}
+		if err == nil || lost == nil {
+			return written.Object, backoff.Permanent(err)
+		}
+		// Any failure gets one more look: a refusal for a taken name may mean that an earlier attempt landed late.
+		failures++
+		stillRunning := errors.Is(err, context.DeadlineExceeded) || refusal.Status == http.StatusGatewayTimeout
+		if c.Store.Exhausted(failures, refusal) || stillRunning && f.LooselyUnique {
+			final = err
+		}
+		return nil, remote.AfterPause(err)
+	}, c.Store.Pauses(1)...)
+	switch {
+	case err == nil:
+		return u.claim(c, object)
+	case ctx.Err() != nil && lost != nil:
+		return nil, lost
+	}
+	return nil, err
+}
+
+func (u *Unkeyed) findCreated(ctx context.Context, c *lifecycle.Change, sent family.Record, before []family.Record) (family.Record, error) {
+	holders, err := c.Store.Holders(ctx, c.Family, sent)
+	for _, holder := range holders {
+		if slices.ContainsFunc(before, holder.SameObject) || u.claimed(holder) {
+			continue
+		}
+		if different := unmet(ctx, c, sent, holder); len(different) > 0 {
+			return nil, &holderError{holder, "An object with the same key has appeared since, but it differs in " + strings.Join(different, ", ") + ", so it was not taken."}
+		}
+		return holder, nil
+	}
+	return nil, err
+}
+
+// unmet names the arguments in which an object is not what a create with the given values would make.
+func unmet(ctx context.Context, c *lifecycle.Change, sent, object family.Record) []string {
+	names := slices.DeleteFunc(c.Family.Writable(), func(name string) bool { return lifecycle.LeftAlone(c.Family.Attribute(name), sent) })
+	return c.Compare(ctx, sent, object).Unmet(sent, object, names)
+}

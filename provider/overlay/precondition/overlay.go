@@ -1,0 +1,57 @@
+package precondition
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// EditedError says that someone changed an object after the plan.
+type EditedError struct{ Attributes []string }
+
+func (e *EditedError) Error() string { return "it was edited in " + strings.Join(e.Attributes, ", ") }
+
+// Plan leaves the tag unknown after an update that writes.
+func (p *Writer) Plan(_ context.Context, c *lifecycle.Change) {
+	c.Volatile = append(c.Volatile, family.ETag)
+}
+
+// Observed lets state take a write's tag only when state agrees with the object. A tag vouches for the values beside
+// it: one that is newer than they are would let the next write overwrite an edit that no plan has shown.
+func (p *Writer) Observed(ctx context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
+	switch {
+	case !p.ifMatch || seen.Write == nil:
+	case len(c.Compare(ctx, c.State, seen.Object).Drifted(c.State, seen.Object, c.Watched(c.State))) == 0:
+		c.State[family.ETag] = seen.Object[family.ETag]
+	case seen.Before != nil:
+		c.State[family.ETag] = seen.Before[family.ETag]
+	default:
+		c.State[family.ETag] = types.StringValue(remote.TagAt(seen.Object.Text(family.InsertedAt)))
+	}
+}
+
+// Explain names what a person changed.
+func (p *Writer) Explain(_ context.Context, c *lifecycle.Change, f *lifecycle.Failure) {
+	edited, ok := errors.AsType[*EditedError](f.Err)
+	if !ok {
+		return
+	}
+	what := "It now differs from what the plan saw in " + strings.Join(edited.Attributes, ", ") + "."
+	for _, name := range edited.Attributes {
+		if meaning := c.Markers[name]; meaning != "" {
+			what += " " + meaning
+		}
+	}
+	f.Summary = fmt.Sprintf("Someone changed %s after the plan", c.Subject(f.Values))
+	f.Paragraphs = []string{what, "Their change was not overwritten. Plan again, and review the difference."}
+	if f.Verb == "destroy" {
+		f.Paragraphs = append(f.Paragraphs, lifecycle.RefreshFirst)
+	}
+}

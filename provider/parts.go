@@ -1,0 +1,73 @@
+package provider
+
+import (
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/advice"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/exclusive"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
+)
+
+// partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
+func partsOf(f *family.Family, r *run) *lifecycle.Parts {
+	hook := hooks.Of(f)
+	p := &lifecycle.Parts{Family: f, Store: r.store, Fetch: hook.Fetch, Unlisted: f.OwnedElsewhere.Owns}
+
+	writer := precondition.ReadFirst()
+	if f.Versioned {
+		writer = precondition.IfMatch()
+	}
+
+	var creator idempotency.Strategy = &idempotency.Unkeyed{}
+	if f.Create == nil {
+		creator = &idempotency.Takeover{}
+	} else if f.Idempotent {
+		creator = &idempotency.Keyed{}
+	}
+
+	protection := &guard.Protection{Noun: f.Noun, Next: guard.Delete{}}
+	guards := []lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SoleHolder{}, protection}
+	switch {
+	case f.Delete == nil && f.Switch != "":
+		protection.Next, guards = guard.Deactivate{}, append(guards, guard.Deactivate{})
+	case f.Delete == nil:
+		protection.Next, guards = guard.Forget{}, append(guards, guard.Forget{})
+	default:
+		if f.InUse != nil {
+			inUse := &guard.InUse{Families: families.All}
+			protection.Next, guards = inUse, append(guards, inUse)
+		}
+		if f.Switch != "" {
+			power := &guard.Switch{DisableFirst: r.disableBeforeDestroy, Next: protection.Next}
+			protection.Next, guards = power, append(guards, power)
+		}
+		if f.DestroyWarning != "" {
+			guards = append(guards, guard.DestroyWarning{})
+		}
+	}
+
+	// The hook goes before the secret, which adds material to the writes as the hook left them. The writer goes after
+	// it, since a tag vouches for state as all the others left it.
+	p.Overlays = append(guards, creator)
+	if len(f.Exclusive) > 0 {
+		p.Overlays = append(p.Overlays, exclusive.Arguments{})
+	}
+	if hook.Overlay != nil {
+		p.Overlays = append(p.Overlays, hook.Overlay())
+	}
+	if m := f.Material; m != nil {
+		p.Markers = map[string]string{m.Marker: "That means that its material was rotated."}
+		p.Overlays = append(p.Overlays, &secret.Material{Trait: m})
+		if f.Rotate != nil {
+			p.Overlays = append(p.Overlays, &secret.OutsideRotation{Trait: m})
+		}
+	}
+	p.Overlays = append(p.Overlays, writer, advice.Remedies{})
+	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)
+	return p
+}
