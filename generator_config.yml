@@ -57,7 +57,7 @@ families:
     exclusive: [[ca_bundle_pem, server_cert_fingerprint]]
     advice:
       - says: expired
-        remedy: While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone.
+        remedy: While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone. A destroy works too.
     fields:
       provider: {name: credential_provider}
       secret_id: {references: network_credential_secret}
@@ -158,7 +158,7 @@ families:
       reason: it is built in, and ServiceRadar lets nobody change it
       refuse_import: true
       when: [{attribute: system}]
-    destroy_warning: Its users and groups fall back to their base role, which may grant them more than the profile did.
+    destroy_warning: Its users and groups fall back to their base role, which may grant them more than the profile did. Move them to another profile first.
     fields:
       description: {cleared_by_empty_text: true}
       permissions: {set: true, lower_case: true}
@@ -180,9 +180,9 @@ families:
     material: {name: params, marker: secret_references, reference_prefix: "secretref:"}
     advice:
       - says: no live authenticated control session
-        remedy: The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status.
+        remedy: The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status. If this was a replacement, the old assignment is gone.
       - says: already enabled
-        remedy: An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment.
+        remedy: An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment. To manage the existing assignment, import it.
 
 # Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
 views:

@@ -61,7 +61,7 @@ func (a *accessToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp 
 	}
 	granted, _ := token.Extra("scope").(string)
 	if dropped := slices.DeleteFunc(asked, func(scope string) bool { return slices.Contains(strings.Fields(granted), scope) }); len(dropped) > 0 {
-		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", "The OAuth client does not have "+strings.Join(dropped, ", ")+", so the server left it out.")
+		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", "The OAuth client does not have "+strings.Join(dropped, ", ")+", so the server left it out. Add it to the client, or stop asking for it.")
 	}
 	resp.Result.Raw = records.Write(ctx, object, records.Merged(config, family.Record{
 		"access_token":  types.StringValue(token.AccessToken),

@@ -50,7 +50,7 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 		return seen, errors.New(seen.Summary)
 	}, r.store.Pauses(2)...)
 	if err != nil && ctx.Err() != nil {
-		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s", limit, lastSeen, lastFailure)
+		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s\n\nFix that, or raise timeout.", limit, lastSeen, lastFailure)
 	}
 	return seen, err
 }

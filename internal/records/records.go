@@ -20,7 +20,7 @@ func attributeTypes(object attr.Type) map[string]attr.Type {
 
 func reportBug(diags *diag.Diagnostics, err error) {
 	if err != nil {
-		diags.AddError("Cannot convert a value", "This is a bug in the provider: "+err.Error())
+		diags.AddError("Cannot convert a value", "This is a bug in the provider: "+err.Error()+"\n\nPlease report it.")
 	}
 }
 

@@ -37,10 +37,10 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: f.ListCap}
 	page, listErr := s.page(ctx, f, call, client.RetryTransient)
 	if listErr != nil {
-		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. %w", refusal.Reason, f.Noun, listErr)
+		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. Check for a replica on an older release. %w", refusal.Reason, f.Noun, listErr)
 	}
 	if slices.ContainsFunc(page.Rows, func(row family.Record) bool { return f.KeyOf(row) == f.KeyOf(known) }) {
-		return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. Check any proxy or ingress in front of ServiceRadar", refusal.Reason, f.Noun)
+		return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. Check any proxy or ingress in front of ServiceRadar, and for a replica on an older release", refusal.Reason, f.Noun)
 	}
 	return ErrAbsent
 }

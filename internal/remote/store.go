@@ -131,7 +131,7 @@ func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Op
 	}
 	answer, err := s.Client.Do(ctx, request)
 	if refusal := client.AsError(err); refusal.NotFound() && call.ID == "" {
-		refusal.Remedy = fmt.Sprintf("The server has no route %s: it is too old for %s, or the endpoint is not ServiceRadar's.", f.Path, f.TypeName())
+		refusal.Remedy = fmt.Sprintf("The server has no route %s: it is too old for %s, or the endpoint is not ServiceRadar's. Upgrade ServiceRadar, or leave that type out.", f.Path, f.TypeName())
 	}
 	return answer, err
 }

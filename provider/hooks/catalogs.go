@@ -79,7 +79,7 @@ func Permissions(ctx context.Context, s *remote.Store) ([]api.PermissionSection,
 
 func explainMissingRoute(err error) error {
 	if refusal := client.AsError(err); refusal.NotFound() {
-		refusal.Remedy = "The server is too old to have this route, or the endpoint is not ServiceRadar's."
+		refusal.Remedy = "The server is too old to have this route, or the endpoint is not ServiceRadar's. Upgrade ServiceRadar, or leave that type out."
 	}
 	return err
 }

@@ -37,7 +37,7 @@ func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp 
 		object, err = c.applyAll(ctx, writes[1:], object)
 	}
 	if err != nil {
-		c.Report(ctx, "finish creating", c.Planned, err)
+		c.Report(ctx, finishCreating, c.Planned, err)
 	}
 	c.State = c.resolved(object)
 	c.observed(ctx, Observation{Object: object, Write: &writes[0]})

@@ -23,6 +23,8 @@ var ErrReported = errors.New("the failure has been reported")
 const RefreshFirst = "Terraform 1.11 plans the destroy of a deleted block from state as it was before the refresh. " +
 	"There, run `terraform apply -refresh-only` first to take in changes made in ServiceRadar."
 
+const finishCreating = "finish creating"
+
 // Failure is a diagnostic in the making: what happened, what is unchanged, and what to do next.
 type Failure struct {
 	Verb    string        // what was being done: create, read, update, destroy, import and so on
@@ -73,6 +75,9 @@ func (c *Change) Report(ctx context.Context, verb string, values family.Record, 
 		f.Paragraphs = append(f.Paragraphs, "The server may have carried it out all the same. The next plan shows whether it did.")
 	case verb == "read" || verb == "destroy":
 		f.Paragraphs = slices.Insert(f.Paragraphs, 0, "It stays in state.")
+	}
+	if verb == finishCreating {
+		f.Paragraphs = append(f.Paragraphs, "The object exists and is tainted. Run `terraform untaint ADDRESS` and apply.")
 	}
 	if f.RefusesArguments() {
 		f.Path = c.firstArgument(f.Fields())

@@ -17,13 +17,13 @@ var broken = flag.Bool("broken", false, "compile broken overlays, and check that
 // breakages are each one edit to one file. The compiler reads the edited copy, and the work tree stays as it is.
 var breakages = []struct{ name, file, sound, faulty, promise string }{
 	{
-		"an update without If-Match", "provider/preconditions.go",
-		"written, err := r.store.Write(", "if w.operation == f.Update && f.Name != \"ansible_repository\" { w.call.IfMatch = \"\" }\nwritten, err := r.store.Write(",
+		"an update without If-Match", "provider/overlay/precondition/writer.go",
+		"written, err := c.Store.Write(", "if w.Operation == c.Family.Update && c.Family.Name != \"ansible_repository\" { w.Call.IfMatch = \"\" }\nwritten, err := c.Store.Write(",
 		editsStand,
 	},
 	{
-		"any conflict taken for the server's own write", "provider/preconditions.go",
-		"err == nil && len(edited) > 0", "err == nil && len(edited) > 0 && !r.family.Versioned", editsStand,
+		"any conflict taken for the server's own write", "provider/overlay/precondition/writer.go",
+		"if len(edited) > 0 {", "if len(edited) > 0 && !c.Family.Versioned {", editsStand,
 	},
 	{
 		"no read after a pause", "internal/remote/store.go",
@@ -35,12 +35,12 @@ var breakages = []struct{ name, file, sound, faulty, promise string }{
 		nothingLost + "|" + ridesOut,
 	},
 	{
-		"a create without a key repeated blindly", "provider/unkeyed_create.go",
+		"a create without a key repeated blindly", "provider/overlay/idempotency/unkeyed.go",
 		"case found != nil:", "case found != nil && false:", ridesOut,
 	},
 	{
-		"material sent again after a lost answer", "provider/preconditions.go",
-		"if slices.Equal(missing, expected) {", "if len(expected) > 0 && mayHaveLanded { return current, false, nil }\nif slices.Equal(missing, expected) {",
+		"material sent again after a lost answer", "provider/overlay/precondition/writer.go",
+		"if inPlace && (", "if len(w.Moves) > 0 && mayHaveLanded { return current, false, nil }\nif inPlace && (",
 		exactlyOnce,
 	},
 	{

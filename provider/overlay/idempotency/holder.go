@@ -37,7 +37,7 @@ func takenHint(ctx context.Context, c *lifecycle.Change, f *lifecycle.Failure) s
 	holders, err := c.Store.Holders(ctx, c.Family, c.Compare(ctx, f.Values).Declared(f.Values))
 	holders = slices.DeleteFunc(holders, f.Values.SameObject)
 	if err != nil || len(holders) == 0 {
-		return "Another " + c.Family.Noun + " is in the way, and could not be looked up."
+		return "Another " + c.Family.Noun + " is in the way, and could not be looked up. Find it in ServiceRadar."
 	}
 	if f.Verb == "create" {
 		return importHint(c, holders[0]) + "\n\nIf that is the object being replaced, create_before_destroy needs other values for the new one."
