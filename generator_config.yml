@@ -113,7 +113,6 @@ families:
       update: updateAlertRule
       delete: deleteAlertRule
     unique: [[name]]
-    divides: [{divisor: bucket_seconds, dividend: window_seconds}]
     owned_elsewhere:
       reason: the server, a plugin or a declarative check owns it, and may rewrite or delete it
       when:

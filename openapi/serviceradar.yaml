@@ -1435,7 +1435,7 @@ components:
           {type: array, nullable: true, items: {type: string}, description: The attributes by which occurrences are counted apart.}
         threshold: &alert-threshold {type: integer, minimum: 1, description: How many occurrences in the window raise the alert.}
         window_seconds: &alert-window {type: integer, minimum: 1, description: Length of the window., example: 1200}
-        bucket_seconds: &alert-bucket {type: integer, minimum: 1, description: The step in which the window moves., example: 30}
+        bucket_seconds: &alert-bucket {type: integer, minimum: 1, description: The step in which the window moves. It must divide `window_seconds`., example: 30}
         cooldown_seconds: &alert-cooldown {type: integer, description: Seconds before the rule can fire again.}
         renotify_seconds: &alert-renotify {type: integer, description: Seconds between reminders of an open alert.}
         event: &alert-event

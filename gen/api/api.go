@@ -692,7 +692,7 @@ type AlertRuleCreateAttributes struct {
 	// Alert The alert to raise. Known keys: `title`, `severity`, `severity_id`.
 	Alert nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
 
-	// BucketSeconds The step in which the window moves.
+	// BucketSeconds The step in which the window moves. It must divide `window_seconds`.
 	//
 	// Example: 30
 	BucketSeconds *int64 `json:"bucket_seconds,omitempty"`
@@ -789,7 +789,7 @@ type AlertRuleUpdateAttributes struct {
 	// Alert The alert to raise. Known keys: `title`, `severity`, `severity_id`.
 	Alert nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
 
-	// BucketSeconds The step in which the window moves.
+	// BucketSeconds The step in which the window moves. It must divide `window_seconds`.
 	//
 	// Example: 30
 	BucketSeconds *int64 `json:"bucket_seconds,omitempty"`

@@ -21,8 +21,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"bucket_seconds": schema.Int64Attribute{
 				Computed:            true,
-				Description:         "The step in which the window moves.",
-				MarkdownDescription: "The step in which the window moves.",
+				Description:         "The step in which the window moves. It must divide `window_seconds`.",
+				MarkdownDescription: "The step in which the window moves. It must divide `window_seconds`.",
 			},
 			"cooldown_seconds": schema.Int64Attribute{
 				Computed:            true,

@@ -30,7 +30,6 @@ var AlertRule = &family.Family{
 		Unique:                   [][]string{{"name"}},
 		FindBy:                   []string{"name"},
 		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "plugin_package_id"}, {Attribute: "name", Prefix: "declarative_check:"}}, Reason: "the server, a plugin or a declarative check owns it, and may rewrite or delete it"},
-		Divides:                  []family.Division{{Divisor: "bucket_seconds", Dividend: "window_seconds"}},
 	},
 	Attributes:       alertRuleAttributes,
 	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},

@@ -32,7 +32,7 @@ var NetworkCredentialRule = &family.Family{
 		Switch:     "enabled",
 		InUse:      &family.InUse{Code: "credential_rule_in_use", Passes: true},
 		Exclusive:  [][]string{{"ca_bundle_pem", "server_cert_fingerprint"}},
-		Advice:     []family.Advice{{Says: "expired", Remedy: "While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone."}},
+		Advice:     []family.Advice{{Says: "expired", Remedy: "While a rule holds an expired certificate, the only changes that work are to ca_bundle_pem, or to enabled alone. A destroy works too."}},
 	},
 	Attributes:       networkCredentialRuleAttributes,
 	Envelope:         family.Envelope{},

@@ -29,7 +29,7 @@ var RoleProfile = &family.Family{
 		FindBy:         []string{"name"},
 		Absent:         []family.ErrorResponse{{Status: 422, Says: "Validation error"}, {Status: 400, Says: "role_profile_not_found"}},
 		OwnedElsewhere: &family.OwnedElsewhere{When: []family.Condition{{Attribute: "system"}}, Reason: "it is built in, and ServiceRadar lets nobody change it", Refuse: true},
-		DestroyWarning: "Its users and groups fall back to their base role, which may grant them more than the profile did.",
+		DestroyWarning: "Its users and groups fall back to their base role, which may grant them more than the profile did. Move them to another profile first.",
 	},
 	Attributes:       roleProfileAttributes,
 	Envelope:         family.Envelope{},

@@ -32,8 +32,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"bucket_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The step in which the window moves. At least 1. Must divide `window_seconds`. Defaults to `60`.",
-				MarkdownDescription: "The step in which the window moves. At least 1. Must divide `window_seconds`. Defaults to `60`.",
+				Description:         "The step in which the window moves. It must divide `window_seconds`. At least 1. Defaults to `60`.",
+				MarkdownDescription: "The step in which the window moves. It must divide `window_seconds`. At least 1. Defaults to `60`.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(1))},
 				},

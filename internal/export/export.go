@@ -111,11 +111,7 @@ func (found inventory) add(ctx context.Context, store *remote.Store, f *family.F
 		if f.OwnedElsewhere.Owns(row) {
 			continue
 		}
-		declared, err := hooks.Declared(ctx, store, f, row)
-		if err != nil {
-			return err
-		}
-		source, object, err := hooks.Lookup(ctx, store, f, row)
+		declared, source, object, err := hooks.Of(f).Export(ctx, store, row)
 		if err != nil {
 			return err
 		}

@@ -8,15 +8,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // placeholderFor stands in for a value that the server holds and that `terraform validate` would refuse.
 // It is nil for any other.
 func placeholderFor(f *family.Family, a *family.Attribute, row family.Record) hclwrite.Tokens {
 	missing := a.Mode == family.Required && !a.Unreported && family.Null(a.Canonical(row[a.Name]))
-	switch {
-	case failsToDivide(f, a, row):
-		return tokens(cty.NumberIntVal(1))
+	switch standIn := hooks.Of(f).Placeholder(row, a.Name); {
+	case standIn != nil:
+		return expression(a, standIn)
 	case !missing && a.Limits.Problem(row[a.Name]) == "" && !isExcluded(f, a, row):
 		return nil
 	case a.Mode != family.Required:
@@ -25,14 +26,6 @@ func placeholderFor(f *family.Family, a *family.Attribute, row family.Record) hc
 		return expression(a, a.Example)
 	}
 	return tokens(cty.StringVal(uuid.Nil.String()))
-}
-
-// failsToDivide reports a divisor that does not divide its dividend, or might not once either has a placeholder.
-func failsToDivide(f *family.Family, a *family.Attribute, row family.Record) bool {
-	return slices.ContainsFunc(f.Divides, func(d family.Division) bool {
-		divisor, dividend := row.Int(d.Divisor), row.Int(d.Dividend)
-		return d.Divisor == a.Name && (divisor < 1 || dividend < 1 || dividend%divisor != 0)
-	})
 }
 
 // isExcluded reports a value that is set together with an earlier one that rules it out.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	dataschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -141,4 +142,12 @@ func (f *Family) Writable() []string {
 		}
 	}
 	return names
+}
+
+// AtDefaults reports whether an object holds nothing but what the server gives one that nobody has set.
+func (f *Family) AtDefaults(object Record) bool {
+	return !slices.ContainsFunc(f.Attributes, func(a Attribute) bool {
+		undecided := a.Mode == LeftAlone && a.assumed() == nil
+		return a.Mode != Computed && !undecided && !a.Same(object[a.Name], a.assumed())
+	})
 }

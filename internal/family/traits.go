@@ -39,7 +39,6 @@ type Traits struct {
 	Material       *Material       `yaml:"material"`
 	OwnedElsewhere *OwnedElsewhere `yaml:"owned_elsewhere"`
 	Exclusive      [][]string      `yaml:"exclusive"` // at most one attribute of each set
-	Divides        []Division      `yaml:"divides"`
 	Advice         []Advice        `yaml:"advice"`
 	DestroyWarning string          `yaml:"destroy_warning"`
 }
@@ -117,11 +116,6 @@ func (c Condition) Holds(r Record) bool {
 	return text != "" && strings.HasPrefix(text, c.Prefix)
 }
 
-// Division says that one integer attribute must divide another.
-type Division struct {
-	Divisor  string `yaml:"divisor"`
-	Dividend string `yaml:"dividend"`
-}
 
 // Advice adds a remedy to a refusal that holds a code or phrase, and can name the attribute at fault.
 type Advice struct {

@@ -70,12 +70,6 @@ func List(ctx context.Context, object attr.Type, name string, rows []family.Reco
 	return result
 }
 
-// Unknown is the value of a type that is known only after apply.
-func Unknown(ctx context.Context, t attr.Type) attr.Value {
-	value, _ := t.ValueFromTerraform(ctx, tftypes.NewValue(t.TerraformType(ctx), tftypes.UnknownValue)) // every type has an unknown
-	return value
-}
-
 // Merged is a copy of base with the changes laid over it.
 func Merged(base, changes family.Record) family.Record {
 	result := make(family.Record, len(base)+len(changes))

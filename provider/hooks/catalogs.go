@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/list"
 	"golang.org/x/mod/semver"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"

@@ -40,6 +40,25 @@ var byFamily = map[*family.Family]Hook{
 // Of returns a family's hook, which for most families is empty.
 func Of(f *family.Family) Hook { return byFamily[f] }
 
+// Export returns an object as a configuration would declare it, and the results of Lookup.
+func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record) (declared family.Record, source *family.Family, object family.Record, err error) {
+	if h.Lookup != nil {
+		source, object, err = h.Lookup(ctx, store, row)
+	}
+	if h.Fetch != nil && err == nil {
+		row = h.Fetch(ctx, store, row).Held(row, nil)
+	}
+	return row, source, object, err
+}
+
+// Placeholder is the entry of Placeholders for one attribute; nil for none.
+func (h Hook) Placeholder(object family.Record, name string) attr.Value {
+	if h.Placeholders == nil {
+		return nil
+	}
+	return h.Placeholders(object)[name]
+}
+
 // orDefault is a value from a configuration, or the attribute's default where that leaves it out.
 func orDefault[V attr.Value](handle family.Handle[V], config family.Record) V {
 	value := handle.In(config)

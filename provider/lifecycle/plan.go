@@ -87,7 +87,7 @@ func (c *Change) planUpdate(ctx context.Context) {
 	}
 	for _, name := range c.Volatile {
 		if a := f.Attribute(name); a != nil && (len(c.Changed) > 0 || c.Rewrites) {
-			c.Planned[name] = records.Unknown(ctx, a.Type)
+			c.Planned[name] = a.Unknown()
 		}
 	}
 	c.review(ctx)

@@ -115,9 +115,6 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 	exist("unique", slices.Concat(f.Unique...)...)
 	ofKind("find_by", textShape, f.FindBy...)
 	exist("exclusive", slices.Concat(f.Exclusive...)...)
-	for _, division := range f.Divides {
-		ofKind("divides", integerShape, division.Divisor, division.Dividend)
-	}
 	for _, a := range f.Attributes {
 		if a.ShownWhen != nil {
 			holds("fields."+a.Field+".shown_when", *a.ShownWhen)

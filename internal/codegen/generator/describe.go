@@ -45,11 +45,6 @@ func (f *familyModel) ruleSentences(a *attributeModel) (rules familyRules) {
 			}
 		}
 	}
-	for _, division := range f.Divides {
-		if division.Divisor == a.Name {
-			rules.spanning = append(rules.spanning, "Must divide `"+division.Dividend+"`.")
-		}
-	}
 	if a.Replaces {
 		rules.replacement = []string{"Changing it replaces the " + f.Noun + "."}
 	}

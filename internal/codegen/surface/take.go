@@ -9,6 +9,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // Take describes the provider that is compiled into this program.
@@ -61,8 +62,8 @@ func (s Surface) addLifecycle(f *family.Family) {
 	key := "resource " + f.TypeName()
 	t := s[key]
 	t.Exclusive = f.Exclusive
-	for _, division := range f.Divides {
-		t.Divides = append(t.Divides, Division(division))
+	if f == families.AlertRule {
+		t.Divides = []Division{{hooks.AlertBucket.Name(), hooks.AlertWindow.Name()}}
 	}
 	for _, described := range f.Attributes {
 		a := t.Attributes[described.Name]
