@@ -3,7 +3,6 @@ output: gen/api/api.go
 generate:
   models: true
   client: true
-  std-http-server: true
 compatibility:
   always-prefix-enum-values: true
 output-options:

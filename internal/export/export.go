@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,9 @@ type lookup struct {
 	object family.Record
 }
 
+// groupName is what files, messages and -skip call all the objects of a family. A singleton has no plural.
+func groupName(f *family.Family) string { return cmp.Or(f.Plural, f.Name) }
+
 // Run reads everything first, and writes only if that succeeded.
 func Run(ctx context.Context, store *remote.Store, options Options) error {
 	if err := refuseExisting(options.Folder); err != nil {
@@ -61,11 +65,15 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 	var reasons string
 	for _, f := range families.All {
 		omit := func(why string) {
-			found.omitted = append(found.omitted, f.Plural+": "+why)
-			_, _ = fmt.Fprintf(options.Progress, "%s: not exported: %s\n", f.Plural, why)
+			found.omitted = append(found.omitted, groupName(f)+": "+why)
+			_, _ = fmt.Fprintf(options.Progress, "%s: not exported: %s\n", groupName(f), why)
 		}
-		if slices.Contains(options.Skip, f.Plural) {
+		if slices.Contains(options.Skip, groupName(f)) {
 			omit("skipped as asked")
+			continue
+		}
+		if f.List == nil && f.Key != "" {
+			omit("the API cannot list them; import each by its " + f.Key)
 			continue
 		}
 		if store.Reaches(f) != nil {
@@ -78,25 +86,27 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 		case f.MayBeMissing && refusal.NotFound():
 			omit("the server is too old to have them")
 		case refusal.Status == http.StatusForbidden && refusal.Native:
-			forbidden = append(forbidden, f.Plural)
-			reasons += fmt.Sprintf("\n  %s: %s", f.Plural, refusal.Remedy)
+			forbidden = append(forbidden, groupName(f))
+			reasons += fmt.Sprintf("\n  %s: %s", groupName(f), refusal.Remedy)
 		case refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
-			forbidden = append(forbidden, f.Plural)
-			reasons += fmt.Sprintf("\n  %s: %s", f.Plural, remote.TokenIgnored)
+			forbidden = append(forbidden, groupName(f))
+			reasons += fmt.Sprintf("\n  %s: %s", groupName(f), remote.TokenIgnored)
 		case capped != nil:
 			return found, fmt.Errorf("nothing was written. %w Export takes no filters: add -skip %s, and adopt those in parts with `terraform query`",
-				err, strings.Join(slices.Concat(options.Skip, []string{f.Plural}), ","))
+				err, strings.Join(slices.Concat(options.Skip, []string{groupName(f)}), ","))
 		case err != nil:
-			return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.Plural, err)
+			return found, fmt.Errorf("nothing was written, because %s could not be read: %w", groupName(f), err)
+		case f.Key == "" && f.AtDefaults(all[0]):
+			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", groupName(f))
 		default:
 			if err := found.add(ctx, store, f, all); err != nil {
-				return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.Plural, err)
+				return found, fmt.Errorf("nothing was written, because %s could not be read: %w", groupName(f), err)
 			}
 			rows, note := found.objects[f], ""
 			if others := len(all) - len(rows); others > 0 {
 				note = fmt.Sprintf(", and %d left out that something else owns", others)
 			}
-			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", f.Plural, len(rows), note)
+			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", groupName(f), len(rows), note)
 		}
 	}
 	if len(forbidden) > 0 {

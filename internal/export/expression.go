@@ -21,12 +21,42 @@ func comment(body *hclwrite.Body, line string) {
 	body.AppendUnstructuredTokens(hclwrite.Tokens{{Type: hclsyntax.TokenComment, Bytes: []byte("# " + line + "\n")}})
 }
 
+// collection is a list or a set.
+type collection interface{ Elements() []attr.Value }
+
+// expression writes a value that holds no object.
 func expression(a *family.Attribute, value attr.Value) hclwrite.Tokens {
 	var decoded ctyjson.SimpleJSONValue
-	if text, ok := value.(types.String); ok && a.IsJSON() && json.Unmarshal([]byte(text.ValueString()), &decoded) == nil {
+	text, isText := value.(types.String)
+	if !isText || !a.IsJSON() && !a.IsOpen() || json.Unmarshal([]byte(text.ValueString()), &decoded) != nil {
+		return tokens(ctyOf(value))
+	}
+	if a.IsJSON() {
 		return hclwrite.TokensForFunctionCall("jsonencode", tokens(decoded.Value))
 	}
-	return tokens(ctyOf(value))
+	// Terraform turns a bare number or boolean into text, and so does jsonencode. It must be the text that state holds.
+	switch encoded, err := decoded.MarshalJSON(); {
+	case err != nil || decoded.IsNull() || string(encoded) != text.ValueString():
+		return tokens(ctyOf(value))
+	case decoded.Type() == cty.Number || decoded.Type() == cty.Bool:
+		return tokens(decoded.Value)
+	}
+	return hclwrite.TokensForFunctionCall("jsonencode", tokens(decoded.Value))
+}
+
+// tuple is hclwrite.TokensForTuple, or the same with each element on lines of its own.
+func tuple(elements []hclwrite.Tokens, tall bool) hclwrite.Tokens {
+	if !tall || len(elements) == 0 {
+		return hclwrite.TokensForTuple(elements)
+	}
+	token := func(kind hclsyntax.TokenType, text string) *hclwrite.Token {
+		return &hclwrite.Token{Type: kind, Bytes: []byte(text)}
+	}
+	written := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), token(hclsyntax.TokenNewline, "\n")}
+	for _, element := range elements {
+		written = append(append(written, element...), token(hclsyntax.TokenComma, ","), token(hclsyntax.TokenNewline, "\n"))
+	}
+	return append(written, token(hclsyntax.TokenCBrack, "]"))
 }
 
 func ctyOf(value attr.Value) cty.Value {
@@ -39,12 +69,18 @@ func ctyOf(value attr.Value) cty.Value {
 		return cty.NumberFloatVal(v.ValueFloat64())
 	case types.Bool:
 		return cty.BoolVal(v.ValueBool())
-	case interface{ Elements() []attr.Value }:
+	case collection:
 		var elements []cty.Value
 		for _, element := range v.Elements() {
 			elements = append(elements, ctyOf(element))
 		}
 		return cty.TupleVal(elements)
+	case types.Map:
+		entries := map[string]cty.Value{}
+		for key, entry := range v.Elements() {
+			entries[key] = ctyOf(entry)
+		}
+		return cty.ObjectVal(entries)
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
 }
@@ -63,14 +99,17 @@ func tokens(value cty.Value) hclwrite.Tokens {
 		var members []hclwrite.ObjectAttrTokens
 		values := value.AsValueMap()
 		for _, key := range slices.Sorted(maps.Keys(values)) {
-			name := hclwrite.TokensForValue(cty.StringVal(key))
-			// A bare `for` would open a for expression, and a byte order mark passes for part of an identifier.
-			if hclsyntax.ValidIdentifier(key) && key != "for" && !strings.HasPrefix(key, "\ufeff") {
-				name = hclwrite.TokensForIdentifier(key)
-			}
-			members = append(members, hclwrite.ObjectAttrTokens{Name: name, Value: tokens(values[key])})
+			members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: tokens(values[key])})
 		}
 		return hclwrite.TokensForObject(members)
 	}
 	return hclwrite.TokensForValue(value)
+}
+
+func keyTokens(key string) hclwrite.Tokens {
+	// A bare `for` would open a for expression, and a byte order mark passes for part of an identifier.
+	if hclsyntax.ValidIdentifier(key) && key != "for" && !strings.HasPrefix(key, "\ufeff") {
+		return hclwrite.TokensForIdentifier(key)
+	}
+	return hclwrite.TokensForValue(cty.StringVal(key))
 }

@@ -1,10 +1,8 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -17,12 +15,19 @@ import (
 // module turns an inventory into files.
 type module struct {
 	inventory
-	addresses map[string]address // by ID
+	addresses map[objectKey]address
+	byUUID    map[string]address
 	progress  io.Writer
 }
 
+// objectKey tells objects apart, which a slug alone does not.
+type objectKey struct{ family, key string }
+
+func keyOf(f *family.Family, row family.Record) objectKey { return objectKey{f.Name, f.KeyOf(row)} }
+
 type address struct {
 	typeName, label string
+	key             string // the attribute that holds the key
 	isData          bool
 }
 
@@ -34,7 +39,7 @@ func (a address) traversal() hcl.Traversal {
 }
 
 func newModule(found inventory, progress io.Writer) *module {
-	m := &module{inventory: found, addresses: map[string]address{}, progress: progress}
+	m := &module{inventory: found, addresses: map[objectKey]address{}, byUUID: map[string]address{}, progress: progress}
 	lookedUp := map[*family.Family][]family.Record{}
 	for _, f := range families.All {
 		m.label(f, found.objects[f], false)
@@ -61,8 +66,26 @@ func (m *module) label(f *family.Family, rows []family.Record, isData bool) {
 			label = fmt.Sprintf("%s_%d", base, n)
 		}
 		used[label] = true
-		m.addresses[row.Text(family.ID)] = address{f.TypeName(), label, isData}
+		at := address{f.TypeName(), label, f.Key, isData}
+		m.addresses[keyOf(f, row)] = at
+		if id := row.Text(family.ID); family.IsUUID(id) {
+			m.byUUID[id] = at
+		}
 	}
+}
+
+// referenceTo returns the attribute of another exported object that holds the text, or nil.
+func (m *module) referenceTo(a *family.Attribute, text string, from address) hcl.Traversal {
+	target, found := m.addresses[objectKey{a.References, text}]
+	holder := target.key
+	if !found && a.Limits.Format == family.FormatUUID {
+		target, found = m.byUUID[text]
+		holder = family.ID
+	}
+	if !found || target == from {
+		return nil
+	}
+	return append(target.traversal(), hcl.TraverseAttr{Name: holder})
 }
 
 func (m *module) files(endpoint, source string) []file {
@@ -81,7 +104,7 @@ func (m *module) files(endpoint, source string) []file {
 			}
 			m.appendObject(document.Body(), f, row)
 		}
-		files = append(files, file{f.Plural + ".tf", hclwrite.Format(document.Bytes())})
+		files = append(files, file{groupName(f) + ".tf", hclwrite.Format(document.Bytes())})
 	}
 	return files
 }
@@ -108,7 +131,7 @@ func (m *module) providerFile(endpoint, source string) []byte {
 }
 
 func (m *module) appendLookup(body *hclwrite.Body, l lookup) {
-	at := m.addresses[l.object.Text(family.ID)]
+	at := m.addresses[keyOf(l.source, l.object)]
 	block := body.AppendNewBlock("data", []string{at.typeName, at.label}).Body()
 	for _, name := range l.source.FindBy {
 		block.SetAttributeRaw(name, tokens(ctyOf(l.object[name])))
@@ -116,11 +139,18 @@ func (m *module) appendLookup(body *hclwrite.Body, l lookup) {
 	body.AppendNewline()
 }
 
+func importID(f *family.Family, row family.Record) string {
+	if f.Key == "" {
+		return f.Name
+	}
+	return f.KeyOf(row)
+}
+
 func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.Record) {
-	at := m.addresses[row.Text(family.ID)]
+	at := m.addresses[keyOf(f, row)]
 	imported := body.AppendNewBlock("import", nil).Body()
 	imported.SetAttributeTraversal("to", at.traversal())
-	imported.SetAttributeValue("id", cty.StringVal(row.Text(family.ID)))
+	imported.SetAttributeValue("id", cty.StringVal(importID(f, row)))
 	body.AppendNewline()
 
 	if material := f.Material; material != nil && (!material.Embedded() || row.Text(material.Marker) != "{}") {
@@ -128,57 +158,12 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 		comment(body, "from an ephemeral value and add "+material.Version()+" = 1; raise that for each later rotation.")
 	}
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
-	var ignored []hclwrite.Tokens
-	for _, a := range arguments(f) {
-		if placeholder := placeholderFor(f, a, row); placeholder != nil {
-			resource.SetAttributeRaw(a.Name, placeholder)
-			ignored = append(ignored, hclwrite.TokensForIdentifier(a.Name))
-		} else {
-			m.appendArgument(resource, at, a, row)
-		}
-	}
-	if len(ignored) > 0 {
+	w := resourceWriter{module: m, at: at}
+	w.appendArguments(resource, f, row)
+	if len(w.ignored) > 0 {
 		resource.AppendNewline()
 		comment(resource, "The server holds no valid value for these, so those above are placeholders.")
 		comment(resource, "Put in real ones and drop this block to repair the object.")
-		resource.AppendNewBlock("lifecycle", nil).Body().SetAttributeRaw("ignore_changes", hclwrite.TokensForTuple(ignored))
-	}
-}
-
-// arguments come in the order that a person would write: what names the object, what it needs, and the rest.
-func arguments(f *family.Family) []*family.Attribute {
-	var ordered []*family.Attribute
-	for _, name := range f.Writable() {
-		ordered = append(ordered, f.Attribute(name))
-	}
-	rank := func(a *family.Attribute) int {
-		switch i := slices.Index(f.FindBy, a.Name); {
-		case i >= 0:
-			return i - len(f.FindBy)
-		case a.Mode == family.Required:
-			return 0
-		case a.IsJSON():
-			return 2
-		}
-		return 1
-	}
-	slices.SortStableFunc(ordered, func(x, y *family.Attribute) int { return cmp.Compare(rank(x), rank(y)) })
-	return ordered
-}
-
-func (m *module) appendArgument(body *hclwrite.Body, at address, a *family.Attribute, row family.Record) {
-	value := row[a.Name]
-	blank := family.Null(a.Canonical(value))
-	switch target, referenced := m.addresses[row.Text(a.Name)]; {
-	case a.Unreported && blank:
-		comment(body, "This older object does not report its "+a.Name+".")
-		body.SetAttributeValue(a.Name, cty.StringVal(""))
-	case a.Mode == family.Defaulted && blank:
-		_, _ = fmt.Fprintf(m.progress, "%s.%s: %s is null on the server, which no configuration can say. The first plan sets it to %s.\n", at.typeName, at.label, a.Name, a.Default)
-	case blank || a.Mode != family.Required && a.Same(value, a.Default):
-	case referenced && a.Limits.Format == family.FormatUUID:
-		body.SetAttributeTraversal(a.Name, append(target.traversal(), hcl.TraverseAttr{Name: family.ID}))
-	default:
-		body.SetAttributeRaw(a.Name, expression(a, value))
+		resource.AppendNewBlock("lifecycle", nil).Body().SetAttributeRaw("ignore_changes", hclwrite.TokensForTuple(w.ignored))
 	}
 }

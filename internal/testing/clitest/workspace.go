@@ -34,8 +34,14 @@ const RequiredProviders = "terraform {\n  required_providers {\n    serviceradar
 // NewWorkspace returns an empty folder that needs no `init`.
 func NewWorkspace(t testing.TB, server *emulator.Server) *Workspace {
 	t.Helper()
+	return NewWorkspaceWith(t, server, Binary())
+}
+
+// NewWorkspaceWith is NewWorkspace for another build of the provider.
+func NewWorkspaceWith(t testing.TB, server *emulator.Server, binary string) *Workspace {
+	t.Helper()
 	w := &Workspace{Dir: t.TempDir(), Env: server.Env(), t: t}
-	w.UseBinary(Binary())
+	w.UseBinary(binary)
 	return w
 }
 

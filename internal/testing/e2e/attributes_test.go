@@ -1,18 +1,14 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+	"github.com/hashicorp/terraform-plugin-testing/terraform"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -48,13 +44,13 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 			continue
 		}
 		set[name], changed[name] = samples(t, server, f, a)
-		if a.Replaces {
+		if a.Replaces && f.Update != nil {
 			changed[name] = set[name]
 		}
 		switch {
 		case a.Mode == family.Required || a.Replaces || f.Material != nil && name == f.Material.Name:
 			unset[name], afterUnset[name] = changed[name], changed[name]
-		case a.Mode == family.LeftAlone:
+		case a.Mode == family.LeftAlone || a.ServerFilled:
 			afterUnset[name] = changed[name]
 		default:
 			afterUnset[name] = plain(a, a.Default)
@@ -66,161 +62,59 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		return resource.TestStep{
 			Config:           block(f, arguments),
 			ConfigPlanChecks: resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{plancheck.ExpectResourceAction(address, action)}},
-			Check:            resource.ComposeTestCheckFunc(clitest.OnServer(server, clitest.Collection(f), address, onTheWire(f, want)), inState(f, address, want)),
+			Check:            resource.ComposeTestCheckFunc(onServerByKey(server, f, address, onTheWire(f, want)), inState(f, address, want)),
 		}
 	}
-	importStep := resource.TestStep{ResourceName: address, ImportState: true, ImportStateVerify: true}
+	importStep := resource.TestStep{
+		ResourceName: address, ImportState: true, ImportStateVerify: true,
+		ImportStateIdFunc: func(state *terraform.State) (string, error) {
+			return cmp.Or(keyInState(state, f, address), f.Name), nil
+		},
+	}
 	if f.Material != nil {
 		importStep.ImportStateVerifyIgnore = []string{f.Material.Version()}
 	}
-	lookups := fmt.Sprintf(`
-		data %[1]q "by_id" { id = %[2]s.id }
-		data %[1]q "by_name" { %[3]s = %[2]s.%[3]s }
-		data "serviceradar_%[4]s" "all" { depends_on = [%[2]s] }
-		output "listed" { value = contains(data.serviceradar_%[4]s.all.items, data.%[1]s.by_id) }`, f.TypeName(), address, f.FindBy[0], f.Plural)
-	clitest.Steps(t, server,
-		step(set, set, plancheck.ResourceActionCreate),
-		importStep,
-		step(changed, changed, plancheck.ResourceActionUpdate),
-		resource.TestStep{Config: block(f, changed) + lookups, Check: resource.ComposeTestCheckFunc(
-			inState(f, "data."+f.TypeName()+".by_id", changed),
-			resource.TestCheckResourceAttrPair("data."+f.TypeName()+".by_name", "id", address, "id"),
-			resource.TestCheckOutput("listed", "true"),
-		)},
-		step(unset, afterUnset, plancheck.ResourceActionUpdate),
-		importStep,
-	)
+	steps := []resource.TestStep{step(set, set, plancheck.ResourceActionCreate), importStep}
+	if f.Update == nil {
+		steps = append(steps, step(changed, changed, plancheck.ResourceActionReplace), lookupStep(f, address, changed))
+	} else {
+		steps = append(steps, step(changed, changed, plancheck.ResourceActionUpdate), lookupStep(f, address, changed),
+			step(unset, afterUnset, plancheck.ResourceActionUpdate), importStep)
+	}
+	clitest.Steps(t, server, steps...)
 	for _, left := range server.Objects(clitest.Collection(f)) {
-		if left["system"] != true {
+		if f.Delete != nil && left["system"] != true {
 			t.Errorf("destroy left %v", left)
 		}
 	}
 }
 
-// samples returns two valid values, the second of which is not the default.
-func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.Attribute) (first, second any) {
-	limits := a.Limits
-	switch {
-	case a.References != "":
-		insert := func(n string) string {
-			return server.Insert(emulator.Secrets, emulator.Object{"name": a.Name + n, "provider": "awx", "auth_method": "bearer_token"})
-		}
-		return insert("1"), insert("2")
-	case a.Name == "plugin_package_id":
-		return packageID(t, server, "1.1.0"), nil
-	case f.Material != nil && a.Name == f.Material.Name:
-		// Every default is overridden, so that the server's object can be compared whole.
-		return emulator.Object{"url": "https://a.example.com", "retries": 1, "verify_tls": false}, emulator.Object{"url": "https://b.example.com", "retries": 2, "verify_tls": false}
-	case a.IsJSON():
-		return emulator.Object{"always": true}, emulator.Object{"ratio": 0.5, "nested": emulator.Object{"list": []int{1, 2}}}
-	case len(limits.Enum) > 0:
-		other := slices.IndexFunc(limits.Enum, func(value string) bool { return value != plain(a, a.Default) })
-		return limits.Enum[(other+1)%len(limits.Enum)], limits.Enum[other]
-	case limits.Format == family.FormatCertificates:
-		return strings.TrimSpace(clitest.Certificate(t, time.Hour)), strings.TrimSpace(clitest.Certificate(t, time.Hour))
+// lookupStep finds the object in each way that its family has.
+func lookupStep(f *family.Family, address string, want emulator.Object) resource.TestStep {
+	found := "data." + f.TypeName() + ".by_key"
+	if f.Key == "" {
+		return resource.TestStep{Config: block(f, want) + fmt.Sprintf(`data %q "by_key" {}`, f.TypeName()), Check: inState(f, found, want)}
 	}
-	least := 1.0
-	if limits.Minimum != nil {
-		least = math.Max(least, *limits.Minimum)
-	}
-	switch a.Type {
-	case types.BoolType:
-		return plain(a, a.Default) == true, plain(a, a.Default) != true
-	case types.Int64Type, types.Float64Type:
-		if example, ok := a.Example.(types.Int64); ok {
-			return example.ValueInt64(), 4 * example.ValueInt64()
-		}
-		return least, least + 1
-	case types.StringType:
-		text := "sample"
-		if example, ok := a.Example.(types.String); ok {
-			text = example.ValueString()
-		}
-		return text, text[:len(text)-1] + "0"
-	}
-	if example, ok := plain(a, a.Example).([]any); ok {
-		return example[:1], example[1:]
-	}
-	if a.Type.(attr.TypeWithElementType).ElementType() == types.StringType {
-		return []string{"a", "b"}, []string{"c"}
-	}
-	return []float64{least, least + 1}, []float64{least + 2}
+	lookups := fmt.Sprintf(`
+		data %[1]q "by_key" { %[5]s = %[2]s.%[5]s }
+		data %[1]q "by_name" { %[3]s = %[2]s.%[3]s }
+		data "serviceradar_%[4]s" "all" { depends_on = [%[2]s] }
+		output "listed" { value = contains(data.serviceradar_%[4]s.all.items, data.%[1]s.by_key) }`, f.TypeName(), address, f.FindBy[0], f.Plural, f.Key)
+	return resource.TestStep{Config: block(f, want) + lookups, Check: resource.ComposeTestCheckFunc(
+		inState(f, found, want),
+		resource.TestCheckResourceAttrPair("data."+f.TypeName()+".by_name", f.Key, address, f.Key),
+		resource.TestCheckOutput("listed", "true"),
+	)}
 }
 
-func packageID(t *testing.T, server *emulator.Server, version string) string {
-	t.Helper()
-	for _, found := range server.Objects(emulator.PluginPackages) {
-		if found.Text("version") == version {
-			return found.Text("id")
-		}
-	}
-	t.Fatalf("the emulator has no package of version %s", version)
-	return ""
+// keyInState is empty for a singleton.
+func keyInState(state *terraform.State, f *family.Family, address string) string {
+	return state.RootModule().Resources[address].Primary.Attributes[f.Key]
 }
 
-// plain turns a framework value into what encodes to the same JSON.
-func plain(a *family.Attribute, value attr.Value) any {
-	switch v := value.(type) {
-	case types.String:
-		if a.IsJSON() {
-			return family.Members(v.ValueString())
-		}
-		return v.ValueString()
-	case types.Int64:
-		return v.ValueInt64()
-	case types.Float64:
-		return v.ValueFloat64()
-	case types.Bool:
-		return v.ValueBool()
-	case interface{ Elements() []attr.Value }:
-		elements := []any{}
-		for _, element := range v.Elements() {
-			elements = append(elements, plain(a, element))
-		}
-		return elements
+func onServerByKey(server *emulator.Server, f *family.Family, address string, want emulator.Object) resource.TestCheckFunc {
+	return func(state *terraform.State) error {
+		object, _ := server.Object(clitest.Collection(f), keyInState(state, f, address))
+		return clitest.Mismatch(object, want)
 	}
-	return nil
-}
-
-// block relies on JSON being valid HCL.
-func block(f *family.Family, arguments emulator.Object) string {
-	var lines []string
-	for name, value := range arguments {
-		expression := family.Document(value)
-		if f.Attribute(name).IsJSON() {
-			expression = "jsonencode(" + expression + ")"
-		}
-		lines = append(lines, name+" = "+expression)
-	}
-	if f.Rotate != nil {
-		lines = append(lines, `values_wo = { api_token = "material" }`, "values_version = 1")
-	}
-	return clitest.Block(f.Name, "test", lines...)
-}
-
-func onTheWire(f *family.Family, values emulator.Object) emulator.Object {
-	fields := emulator.Object{}
-	for name, value := range values {
-		if a := f.Attribute(name); !a.Unreported {
-			fields[a.Field] = value
-		}
-	}
-	return fields
-}
-
-func inState(f *family.Family, address string, want emulator.Object) resource.TestCheckFunc {
-	var checks []resource.TestCheckFunc
-	for _, name := range slices.Sorted(maps.Keys(want)) {
-		switch document := family.Document(want[name]); {
-		case want[name] == nil:
-			checks = append(checks, resource.TestCheckNoResourceAttr(address, name))
-		case document[0] == '[':
-			checks = append(checks, resource.TestCheckResourceAttr(address, name+".#", fmt.Sprint(len(strings.FieldsFunc(document, func(c rune) bool { return strings.ContainsRune("[,]", c) })))))
-		case f.Attribute(name).IsJSON():
-			checks = append(checks, resource.TestCheckResourceAttr(address, name, document))
-		default:
-			checks = append(checks, resource.TestCheckResourceAttr(address, name, fmt.Sprint(want[name])))
-		}
-	}
-	return resource.ComposeTestCheckFunc(checks...)
 }

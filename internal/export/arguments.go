@@ -1,0 +1,140 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// resourceWriter writes the arguments of one resource block, following each attribute's tree.
+type resourceWriter struct {
+	*module
+	at address
+	// ignored holds the path of each placeholder, for ignore_changes.
+	ignored []hclwrite.Tokens
+}
+
+func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, row family.Record) {
+	for _, a := range arguments(f.Attributes, f.FindBy) {
+		path := hcl.Traversal{hcl.TraverseRoot{Name: a.Name}}
+		if placeholder := placeholderFor(f, a, row); placeholder != nil {
+			body.SetAttributeRaw(a.Name, w.ignore(path, placeholder))
+		} else if a.Unreported && isBlank(a, row[a.Name]) {
+			comment(body, "This older object does not report its "+a.Name+".")
+			body.SetAttributeValue(a.Name, cty.StringVal(""))
+		} else if written := w.argument(path, a, row[a.Name]); written != nil {
+			body.SetAttributeRaw(a.Name, written)
+		}
+	}
+}
+
+// arguments come in the order that a person would write: what names the object, what it needs, and the rest.
+func arguments(attributes []family.Attribute, naming []string) []*family.Attribute {
+	var ordered []*family.Attribute
+	for i := range attributes {
+		if attributes[i].Mode != family.Computed {
+			ordered = append(ordered, &attributes[i])
+		}
+	}
+	rank := func(a *family.Attribute) int {
+		switch i := slices.Index(naming, a.Name); {
+		case i >= 0:
+			return i - len(naming)
+		case a.Mode == family.Required:
+			return 0
+		case a.IsJSON() || holdsObjects(a):
+			return 2
+		}
+		return 1
+	}
+	slices.SortStableFunc(ordered, func(x, y *family.Attribute) int { return cmp.Compare(rank(x), rank(y)) })
+	return ordered
+}
+
+func holdsObjects(a *family.Attribute) bool {
+	return len(a.Fields) > 0 || a.Element != nil && holdsObjects(a.Element)
+}
+
+func isBlank(a *family.Attribute, value attr.Value) bool { return family.Null(a.Canonical(value)) }
+
+func (w *resourceWriter) ignore(path hcl.Traversal, placeholder hclwrite.Tokens) hclwrite.Tokens {
+	w.ignored = append(w.ignored, hclwrite.TokensForTraversal(path))
+	return placeholder
+}
+
+// argument returns nil for a value that leaving the argument out says just as well.
+func (w *resourceWriter) argument(path hcl.Traversal, a *family.Attribute, value attr.Value) hclwrite.Tokens {
+	switch blank := isBlank(a, value); {
+	case blank && a.Mode == family.Defaulted:
+		_, _ = fmt.Fprintf(w.progress, "%s.%s: %s is null on the server, which no configuration can say. The first plan sets it to %s.\n",
+			w.at.typeName, w.at.label, hclwrite.TokensForTraversal(path).Bytes(), a.Default)
+		return nil
+	case blank || a.Mode != family.Required && a.Same(value, a.Default):
+		return nil
+	}
+	return w.value(path, a, value)
+}
+
+func (w *resourceWriter) value(path hcl.Traversal, a *family.Attribute, value attr.Value) hclwrite.Tokens {
+	if family.Null(value) {
+		return hclwrite.TokensForIdentifier("null")
+	}
+	switch v := value.(type) {
+	case types.Object:
+		return w.object(path, a, v.Attributes())
+	case types.Map:
+		var entries []hclwrite.ObjectAttrTokens
+		elements := v.Elements()
+		for _, key := range slices.Sorted(maps.Keys(elements)) {
+			entries = append(entries, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: w.element(path, cty.StringVal(key), a, elements[key])})
+		}
+		return hclwrite.TokensForObject(entries)
+	case collection:
+		var elements []hclwrite.Tokens
+		before := len(w.ignored)
+		for i, element := range v.Elements() {
+			elements = append(elements, w.element(path, cty.NumberIntVal(int64(i)), a, element))
+		}
+		if _, isSet := value.(types.Set); isSet && len(w.ignored) > before {
+			w.ignored = append(w.ignored[:before], hclwrite.TokensForTraversal(path)) // no path leads into a set
+		}
+		return tuple(elements, holdsObjects(a))
+	case types.String:
+		if reference := w.referenceTo(a, v.ValueString(), w.at); reference != nil {
+			return hclwrite.TokensForTraversal(reference)
+		}
+	}
+	return expression(a, value)
+}
+
+func (w *resourceWriter) element(path hcl.Traversal, key cty.Value, parent *family.Attribute, value attr.Value) hclwrite.Tokens {
+	path = slices.Concat(path, hcl.Traversal{hcl.TraverseIndex{Key: key}})
+	if isRefused(parent.Element, value) {
+		return w.ignore(path, sample(parent.Element))
+	}
+	return w.value(path, parent.Element, value)
+}
+
+func (w *resourceWriter) object(path hcl.Traversal, a *family.Attribute, values map[string]attr.Value) hclwrite.Tokens {
+	var members []hclwrite.ObjectAttrTokens
+	for _, member := range arguments(a.Fields, nil) {
+		path, value := slices.Concat(path, hcl.Traversal{hcl.TraverseAttr{Name: member.Name}}), values[member.Name]
+		written := standIn(member, value)
+		if written != nil {
+			w.ignore(path, written)
+		} else if written = w.argument(path, member, value); written == nil {
+			continue
+		}
+		members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(member.Name), Value: written})
+	}
+	return hclwrite.TokensForObject(members)
+}
