@@ -51,7 +51,7 @@ func arguments(attributes []family.Attribute, naming []string) []*family.Attribu
 			return i - len(naming)
 		case a.Mode == family.Required:
 			return 0
-		case a.IsJSON() || holdsObjects(a):
+		case holdsObjects(a):
 			return 2
 		}
 		return 1
@@ -60,8 +60,9 @@ func arguments(attributes []family.Attribute, naming []string) []*family.Attribu
 	return ordered
 }
 
+// holdsObjects counts JSON objects too, which take as many lines.
 func holdsObjects(a *family.Attribute) bool {
-	return len(a.Fields) > 0 || a.Element != nil && holdsObjects(a.Element)
+	return a.IsJSON() || len(a.Fields) > 0 || a.Element != nil && holdsObjects(a.Element)
 }
 
 func isBlank(a *family.Attribute, value attr.Value) bool { return family.Null(a.Canonical(value)) }

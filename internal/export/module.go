@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -23,7 +24,10 @@ type module struct {
 // objectKey tells objects apart, which a slug alone does not.
 type objectKey struct{ family, key string }
 
-func keyOf(f *family.Family, row family.Record) objectKey { return objectKey{f.Name, f.KeyOf(row)} }
+// keyOf falls back on the ID for what only a data source finds.
+func keyOf(f *family.Family, row family.Record) objectKey {
+	return objectKey{f.Name, cmp.Or(f.KeyOf(row), row.Text(family.ID))}
+}
 
 type address struct {
 	typeName, label string

@@ -63,7 +63,7 @@ func placeholder(a *family.Attribute) hclwrite.Tokens {
 func sample(a *family.Attribute) hclwrite.Tokens {
 	limits := a.Limits
 	switch {
-	case a.Example != nil && !holdsObjects(a):
+	case a.Example != nil && (a.IsJSON() || !holdsObjects(a)):
 		return expression(a, a.Example)
 	case len(a.Fields) > 0:
 		return sampleObject(a)
