@@ -80,7 +80,11 @@ func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
 		refuseAbsentAgent(ctx, c)
 	}
 	planned, err := packageOf(ctx, c.Store, c.Planned)
-	if err != nil {
+	if err != nil && c.Updates() {
+		// `terraform destroy` plans an update of a drifted object first, and an error here would stop it.
+		c.Diags.AddAttributeWarning(assignment.PluginPackageId.Path(), "Cannot read the plugin package",
+			"The assignment can be destroyed, but not updated until its package can be read.\n\n"+err.Error())
+	} else if err != nil {
 		refuseUnreadable(c, err)
 	}
 	if planned.Id == "" || err != nil {
@@ -90,6 +94,22 @@ func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
 		c.Diags.AddAttributeError(assignment.PluginPackageId.Path(), "Plugin package is not approved", fmt.Sprintf(
 			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version, planned.PluginId, planned.Status))
 	}
+	checkSecrets(c, planned)
+}
+
+// BeforeWrite sends no update whose params could not be checked for secrets.
+func (assignmentHook) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	if !c.Updates() || len(*writes) == 0 && secret.Keys(c) == nil {
+		return
+	}
+	if planned, err := packageOf(ctx, c.Store, c.Planned); err != nil {
+		refuseUnreadable(c, err)
+	} else {
+		checkSecrets(c, planned)
+	}
+}
+
+func checkSecrets(c *lifecycle.Change, planned api.PluginPackage) {
 	properties := schemaOf(planned).Properties
 	for key := range family.Members(assignment.Params.In(c.Config).ValueString()) {
 		if properties[key].SecretRef {

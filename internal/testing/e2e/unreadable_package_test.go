@@ -23,6 +23,8 @@ func TestAnAssignmentOutlivesItsPackageBeingUnreadable(t *testing.T) {
 	id := server.Objects(emulator.PluginAssignments)[0].Text("id")
 	server.Edit(emulator.PluginAssignments, id, emulator.Object{"params": emulator.Object{"url": "https://b.example.com"}})
 	w.Run("apply", "tfplan").Fails("Someone changed", "params")
+	w.Apply().Fails("Cannot read the plugin package")
+	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"params": emulator.Object{"url": "https://b.example.com"}})
 
 	w.Apply("-destroy").Succeeds()
 	if left := server.Objects(emulator.PluginAssignments); len(left) > 0 {
