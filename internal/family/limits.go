@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -54,8 +55,13 @@ func (l Limits) Clean(text string) string {
 	return text
 }
 
+// trimmed leaves nothing that a second call would remove, so a cleaned value equals the server's copy of it.
 func trimmed(text string) string {
-	return strings.ReplaceAll(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")), "\r\n", "\n")
+	text = strings.TrimFunc(text, func(c rune) bool { return c == '\ufeff' || unicode.IsSpace(c) })
+	if !strings.Contains(text, "\r\n") {
+		return text
+	}
+	return compiled(`\r+\n`).ReplaceAllString(text, "\n")
 }
 
 // TextProblem completes "The value ..." with what is wrong, or returns "". It never repeats the text, which may

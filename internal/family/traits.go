@@ -116,7 +116,6 @@ func (c Condition) Holds(r Record) bool {
 	return text != "" && strings.HasPrefix(text, c.Prefix)
 }
 
-
 // Advice adds a remedy to a refusal that holds a code or phrase, and can name the attribute at fault.
 type Advice struct {
 	Says      string `yaml:"says"`

@@ -94,6 +94,8 @@ func limitSentences(l family.Limits) []string {
 		sentences = append(sentences, "Sent as written, white space included.")
 	}
 	switch {
+	case l.MaxItems > 0 && l.MinItems == 0:
+		sentences = append(sentences, fmt.Sprintf("Holds up to %d elements.", l.MaxItems))
 	case l.MaxItems > 0:
 		sentences = append(sentences, fmt.Sprintf("Holds %d to %d elements.", l.MinItems, l.MaxItems))
 	case l.MinItems > 0:

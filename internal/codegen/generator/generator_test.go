@@ -54,14 +54,13 @@ func TestAShapeThatCannotBeMappedIsNamed(t *testing.T) {
 	t.Parallel()
 	config := clitest.ProjectFile(t, "generator_config.yml")
 	for field, want := range map[string]string{
-		"odd: {oneOf: [{type: string}, {type: integer}]}":                           "CredentialRule.odd: cannot map oneOf",
-		"odd: {type: array, nullable: true, items: {type: object}}":                 "CredentialRule.odd[]: cannot map an array",
-		"odd: {type: object, nullable: true, properties: {a: {type: string}}}":      "CredentialRuleCreate.odd: cannot map a writable object",
-		"odd: {type: object, nullable: true, additionalProperties: {type: string}}": "CredentialRule.odd: cannot map a typed map",
-		"odd: {type: integer, nullable: true, multipleOf: 5}":                       "CredentialRule.odd: cannot map multipleOf",
-		"odd: {type: string, nullable: true, format: byte}":                         "CredentialRule.odd: cannot map binary",
-		"odd: {type: string, writeOnly: true}":                                      "CredentialRuleCreate.odd: cannot map a writeOnly field",
-		"odd: {type: string, nullable: true, format: ipv4}":                         `CredentialRuleCreate.odd: cannot check the format "ipv4"`,
+		"odd: {anyOf: [{type: string}, {type: integer}]}":     "CredentialRule.odd: cannot map anyOf",
+		"odd: {type: integer, nullable: true, enum: [1]}":     "CredentialRule.odd: cannot map enum",
+		"odd: {type: integer, nullable: true, format: int32}": `CredentialRule.odd: cannot check the format "int32"`,
+		"odd: {type: integer, nullable: true, multipleOf: 5}": "CredentialRule.odd: cannot map multipleOf",
+		"odd: {type: string, nullable: true, format: byte}":   "CredentialRule.odd: cannot map binary",
+		"odd: {type: string, writeOnly: true}":                "CredentialRuleCreate.odd: cannot map a writeOnly field",
+		"odd: {type: string, nullable: true, format: ipv4}":   `CredentialRuleCreate.odd: cannot check the format "ipv4"`,
 		"odd: {type: string}":                                 "CredentialRuleUpdate.odd: cannot tell what leaving it out means",
 		"count: {type: integer, nullable: true}":              `CredentialRule.count: "count" cannot be the name`,
 		"credential_provider: {type: string, nullable: true}": "two fields would be named credential_provider",

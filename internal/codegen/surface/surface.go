@@ -40,6 +40,9 @@ type Attribute struct {
 	Default   string `json:"default,omitempty"`
 	// LeftOut is what leaving out an optional argument of a resource does to the server's object.
 	LeftOut family.Mode `json:"left_out,omitempty"`
+	// Union marks an object, or a collection of objects, of which exactly one member marked Variant is set.
+	Union   bool `json:"union,omitempty"`
+	Variant bool `json:"variant,omitempty"`
 	// ShownWhen is the condition without which the value is withheld.
 	ShownWhen string        `json:"shown_when,omitempty"`
 	Limits    family.Limits `json:"limits,omitzero"`

@@ -2,7 +2,6 @@ package surface
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -65,16 +64,6 @@ func (s Surface) addLifecycle(f *family.Family) {
 	if f == families.AlertRule {
 		t.Divides = []Division{{hooks.AlertBucket.Name(), hooks.AlertWindow.Name()}}
 	}
-	for _, described := range f.Attributes {
-		a := t.Attributes[described.Name]
-		a.Replaces = described.Replaces
-		if a.Optional {
-			a.LeftOut = described.Mode
-		}
-		if condition := described.ShownWhen; condition != nil {
-			a.ShownWhen = fmt.Sprint(condition.Attribute, " ", condition.Prefix, condition.OneOf)
-		}
-		t.Attributes[described.Name] = a
-	}
+	t.addTree("", f.Attributes)
 	s[key] = t
 }

@@ -91,6 +91,8 @@ func (c *changes) compareAttribute(subject string, base, head surface.Attribute)
 	}
 	if wasArgument && isArgument {
 		c.compareMark(subject, "forcing replacement", base.Replaces, head.Replaces, Compatible)
+		c.compareMark(subject, "a union", base.Union, head.Union, Compatible)
+		c.compareMark(subject, "a variant", base.Variant, head.Variant, Break)
 		c.compareValidators(subject, base, head)
 	}
 }

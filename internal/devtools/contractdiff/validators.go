@@ -48,6 +48,15 @@ func (c *changes) compareValidators(subject string, base, head surface.Attribute
 	limit("forbidden", x.Forbidden, y.Forbidden, y.Forbidden != "")
 	limit("enum", setText(x.Enum), setText(y.Enum), len(y.Enum) > 0 && (len(x.Enum) == 0 || !within(x.Enum, y.Enum)))
 	limit("rules", setText(base.Validators), setText(head.Validators), !within(head.Validators, base.Validators))
+
+	// Verbatim and Accepts decide what a configuration's text is sent as, so a change either way can rewrite objects.
+	c.compareMark(subject, "sent verbatim", x.Verbatim, y.Verbatim, Break)
+	if before, after := setText(x.Accepts), setText(y.Accepts); before != after {
+		c.add(Break, subject, "the types that its text can stand for changed from %s to %s", code(before), code(after))
+	}
+	if x.Each != nil && y.Each != nil {
+		c.compareValidators(subject+"[]", surface.Attribute{Limits: *x.Each}, surface.Attribute{Limits: *y.Each})
+	}
 }
 
 func boundText(bound float64) string {
