@@ -24,7 +24,7 @@ func TestAnAssignmentOutlivesItsPackageBeingUnreadable(t *testing.T) {
 	server.Edit(emulator.PluginAssignments, id, emulator.Object{"params": emulator.Object{"url": "https://b.example.com"}})
 	w.Run("apply", "tfplan").Fails("Someone changed", "params")
 	w.Apply().Fails("Cannot read the plugin package")
-	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"params": emulator.Object{"url": "https://b.example.com"}})
+	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"params": emulator.Object{"url": "https://b.example.com", "retries": 3, "verify_tls": true}})
 
 	w.Apply("-destroy").Succeeds()
 	if left := server.Objects(emulator.PluginAssignments); len(left) > 0 {
