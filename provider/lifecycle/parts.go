@@ -29,7 +29,7 @@ type Parts struct {
 	// Unlisted recognises the objects that `terraform query` leaves out.
 	Unlisted func(family.Record) bool
 
-	firstPlans sync.Map // a state entry's firstPlanKey to its *Replacement
+	firstPlans sync.Map // a state entry's firstPlanKey to its firstPlan
 }
 
 // Overlay adds one concern to a resource. Embed Base, and write only the methods that the concern needs.

@@ -12,12 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
-// replacingKey passes from the first plan of a replacement to the second, which is given no prior state. It holds the
-// object's ID, under which the same process has kept the rest.
-const replacingKey PrivateKey[string] = "replacing"
-
-func firstPlanKey(c *Change, id string) [2]string { return [2]string{id, c.Entry()} }
-
 // ModifyPlan decides the whole plan, and refuses whatever is sure to fail before anything is changed.
 func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	c := r.begin(&resp.Diagnostics)
@@ -38,10 +32,11 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 		c.planDestroy(ctx)
 		return
 	case c.Creates():
-		c.Replacement = c.takeFirstPlan()
+		c.Replacement = r.takeFirstPlan(ctx, c)
 		c.planCreate(ctx)
 	default:
 		c.planUpdate(ctx)
+		r.keepFirstPlan(ctx, c, req.State.Raw)
 		for _, name := range c.Forcing {
 			resp.RequiresReplace.Append(path.Root(name))
 		}
@@ -91,38 +86,9 @@ func (c *Change) planUpdate(ctx context.Context) {
 		}
 	}
 	c.review(ctx)
-
-	// Any plan of an update may turn out to be the first of a replacement: -replace does not announce itself.
-	id := c.Prior.Text(family.ID)
-	replacingKey.Store(c, id)
-	c.firstPlans.Store(firstPlanKey(c, id), &Replacement{Prior: c.Prior, Announced: len(c.Forcing) > 0})
 	if len(c.Forcing) > 0 {
 		c.previewCreate(ctx)
 	}
-}
-
-// previewCreate plans the create of a replacement early, since Terraform drops the warnings of the second plan.
-func (c *Change) previewCreate(ctx context.Context) {
-	planned := maps.Clone(c.Config)
-	for i := range c.Family.Attributes {
-		if a := &c.Family.Attributes[i]; a.Mode == family.Defaulted && family.Null(planned[a.Name]) {
-			planned[a.Name] = a.Default
-		}
-	}
-	preview := &Change{
-		Parts: c.Parts, Config: c.Config, Planned: planned, Private: PrivateState{}, Diags: c.Diags,
-		Replacement: &Replacement{Prior: c.Prior, Announced: true, Preview: true},
-	}
-	preview.planCreate(ctx)
-}
-
-// takeFirstPlan returns nil unless a create is the second plan of a replacement.
-func (c *Change) takeFirstPlan() *Replacement {
-	id, _ := replacingKey.Load(c)
-	delete(c.Private, string(replacingKey))
-	stored, _ := c.firstPlans.Load(firstPlanKey(c, id))
-	first, _ := stored.(*Replacement)
-	return first
 }
 
 func (c *Change) plan(ctx context.Context) {

@@ -34,7 +34,7 @@ func TestAReviewCannotChangeThePlan(t *testing.T) {
 func TestPrivateStateOfAnotherShapeReadsAsMissing(t *testing.T) {
 	// Release 0.1.0 could leave an object under "replacing".
 	c := &Change{Parts: &Parts{}, Private: family.Members(`{"entry":"E","replacing":{"id":"x","subject":"rule"}}`)}
-	if first := c.takeFirstPlan(); first != nil || c.Entry() != "E" {
+	if first := new(Resource).takeFirstPlan(t.Context(), c); first != nil || c.Entry() != "E" {
 		t.Errorf("first plan %v, entry %q", first, c.Entry())
 	}
 }

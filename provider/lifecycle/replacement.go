@@ -1,0 +1,67 @@
+package lifecycle
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// replacingKey passes from the first plan of a replacement to the second, which is given no prior state. It holds the
+// object's ID, under which the same process has kept a firstPlan.
+const replacingKey PrivateKey[string] = "replacing"
+
+// firstPlan is kept for every object in a plan, so it holds prior state encoded, which is far smaller than a record.
+type firstPlan struct {
+	prior     tfprotov6.DynamicValue
+	announced bool
+}
+
+func firstPlanKey(c *Change, id string) [2]string { return [2]string{id, c.Entry()} }
+
+// keepFirstPlan follows every plan of an update, since -replace does not announce itself.
+func (r *Resource) keepFirstPlan(ctx context.Context, c *Change, prior tftypes.Value) {
+	encoded, err := tfprotov6.NewDynamicValue(prior.Type(), prior)
+	if err != nil {
+		c.Report(ctx, "plan", c.Prior, err)
+		return
+	}
+	id := c.Prior.Text(family.ID)
+	replacingKey.Store(c, id)
+	c.firstPlans.Store(firstPlanKey(c, id), firstPlan{encoded, len(c.Forcing) > 0})
+}
+
+// takeFirstPlan returns nil unless a create is the second plan of a replacement.
+func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
+	id, _ := replacingKey.Load(c)
+	delete(c.Private, string(replacingKey))
+	stored, _ := c.firstPlans.Load(firstPlanKey(c, id))
+	first, found := stored.(firstPlan)
+	if !found {
+		return nil
+	}
+	prior, err := first.prior.Unmarshal(r.object().TerraformType(ctx))
+	if err != nil {
+		c.Report(ctx, "plan", c.Planned, err)
+		return nil
+	}
+	return &Replacement{Prior: r.record(ctx, c, prior), Announced: first.announced}
+}
+
+// previewCreate plans the create of a replacement early, since Terraform drops the warnings of the second plan.
+func (c *Change) previewCreate(ctx context.Context) {
+	planned := maps.Clone(c.Config)
+	for i := range c.Family.Attributes {
+		if a := &c.Family.Attributes[i]; a.Mode == family.Defaulted && family.Null(planned[a.Name]) {
+			planned[a.Name] = a.Default
+		}
+	}
+	preview := &Change{
+		Parts: c.Parts, Config: c.Config, Planned: planned, Private: PrivateState{}, Diags: c.Diags,
+		Replacement: &Replacement{Prior: c.Prior, Announced: true, Preview: true},
+	}
+	preview.planCreate(ctx)
+}
