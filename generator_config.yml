@@ -12,6 +12,7 @@ families:
       delete: deleteCredentialSecret
       rotate: rotateCredentialSecret
     unique: [[name, credential_provider]]
+    absent: &unexplained [{status: 422, says: Validation error}] # on some builds
     in_use: {code: credential_in_use, passes: true}
     material:
       name: values
@@ -53,6 +54,7 @@ families:
       disable: disableCredentialRule
     unique: [[name, credential_provider, scope_type, scope_value]]
     switch: enabled
+    absent: *unexplained
     in_use: {code: credential_rule_in_use, passes: true}
     exclusive: [[ca_bundle_pem, server_cert_fingerprint]]
     advice:
@@ -78,7 +80,8 @@ families:
       disable: disableAnsibleController
     unique: [[name]]
     switch: enabled
-    in_use: {code: controller_in_use}
+    absent: *unexplained
+    in_use: {code: controller_in_use, internal_error: true}
     fields:
       description: {cleared_by_empty_text: true}
       base_url: {format: likely-url}
@@ -97,6 +100,7 @@ families:
       update: updateAnsibleRepository
       delete: deleteAnsibleRepository
     unique: [[name], [git_url, git_ref]]
+    absent: *unexplained
     in_use: {code: repository_in_use}
     fields:
       credential_secret_id: {references: network_credential_secret}
@@ -181,7 +185,7 @@ families:
       - says: no live authenticated control session
         remedy: The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status. If this was a replacement, the old assignment is gone.
       - says: already enabled
-        remedy: An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment. To manage the existing assignment, import it.
+        remedy: An agent runs one version of a plugin at a time, so the enabled assignment has to be destroyed or disabled before another is created. To manage the existing assignment, import it.
 
 # Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
 views:

@@ -1011,10 +1011,12 @@ components:
       description: "`idempotency_resource_deleted`: the object that this key made is gone."
       content: *problem
     Invalid:
-      description: "`validation_error`. A uniqueness clash says `has already been taken` on one field of the key."
+      description: >-
+        `validation_error`. A uniqueness clash says `has already been taken` on one field of the key. The one detail
+        `Validation error`, with no field, is also how some builds say that an object or a key's object is gone.
       content: *problem
     PreconditionRequired: {description: "`precondition_required`: no `If-Match`.", content: *problem}
-    InternalError: {description: "`internal_error`.", content: *problem}
+    InternalError: {description: "`internal_error`; also a taken role profile name, and the delete of a controller that past runs refer to.", content: *problem}
     OAuthRefusal:
       description: >-
         `invalid_request`, `unsupported_grant_type`, `invalid_client`, `unauthorized_client` (no scope is left, or
@@ -1026,8 +1028,8 @@ components:
       content: *problem
     Unavailable:
       description: >-
-        Plain text while migrations run or the database is away, or `idempotency_unavailable`. Repeat the request
-        unchanged.
+        Plain text while migrations run or the database is away, or `idempotency_unavailable`, which is either a
+        passing fault or, every time, a taken name or a reference to nothing under an idempotency key.
       headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
       content:
         <<: *problem

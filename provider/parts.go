@@ -16,18 +16,18 @@ import (
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := hooks.Of(f)
-	p := &lifecycle.Parts{Family: f, Store: r.store, Fetch: hook.Fetch, Unlisted: f.OwnedElsewhere.Owns}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Fetch: hook.Fetch, Unlisted: f.OwnedElsewhere.Owns}
 
 	writer := precondition.ReadFirst()
 	if f.Versioned {
 		writer = precondition.IfMatch()
 	}
 
-	var creator idempotency.Strategy = &idempotency.Unkeyed{}
+	var creator idempotency.Strategy = &idempotency.Unkeyed{Common: idempotency.Common{Families: families.All}}
 	if f.Create == nil {
 		creator = &idempotency.Takeover{}
 	} else if f.Idempotent {
-		creator = &idempotency.Keyed{}
+		creator = &idempotency.Keyed{Common: idempotency.Common{Families: families.All}}
 	}
 
 	protection := &guard.Protection{Noun: f.Noun, Next: guard.Delete{}}

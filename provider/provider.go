@@ -58,7 +58,7 @@ func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	started, err := p.start(config)
+	started, err := p.start(config, req.TerraformVersion)
 	if setting, ok := errors.AsType[*client.SettingError](err); ok {
 		resp.Diagnostics.AddAttributeError(path.Root(setting.Name), "Invalid provider settings", setting.Error()+".")
 		return
@@ -68,7 +68,7 @@ func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest
 }
 
 // start fails only with a *client.SettingError.
-func (p *Provider) start(config family.Record) (*run, error) {
+func (p *Provider) start(config family.Record, cliVersion string) (*run, error) {
 	arguments := client.Arguments{
 		Endpoint: config.Text("endpoint"), CACertificate: config.Text("ca_certificate"),
 		APIKey: config.Text("api_key"), APIToken: config.Text("api_token"),
@@ -90,7 +90,7 @@ func (p *Provider) start(config family.Record) (*run, error) {
 		return nil, err
 	}
 	sharing, err := flag(config, "shared_reads", true)
-	return newRun(remote.New(client.New(settings), sharing, families.All...), disable), err
+	return newRun(remote.New(client.New(settings), sharing, families.All...), disable, cliVersion), err
 }
 
 func flag(config family.Record, name string, fallback bool) (bool, error) {

@@ -13,11 +13,12 @@ import (
 type run struct {
 	store                *remote.Store
 	disableBeforeDestroy bool
+	cliVersion           string
 	parts                map[*family.Family]*lifecycle.Parts
 }
 
-func newRun(store *remote.Store, disableBeforeDestroy bool) *run {
-	r := &run{store: store, disableBeforeDestroy: disableBeforeDestroy, parts: map[*family.Family]*lifecycle.Parts{}}
+func newRun(store *remote.Store, disableBeforeDestroy bool, cliVersion string) *run {
+	r := &run{store: store, disableBeforeDestroy: disableBeforeDestroy, cliVersion: cliVersion, parts: map[*family.Family]*lifecycle.Parts{}}
 	for _, f := range families.All {
 		r.parts[f] = partsOf(f, r)
 	}

@@ -28,6 +28,7 @@ var AnsibleRepository = &family.Family{
 		ListCap:    500,
 		Unique:     [][]string{{"name"}, {"git_url", "git_ref"}},
 		FindBy:     []string{"name"},
+		Absent:     []family.ErrorResponse{{Status: 422, Says: "Validation error"}},
 		InUse:      &family.InUse{Code: "repository_in_use"},
 	},
 	Attributes:       ansibleRepositoryAttributes,

@@ -29,6 +29,7 @@ var NetworkCredentialRule = &family.Family{
 		Filters:    []string{"name", "credential_provider", "scope_type", "scope_value", "enabled"},
 		Unique:     [][]string{{"name", "credential_provider", "scope_type", "scope_value"}},
 		FindBy:     []string{"name", "credential_provider", "scope_type", "scope_value"},
+		Absent:     []family.ErrorResponse{{Status: 422, Says: "Validation error"}},
 		Switch:     "enabled",
 		InUse:      &family.InUse{Code: "credential_rule_in_use", Passes: true},
 		Exclusive:  [][]string{{"ca_bundle_pem", "server_cert_fingerprint"}},

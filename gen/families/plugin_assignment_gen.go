@@ -30,7 +30,7 @@ var PluginAssignment = &family.Family{
 		Taken:         "already enabled",
 		FindBy:        []string{"agent_uid", "plugin_id", "plugin_package_id"},
 		Material:      &family.Material{Name: "params", Marker: "secret_references", ReferencePrefix: "secretref:"},
-		Advice:        []family.Advice{{Says: "no live authenticated control session", Remedy: "The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status. If this was a replacement, the old assignment is gone."}, {Says: "already enabled", Remedy: "An agent runs one version of a plugin at a time, so create_before_destroy cannot work on an enabled assignment. To manage the existing assignment, import it."}},
+		Advice:        []family.Advice{{Says: "no live authenticated control session", Remedy: "The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status. If this was a replacement, the old assignment is gone."}, {Says: "already enabled", Remedy: "An agent runs one version of a plugin at a time, so the enabled assignment has to be destroyed or disabled before another is created. To manage the existing assignment, import it."}},
 	},
 	Attributes:       pluginAssignmentAttributes,
 	Envelope:         family.Envelope{},

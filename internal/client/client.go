@@ -46,6 +46,8 @@ type Request struct {
 	Public     bool     // no credential is sent
 	// ReadOnly marks a POST that only reads. Like a GET, it is safe to repeat and needs only the read scope.
 	ReadOnly bool
+	// GiveUp is shown each failure that would be retried, and ends the retries by returning true.
+	GiveUp func(*Error) bool
 	// Doubtful recognises a response that the route also gives to a caller whose token it did not accept.
 	Doubtful func(status int, body []byte) bool
 }

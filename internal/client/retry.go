@@ -17,6 +17,10 @@ import (
 // MaxRetryAfter is the longest Retry-After that is waited for: twice the window of the server's rate limits.
 const MaxRetryAfter = 2 * time.Minute
 
+// CodeIdempotencyUnavailable is the server's answer, under a key, both to a passing fault of its database and to whatever
+// the database refuses.
+const CodeIdempotencyUnavailable = "idempotency_unavailable"
+
 // call is the state of one request across its attempts.
 type call struct {
 	request Request
@@ -142,6 +146,9 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 		state.last = AsError((&Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).statusError())
 	}
 	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent && !state.request.ReadOnly || state.last.RetryAfter > MaxRetryAfter {
+		return false
+	}
+	if state.request.GiveUp != nil && state.request.GiveUp(state.last) {
 		return false
 	}
 	// A write that may have landed always gets its retries: they are how it reaches state.

@@ -61,6 +61,8 @@ type InUse struct {
 	Code string `yaml:"code"`
 	// Passes says that a short-lived grant can be the cause, so that waiting may help.
 	Passes bool `yaml:"passes"`
+	// InternalError says that some dependants make the server answer 500 in place of Code.
+	InternalError bool `yaml:"internal_error"`
 }
 
 // Material is a family's write-only map.

@@ -28,9 +28,7 @@ func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) 
 // do all errors of a singleton, which cannot be gone.
 func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known family.Record, err error) error {
 	refusal := client.AsError(err)
-	if f.List == nil || !refusal.NotFound() && !slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
-		return refusal.Native && refusal.Status == answer.Status && refusal.Says(answer.Says)
-	}) {
+	if f.List == nil || !refusal.NotFound() && !SaysAbsent(f, refusal) {
 		return err
 	}
 	// The page should be likely to hold the object if that is still there. A filter keeps it small.
@@ -40,9 +38,21 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. Check for a replica on an older release. %w", refusal.Reason, f.Noun, listErr)
 	}
 	if slices.ContainsFunc(page.Rows, func(row family.Record) bool { return f.KeyOf(row) == f.KeyOf(known) }) {
+		if !refusal.NotFound() {
+			return err // the server gives the same answer to some writes that it finds invalid
+		}
 		return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. Check any proxy or ingress in front of ServiceRadar, and for a replica on an older release", refusal.Reason, f.Noun)
 	}
 	return ErrAbsent
+}
+
+// SaysAbsent reports one of the answers, besides 404, that a family gives for an object that does not exist. None of
+// them names a field.
+func SaysAbsent(f *family.Family, refusal *client.Error) bool {
+	return refusal.Native && !slices.ContainsFunc(refusal.Details, func(d client.Detail) bool { return d.Field != "" }) &&
+		slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
+			return refusal.Status == answer.Status && refusal.Says(answer.Says)
+		})
 }
 
 // NameAbsence words ErrAbsent for a caller to whom it is a failure. Other errors pass through.

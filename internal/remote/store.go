@@ -69,6 +69,11 @@ type Written struct {
 // Write sends one of a family's writes. An update or delete without a precondition is sent once: someone may edit the
 // object during a pause, so the caller has to read it before each attempt.
 func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call) (Written, error) {
+	return s.WriteUnless(ctx, f, operation, call, nil)
+}
+
+// WriteUnless is Write with a client.Request.GiveUp.
+func (s *Store) WriteUnless(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, giveUp func(*client.Error) bool) (Written, error) {
 	retry := client.RetryUnsent
 	switch {
 	case call.IfMatch != "" || call.IdempotencyKey != "":
@@ -77,7 +82,7 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 		retry = client.RetryNever
 	}
 	s.hasWritten.Store(true)
-	answer, err := s.send(ctx, f, operation, call, retry)
+	answer, err := s.exchange(ctx, f, operation, call, client.Request{Retry: retry, GiveUp: giveUp})
 	if err != nil {
 		return Written{}, err
 	}
@@ -110,11 +115,16 @@ func (s *Store) LastWrite(f *family.Family, id string) time.Time {
 func (s *Store) ExpectChanges() { s.hasWritten.Store(true) }
 
 func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Response, error) {
+	return s.exchange(ctx, f, operation, call, client.Request{Retry: retry})
+}
+
+// exchange takes from policy only how the request is retried.
+func (s *Store) exchange(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, policy client.Request) (*client.Response, error) {
 	if err := s.Reaches(f); err != nil {
 		return nil, err
 	}
 	request := client.Request{
-		Status: operation.Status, Permission: operation.Permission, Retry: retry, List: operation == f.List, ReadOnly: operation.ReadOnly,
+		Status: operation.Status, Permission: operation.Permission, Retry: policy.Retry, GiveUp: policy.GiveUp, List: operation == f.List, ReadOnly: operation.ReadOnly,
 		Secrets: slices.Collect(maps.Values(call.Material)),
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			return operation.Send(ctx, c, call)

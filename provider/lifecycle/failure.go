@@ -19,9 +19,14 @@ import (
 // ErrReported is returned by a part that has already added its own error to Change.Diags.
 var ErrReported = errors.New("the failure has been reported")
 
-// RefreshFirst is the way out of a destroy that was planned from stale state.
-const RefreshFirst = "Terraform 1.11 plans the destroy of a deleted block from state as it was before the refresh. " +
-	"There, run `terraform apply -refresh-only` first to take in changes made in ServiceRadar."
+// RefreshFirst is the way out of a destroy that the CLI itself planned from stale state; "" for a CLI that does not.
+func (p *Parts) RefreshFirst() string {
+	if !strings.HasPrefix(p.CLIVersion, "1.11.") {
+		return ""
+	}
+	return "Terraform 1.11 plans the destroy of a deleted block from state as it was before the refresh. " +
+		"There, run `terraform apply -refresh-only` first to take in changes made in ServiceRadar."
+}
 
 const finishCreating = "finish creating"
 

@@ -17,6 +17,8 @@ import (
 type Parts struct {
 	Family *family.Family
 	Store  *remote.Store // nil while only the schema or validation is wanted
+	// CLIVersion is what Terraform or OpenTofu reports as its version.
+	CLIVersion string
 
 	Overlays []Overlay // called in this order
 	Creator  Creator
@@ -57,7 +59,7 @@ type Validator interface {
 	Validate(*Change)
 }
 
-// Creator makes an object exactly once. An object returned with an error exists, and is recorded.
+// Creator makes an object, and never two. An object returned with an error exists, and is recorded.
 type Creator interface {
 	Create(context.Context, *Change, Write) (family.Record, error)
 }

@@ -24,9 +24,9 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	ctx, cancel := context.WithTimeout(ctx, timeLimit(c.Prior, "read"))
 	defer cancel()
 
-	seen := Observation{Before: c.Prior}
+	seen, verb := Observation{Before: c.Prior}, "read"
 	if c.isFreshImport() {
-		seen.Before = nil
+		seen.Before, verb = nil, "import"
 	}
 	var err error
 	switch seen.Object, err = c.Store.Refresh(ctx, c.Family, c.Prior); {
@@ -36,7 +36,7 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 		c.storePrivate(ctx, resp.Private)
 		r.save(ctx, c, &resp.State.Raw, resp.Identity)
 	case !errors.Is(err, remote.ErrAbsent):
-		c.Report(ctx, "read", c.Prior, err)
+		c.Report(ctx, verb, c.Prior, err)
 	case c.acceptAbsence():
 		clear(c.Private)
 		c.storePrivate(ctx, resp.Private)

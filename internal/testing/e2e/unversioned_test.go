@@ -131,8 +131,8 @@ func TestLostCreateTakesOnlyItsOwnObject(t *testing.T) {
 		next.ServeHTTP(httptest.NewRecorder(), r)
 		emulator.Drop()(out, r, next)
 	})
-	// Never handled, so it is sent again.
-	creates(emulator.PluginAssignments, emulator.Drop())
+	// Ours, though it lands only after the first look for it.
+	creates(emulator.PluginAssignments, w.server.LandLate(1, emulator.Drop()))
 
 	w.Configure(unversionedBlocks(w.server, "test"))
 	w.Apply().Fails(`Cannot create event rule "test"`, "to = serviceradar_event_rule.test", "differs in threshold, so it was not taken", "to = serviceradar_alert_rule.test")

@@ -32,6 +32,11 @@ type Behavior struct {
 	NoRateLimits bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.
 	IdempotencyUnavailable bool
+	// PlainClashes answers a taken name or an unknown secret with 422 everywhere. Otherwise the rolled-back transaction
+	// gives 503 under an idempotency key, and 500 on the routes that open one of their own.
+	PlainClashes bool
+	// AbsentIsInvalid answers 422 for a missing secret, rule, controller or repository and for a spent key, as some builds do.
+	AbsentIsInvalid bool
 	// LaxScopes lets a read token write everything but secrets, rules, controllers and repositories, as older
 	// servers do.
 	LaxScopes bool

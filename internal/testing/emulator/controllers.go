@@ -9,6 +9,17 @@ import (
 // DefaultGrant is how long a health probe keeps a secret in use on a real server.
 const DefaultGrant = 300 * time.Second
 
+// PastRuns is a hidden field of a controller. While it is true, the database refuses the controller's delete.
+const PastRuns = "past_runs"
+
+func guardController(c *call, stored *row) *reply {
+	refusal := guardEnabledThenUse("controller")(c, stored)
+	if refusal == nil && stored.fields.flag(PastRuns) {
+		return internalError()
+	}
+	return refusal
+}
+
 func controllerFamily() *family {
 	return &family{
 		order:  byText("name"),
@@ -16,10 +27,11 @@ func controllerFamily() *family {
 		secretFields: []string{
 			"sync_credential_secret_id", "execution_credential_secret_id", "callback_credential_secret_id",
 		},
+		hidden:             []string{PastRuns},
 		initial:            Object{"status": "unknown"},
 		versioned:          true,
 		guardBeforeVersion: true,
-		guard:              guardEnabledThenUse("controller"),
+		guard:              guardController,
 		operations:         map[string]operation{"getAnsibleControllerReadiness": (*call).readControllerReadiness},
 	}
 }

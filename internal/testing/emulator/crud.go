@@ -128,6 +128,9 @@ func (c *call) find() (*row, *reply) {
 	if c.table.absent != nil {
 		return nil, c.table.absent(c)
 	}
+	if c.behavior.AbsentIsInvalid && c.table.versioned {
+		return nil, unexplainedValidationError()
+	}
 	return nil, plainRefusal(http.StatusNotFound)
 }
 
@@ -150,13 +153,25 @@ func (c *call) validate(before, after *row) *reply {
 		id := after.fields.Text(field)
 		isNew := id != "" && (before == nil || before.fields.Text(field) != id)
 		if isNew && c.server.table(Secrets).rows[id] == nil {
-			return invalidField(field, "does not exist")
+			return c.databaseRefusal(invalidField(field, "does not exist"))
 		}
 	}
 	if field := c.table.clash(before, after); field != "" {
-		return c.table.dialect.refuseValue(field, "has already been taken")
+		return c.databaseRefusal(c.table.dialect.refuseValue(field, "has already been taken"))
 	}
 	return nil
+}
+
+// databaseRefusal is what reaches the client of a constraint that the database enforces.
+func (c *call) databaseRefusal(plain *reply) *reply {
+	switch _, keyed := c.receiptKey(); {
+	case c.behavior.PlainClashes:
+	case keyed:
+		return coded(http.StatusServiceUnavailable, "idempotency_unavailable")
+	case c.table.ownTransaction:
+		return internalError()
+	}
+	return plain
 }
 
 func (c *call) save(before, after *row) *row {

@@ -126,3 +126,11 @@ func record(r *http.Request, next http.Handler) *httptest.ResponseRecorder {
 	next.ServeHTTP(answer, r)
 	return answer
 }
+
+// LandLate gives the client another effect at once, and handles the request only after so many more of its path.
+func (s *Server) LandLate(requests int, meanwhile Effect) Effect {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		s.Inject(Fault{Path: r.URL.Path, Skip: requests - 1, Effect: After(func() { record(r, next) })})
+		meanwhile(w, r, next)
+	}
+}

@@ -34,6 +34,8 @@ type family struct {
 	initial Object
 	// versioned families have ETags and take If-Match.
 	versioned bool
+	// ownTransaction turns what the database refuses into a 500.
+	ownTransaction bool
 	// guardBeforeVersion reports a refused delete even when the tag is stale.
 	guardBeforeVersion bool
 

@@ -24,6 +24,7 @@ func (c fieldCase) String() string {
 
 func TestCreateReadsFieldsInEachFamilysWay(t *testing.T) {
 	h := start(t, Options{})
+	h.Configure(func(b *Behavior) { b.PlainClashes = true })
 	secret, bundle := h.create(Secrets, nil), certificateFor(t, time.Hour)
 	pin := "sha256:" + strings.Repeat("a", 64)
 	for _, c := range []fieldCase{

@@ -95,6 +95,8 @@ func (c *call) answerForKey(status int, key receiptKey, body Object, digest [sha
 		return nil
 	case earlier.body != digest:
 		return conflict("idempotency_conflict")
+	case c.table.rows[earlier.id] == nil && c.behavior.AbsentIsInvalid:
+		return unexplainedValidationError()
 	case c.table.rows[earlier.id] == nil:
 		return coded(http.StatusGone, "idempotency_resource_deleted")
 	}

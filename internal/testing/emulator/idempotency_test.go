@@ -20,16 +20,21 @@ func TestReceipts(t *testing.T) {
 			post(body, idempotencyHeader, "not a UUID").expect(400, "invalid_idempotency_key")
 			post(body.with(Object{"name": nil})).expect(400)
 
+			h.Configure(func(b *Behavior) { b.PlainClashes, b.AbsentIsInvalid = false, false })
 			h.ResetRequests()
 			id := post(body).expect(201).object().Text("id")
 			h.Edit(c, id, Object{"description": "edited"})
 			post(body).expect(201, id, "edited")
 			equal(t, []bool{h.Requests()[0].Changed, h.Requests()[1].Changed}, []bool{true, false})
 
+			post(body, h.as(Account{})...).expect(503, "idempotency_unavailable")
+			h.Configure(func(b *Behavior) { b.PlainClashes = true })
 			post(body, h.as(Account{})...).expect(422, "has already been taken")
 			post(body, "Authorization", "Bearer "+h.exchange(h.Credentials, "").object().Text("access_token")).expect(422)
 			h.Remove(c, id)
 			post(body).expect(410, "idempotency_resource_deleted")
+			h.Configure(func(b *Behavior) { b.AbsentIsInvalid = true })
+			post(body).expect(422, "Validation error")
 			post(body.with(Object{"name": "other"})).expect(409, "idempotency_conflict")
 		})
 	}
@@ -75,4 +80,9 @@ func TestAReplayedRotationIgnoresItsStaleTag(t *testing.T) {
 	equal(t, rotate(key).expect(200).body, first.body)
 	rotate(uuid.NewString()).expect(409, `"conflict"`)
 	equal(t, h.Material(id), map[string]string{"api_token": "second"})
+}
+
+func TestATakenProfileNameIsAnInternalError(t *testing.T) {
+	h := start(t, Options{})
+	h.sendJSON(http.MethodPost, "/api/admin/role-profiles", Object{"name": "Admin", "permissions": []string{}}).expect(500, "internal_error")
 }

@@ -65,6 +65,10 @@ func explained(status int, code, message string) *reply {
 	return jsonReply(status, Object{"error": code, "message": message})
 }
 
+func internalError() *reply {
+	return explained(http.StatusInternalServerError, "internal_error", "An unexpected error occurred")
+}
+
 func conflict(code string) *reply {
 	return coded(http.StatusConflict, code)
 }

@@ -10,9 +10,10 @@ import (
 
 func roleProfileFamily() *family {
 	return &family{
-		dialect: framework,
-		order:   builtInFirst,
-		unique:  [][]string{{"name"}},
+		dialect:        framework,
+		order:          builtInFirst,
+		ownTransaction: true,
+		unique:         [][]string{{"name"}},
 		admit: func(body Object) {
 			if _, isList := body["permissions"].([]any); !isList && body["permissions"] != nil {
 				body["permissions"] = []any{}

@@ -3,6 +3,7 @@ package modeltest
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
@@ -17,6 +18,10 @@ type call struct {
 	applying bool
 	// stormy allows faults that no retry gets past. The call may then fail, but the promises still hold.
 	stormy bool
+
+	// createUnheard says that a create met a fault which looks like a lost answer, and had not landed by then. Where the
+	// server would take it twice, the provider must fail and not guess.
+	createUnheard bool
 
 	faults       int
 	tokenExpired bool
@@ -74,6 +79,7 @@ func (w *world) intercept(request *http.Request) emulator.Effect {
 	c.faults++
 	chosen := pick(w, w.faultsFor(c, request))
 	w.note("  %s %s: %s", request.Method, request.URL.Path, chosen.name)
+	c.createUnheard = c.createUnheard || c.creates(request) && slices.Contains([]string{"dropped", "502", "lands late"}, chosen.name)
 	w.tally["faults"]++
 	return chosen.effect
 }

@@ -222,7 +222,7 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 		r.unrecorded = ""
 	}
 	if failure != "" {
-		if !c.stormy && !r.stale {
+		if !c.stormy && !r.stale && !(r.LooselyUnique && c.createUnheard && strings.Contains(failure, "may have created")) {
 			w.broke(ridesOut, "%s", failure)
 		}
 		w.tally["applies that failed"]++

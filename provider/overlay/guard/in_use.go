@@ -54,7 +54,11 @@ func (u *InUse) Remove(ctx context.Context, c *lifecycle.Change) error {
 	looked := false
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
 		err := Delete{}.Remove(ctx, c)
-		if client.AsError(err).Code != trait.Code {
+		refusal := client.AsError(err)
+		if trait.InternalError && refusal.Native && refusal.Status == http.StatusInternalServerError {
+			return none, backoff.Permanent(explainInternalError(ctx, c, err))
+		}
+		if refusal.Code != trait.Code {
 			return none, backoff.Permanent(err)
 		}
 		if !trait.Passes {
@@ -82,6 +86,18 @@ func (u *InUse) Remove(ctx context.Context, c *lifecycle.Change) error {
 			"after the last use: destroy again later, or raise timeouts.delete. Anything else that uses it has to be removed in ServiceRadar. %s", inUse, removedBlock(c))
 	}
 	return err
+}
+
+// explainInternalError takes a 500 for the database's refusal to delete an object that is still there afterwards.
+func explainInternalError(ctx context.Context, c *lifecycle.Change, err error) error {
+	switch _, readErr := c.Store.Get(ctx, c.Family, c.State); {
+	case errors.Is(readErr, remote.ErrAbsent):
+		return readErr
+	case readErr != nil:
+		return err
+	}
+	return fmt.Errorf("%s\n\nIt still exists. ServiceRadar answers so when past runs or bindings refer to a %s, and its API cannot remove them. %s",
+		client.AsError(err).Reason, c.Family.Noun, removedBlock(c))
 }
 
 // referrers names the objects that refer to one. It is a best effort: what cannot be listed is not named.

@@ -5,6 +5,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -17,7 +18,8 @@ import (
 // ProtectionArgument is the argument that refuses a destroy.
 const ProtectionArgument = "deletion_protection"
 
-const ifTainted = "\n\nIf the object is tainted and should stay, run `terraform untaint ADDRESS`."
+// ifTainted is for a guard that only the delete itself has met, which means that no plan showed the object to the provider.
+const ifTainted = "If the object is tainted and should stay, run `terraform untaint ADDRESS`."
 
 // Protection is the overlay behind deletion_protection, and the Remover that honours it.
 type Protection struct {
@@ -50,23 +52,23 @@ func (p *Protection) Plan(_ context.Context, c *lifecycle.Change) {
 // Review refuses to destroy or replace a protected object, or one that this very plan protects.
 func (p *Protection) Review(_ context.Context, c *lifecycle.Change) {
 	if object, verb := pendingDestroy(c); object != nil && (object.Bool(ProtectionArgument) || c.Planned.Bool(ProtectionArgument)) {
-		refuseProtected(c, object, verb)
+		refuseProtected(c, object, verb, "")
 	}
 }
 
 // Remove implements lifecycle.Remover.
 func (p *Protection) Remove(ctx context.Context, c *lifecycle.Change) error {
 	if c.Prior.Bool(ProtectionArgument) {
-		refuseProtected(c, c.Prior, "destroy")
+		refuseProtected(c, c.Prior, "destroy", ifTainted)
 		return lifecycle.ErrReported
 	}
 	return p.Next.Remove(ctx, c)
 }
 
-func refuseProtected(c *lifecycle.Change, object family.Record, verb string) {
+func refuseProtected(c *lifecycle.Change, object family.Record, verb, hint string) {
 	c.Diags.AddError(fmt.Sprintf("Cannot %s protected %s", verb, c.Subject(object)),
-		"It has deletion_protection = true, and was not deleted. Apply deletion_protection = false on its own first, "+
-			"putting the block back if you have deleted it; or stop managing the object with a removed block."+ifTainted)
+		strings.TrimSpace("It has deletion_protection = true, and was not deleted. Apply deletion_protection = false on its own first, "+
+			"putting the block back if you have deleted it; or stop managing the object with a removed block.\n\n"+hint))
 }
 
 // pendingDestroy returns the object that a plan destroys or replaces, and which of the two; nil when it does neither.

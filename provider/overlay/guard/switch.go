@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -25,16 +26,20 @@ type Switch struct {
 // Review refuses to destroy or replace an enabled object. A protected one has been refused already.
 func (s *Switch) Review(_ context.Context, c *lifecycle.Change) {
 	if object, verb := pendingDestroy(c); object != nil && !object.Bool(ProtectionArgument) && !c.Planned.Bool(ProtectionArgument) {
-		s.refuseEnabled(c, object, verb)
+		hint := ""
+		if c.Destroys() {
+			hint = c.RefreshFirst()
+		}
+		s.refuseEnabled(c, object, verb, hint)
 	}
 }
 
-func (s *Switch) refuseEnabled(c *lifecycle.Change, object family.Record, verb string) (refused bool) {
+func (s *Switch) refuseEnabled(c *lifecycle.Change, object family.Record, verb, hint string) (refused bool) {
 	if refused = object.Bool(c.Family.Switch) && !s.DisableFirst; refused {
-		c.Diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, c.Subject(object)), fmt.Sprintf(
+		c.Diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, c.Subject(object)), strings.TrimSpace(fmt.Sprintf(
 			"ServiceRadar deletes a %s only once it is disabled, so it was not deleted. Either apply %s = false first, "+
-				"or set disable_before_destroy = true on the provider (%s=true).\n\n%s%s",
-			c.Family.Noun, c.Family.Switch, client.Variable("disable_before_destroy"), lifecycle.RefreshFirst, ifTainted))
+				"or set disable_before_destroy = true on the provider (%s=true).\n\n%s",
+			c.Family.Noun, c.Family.Switch, client.Variable("disable_before_destroy"), hint)))
 	}
 	return refused
 }
@@ -59,7 +64,7 @@ func turn(f *family.Family, on bool) lifecycle.Write {
 
 // Remove switches an enabled object off for its delete, and on again if the delete fails.
 func (s *Switch) Remove(ctx context.Context, c *lifecycle.Change) error {
-	if s.refuseEnabled(c, c.Prior, "destroy") {
+	if s.refuseEnabled(c, c.Prior, "destroy", ifTainted) {
 		return lifecycle.ErrReported
 	}
 	if !c.Prior.Bool(c.Family.Switch) {

@@ -27,7 +27,7 @@ func keyOf(values family.Record) string {
 
 // Keyed creates with an Idempotency-Key.
 type Keyed struct {
-	creations
+	Common
 	replayable sync.Map // IDs that a configured key may have replayed, to the state entries of those creates
 	holders    sync.Map // keys to the ID of a live object whose state has that key
 	locks      sync.Map // keys to *sync.Mutex
@@ -97,7 +97,7 @@ func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
 				"Its idempotency_key made the server answer the create with the existing object, so that was not deleted. To really replace it, set a new key.")
 			return nil
 		}
-		err := k.creations.Around(next).Remove(ctx, c)
+		err := k.Common.Around(next).Remove(ctx, c)
 		if err == nil {
 			k.Absent(c)
 		}

@@ -3,7 +3,6 @@ package idempotency
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -17,10 +16,17 @@ import (
 
 // Unkeyed sends a create that the server cannot recognise when it comes again. After a lost answer it looks for the
 // object by its unique key, and takes it only if it is what was sent and was not there before.
-type Unkeyed struct{ creations }
+type Unkeyed struct{ Common }
+
+// lateLooks is how often a create that may still be on its way is looked for. With the default pauses that takes about 8 s.
+const lateLooks = 7
 
 // Create implements lifecycle.Creator.
 func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
+	return u.createWhenFree(ctx, c, func() (family.Record, error) { return u.createOnce(ctx, c, w) })
+}
+
+func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
 	f := c.Family
 	before, err := c.Store.Holders(ctx, f, w.Target)
 	if err != nil {
@@ -29,13 +35,13 @@ func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 	// Where the server would take a second object, an equal one may be the first, made by a run that was killed.
 	for _, holder := range before {
 		if f.LooselyUnique && len(unmet(ctx, c, w.Target, holder)) == 0 {
-			return nil, &holderError{holder, "An object with the very same values exists already."}
+			return nil, &holderError{holder: holder, why: "An object with the very same values exists already."}
 		}
 	}
 
 	var lost error // the first failure after which the create may have landed
 	var final error
-	failures, failedLooks := 0, 0
+	failures, failedLooks, looks := 0, 0, 0
 	object, err := backoff.Retry(ctx, func() (family.Record, error) {
 		if lost != nil {
 			found, err := u.findCreated(ctx, c, w.Target, before)
@@ -48,12 +54,21 @@ func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 				return nil, backoff.Permanent(errors.Join(lost, err))
 			case found != nil:
 				return found, nil
+			case f.LooselyUnique:
+				// The server would take the create twice, and the first may land yet, so it is never sent again.
+				if looks++; looks < lateLooks {
+					return nil, lost
+				}
+				return nil, backoff.Permanent(lost)
 			case final != nil:
 				return nil, backoff.Permanent(final)
 			}
 		}
 		written, err := c.Store.Write(ctx, f, w.Operation, w.Call)
 		refusal := client.AsError(err)
+		if databaseRefused(refusal) && len(before) > 0 && !f.LooselyUnique && lost == nil {
+			return nil, backoff.Permanent(&holderError{holder: before[0], why: takenText(f, refusal)})
+		}
 		if lost == nil && refusal.MayHaveLanded {
 			lost = err
 		}
@@ -61,9 +76,7 @@ func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 			return written.Object, backoff.Permanent(err)
 		}
 		// Any failure gets one more look: a refusal for a taken name may mean that an earlier attempt landed late.
-		failures++
-		stillRunning := errors.Is(err, context.DeadlineExceeded) || refusal.Status == http.StatusGatewayTimeout
-		if c.Store.Exhausted(failures, refusal) || stillRunning && f.LooselyUnique {
+		if failures++; c.Store.Exhausted(failures, refusal) {
 			final = err
 		}
 		return nil, remote.AfterPause(err)
@@ -84,7 +97,8 @@ func (u *Unkeyed) findCreated(ctx context.Context, c *lifecycle.Change, sent fam
 			continue
 		}
 		if different := unmet(ctx, c, sent, holder); len(different) > 0 {
-			return nil, &holderError{holder, "An object with the same key has appeared since, but it differs in " + strings.Join(different, ", ") + ", so it was not taken."}
+			return nil, &holderError{holder: holder, mayBeOurs: true,
+				why: "An object with the same key has appeared since, but it differs in " + strings.Join(different, ", ") + ", so it was not taken."}
 		}
 		return holder, nil
 	}

@@ -1,6 +1,7 @@
 package precondition
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,6 +53,6 @@ func (p *Writer) Explain(_ context.Context, c *lifecycle.Change, f *lifecycle.Fa
 	f.Summary = fmt.Sprintf("Someone changed %s after the plan", c.Subject(f.Values))
 	f.Paragraphs = []string{what, "Their change was not overwritten. Plan again, and review the difference. To keep their edit, copy it into the configuration."}
 	if f.Verb == "destroy" {
-		f.Paragraphs = append(f.Paragraphs, lifecycle.RefreshFirst)
+		f.Paragraphs = append(f.Paragraphs, cmp.Or(c.RefreshFirst(), "If you plan with -refresh=false, run `terraform apply -refresh-only` first."))
 	}
 }

@@ -5,6 +5,7 @@ package idempotency
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -22,19 +23,29 @@ type removerFunc func(context.Context, *lifecycle.Change) error
 
 func (f removerFunc) Remove(ctx context.Context, c *lifecycle.Change) error { return f(ctx, c) }
 
-// creations is what every Strategy shares: it remembers the objects that this run's creates returned.
-type creations struct {
+// Common is what every Strategy shares. It remembers what this run has created and is deleting.
+type Common struct {
 	lifecycle.Base
-	created sync.Map // IDs
+	// Families are where the objects that arguments refer to are looked for.
+	Families []*family.Family
+
+	created  sync.Map // IDs
+	removing sync.Map // IDs
+	removed  atomic.Int64
 }
 
-func (s *creations) claimed(object family.Record) bool {
+func (s *Common) isBeingRemoved(object family.Record) bool {
+	_, found := s.removing.Load(object.Text(family.ID))
+	return found
+}
+
+func (s *Common) claimed(object family.Record) bool {
 	_, found := s.created.Load(object.Text(family.ID))
 	return found
 }
 
 // claim refuses an object that another create of this run has returned.
-func (s *creations) claim(c *lifecycle.Change, object family.Record) (family.Record, error) {
+func (s *Common) claim(c *lifecycle.Change, object family.Record) (family.Record, error) {
 	if _, taken := s.created.LoadOrStore(object.Text(family.ID), true); taken {
 		c.Diags.AddError("Two resources would share "+c.Subject(object),
 			"Another resource in this run has the same values and was given this object. Give each resource its own name and idempotency_key.")
@@ -43,12 +54,16 @@ func (s *creations) claim(c *lifecycle.Change, object family.Record) (family.Rec
 	return object, nil
 }
 
-// Around forgets a removed object, whose ID may come back where it is a slug or a singleton's.
-func (s *creations) Around(next lifecycle.Remover) lifecycle.Remover {
+// Around notes a delete in flight, and forgets a removed object, whose ID may come back where it is a slug or a singleton's.
+func (s *Common) Around(next lifecycle.Remover) lifecycle.Remover {
 	return removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
+		id := c.Prior.Text(family.ID)
+		s.removing.Store(id, true)
+		defer s.removing.Delete(id)
 		err := next.Remove(ctx, c)
 		if err == nil {
-			s.created.Delete(c.Prior.Text(family.ID))
+			s.created.Delete(id)
+			s.removed.Add(1)
 		}
 		return err
 	})
