@@ -65,6 +65,7 @@ paths:
           "401": {$ref: "#/components/responses/Unauthorized"}
           "403": {$ref: "#/components/responses/Forbidden"}
           "404": {$ref: "#/components/responses/NotFound"}
+          "422": {$ref: "#/components/responses/Invalid"}
           "500": {$ref: "#/components/responses/InternalError"}
           "503": {$ref: "#/components/responses/Unavailable"}
     post:
@@ -89,7 +90,6 @@ paths:
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
         "410": {$ref: "#/components/responses/KeySpent"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/network-credential-secrets/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
     get:
@@ -123,7 +123,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/CredentialSecret"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
     delete:
       operationId: deleteCredentialSecret
       tags: [secrets]
@@ -140,7 +139,6 @@ paths:
           description: Deleted.
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
         "428": {$ref: "#/components/responses/PreconditionRequired"}
   /api/admin/network-credential-secrets/{id}/rotate:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -167,7 +165,6 @@ paths:
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
         "410": {$ref: "#/components/responses/KeySpent"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/network-credential-rules:
     get:
       operationId: listCredentialRules
@@ -207,7 +204,6 @@ paths:
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
         "410": {$ref: "#/components/responses/KeySpent"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/network-credential-rules/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
     get:
@@ -241,7 +237,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
     delete:
       operationId: deleteCredentialRule
       tags: [rules]
@@ -257,7 +252,6 @@ paths:
           description: Deleted.
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
         "428": {$ref: "#/components/responses/PreconditionRequired"}
   /api/admin/network-credential-rules/{id}/enable:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -275,7 +269,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/network-credential-rules/{id}/disable:
     parameters: [{$ref: "#/components/parameters/ID"}]
     post:
@@ -292,7 +285,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/CredentialRule"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/ansible-controllers:
     get:
       operationId: listAnsibleControllers
@@ -329,7 +321,6 @@ paths:
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
         "410": {$ref: "#/components/responses/KeySpent"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/ansible-controllers/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
     get:
@@ -360,7 +351,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
     delete:
       operationId: deleteAnsibleController
       tags: [controllers]
@@ -376,7 +366,6 @@ paths:
           description: Deleted.
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
         "428": {$ref: "#/components/responses/PreconditionRequired"}
   /api/admin/ansible-controllers/{id}/enable:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -394,7 +383,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/ansible-controllers/{id}/disable:
     parameters: [{$ref: "#/components/parameters/ID"}]
     post:
@@ -411,7 +399,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleController"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/ansible-controllers/{id}/readiness:
     parameters: [{$ref: "#/components/parameters/ID"}]
     get:
@@ -458,7 +445,6 @@ paths:
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
         "410": {$ref: "#/components/responses/KeySpent"}
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/ansible-repositories/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
     get:
@@ -491,7 +477,6 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/AnsibleRepository"}}}
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
         "428": {$ref: "#/components/responses/PreconditionRequired"}
     delete:
       operationId: deleteAnsibleRepository
@@ -508,7 +493,6 @@ paths:
           description: Deleted.
         <<: *refusals
         "409": {$ref: "#/components/responses/Conflict"}
-        "422": {$ref: "#/components/responses/Invalid"}
         "428": {$ref: "#/components/responses/PreconditionRequired"}
   /api/admin/ansible-repositories/{id}/sync:
     parameters: [{$ref: "#/components/parameters/ID"}]
@@ -704,7 +688,6 @@ paths:
           description: The new profile.
           content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfile"}}}
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/role-profiles/catalog:
     get:
       operationId: listPermissions
@@ -732,7 +715,6 @@ paths:
           description: The profile.
           content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfile"}}}
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
     patch:
       operationId: updateRoleProfile
       tags: [role profiles]
@@ -749,7 +731,6 @@ paths:
           description: The profile.
           content: {application/json: {schema: {$ref: "#/components/schemas/RoleProfile"}}}
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
     delete:
       operationId: deleteRoleProfile
       tags: [role profiles]
@@ -796,7 +777,6 @@ paths:
           description: The new assignment.
           content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignment"}}}
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/plugin-assignments/{id}:
     parameters: [{$ref: "#/components/parameters/ID"}]
     get:
@@ -809,7 +789,6 @@ paths:
           description: The assignment.
           content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignment"}}}
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
     patch:
       operationId: updatePluginAssignment
       tags: [plugins]
@@ -825,7 +804,6 @@ paths:
           description: The assignment.
           content: {application/json: {schema: {$ref: "#/components/schemas/PluginAssignment"}}}
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
     delete:
       operationId: deletePluginAssignment
       tags: [plugins]
@@ -837,7 +815,6 @@ paths:
         "204":
           description: Deleted.
         <<: *refusals
-        "422": {$ref: "#/components/responses/Invalid"}
   /api/admin/plugin-packages:
     get:
       operationId: listPluginPackages

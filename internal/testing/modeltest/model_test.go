@@ -70,6 +70,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	t.Cleanup(server.Close)
 	server.Configure(func(b *emulator.Behavior) {
 		b.NoRateLimits, b.OpaqueTags = true, seed%4 == 3
+		b.PlainClashes, b.AbsentIsInvalid = seed%3 == 0, seed%3 == 1
 		if seed%2 == 1 {
 			b.ETag = func(tag string) string { return "W/" + strings.TrimSuffix(tag, `"`) + `-gzip"` }
 		}
