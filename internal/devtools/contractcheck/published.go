@@ -52,7 +52,9 @@ func (k *checker) compareDocument(document *openapi3.T) {
 		}
 		found++
 		k.compareParameters(ours, slices.Concat(item.Parameters, theirs.Parameters))
-		k.compareSchemas(ours.String(), successSchema(ours.Operation), successSchema(theirs), false)
+		if answer := successSchema(theirs); !isUntyped(answer) {
+			k.compareSchemas(ours.String(), successSchema(ours.Operation), answer, false)
+		}
 		k.compareSchemas(ours.String(), requestSchema(ours.Operation), requestSchema(theirs), true)
 	}
 	k.report.add(Checked, documentPath, "%d of the contract's operations", found)
@@ -115,6 +117,15 @@ func (k *checker) compareSchemas(place string, contract, published *openapi3.Sch
 	if len(ours.Properties) > 0 && len(theirs.Properties) > 0 {
 		k.compareProperties(place, ours, theirs, sent)
 	}
+}
+
+// isUntyped recognises "any object", which the server publishes for an answer that it does not type, even an array.
+func isUntyped(answer *openapi3.SchemaRef) bool {
+	if answer == nil || answer.Value == nil {
+		return true
+	}
+	schema := openapi.Merged(answer.Value)
+	return schema.Type.Is(openapi3.TypeObject) && len(schema.Properties) == 0 && schema.AdditionalProperties.Schema == nil && schema.Discriminator == nil
 }
 
 func (k *checker) compareVariants(place string, ours, theirs *openapi3.Schema, sent bool) {

@@ -27,7 +27,8 @@ func (c *call) readPublishedDocument() *reply {
 	}
 	paths := map[string]Object{}
 	for _, r := range c.server.contract.routes {
-		if !openapi.Published(document, r.Operation) || slices.Contains(c.behavior.Missing, r.collection) {
+		isRoleRoute := slices.Contains(r.Operation.Tags, "role profiles")
+		if !openapi.Published(document, r.Operation) && !isRoleRoute || slices.Contains(c.behavior.Missing, r.collection) {
 			continue
 		}
 		item, method := source.child("paths").child(r.Path), strings.ToLower(r.Method)
@@ -42,6 +43,10 @@ func (c *call) readPublishedDocument() *reply {
 		for key, member := range operation {
 			operation[key] = p.publish(member, !isTyped && key != "parameters")
 		}
+		if isRoleRoute && strings.HasSuffix(r.Path, "/catalog") {
+			// The answer is an array all the same.
+			operation["responses"] = Object{"200": Object{"description": "The catalog.", "content": Object{"application/json": Object{"schema": anyObject()}}}}
+		}
 		delete(operation, "x-permission")
 		paths[r.Path][method] = operation
 	}
@@ -53,6 +58,8 @@ func (c *call) readPublishedDocument() *reply {
 		"components": p.components,
 	})
 }
+
+func anyObject() Object { return Object{"type": "object", "additionalProperties": true} }
 
 // publisher gathers the components that the published operations still refer to.
 type publisher struct {
@@ -73,7 +80,7 @@ func (p publisher) publish(node any, untyped bool) any {
 		if target, isReference := strings.CutPrefix(Object(node).Text("$ref"), componentPrefix); isReference {
 			kind, name, _ := strings.Cut(target, "/")
 			if untyped && kind == "schemas" {
-				return Object{"type": "object", "additionalProperties": true}
+				return anyObject()
 			}
 			p.include(kind, name)
 		}
