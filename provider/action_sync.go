@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
@@ -25,11 +26,12 @@ func (a *syncAction) Metadata(_ context.Context, _ action.MetadataRequest, resp 
 
 func (a *syncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Asks ServiceRadar to sync a playbook repository, and can wait for the result. Needs Terraform 1.14 or later.",
+		MarkdownDescription: "Asks ServiceRadar to sync a playbook repository, and can wait for the result. The request does not bring a sync forward: " +
+			"the next one can be a whole `sync_interval_seconds` away. Needs Terraform 1.14 or later.",
 		Attributes: map[string]schema.Attribute{
 			repositoryID:    schema.StringAttribute{Required: true, Validators: []validator.String{uuidLimits}, MarkdownDescription: "The repository's UUID."},
 			waitArgument:    schema.BoolAttribute{Optional: true, MarkdownDescription: "Wait for a sync that finishes after the request, and fail unless it is `ok`. Defaults to `false`."},
-			timeoutArgument: schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: timeoutDescription},
+			timeoutArgument: schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: syncTimeoutDescription},
 		},
 	}
 }
@@ -65,11 +67,11 @@ func (a *syncAction) sync(ctx context.Context, config family.Record, progress fu
 	if err != nil {
 		return err
 	}
+	scheduled := "A sync is scheduled."
 	if accepted.SchedulingStatus == api.AnsibleRepositorySyncRequestSchedulingStatusAlreadyScheduled {
-		progress("A sync was scheduled already. It may be as much as one sync interval away.")
-	} else {
-		progress("A sync is scheduled.")
+		scheduled = "A sync was scheduled already."
 	}
+	progress(fmt.Sprintf("%s It may be as much as one sync interval (%s) away.", scheduled, before.Interval))
 	if !config.Bool(waitArgument) {
 		return nil
 	}

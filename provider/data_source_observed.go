@@ -22,19 +22,19 @@ var repositoryID = families.AnsibleRepositorySyncFields.RepositoryId.Name()
 var (
 	syncSource = observedSource{
 		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: hooks.ObserveSync,
-		idArgument: repositoryID, verdict: "synced",
+		idArgument: repositoryID, verdict: "synced", timeout: syncTimeoutDescription,
 		meaning: "Whether the last sync was `ok` and came after the repository's last change.",
 	}.dataSource()
 	readinessSource = observedSource{
 		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: hooks.ObserveReadiness,
-		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready",
+		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready", timeout: timeoutDescription,
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
 )
 
 // observedSource reports work that the server does by itself, and can wait for it.
 type observedSource struct {
-	name, idArgument, verdict, meaning string
+	name, idArgument, verdict, meaning, timeout string
 
 	schema func(context.Context) schema.Schema
 	look   func(ctx context.Context, store *remote.Store, id string) (hooks.Observation, error)
@@ -52,7 +52,7 @@ func (o observedSource) dataSource() dataSource {
 			s.Attributes["summary"] = schema.StringAttribute{Computed: true, MarkdownDescription: "What was observed, in words that suit an `error_message`."}
 			s.Attributes[waitArgument] = schema.BoolAttribute{Optional: true, MarkdownDescription: fmt.Sprintf(
 				"Wait until `%s` is true, and fail if it does not become so. Defaults to `false`, which reports and never fails for a bad result.", o.verdict)}
-			s.Attributes[timeoutArgument] = schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: timeoutDescription}
+			s.Attributes[timeoutArgument] = schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: o.timeout}
 			return s
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
@@ -19,25 +20,46 @@ const (
 )
 
 var (
-	uuidLimits         = family.Limits{Format: family.FormatUUID, NotBlank: true}
-	timeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", lifecycle.DefaultTimeout)
+	uuidLimits             = family.Limits{Format: family.FormatUUID, NotBlank: true}
+	timeoutDescription     = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", lifecycle.DefaultTimeout)
+	syncTimeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the repository's `sync_interval_seconds` plus `%s`.", lifecycle.DefaultTimeout)
 )
 
-// await looks once or, when the configuration says to wait, until the result is good.
+// await looks once or, when the configuration says to wait, until the result is good. Unless the configuration limits
+// it, the wait lasts for the default timeout after the server's next attempt is due.
 func (r *run) await(ctx context.Context, config family.Record, look func(context.Context) (hooks.Observation, error)) (hooks.Observation, error) {
-	limit := lifecycle.DurationOr(config.Text(timeoutArgument), lifecycle.DefaultTimeout)
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
+	started, interval := time.Now(), time.Duration(0)
+	limit := func() time.Duration {
+		return lifecycle.DurationOr(config.Text(timeoutArgument), interval+lifecycle.DefaultTimeout)
+	}
+	// Only an answer tells the interval, so each look gets the deadline as it then stands.
+	waiting, stop := context.WithCancel(ctx)
+	defer stop()
+	expiry := time.AfterFunc(limit(), stop)
+	defer expiry.Stop()
+	lookInTime := func() (seen hooks.Observation, late bool, err error) {
+		ctx, cancel := context.WithDeadline(ctx, started.Add(limit()))
+		defer cancel()
+		if seen, err = look(ctx); seen.Interval > interval {
+			interval = seen.Interval
+			expiry.Reset(time.Until(started.Add(limit())))
+		}
+		return seen, ctx.Err() != nil, err
+	}
 	if !config.Bool(waitArgument) {
-		return look(ctx)
+		seen, _, err := lookInTime()
+		return seen, err
 	}
 	lastSeen, lastFailure, answered := "no answer from the server", "", false
-	seen, err := backoff.Retry(ctx, func() (hooks.Observation, error) {
-		seen, err := look(ctx)
+	seen, err := backoff.Retry(waiting, func() (hooks.Observation, error) {
+		seen, late, err := lookInTime()
+		if late {
+			stop()
+		}
 		switch {
 		case client.AsError(err).Transient:
 			// A request that the deadline itself cut short is news only when there is no other.
-			if ctx.Err() == nil || lastFailure == "" && !answered {
+			if !late || lastFailure == "" && !answered {
 				lastFailure = "\n\nThe last request failed: " + client.AsError(err).Reason
 			}
 			return seen, err
@@ -49,8 +71,12 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 		lastSeen, lastFailure, answered = seen.Summary, "", true
 		return seen, errors.New(seen.Summary)
 	}, r.store.Pauses(2)...)
-	if err != nil && ctx.Err() != nil {
-		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s\n\nFix that, or raise timeout.", limit, lastSeen, lastFailure)
+	if err != nil && waiting.Err() != nil {
+		remedy := "Fix that, or raise timeout."
+		if limit() <= interval {
+			remedy = fmt.Sprintf("The server tries only every %s, and neither an edit nor a request brings that forward. Raise timeout above it, or leave timeout out.", interval)
+		}
+		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s\n\n%s", limit(), lastSeen, lastFailure, remedy)
 	}
 	return seen, err
 }

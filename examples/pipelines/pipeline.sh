@@ -7,13 +7,14 @@
 #   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere
 #
 # It takes SERVICERADAR_ENDPOINT and a credential; TERRAFORM, the CLI; and WAIT, the limit of each wait.
+# Keep WAIT above the repository's sync interval: an edited repository does not sync until that is over.
 set -euo pipefail
 
 if [[ $# -ne 2 || ! $1 =~ ^(plan|apply|verify|drift)$ ]]; then
   echo "usage: pipeline.sh plan|apply|verify|drift ROOT" >&2
   exit 1
 fi
-step=$1 cli=${TERRAFORM:-terraform} wait=${WAIT:-10m}
+step=$1 cli=${TERRAFORM:-terraform} wait=${WAIT:-15m}
 # Given to the apply too, where the CLI refuses a plan that was saved with another endpoint.
 endpoint=-var=endpoint=${SERVICERADAR_ENDPOINT:?is not set}
 export TF_INPUT=0 TF_IN_AUTOMATION=1

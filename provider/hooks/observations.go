@@ -3,6 +3,7 @@ package hooks
 import (
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 	"time"
 
@@ -25,6 +26,8 @@ type Observation struct {
 	Summary  string
 	Good     bool
 	Hopeless bool // waiting will not make it good
+	// Interval is how far off the server's next attempt can be, where the object sets that.
+	Interval time.Duration
 }
 
 // ObserveSync reads a repository's last sync.
@@ -41,8 +44,10 @@ func ObserveSync(ctx context.Context, s *remote.Store, id string) (Observation, 
 	}
 	at, _ := sync.LastSyncAt.Get()
 	current, status := judge(s, f, string(sync.Status), at, repository)
+	// The server sets no maximum, and a Duration can overflow.
+	seconds := min(families.AnsibleRepositoryFields.SyncIntervalSeconds.In(repository).ValueInt64(), math.MaxInt32)
 	return Observation{
-		Values: families.AnsibleRepositorySyncRecord(sync), At: at,
+		Values: families.AnsibleRepositorySyncRecord(sync), At: at, Interval: time.Duration(seconds) * time.Second,
 		Good: current && sync.Status == api.SyncStatusOk, Hopeless: current && sync.Status == api.SyncStatusError,
 		Summary: fmt.Sprintf("repository %q has %s, and %d diagnostics", f.Title(repository), status, sync.DiagnosticCount),
 	}, nil

@@ -7,7 +7,6 @@ action "serviceradar_ansible_repository_sync" "playbooks" {
   config {
     repository_id = data.serviceradar_ansible_repository.playbooks.id
     wait          = true
-    timeout       = "5m"
   }
 }
 
@@ -16,7 +15,7 @@ variable "playbooks_commit" {
   type        = string
 }
 
-# Syncs whenever the pipeline passes a new commit.
+# Waits for the next sync whenever the pipeline passes a new commit. That can take a whole sync interval.
 resource "terraform_data" "playbooks_commit" {
   input = var.playbooks_commit
 

@@ -2,11 +2,10 @@ data "serviceradar_ansible_repository" "playbooks" {
   name = "playbooks"
 }
 
-# Fails unless a sync since the repository's last change is ok within five minutes.
+# Fails unless a sync since the repository's last change is ok within its sync interval and five minutes more.
 data "serviceradar_ansible_repository_sync" "playbooks" {
   repository_id = data.serviceradar_ansible_repository.playbooks.id
   wait          = true
-  timeout       = "5m"
 }
 
 output "sync" {

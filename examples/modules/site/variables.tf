@@ -55,7 +55,7 @@ variable "deletion_protection" {
 }
 
 variable "verify_timeout" {
-  description = "When set, such as to `10m`, a plan waits that long for the repository to sync and the controller to be ready."
+  description = "When set, such as to `15m`, a plan waits that long for the repository to sync and the controller to be ready. An edited repository can take its whole sync interval."
   type        = string
   default     = null
 }

@@ -23,7 +23,7 @@ func TestTheSyncActionWaitsForASyncAfterItsRequest(t *testing.T) {
 	invoke := append(strings.Fields(fromGuide(t, "readiness", "Ask for a sync", "shell"))[1:], "-auto-approve")
 
 	afterLooks(server, "/sync", 2, func() { server.Sync(id, "error") })
-	w.Run(invoke...).Fails("A sync is scheduled.", "no sync since the request", `Last seen: repository "playbooks" has status "error"`)
+	w.Run(invoke...).Fails("A sync is scheduled. It may be as much as one sync interval (10m0s) away.", "no sync since the request", `Last seen: repository "playbooks" has status "error"`)
 
 	server.Configure(func(b *emulator.Behavior) { b.SyncsWait = true })
 	afterLooks(server, "/sync", 2, func() { server.Sync(id, "ok") })
@@ -37,6 +37,7 @@ func TestTheSyncActionAsATrigger(t *testing.T) {
 	t.Parallel()
 	clitest.NeedsTerraform(t, "1.14")
 	server := clitest.Server(t)
+	server.Configure(func(b *emulator.Behavior) { b.EagerSyncs = true })
 	repositories, _ := insertObserved(server)
 	config := ""
 	for label, arguments := range map[string]string{

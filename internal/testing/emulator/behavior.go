@@ -24,8 +24,11 @@ type Behavior struct {
 	TokenLifetime time.Duration
 	// SyncResult is the status that background syncs give. It defaults to "ok".
 	SyncResult string
-	// SyncsWait counts a repository's periodic sync as already scheduled, so asking for one does not hasten it.
+	// SyncsWait answers a request for a sync with already_scheduled. Otherwise the answer is scheduled, although the
+	// sync comes no sooner.
 	SyncsWait bool
+	// EagerSyncs lets an update or a request bring a repository's next sync forward, as some releases may.
+	EagerSyncs bool
 	// Latency delays the handling of every request. A request whose client has left is still handled.
 	Latency time.Duration
 	// NoRateLimits lifts the limits on the token exchange and the SRQL catalog.

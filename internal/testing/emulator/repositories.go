@@ -19,7 +19,7 @@ func repositoryFamily() *family {
 		versioned:          true,
 		guardBeforeVersion: true,
 		validate:           validateRepository,
-		written:            func(c *call, stored *row) { c.server.db.syncsAsked[stored.id()] = true },
+		written:            func(c *call, stored *row) { c.hastenSync(stored) },
 		guard:              guardUse("repository_in_use"),
 		present: func(fields Object) {
 			printed, parses := reprintURL(fields.Text("git_url"))
@@ -90,12 +90,20 @@ func (c *call) askForSync() *reply {
 	if refusal != nil {
 		return refusal
 	}
-	status, asked := syncStatus(repository), c.server.db.syncsAsked
+	status := syncStatus(repository)
 	status["scheduling_status"] = "already_scheduled"
-	if !asked[repository.id()] && !c.behavior.SyncsWait {
-		status["scheduling_status"], asked[repository.id()], c.changed = "scheduled", true, true
+	if !c.server.db.syncsAsked[repository.id()] && !c.behavior.SyncsWait {
+		status["scheduling_status"], c.changed = "scheduled", true
+		c.hastenSync(repository)
 	}
 	return jsonReply(http.StatusAccepted, c.extended(status))
+}
+
+// hastenSync makes only a repository's first sync due at once. Each later one waits out the interval.
+func (c *call) hastenSync(repository *row) {
+	if c.behavior.EagerSyncs || repository.fields["last_sync_at"] == nil {
+		c.server.db.syncsAsked[repository.id()] = true
+	}
 }
 
 func syncStatus(repository *row) Object {

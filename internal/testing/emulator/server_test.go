@@ -45,7 +45,7 @@ func TestBehaviors(t *testing.T) {
 func TestThePublishedDocumentTypesOnlyRepositoriesAndReadiness(t *testing.T) {
 	h := start(t, Options{})
 	published := h.get(publishedPath, "Authorization", "").
-		expect(200, "/rotate", `"git_ref"`, "observed_health", "!target_query", "!base_url", "!role-profiles", `!"x-`)
+		expect(200, "/rotate", `"git_ref"`, "observed_health", "!target_query", "!base_url", "role-profiles/catalog", "!default_roles", "!event-rules", `!"x-`)
 	if _, err := openapi.Parse(t.Context(), []byte(published.body)); err != nil {
 		t.Error(err)
 	}
@@ -114,6 +114,12 @@ func TestJobs(t *testing.T) {
 	h.send(http.MethodPost, syncPath, nil).expect(202, "already_scheduled")
 	h.RunJobs()
 	h.patch(Repositories, repository, Object{"git_ref": "gone"}).expect(200, `"last_sync_status":"ok"`)
+	h.Configure(func(b *Behavior) { b.SyncsWait = false })
+	h.send(http.MethodPost, syncPath, nil).expect(202, `"scheduled"`)
+	h.RunJobs()
+	h.get(syncPath).expect(200, `"status":"ok"`)
+	h.Configure(func(b *Behavior) { b.EagerSyncs = true })
+	h.patch(Repositories, repository, Object{"git_ref": "lost"}).expect(200)
 	h.RunJobs()
 	h.get(syncPath).expect(200, `"status":"error"`, `"diagnostic_count":1`)
 

@@ -3,6 +3,7 @@ package examplestest
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,6 +82,9 @@ func testEphemeralResources(t *testing.T, server *emulator.Server) {
 
 func testActions(t *testing.T, server *emulator.Server) {
 	clitest.NeedsTerraform(t, "1.14.0")
+	// The request brings no sync forward, so the repository's interval has to pass.
+	interval, _ := time.ParseDuration(fmt.Sprint(server.Objects(emulator.Repositories)[0]["sync_interval_seconds"], "s"))
+	server.Inject(emulator.Fault{Method: http.MethodPost, Path: "/sync", Effect: emulator.After(func() { server.Advance(interval) })})
 	modules(t, server, "actions/*/*.tf").Apply().Succeeds("Action complete")
 }
 
