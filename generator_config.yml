@@ -118,11 +118,14 @@ families:
       delete: deleteAlertRule
     unique: [[name]]
     owned_elsewhere:
-      reason: the server, a plugin or a declarative check owns it, and may rewrite or delete it
+      reason: the server, a pack, a plugin or a declarative check owns it, and may rewrite or delete it
       when:
         - {attribute: managed}
         - {attribute: plugin_package_id}
+        - {attribute: pack_id}
         - {attribute: name, prefix: "declarative_check:"}
+        - {attribute: name, prefix: "metric:alert:"}
+        - {attribute: name, prefix: "metric:event:"}
     fields:
       signal: {lower_case: true}
       managed: {read_only: true}
@@ -142,6 +145,13 @@ families:
       update: updateEventRule
       delete: deleteEventRule
     unique: [[name]]
+    owned_elsewhere:
+      reason: the server or a pack owns it, and may rewrite or delete it
+      when:
+        - {attribute: managed}
+        - {attribute: pack_id}
+        - {attribute: name, prefix: "metric:alert:"}
+        - {attribute: name, prefix: "metric:event:"}
 
   role_profile:
     plural: role_profiles
@@ -180,6 +190,9 @@ families:
     loosely_unique: true # only among enabled assignments
     taken: already enabled
     find_by: [agent_uid, plugin_id, plugin_package_id]
+    owned_elsewhere:
+      reason: a policy owns it, and may rewrite or delete it
+      when: [{attribute: params, member: schema, one_of: [serviceradar.plugin_inputs.v1], beside: policy_id}]
     material: {name: params, marker: secret_references, reference_prefix: "secretref:"}
     advice:
       - says: no live authenticated control session

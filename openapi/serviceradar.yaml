@@ -430,7 +430,7 @@ paths:
       tags: [repositories]
       summary: Create a repository
       description: >-
-        Unique by `name`, and by `git_url` with `git_ref`. A sync follows soon.
+        Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
       x-permission: ansible.repositories.manage
       parameters:
         - $ref: "#/components/parameters/RequiredIdempotencyKey"
@@ -510,6 +510,7 @@ paths:
       operationId: syncAnsibleRepository
       tags: [repositories]
       summary: Ask for a sync
+      description: A sync that is already waiting is not brought forward, even when the answer is `scheduled`.
       x-permission: ansible.repositories.manage
       responses:
         "202":
@@ -1329,9 +1330,9 @@ components:
           x-rule: >-
             a Git ref: no white space, none of `~ ^ : ? * [ \`, no `..`, `@{` or `//`, not starting with `-`, `/`
             or `.`, and not ending with `/`, `.` or `.lock`
-          description: The branch, tag or commit to sync.
+          description: The branch or tag to sync. It cannot be a commit.
           example: stable
-        sync_interval_seconds: &repository-interval {type: integer, minimum: 60, description: Seconds between syncs.}
+        sync_interval_seconds: &repository-interval {type: integer, minimum: 60, description: Seconds between syncs. An edit takes effect at the next one.}
         credential_secret_id: {type: string, nullable: true, enum: [null], x-go-type: string}
     AnsibleRepositoryCreate:
       type: object
@@ -1461,6 +1462,8 @@ components:
             threshold: {type: integer}
             window_seconds: {type: integer}
             bucket_seconds: {type: integer}
+            pack_id: &rule-pack {type: string, nullable: true, description: The pack that the rule belongs to. Older servers do not report it.}
+            pack_version: &rule-pack-version {type: string, nullable: true, description: Version of that pack.}
         <<: &json-api-members {relationships: *json-object, links: *json-object, meta: *json-object}
     AlertRuleCreate:
       type: object
@@ -1541,7 +1544,14 @@ components:
       properties:
         id: *id
         type: {$ref: "#/components/schemas/EventRuleType"}
-        attributes: {type: object, required: [name, source_type], properties: *event-fields}
+        attributes:
+          type: object
+          required: [name, source_type]
+          properties:
+            <<: *event-fields
+            managed: {type: boolean, nullable: true, description: Whether the server seeded the rule and reconciles it. Older servers do not report it.}
+            pack_id: *rule-pack
+            pack_version: *rule-pack-version
         <<: *json-api-members
     EventRuleCreate:
       type: object

@@ -647,6 +647,12 @@ type AlertRule struct {
 		// Example: link flaps
 		Name string `json:"name"`
 
+		// PackId The pack that the rule belongs to. Older servers do not report it.
+		PackId nullable.Nullable[string] `json:"pack_id,omitempty"`
+
+		// PackVersion Version of that pack.
+		PackVersion nullable.Nullable[string] `json:"pack_version,omitempty"`
+
 		// PluginPackageId The plugin package that contributed the rule.
 		PluginPackageId nullable.Nullable[string] `json:"plugin_package_id,omitempty"`
 
@@ -1029,7 +1035,7 @@ type AnsibleRepository struct {
 	// Description A note for people.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
 
-	// GitRef The branch, tag or commit to sync.
+	// GitRef The branch or tag to sync. It cannot be a commit.
 	//
 	// Example: stable
 	GitRef string `json:"git_ref"`
@@ -1054,7 +1060,7 @@ type AnsibleRepository struct {
 	// Example: playbooks
 	Name string `json:"name"`
 
-	// SyncIntervalSeconds Seconds between syncs.
+	// SyncIntervalSeconds Seconds between syncs. An edit takes effect at the next one.
 	SyncIntervalSeconds int64 `json:"sync_interval_seconds"`
 
 	// UpdatedAt When the object was last written, by anyone or by the server.
@@ -1068,7 +1074,7 @@ type AnsibleRepositoryCreate struct {
 	// Description A note for people.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
 
-	// GitRef The branch, tag or commit to sync.
+	// GitRef The branch or tag to sync. It cannot be a commit.
 	//
 	// Example: stable
 	GitRef *string `json:"git_ref,omitempty"`
@@ -1083,7 +1089,7 @@ type AnsibleRepositoryCreate struct {
 	// Example: playbooks
 	Name string `json:"name"`
 
-	// SyncIntervalSeconds Seconds between syncs.
+	// SyncIntervalSeconds Seconds between syncs. An edit takes effect at the next one.
 	SyncIntervalSeconds *int64 `json:"sync_interval_seconds,omitempty"`
 }
 
@@ -1144,7 +1150,7 @@ type AnsibleRepositoryUpdate struct {
 	// Description A note for people.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
 
-	// GitRef The branch, tag or commit to sync.
+	// GitRef The branch or tag to sync. It cannot be a commit.
 	//
 	// Example: stable
 	GitRef *string `json:"git_ref,omitempty"`
@@ -1159,7 +1165,7 @@ type AnsibleRepositoryUpdate struct {
 	// Example: playbooks
 	Name *string `json:"name,omitempty"`
 
-	// SyncIntervalSeconds Seconds between syncs.
+	// SyncIntervalSeconds Seconds between syncs. An edit takes effect at the next one.
 	SyncIntervalSeconds *int64 `json:"sync_interval_seconds,omitempty"`
 }
 
@@ -1532,6 +1538,9 @@ type EventRule struct {
 		// Event The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`.
 		Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
+		// Managed Whether the server seeded the rule and reconciles it. Older servers do not report it.
+		Managed nullable.Nullable[bool] `json:"managed,omitempty"`
+
 		// Match What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`.
 		Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
@@ -1539,6 +1548,12 @@ type EventRule struct {
 		//
 		// Example: promote link down
 		Name string `json:"name"`
+
+		// PackId The pack that the rule belongs to. Older servers do not report it.
+		PackId nullable.Nullable[string] `json:"pack_id,omitempty"`
+
+		// PackVersion Version of that pack.
+		PackVersion nullable.Nullable[string] `json:"pack_version,omitempty"`
 
 		// Priority Order of evaluation, the lowest first.
 		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
@@ -2523,7 +2538,7 @@ type ClientInterface interface {
 
 	// CreateAnsibleRepositoryWithBody Create a repository
 	//
-	// Unique by `name`, and by `git_url` with `git_ref`. A sync follows soon.
+	// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -2532,7 +2547,7 @@ type ClientInterface interface {
 
 	// CreateAnsibleRepository Create a repository
 	//
-	// Unique by `name`, and by `git_url` with `git_ref`. A sync follows soon.
+	// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2575,6 +2590,8 @@ type ClientInterface interface {
 	GetAnsibleRepositorySync(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SyncAnsibleRepository Ask for a sync
+	//
+	// A sync that is already waiting is not brought forward, even when the answer is `scheduled`.
 	//
 	// Corresponds with POST /api/admin/ansible-repositories/{id}/sync (the `SyncAnsibleRepository` operationId).
 	SyncAnsibleRepository(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -3162,7 +3179,7 @@ func (c *Client) ListAnsibleRepositories(ctx context.Context, params *ListAnsibl
 
 // CreateAnsibleRepositoryWithBody Create a repository
 //
-// Unique by `name`, and by `git_url` with `git_ref`. A sync follows soon.
+// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -3181,7 +3198,7 @@ func (c *Client) CreateAnsibleRepositoryWithBody(ctx context.Context, params *Cr
 
 // CreateAnsibleRepository Create a repository
 //
-// Unique by `name`, and by `git_url` with `git_ref`. A sync follows soon.
+// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -3284,6 +3301,8 @@ func (c *Client) GetAnsibleRepositorySync(ctx context.Context, id ID, reqEditors
 }
 
 // SyncAnsibleRepository Ask for a sync
+//
+// A sync that is already waiting is not brought forward, even when the answer is `scheduled`.
 //
 // Corresponds with POST /api/admin/ansible-repositories/{id}/sync (the `SyncAnsibleRepository` operationId).
 func (c *Client) SyncAnsibleRepository(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {

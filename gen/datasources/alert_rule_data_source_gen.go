@@ -75,6 +75,16 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 				Description:         "Name of the rule. Unique.",
 				MarkdownDescription: "Name of the rule. Unique.",
 			},
+			"pack_id": schema.StringAttribute{
+				Computed:            true,
+				Description:         "The pack that the rule belongs to. Older servers do not report it.",
+				MarkdownDescription: "The pack that the rule belongs to. Older servers do not report it.",
+			},
+			"pack_version": schema.StringAttribute{
+				Computed:            true,
+				Description:         "Version of that pack.",
+				MarkdownDescription: "Version of that pack.",
+			},
 			"plugin_package_id": schema.StringAttribute{
 				Computed:            true,
 				Description:         "The plugin package that contributed the rule.",
@@ -132,6 +142,8 @@ type AlertRuleModel struct {
 	Managed             types.Bool   `tfsdk:"managed"`
 	Match               types.String `tfsdk:"match"`
 	Name                types.String `tfsdk:"name"`
+	PackId              types.String `tfsdk:"pack_id"`
+	PackVersion         types.String `tfsdk:"pack_version"`
 	PluginPackageId     types.String `tfsdk:"plugin_package_id"`
 	Priority            types.Int64  `tfsdk:"priority"`
 	RenotifySeconds     types.Int64  `tfsdk:"renotify_seconds"`

@@ -31,8 +31,8 @@ func AnsibleRepositoryDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"git_ref": schema.StringAttribute{
 				Computed:            true,
-				Description:         "The branch, tag or commit to sync.",
-				MarkdownDescription: "The branch, tag or commit to sync.",
+				Description:         "The branch or tag to sync. It cannot be a commit.",
+				MarkdownDescription: "The branch or tag to sync. It cannot be a commit.",
 			},
 			"git_url": schema.StringAttribute{
 				Computed:            true,
@@ -74,8 +74,8 @@ func AnsibleRepositoryDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"sync_interval_seconds": schema.Int64Attribute{
 				Computed:            true,
-				Description:         "Seconds between syncs.",
-				MarkdownDescription: "Seconds between syncs.",
+				Description:         "Seconds between syncs. An edit takes effect at the next one.",
+				MarkdownDescription: "Seconds between syncs. An edit takes effect at the next one.",
 			},
 			"updated_at": schema.StringAttribute{
 				Computed:            true,

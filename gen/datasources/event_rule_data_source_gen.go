@@ -33,6 +33,11 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 					family.Limits{Format: "uuid"},
 				},
 			},
+			"managed": schema.BoolAttribute{
+				Computed:            true,
+				Description:         "Whether the server seeded the rule and reconciles it. Older servers do not report it.",
+				MarkdownDescription: "Whether the server seeded the rule and reconciles it. Older servers do not report it.",
+			},
 			"match": schema.StringAttribute{
 				Computed:            true,
 				Description:         "What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`. A JSON object, as text.",
@@ -43,6 +48,16 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 				Computed:            true,
 				Description:         "Name of the rule. Unique.",
 				MarkdownDescription: "Name of the rule. Unique.",
+			},
+			"pack_id": schema.StringAttribute{
+				Computed:            true,
+				Description:         "The pack that the rule belongs to. Older servers do not report it.",
+				MarkdownDescription: "The pack that the rule belongs to. Older servers do not report it.",
+			},
+			"pack_version": schema.StringAttribute{
+				Computed:            true,
+				Description:         "Version of that pack.",
+				MarkdownDescription: "Version of that pack.",
 			},
 			"priority": schema.Int64Attribute{
 				Computed:            true,
@@ -65,12 +80,15 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 }
 
 type EventRuleModel struct {
-	Enabled    types.Bool   `tfsdk:"enabled"`
-	Event      types.String `tfsdk:"event"`
-	Id         types.String `tfsdk:"id"`
-	Match      types.String `tfsdk:"match"`
-	Name       types.String `tfsdk:"name"`
-	Priority   types.Int64  `tfsdk:"priority"`
-	Source     types.String `tfsdk:"source"`
-	SourceType types.String `tfsdk:"source_type"`
+	Enabled     types.Bool   `tfsdk:"enabled"`
+	Event       types.String `tfsdk:"event"`
+	Id          types.String `tfsdk:"id"`
+	Managed     types.Bool   `tfsdk:"managed"`
+	Match       types.String `tfsdk:"match"`
+	Name        types.String `tfsdk:"name"`
+	PackId      types.String `tfsdk:"pack_id"`
+	PackVersion types.String `tfsdk:"pack_version"`
+	Priority    types.Int64  `tfsdk:"priority"`
+	Source      types.String `tfsdk:"source"`
+	SourceType  types.String `tfsdk:"source_type"`
 }

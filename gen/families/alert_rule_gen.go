@@ -29,7 +29,7 @@ var AlertRule = &family.Family{
 		EmptyWhenUnauthenticated: true,
 		Unique:                   [][]string{{"name"}},
 		FindBy:                   []string{"name"},
-		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "plugin_package_id"}, {Attribute: "name", Prefix: "declarative_check:"}}, Reason: "the server, a plugin or a declarative check owns it, and may rewrite or delete it"},
+		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "plugin_package_id"}, {Attribute: "pack_id"}, {Attribute: "name", Prefix: "declarative_check:"}, {Attribute: "name", Prefix: "metric:alert:"}, {Attribute: "name", Prefix: "metric:event:"}}, Reason: "the server, a pack, a plugin or a declarative check owns it, and may rewrite or delete it"},
 	},
 	Attributes:       alertRuleAttributes,
 	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},
@@ -91,6 +91,8 @@ var alertRuleAttributes = []family.Attribute{
 	{Name: "managed", Field: "managed", Type: types.BoolType, Mode: "computed"},
 	{Name: "match", Field: "match", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
 	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("link flaps"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "pack_id", Field: "pack_id", Type: types.StringType, Mode: "computed"},
+	{Name: "pack_version", Field: "pack_version", Type: types.StringType, Mode: "computed"},
 	{Name: "plugin_package_id", Field: "plugin_package_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}},
 	{Name: "priority", Field: "priority", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(100), Nullable: true},
 	{Name: "renotify_seconds", Field: "renotify_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(21600), EmptyWhenAbsent: true},
@@ -114,14 +116,16 @@ var AlertRuleFields = AlertRuleHandles{
 	Managed:             family.NewHandle[types.Bool](&alertRuleAttributes[8]),
 	Match:               family.NewHandle[types.String](&alertRuleAttributes[9]),
 	Name:                family.NewHandle[types.String](&alertRuleAttributes[10]),
-	PluginPackageId:     family.NewHandle[types.String](&alertRuleAttributes[11]),
-	Priority:            family.NewHandle[types.Int64](&alertRuleAttributes[12]),
-	RenotifySeconds:     family.NewHandle[types.Int64](&alertRuleAttributes[13]),
-	Signal:              family.NewHandle[types.String](&alertRuleAttributes[14]),
-	TemplateFingerprint: family.NewHandle[types.String](&alertRuleAttributes[15]),
-	TemplateVersion:     family.NewHandle[types.Int64](&alertRuleAttributes[16]),
-	Threshold:           family.NewHandle[types.Int64](&alertRuleAttributes[17]),
-	WindowSeconds:       family.NewHandle[types.Int64](&alertRuleAttributes[18]),
+	PackId:              family.NewHandle[types.String](&alertRuleAttributes[11]),
+	PackVersion:         family.NewHandle[types.String](&alertRuleAttributes[12]),
+	PluginPackageId:     family.NewHandle[types.String](&alertRuleAttributes[13]),
+	Priority:            family.NewHandle[types.Int64](&alertRuleAttributes[14]),
+	RenotifySeconds:     family.NewHandle[types.Int64](&alertRuleAttributes[15]),
+	Signal:              family.NewHandle[types.String](&alertRuleAttributes[16]),
+	TemplateFingerprint: family.NewHandle[types.String](&alertRuleAttributes[17]),
+	TemplateVersion:     family.NewHandle[types.Int64](&alertRuleAttributes[18]),
+	Threshold:           family.NewHandle[types.Int64](&alertRuleAttributes[19]),
+	WindowSeconds:       family.NewHandle[types.Int64](&alertRuleAttributes[20]),
 }
 
 // AlertRuleHandles holds the handles of an object's members.
@@ -137,6 +141,8 @@ type AlertRuleHandles struct {
 	Managed             family.Handle[types.Bool]
 	Match               family.Handle[types.String]
 	Name                family.Handle[types.String]
+	PackId              family.Handle[types.String]
+	PackVersion         family.Handle[types.String]
 	PluginPackageId     family.Handle[types.String]
 	Priority            family.Handle[types.Int64]
 	RenotifySeconds     family.Handle[types.Int64]

@@ -28,6 +28,7 @@ var EventRule = &family.Family{
 		EmptyWhenUnauthenticated: true,
 		Unique:                   [][]string{{"name"}},
 		FindBy:                   []string{"name"},
+		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "pack_id"}, {Attribute: "name", Prefix: "metric:alert:"}, {Attribute: "name", Prefix: "metric:event:"}}, Reason: "the server or a pack owns it, and may rewrite or delete it"},
 	},
 	Attributes:       eventRuleAttributes,
 	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},
@@ -81,8 +82,11 @@ var eventRuleAttributes = []family.Attribute{
 	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), Nullable: true},
 	{Name: "event", Field: "event", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
 	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "managed", Field: "managed", Type: types.BoolType, Mode: "computed"},
 	{Name: "match", Field: "match", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
 	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("promote link down"), Limits: family.Limits{NotBlank: true}, EmptyWhenAbsent: true},
+	{Name: "pack_id", Field: "pack_id", Type: types.StringType, Mode: "computed"},
+	{Name: "pack_version", Field: "pack_version", Type: types.StringType, Mode: "computed"},
 	{Name: "priority", Field: "priority", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(100), Nullable: true},
 	{Name: "source", Field: "source", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
 	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("log"), Limits: family.Limits{Enum: []string{"log", "metric"}}, EmptyWhenAbsent: true},
@@ -90,24 +94,30 @@ var eventRuleAttributes = []family.Attribute{
 
 // EventRuleFields has a handle for each attribute.
 var EventRuleFields = EventRuleHandles{
-	Enabled:    family.NewHandle[types.Bool](&eventRuleAttributes[0]),
-	Event:      family.NewHandle[types.String](&eventRuleAttributes[1]),
-	Id:         family.NewHandle[types.String](&eventRuleAttributes[2]),
-	Match:      family.NewHandle[types.String](&eventRuleAttributes[3]),
-	Name:       family.NewHandle[types.String](&eventRuleAttributes[4]),
-	Priority:   family.NewHandle[types.Int64](&eventRuleAttributes[5]),
-	Source:     family.NewHandle[types.String](&eventRuleAttributes[6]),
-	SourceType: family.NewHandle[types.String](&eventRuleAttributes[7]),
+	Enabled:     family.NewHandle[types.Bool](&eventRuleAttributes[0]),
+	Event:       family.NewHandle[types.String](&eventRuleAttributes[1]),
+	Id:          family.NewHandle[types.String](&eventRuleAttributes[2]),
+	Managed:     family.NewHandle[types.Bool](&eventRuleAttributes[3]),
+	Match:       family.NewHandle[types.String](&eventRuleAttributes[4]),
+	Name:        family.NewHandle[types.String](&eventRuleAttributes[5]),
+	PackId:      family.NewHandle[types.String](&eventRuleAttributes[6]),
+	PackVersion: family.NewHandle[types.String](&eventRuleAttributes[7]),
+	Priority:    family.NewHandle[types.Int64](&eventRuleAttributes[8]),
+	Source:      family.NewHandle[types.String](&eventRuleAttributes[9]),
+	SourceType:  family.NewHandle[types.String](&eventRuleAttributes[10]),
 }
 
 // EventRuleHandles holds the handles of an object's members.
 type EventRuleHandles struct {
-	Enabled    family.Handle[types.Bool]
-	Event      family.Handle[types.String]
-	Id         family.Handle[types.String]
-	Match      family.Handle[types.String]
-	Name       family.Handle[types.String]
-	Priority   family.Handle[types.Int64]
-	Source     family.Handle[types.String]
-	SourceType family.Handle[types.String]
+	Enabled     family.Handle[types.Bool]
+	Event       family.Handle[types.String]
+	Id          family.Handle[types.String]
+	Managed     family.Handle[types.Bool]
+	Match       family.Handle[types.String]
+	Name        family.Handle[types.String]
+	PackId      family.Handle[types.String]
+	PackVersion family.Handle[types.String]
+	Priority    family.Handle[types.Int64]
+	Source      family.Handle[types.String]
+	SourceType  family.Handle[types.String]
 }

@@ -107,6 +107,16 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 					family.Limits{NotBlank: true},
 				},
 			},
+			"pack_id": schema.StringAttribute{
+				Computed:            true,
+				Description:         "The pack that the rule belongs to. Older servers do not report it.",
+				MarkdownDescription: "The pack that the rule belongs to. Older servers do not report it.",
+			},
+			"pack_version": schema.StringAttribute{
+				Computed:            true,
+				Description:         "Version of that pack.",
+				MarkdownDescription: "Version of that pack.",
+			},
 			"plugin_package_id": schema.StringAttribute{
 				Computed:            true,
 				Description:         "The plugin package that contributed the rule.",
@@ -183,6 +193,8 @@ type AlertRuleModel struct {
 	Managed             types.Bool   `tfsdk:"managed"`
 	Match               types.String `tfsdk:"match"`
 	Name                types.String `tfsdk:"name"`
+	PackId              types.String `tfsdk:"pack_id"`
+	PackVersion         types.String `tfsdk:"pack_version"`
 	PluginPackageId     types.String `tfsdk:"plugin_package_id"`
 	Priority            types.Int64  `tfsdk:"priority"`
 	RenotifySeconds     types.Int64  `tfsdk:"renotify_seconds"`

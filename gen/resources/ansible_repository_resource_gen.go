@@ -37,8 +37,8 @@ func AnsibleRepositoryResourceSchema(ctx context.Context) schema.Schema {
 			"git_ref": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The branch, tag or commit to sync. Must be a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`. Up to 255 bytes. Defaults to `main`.",
-				MarkdownDescription: "The branch, tag or commit to sync. Must be a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`. Up to 255 bytes. Defaults to `main`.",
+				Description:         "The branch or tag to sync. It cannot be a commit. Must be a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`. Up to 255 bytes. Defaults to `main`.",
+				MarkdownDescription: "The branch or tag to sync. It cannot be a commit. Must be a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`. Up to 255 bytes. Defaults to `main`.",
 				Validators: []validator.String{
 					family.Limits{Pattern: "^[^\\x00-\\x20\\x7f~^:?*\\[\\\\]+$", Forbidden: "\\.\\.|@\\{|//|^[-/.]|[/.]$|\\.lock$", Rule: "a Git ref: no white space, none of `~ ^ : ? * [ \\`, no `..`, `@{` or `//`, not starting with `-`, `/` or `.`, and not ending with `/`, `.` or `.lock`", MinLength: 1, MaxLength: 255, InBytes: true},
 				},
@@ -83,8 +83,8 @@ func AnsibleRepositoryResourceSchema(ctx context.Context) schema.Schema {
 			"sync_interval_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Seconds between syncs. At least 60. Defaults to `600`.",
-				MarkdownDescription: "Seconds between syncs. At least 60. Defaults to `600`.",
+				Description:         "Seconds between syncs. An edit takes effect at the next one. At least 60. Defaults to `600`.",
+				MarkdownDescription: "Seconds between syncs. An edit takes effect at the next one. At least 60. Defaults to `600`.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(60))},
 				},

@@ -39,6 +39,11 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 				Description:         "The object's UUID.",
 				MarkdownDescription: "The object's UUID.",
 			},
+			"managed": schema.BoolAttribute{
+				Computed:            true,
+				Description:         "Whether the server seeded the rule and reconciles it. Older servers do not report it.",
+				MarkdownDescription: "Whether the server seeded the rule and reconciles it. Older servers do not report it.",
+			},
 			"match": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
@@ -56,6 +61,16 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 				Validators: []validator.String{
 					family.Limits{NotBlank: true},
 				},
+			},
+			"pack_id": schema.StringAttribute{
+				Computed:            true,
+				Description:         "The pack that the rule belongs to. Older servers do not report it.",
+				MarkdownDescription: "The pack that the rule belongs to. Older servers do not report it.",
+			},
+			"pack_version": schema.StringAttribute{
+				Computed:            true,
+				Description:         "Version of that pack.",
+				MarkdownDescription: "Version of that pack.",
 			},
 			"priority": schema.Int64Attribute{
 				Optional:            true,
@@ -90,12 +105,15 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 }
 
 type EventRuleModel struct {
-	Enabled    types.Bool   `tfsdk:"enabled"`
-	Event      types.String `tfsdk:"event"`
-	Id         types.String `tfsdk:"id"`
-	Match      types.String `tfsdk:"match"`
-	Name       types.String `tfsdk:"name"`
-	Priority   types.Int64  `tfsdk:"priority"`
-	Source     types.String `tfsdk:"source"`
-	SourceType types.String `tfsdk:"source_type"`
+	Enabled     types.Bool   `tfsdk:"enabled"`
+	Event       types.String `tfsdk:"event"`
+	Id          types.String `tfsdk:"id"`
+	Managed     types.Bool   `tfsdk:"managed"`
+	Match       types.String `tfsdk:"match"`
+	Name        types.String `tfsdk:"name"`
+	PackId      types.String `tfsdk:"pack_id"`
+	PackVersion types.String `tfsdk:"pack_version"`
+	Priority    types.Int64  `tfsdk:"priority"`
+	Source      types.String `tfsdk:"source"`
+	SourceType  types.String `tfsdk:"source_type"`
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // resourceWriter writes the arguments of one resource block, following each attribute's tree.
@@ -21,6 +22,9 @@ type resourceWriter struct {
 	at address
 	// ignored holds the path of each placeholder, for ignore_changes.
 	ignored []hclwrite.Tokens
+	// credentials is nil unless one of the family's JSON attributes can hold some.
+	credentials *hooks.Credentials
+	variables   []variable
 }
 
 func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, row family.Record) {
@@ -112,6 +116,9 @@ func (w *resourceWriter) value(path hcl.Traversal, a *family.Attribute, value at
 	case types.String:
 		if reference := w.referenceTo(a, v.ValueString(), w.at); reference != nil {
 			return hclwrite.TokensForTraversal(reference)
+		}
+		if w.credentials != nil && len(path) == 1 && a.Name == w.credentials.Attribute {
+			return w.withoutCredentials(path, v.ValueString())
 		}
 	}
 	return expression(a, value)

@@ -55,6 +55,9 @@ func Run(ctx context.Context, store *remote.Store, options Options) error {
 	if err := writeAll(options.Folder, m.files(store.Client.Endpoint(), options.Source)); err != nil {
 		return err
 	}
+	if len(m.declared) > 0 {
+		_, _ = fmt.Fprintln(options.Progress, "Give each of those variables the value that ServiceRadar has now, as TF_VAR_NAME. Terraform will hide it in plans, and keep it in state.")
+	}
 	_, err = fmt.Fprintf(options.Progress, "Wrote %d resources to %s. Run `terraform init` and `terraform plan` there.\n", found.size(), options.Folder)
 	return err
 }

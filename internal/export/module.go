@@ -11,6 +11,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // module turns an inventory into files.
@@ -19,6 +20,7 @@ type module struct {
 	addresses map[objectKey]address
 	byUUID    map[string]address
 	progress  io.Writer
+	declared  map[string]bool // the names of the variables
 }
 
 // objectKey tells objects apart, which a slug alone does not.
@@ -43,7 +45,7 @@ func (a address) traversal() hcl.Traversal {
 }
 
 func newModule(found inventory, progress io.Writer) *module {
-	m := &module{inventory: found, addresses: map[objectKey]address{}, byUUID: map[string]address{}, progress: progress}
+	m := &module{inventory: found, addresses: map[objectKey]address{}, byUUID: map[string]address{}, progress: progress, declared: map[string]bool{}}
 	lookedUp := map[*family.Family][]family.Record{}
 	for _, f := range families.All {
 		m.label(f, found.objects[f], false)
@@ -162,7 +164,7 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 		comment(body, "from an ephemeral value and add "+material.Version()+" = 1; raise that for each later rotation.")
 	}
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
-	w := resourceWriter{module: m, at: at}
+	w := resourceWriter{module: m, at: at, credentials: hooks.Of(f).Credentials}
 	w.appendArguments(resource, f, row)
 	if len(w.ignored) > 0 {
 		resource.AppendNewline()
@@ -170,4 +172,5 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 		comment(resource, "Put in real ones and drop this block to repair the object.")
 		resource.AppendNewBlock("lifecycle", nil).Body().SetAttributeRaw("ignore_changes", hclwrite.TokensForTuple(w.ignored))
 	}
+	w.appendVariables(body)
 }

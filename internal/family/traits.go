@@ -1,6 +1,7 @@
 package family
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -104,6 +105,9 @@ type Condition struct {
 	Attribute string   `yaml:"attribute"`
 	OneOf     []string `yaml:"one_of"`
 	Prefix    string   `yaml:"prefix"`
+	// Member tests that member of a JSON attribute instead, provided that the member named by Beside is there too.
+	Member string `yaml:"member"`
+	Beside string `yaml:"beside"`
 }
 
 // Holds reports whether r meets the condition.
@@ -112,6 +116,13 @@ func (c Condition) Holds(r Record) bool {
 		return flag.ValueBool()
 	}
 	text := r.Text(c.Attribute)
+	if c.Member != "" {
+		members := Members(text)
+		text = ""
+		if json.Unmarshal(members[c.Member], &text) != nil || c.Beside != "" && members[c.Beside] == nil {
+			return false
+		}
+	}
 	if len(c.OneOf) > 0 {
 		return slices.Contains(c.OneOf, text)
 	}

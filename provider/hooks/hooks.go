@@ -24,6 +24,8 @@ type Hook struct {
 	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
 	// Placeholders gives export values to write in place of those of an object that the hook would refuse.
 	Placeholders func(object family.Record) family.Record
+	// Credentials tells export what to look for inside a JSON attribute.
+	Credentials *Credentials
 }
 
 func stateless(overlay lifecycle.Overlay) func() lifecycle.Overlay {
@@ -32,8 +34,9 @@ func stateless(overlay lifecycle.Overlay) func() lifecycle.Overlay {
 
 var byFamily = map[*family.Family]Hook{
 	families.AlertRule:               {Overlay: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder},
+	families.AnsibleRepository:       {Overlay: stateless(repositoryHook{})},
 	families.NetworkCredentialSecret: {Overlay: stateless(secretHook{})},
-	families.PluginAssignment:        {Overlay: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage},
+	families.PluginAssignment:        {Overlay: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
 	families.RoleProfile:             {Overlay: stateless(roleProfileHook{})},
 }
 
