@@ -24,18 +24,21 @@ import (
 
 func TestLifecycle(t *testing.T) {
 	if !live {
+		// No family is skipped here, so all can share each run of the CLI, which is what takes the time.
 		emulate(t)
+		defer func() {
+			if t.Skipped() {
+				t.Error("the emulator allows every family")
+			}
+		}()
+		newRun(t).test(t, families.All...)
+		return
 	}
 	r := newRun(t)
 	tried := false
 	for _, f := range families.All {
 		t.Run(f.Name, func(t *testing.T) {
-			defer func() {
-				tried = tried || !t.Skipped()
-				if t.Skipped() && !live {
-					t.Error("the emulator allows every family")
-				}
-			}()
+			defer func() { tried = tried || !t.Skipped() }()
 			r.test(t, f)
 		})
 	}
@@ -46,7 +49,14 @@ func TestLifecycle(t *testing.T) {
 
 var refusedCreate = clitest.Phrases("Cannot create", "answered 403")
 
-func (r *run) test(t *testing.T, f *family.Family) {
+// trial is one family's object in a configuration.
+type trial struct {
+	*family.Family
+	lifecycle
+}
+
+// trialOf skips the test when the family cannot be tried.
+func (r *run) trialOf(t *testing.T, f *family.Family) trial {
 	c, ok := r.lifecycleOf(f)
 	if !ok {
 		t.Fatalf("add %s to lifecycleOf, with values that are harmless on a real server", f.Name)
@@ -65,11 +75,19 @@ func (r *run) test(t *testing.T, f *family.Family) {
 			t.Skip(reason)
 		}
 	}
+	return trial{f, c}
+}
+
+func (r *run) test(t *testing.T, tried ...*family.Family) {
+	var trials []trial
+	for _, f := range tried {
+		trials = append(trials, r.trialOf(t, f))
+	}
 	resource.UnitTest(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
 			"serviceradar": providerserver.NewProtocol6WithError(&provider.Provider{Version: "test"}),
 		},
-		Steps: r.steps(f, c),
+		Steps: r.steps(trials),
 		// Only a write shows whether a credential that can read a family may also change it.
 		ErrorCheck: func(err error) error {
 			if err != nil && refusedCreate.MatchString(err.Error()) {
@@ -78,13 +96,17 @@ func (r *run) test(t *testing.T, f *family.Family) {
 			return err
 		},
 		CheckDestroy: func(*terraform.State) error {
-			left, err := r.leftovers(t.Context(), f)
-			// Another family's failed test may have left its own secret.
-			left = slices.DeleteFunc(left, func(row family.Record) bool { return strings.HasPrefix(row.Text("name"), r.supportPrefix()) })
-			if len(left) > 0 {
-				err = errors.Join(err, fmt.Errorf("the destroy left %s", left[0].Text(family.ID)))
+			var problems []error
+			for _, f := range tried {
+				left, err := r.leftovers(t.Context(), f)
+				// Another family's failed test may have left its own secret.
+				left = slices.DeleteFunc(left, func(row family.Record) bool { return strings.HasPrefix(row.Text("name"), r.supportPrefix()) })
+				if len(left) > 0 {
+					err = errors.Join(err, fmt.Errorf("the destroy left %s %s", f.Noun, left[0].Text(family.ID)))
+				}
+				problems = append(problems, err)
 			}
-			return err
+			return errors.Join(problems...)
 		},
 	})
 }
@@ -92,61 +114,82 @@ func (r *run) test(t *testing.T, f *family.Family) {
 // supportPrefix starts the name of a secret that is there only for another object to refer to.
 func (r *run) supportPrefix() string { return r.prefix + "-for-" }
 
-func (r *run) steps(f *family.Family, c lifecycle) []resource.TestStep {
-	address, found := f.TypeName()+".test", "data."+f.TypeName()+".test"
-	config := func(lines ...[]string) string {
-		text := `provider "serviceradar" { disable_before_destroy = true }` + "\n" + clitest.Block(f.Name, "test", slices.Concat(lines...)...)
-		if c.secret {
-			text += clitest.Secret("test", r.secretBlock(r.supportPrefix()+f.Name)...)
-		}
-		return text
-	}
-	inPlace := resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{plancheck.ExpectResourceAction(address, plancheck.ResourceActionUpdate)}}
+func (c trial) address() string { return c.TypeName() + ".subject" }
 
-	// An agent can have other assignments, so only a name finds an object for sure.
-	named := f.FindBy[0] == "name"
-	key := family.ID
-	if named {
+// named reports whether a name finds the object for sure. An agent can have other assignments.
+func (c trial) named() bool { return c.FindBy[0] == "name" }
+
+// lookups finds the object with both data sources, and checks that they show the update.
+func (c trial) lookups() (config string, checks []resource.TestCheckFunc) {
+	key, found := family.ID, "data."+c.address()
+	if c.named() {
 		key = "name"
 	}
-	lookups := fmt.Sprintf(`
-		data %[1]q "test" {
+	checks = []resource.TestCheckFunc{resource.TestCheckResourceAttrPair(found, family.ID, c.address(), family.ID), resource.TestCheckOutput(c.Plural, "true")}
+	for name, value := range c.update {
+		checks = append(checks, resource.TestCheckResourceAttr(found, name, value))
+	}
+	return fmt.Sprintf(`
+		data %[1]q "subject" {
 			%[3]s = %[2]s.%[3]s
 			depends_on = [%[2]s]
 		}
 		data "serviceradar_%[4]s" "all" { depends_on = [%[2]s] }
-		output "listed" { value = contains(data.serviceradar_%[4]s.all.items[*].id, %[2]s.id) }`, f.TypeName(), address, key, f.Plural)
-	var update []string
-	checks := []resource.TestCheckFunc{resource.TestCheckResourceAttrPair(found, family.ID, address, family.ID), resource.TestCheckOutput("listed", "true")}
-	for name, value := range c.update {
-		update = append(update, fmt.Sprintf("%s = %q", name, value))
-		checks = append(checks, resource.TestCheckResourceAttr(found, name, value))
-	}
+		output %[4]q { value = contains(data.serviceradar_%[4]s.all.items[*].id, %[2]s.id) }
+	`, c.TypeName(), c.address(), key, c.Plural), checks
+}
 
-	steps := []resource.TestStep{
-		{Config: config(c.create)},
-		{Config: config(c.create, update) + lookups, ConfigPlanChecks: inPlace, Check: resource.ComposeAggregateTestCheckFunc(checks...)},
-	}
+func (c trial) imports(config string) []resource.TestStep {
 	unverified := c.moving
-	if f.Material != nil {
-		unverified = append(unverified, f.Material.Version())
+	if c.Material != nil {
+		unverified = append(unverified, c.Material.Version())
 	}
-	if c.rotate != nil {
-		marker := statecheck.CompareValue(compare.ValuesDiffer())
-		steps[1].ConfigStateChecks = []statecheck.StateCheck{marker.AddStateValue(address, tfjsonpath.New(f.Material.Marker))}
-		steps = append(steps, resource.TestStep{
-			Config: config(c.create, update, c.rotate), ConfigPlanChecks: inPlace,
-			ConfigStateChecks: []statecheck.StateCheck{marker.AddStateValue(address, tfjsonpath.New(f.Material.Marker))},
-		})
+	byID := resource.TestStep{Config: config, ResourceName: c.address(), ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: unverified}
+	if !c.named() {
+		return []resource.TestStep{byID}
 	}
-	byID := resource.TestStep{Config: config(c.create, update, c.rotate), ResourceName: address, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: unverified}
-	steps = append(steps, byID)
-	if named {
-		byName := byID
-		byName.ImportStateIdFunc = func(state *terraform.State) (string, error) {
-			return "name:" + state.RootModule().Resources[address].Primary.Attributes["name"], nil
+	byName := byID
+	byName.ImportStateIdFunc = func(state *terraform.State) (string, error) {
+		return "name:" + state.RootModule().Resources[c.address()].Primary.Attributes["name"], nil
+	}
+	return []resource.TestStep{byID, byName}
+}
+
+func (r *run) steps(trials []trial) []resource.TestStep {
+	common := `provider "serviceradar" { disable_before_destroy = true }` + "\n"
+	if i := slices.IndexFunc(trials, func(c trial) bool { return c.secret }); i >= 0 {
+		common += clitest.Secret("test", r.secretBlock(r.supportPrefix()+trials[i].Name)...)
+	}
+	create, update, rotate := resource.TestStep{Config: common}, resource.TestStep{Config: common}, resource.TestStep{Config: common}
+	var checks []resource.TestCheckFunc
+	for _, c := range trials {
+		var changes []string
+		for name, value := range c.update {
+			changes = append(changes, fmt.Sprintf("%s = %q", name, value))
 		}
-		steps = append(steps, byName)
+		lookups, found := c.lookups()
+		checks = append(checks, found...)
+		create.Config += clitest.Block(c.Name, "subject", c.create...)
+		update.Config += clitest.Block(c.Name, "subject", slices.Concat(c.create, changes)...) + lookups
+		rotate.Config += clitest.Block(c.Name, "subject", slices.Concat(c.create, changes, c.rotate)...)
+
+		inPlace := plancheck.ExpectResourceAction(c.address(), plancheck.ResourceActionUpdate)
+		update.ConfigPlanChecks.PreApply = append(update.ConfigPlanChecks.PreApply, inPlace)
+		if c.rotate != nil {
+			rotate.ConfigPlanChecks.PreApply = append(rotate.ConfigPlanChecks.PreApply, inPlace)
+			marker := statecheck.CompareValue(compare.ValuesDiffer())
+			for _, step := range []*resource.TestStep{&update, &rotate} {
+				step.ConfigStateChecks = append(step.ConfigStateChecks, marker.AddStateValue(c.address(), tfjsonpath.New(c.Material.Marker)))
+			}
+		}
+	}
+	update.Check = resource.ComposeAggregateTestCheckFunc(checks...)
+	steps := []resource.TestStep{create, update}
+	if rotate.ConfigStateChecks != nil {
+		steps = append(steps, rotate)
+	}
+	for _, c := range trials {
+		steps = append(steps, c.imports(rotate.Config)...)
 	}
 	return steps
 }
