@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
@@ -48,7 +50,7 @@ func (p *Provider) Metadata(_ context.Context, _ framework.MetadataRequest, resp
 func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest, resp *framework.ConfigureResponse) {
 	config := records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
 	for name, value := range config {
-		if value.IsUnknown() {
+		if !isWhollyKnown(ctx, value) {
 			resp.Diagnostics.AddAttributeError(path.Root(name), "Provider setting "+name+" is not known yet",
 				"It depends on something that has not been applied, and the provider does not guess from the environment. "+
 					"Work in two stages: install ServiceRadar and create its API credential in one root module, "+
@@ -67,13 +69,25 @@ func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest
 	resp.ListResourceData, resp.ActionData = started, started
 }
 
+func isWhollyKnown(ctx context.Context, value attr.Value) bool {
+	raw, err := value.ToTerraformValue(ctx)
+	return err == nil && raw.IsFullyKnown()
+}
+
 // start fails only with a *client.SettingError.
 func (p *Provider) start(config family.Record, cliVersion string) (*run, error) {
 	arguments := client.Arguments{
 		Endpoint: config.Text("endpoint"), CACertificate: config.Text("ca_certificate"),
 		APIKey: config.Text("api_key"), APIToken: config.Text("api_token"),
 		ClientID: config.Text("client_id"), ClientSecret: config.Text("client_secret"),
-		RequestTimeout: config.Text("request_timeout"),
+		RequestTimeout:    config.Text("request_timeout"),
+		ClientCertificate: config.Text("client_certificate"), ClientKey: config.Text("client_key"),
+		Headers: map[string]string{},
+	}
+	for name, value := range family.Get[types.Map](config, "headers").Elements() {
+		if text, ok := value.(types.String); ok && !text.IsNull() {
+			arguments.Headers[name] = text.ValueString()
+		}
 	}
 	if family.Known(config["max_retries"]) {
 		arguments.MaxRetries = config["max_retries"].String()
@@ -82,6 +96,7 @@ func (p *Provider) start(config family.Record, cliVersion string) (*run, error) 
 	if err != nil {
 		return nil, err
 	}
+	settings.Log = logAttempt
 	if p.FirstPause > 0 {
 		settings.FirstPause = p.FirstPause
 	}

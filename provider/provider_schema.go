@@ -7,6 +7,7 @@ import (
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -31,6 +32,12 @@ func (p *Provider) Schema(_ context.Context, _ framework.SchemaRequest, resp *fr
 				"An OAuth client's ID. One token serves a run, and is renewed when it expires.")},
 			"ca_certificate": schema.StringAttribute{Optional: true, MarkdownDescription: describe("ca_certificate",
 				"PEM text of CA certificates to trust besides the system's.")},
+			"client_certificate": schema.StringAttribute{Optional: true, MarkdownDescription: describe("client_certificate",
+				"PEM text of the certificate for an ingress that wants mutual TLS, followed by any intermediates. It may be ephemeral.")},
+			"client_key": credential("client_key", "PEM text of the unencrypted key of `client_certificate`."),
+			"headers": schema.MapAttribute{Optional: true, Sensitive: true, ElementType: types.StringType, MarkdownDescription: describe("headers",
+				"Headers to send with every request, for an ingress that wants a service token. They may be ephemeral, and cannot replace the provider's own. "+
+					"The variable holds one `Name: value` on each line, or a JSON object.")},
 			"request_timeout": schema.StringAttribute{
 				Optional: true, Validators: []validator.String{family.Limits{Format: family.FormatDuration}},
 				MarkdownDescription: describe("request_timeout", fmt.Sprintf("How long one attempt at a request may take. Defaults to `%s`.", client.DefaultRequestTimeout)),

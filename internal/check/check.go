@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -49,8 +50,10 @@ func Once(ctx context.Context, store *remote.Store, skip []string) Report {
 		credential = "a bearer token"
 	}
 	report.add("settings", OK, "%s, with %s", c.Endpoint(), credential)
-	if connect(ctx, c, report); report.OK {
-		readFamilies(ctx, store, skip, report)
+	// No route exists only to test a credential, so the first family's list stands in.
+	probe := sync.OnceValue(func() error { return store.Probe(ctx, families.All[0]) })
+	if connect(ctx, c, probe, report); report.OK {
+		readFamilies(ctx, store, skip, probe(), report)
 	}
 	return report.finish()
 }
@@ -76,13 +79,11 @@ func Wait(ctx context.Context, store *remote.Store, skip []string, limit time.Du
 	return last
 }
 
-func readFamilies(ctx context.Context, store *remote.Store, skip []string, report *Report) {
+func readFamilies(ctx context.Context, store *remote.Store, skip []string, first error, report *Report) {
 	skipped := func(f *family.Family) bool {
 		return slices.ContainsFunc(skip, func(name string) bool { return SkipLimits().Clean(name) == f.Plural })
 	}
-	// No route exists only to test a credential, so the first family's list stands in. Any lasting error of
-	// ServiceRadar's own other than 401 shows that the credential was accepted.
-	first := store.Probe(ctx, families.All[0])
+	// Any lasting error of ServiceRadar's own other than 401 shows that the credential was accepted.
 	if refusal := client.AsError(first); first != nil && (!refusal.Native || refusal.Transient || refusal.Status == http.StatusUnauthorized) {
 		report.fail("credential", refusal.Reason, refusal.Remedy, refusal.Transient)
 		return

@@ -14,8 +14,8 @@ import (
 )
 
 // connect covers the steps from DNS to readiness with one request, sent as the provider sends its own, and tells
-// them apart by where that fails.
-func connect(ctx context.Context, c *client.Client, report *Report) {
+// them apart by where that fails. The probe asks the API.
+func connect(ctx context.Context, c *client.Client, probe func() error, report *Report) {
 	proxy, _ := c.Settings.Proxy() // a bad HTTPS_PROXY fails the request too
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
@@ -64,13 +64,32 @@ func connect(ctx context.Context, c *client.Client, report *Report) {
 	}
 	report.add("tls", OK, "the certificate is verified")
 
+	readiness(err, probe, report)
+}
+
+// readiness judges the answer of /health/ready. The provider never needs that route, so an ingress may hide it, and
+// the API's own answer then decides.
+func readiness(err error, probe func() error, report *Report) {
+	const starting = "ServiceRadar is starting, migrating or without its database. `check -wait 10m` waits for it."
+	failure := client.AsError(err)
 	switch {
 	case err == nil:
 		report.add("readiness", OK, "ready")
-	case failure.Transient:
-		report.fail("readiness", failure.Reason, "ServiceRadar is starting, migrating or without its database. `check -wait 10m` waits for it.", true)
+		return
+	case failure.Transient && !failure.HTML:
+		report.fail("readiness", failure.Reason, starting, true)
+		return
+	}
+	probeErr := probe()
+	switch refusal := client.AsError(probeErr); {
+	case refusal.Transient:
+		report.fail("readiness", refusal.Reason, starting, true)
+	case probeErr == nil || refusal.Native || refusal.Code != "":
+		report.add("readiness", Skipped, "the API answers, and something in front of it hides /health/ready")
+	case refusal.AtIngress:
+		report.fail("readiness", refusal.Reason, refusal.Remedy, false)
 	default:
 		// An ingress answers 404 until the installation has given it the route.
-		report.fail("readiness", failure.Reason, "Check that the endpoint is ServiceRadar's, and that nothing in front of it hides /health/ready.", failure.Status == http.StatusNotFound)
+		report.fail("readiness", refusal.Reason, "Check that the endpoint is ServiceRadar's, and that /api and /oauth/token reach it.", failure.Transient || refusal.Status == http.StatusNotFound)
 	}
 }

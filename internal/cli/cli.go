@@ -27,6 +27,8 @@ Both commands only read the server, and take the provider's environment variable
   SERVICERADAR_ENDPOINT
   SERVICERADAR_API_KEY, or SERVICERADAR_API_TOKEN, or SERVICERADAR_CLIENT_ID and SERVICERADAR_CLIENT_SECRET
   SERVICERADAR_CA_CERTIFICATE (PEM text, for a private CA)
+  SERVICERADAR_CLIENT_CERTIFICATE and SERVICERADAR_CLIENT_KEY (PEM text, for an ingress that wants mutual TLS)
+  SERVICERADAR_HEADERS (one "Name: value" on each line, or a JSON object, for an ingress that wants a service token)
 `
 
 // The exit codes.

@@ -1,5 +1,5 @@
 // Package client talks to ServiceRadar: HTTPS, authentication, retries and typed errors. It knows nothing of
-// Terraform. It logs nothing, and the text of its errors is free of credentials and submitted secrets.
+// Terraform. It logs only through Settings.Log, and the text of its errors is free of credentials and submitted secrets.
 package client
 
 import (
@@ -20,6 +20,7 @@ type Client struct {
 	tokens       tokens
 	verification tokenVerification
 	outage       outage
+	mutualTLS    mutualTLS
 }
 
 // Retry says when a failed request is sent again.
@@ -65,7 +66,7 @@ type Response struct {
 
 // New returns a client. It opens no connection.
 func New(settings Settings) *Client {
-	c := &Client{Settings: settings}
+	c := &Client{Settings: settings, mutualTLS: mutualTLS{certificate: settings.ClientCertificate}}
 	c.http = &http.Client{Transport: c.retryingTransport(), CheckRedirect: refuseRedirect}
 	return c
 }

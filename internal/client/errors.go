@@ -18,6 +18,10 @@ type Error struct {
 	// Native says that the response had one of ServiceRadar's error shapes, and was not a proxy's or a login page.
 	Native  bool
 	Details []Detail
+	// HTML says that the response was a web page, as a gateway's own errors are.
+	HTML bool
+	// AtIngress says that Remedy names a setting that an ingress may want.
+	AtIngress bool
 	// Transient says that the same request may succeed later.
 	Transient bool
 	// RetryAfter is how long the server asked to be left alone.
@@ -86,6 +90,7 @@ func (s *call) failure(err error) *Error {
 	default:
 		e.Remedy = "Check that ServiceRadar is up and can be reached from here (the endpoint, HTTPS_PROXY and NO_PROXY); `terraform-provider-serviceradar check` finds the step that fails."
 	}
+	s.mutualTLS.explainFailure(e)
 	return e
 }
 
@@ -129,6 +134,8 @@ func (r *Response) statusError() error {
 	}
 	e.Reason = fmt.Sprintf("%s answered %d %s: %s", s.subject(), r.Status, http.StatusText(r.Status), redact(text, s.secrets))
 	e.Remedy = r.remedy(e)
+	e.HTML = strings.HasPrefix(r.Header.Get("Content-Type"), "text/html")
+	s.mutualTLS.explainRefusal(e)
 	return e
 }
 

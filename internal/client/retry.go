@@ -23,8 +23,9 @@ const CodeIdempotencyUnavailable = "idempotency_unavailable"
 
 // call is the state of one request across its attempts.
 type call struct {
-	request Request
-	secrets []string
+	request   Request
+	secrets   []string
+	mutualTLS *mutualTLS
 
 	method, url   string
 	attempts      int
@@ -39,6 +40,10 @@ type callKey struct{}
 
 func (c *Client) begin(ctx context.Context, request Request, token string) (context.Context, *call) {
 	state := &call{request: request, secrets: append([]string{token, c.Settings.APIKey, c.Settings.ClientSecret}, request.Secrets...)}
+	state.mutualTLS = &c.mutualTLS
+	for _, values := range c.Settings.Headers {
+		state.secrets = append(state.secrets, values...)
+	}
 	return context.WithValue(ctx, callKey{}, state), state
 }
 
@@ -56,7 +61,7 @@ var errTryAgain = errors.New("try again")
 
 // retryingTransport repeats a request as shouldRetry decides, and returns the outcome of the last attempt.
 func (c *Client) retryingTransport() http.RoundTripper {
-	single := &http.Client{Transport: newAttempt(c.Settings), Timeout: c.Settings.RequestTimeout, CheckRedirect: refuseRedirect}
+	single := &http.Client{Transport: newAttempt(c.Settings, &c.mutualTLS), Timeout: c.Settings.RequestTimeout, CheckRedirect: refuseRedirect}
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		ctx, state := request.Context(), callOf(request.Context())
 		state.method, state.url = request.Method, request.URL.Scheme+"://"+request.URL.Host+request.URL.Path

@@ -1,9 +1,12 @@
 package client
 
 import (
+	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"strconv"
@@ -22,18 +25,24 @@ const (
 type Arguments struct {
 	Endpoint, APIKey, APIToken, ClientID, ClientSecret, CACertificate string
 	RequestTimeout, MaxRetries                                        string
+	ClientCertificate, ClientKey                                      string
+	Headers                                                           map[string]string
 }
 
 // Settings are checked, and ready for New.
 type Settings struct {
 	Endpoint                                 *url.URL
 	APIKey, APIToken, ClientID, ClientSecret string
-	Roots                                    *x509.CertPool // nil for the system's alone
+	Roots                                    *x509.CertPool   // nil for the system's alone
+	ClientCertificate                        *tls.Certificate // nil for none
+	Headers                                  http.Header      // sent with every request, and secret
 	RequestTimeout                           time.Duration
 	MaxRetries                               int
 	// FirstPause is the wait before a first retry. Every other backoff is a multiple of it.
 	FirstPause time.Duration
 	Version    string
+	// Log, when set, is told of every attempt.
+	Log func(context.Context, Attempt)
 }
 
 // LongestPause is where backing off stops growing.
@@ -77,6 +86,9 @@ func Resolve(arguments Arguments, version string) (Settings, error) {
 		if !s.Roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(bundle, "\ufeff"))) {
 			return s, &SettingError{"ca_certificate", `holds no PEM certificate: give the text, unindented, and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
 		}
+	}
+	if err := s.resolveIngress(arguments); err != nil {
+		return s, err
 	}
 	if text := Setting("request_timeout", arguments.RequestTimeout); text != "" {
 		if s.RequestTimeout, err = time.ParseDuration(text); err != nil || s.RequestTimeout <= 0 {

@@ -8,7 +8,7 @@ import (
 
 func withEnvironment(t *testing.T, variables map[string]string) {
 	t.Helper()
-	for _, name := range []string{"endpoint", "api_key", "api_token", "client_id", "client_secret", "ca_certificate", "request_timeout", "max_retries"} {
+	for _, name := range []string{"endpoint", "api_key", "api_token", "client_id", "client_secret", "ca_certificate", "request_timeout", "max_retries", "client_certificate", "client_key", "headers"} {
 		t.Setenv(Variable(name), variables[name])
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -42,12 +43,16 @@ func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLa
 type attempt struct {
 	transport *http.Transport
 	userAgent string
+	headers   http.Header
+	log       func(context.Context, Attempt)
 }
 
-func newAttempt(s Settings) attempt {
+func newAttempt(s Settings, mutual *mutualTLS) attempt {
 	connectTimeout := min(s.RequestTimeout/2, 10*time.Second)
 	return attempt{
 		userAgent: "terraform-provider-serviceradar/" + s.Version,
+		headers:   s.Headers,
+		log:       s.Log,
 		// HTTP/1.1 only: over HTTP/2, every retry would go down the one connection that has silently died.
 		transport: &http.Transport{
 			Proxy: func(*http.Request) (*url.URL, error) { return s.Proxy() },
@@ -58,7 +63,7 @@ func newAttempt(s Settings) attempt {
 				return nil
 			},
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
-			TLSClientConfig:     &tls.Config{RootCAs: s.Roots, MinVersion: tls.VersionTLS12},
+			TLSClientConfig:     &tls.Config{RootCAs: s.Roots, GetClientCertificate: mutual.present, MinVersion: tls.VersionTLS12},
 			MaxIdleConnsPerHost: 128, // above any -parallelism in use
 			IdleConnTimeout:     30 * time.Second,
 		},
@@ -66,8 +71,22 @@ func newAttempt(s Settings) attempt {
 }
 
 func (a attempt) RoundTrip(request *http.Request) (*http.Response, error) {
+	started := time.Now()
+	response, err := a.exchange(request)
+	if a.log != nil {
+		made := Attempt{Method: request.Method, Path: request.URL.EscapedPath(), Elapsed: time.Since(started)}
+		if err == nil {
+			made.Status = response.StatusCode
+		}
+		a.log(request.Context(), made)
+	}
+	return response, err
+}
+
+func (a attempt) exchange(request *http.Request) (*http.Response, error) {
 	state := callOf(request.Context())
 	request = request.Clone(request.Context())
+	maps.Copy(request.Header, a.headers)
 	request.Header.Set("User-Agent", a.userAgent)
 	request.Header.Set("Accept", "application/json")
 	if request.Header.Get("Idempotency-Key") != "" {

@@ -37,7 +37,8 @@ func testLeaks(t *testing.T, credential string) {
 		extra = `ephemeral "serviceradar_access_token" "test" {}
 			` + clitest.Secret("token", "values_wo = { api_token = ephemeral.serviceradar_access_token.test.access_token }")
 	}
-	secrets := []string{w.Env["TF_VAR_credential"]}
+	w.Env["TF_VAR_certificate"], w.Env["TF_VAR_key"], w.Env["TF_VAR_gate"] = behindIngress(t, server)
+	secrets := []string{w.Env["TF_VAR_credential"], w.Env["TF_VAR_gate"], strings.Split(w.Env["TF_VAR_key"], "\n")[2]}
 	written := map[string]string{}
 
 	round := func(version, exit int, phrases ...string) {
@@ -48,7 +49,15 @@ func testLeaks(t *testing.T, credential string) {
 		w.Configure(fmt.Sprintf(`
 			variable "credential" { ephemeral = true }
 			variable "material" { ephemeral = true }
-			provider "serviceradar" { %s = var.credential }
+			variable "certificate" { ephemeral = true }
+			variable "key" { ephemeral = true }
+			variable "gate" { ephemeral = true }
+			provider "serviceradar" {
+				%s = var.credential
+				client_certificate = var.certificate
+				client_key = var.key
+				headers = { x-gate = var.gate, X-Unused = null }
+			}
 			`, credential) + extra +
 			clitest.Secret("test", "values_wo = { api_token = var.material }", fmt.Sprint("values_version = ", version)) +
 			clitest.Block("plugin_assignment", "test", `agent_uid = "edge-1"`, fmt.Sprintf("plugin_package_id = %q", packageID(t, server, "1.1.0")),

@@ -45,6 +45,8 @@ type Behavior struct {
 	LaxScopes bool
 	// PassiveProxy ignores bearer tokens on the routes that take nothing else.
 	PassiveProxy bool
+	// Ingress stands in front of the Server.
+	Ingress Ingress
 }
 
 type behaviorSwitch struct {

@@ -115,7 +115,7 @@ func Start(options Options) (*Server, error) {
 	s.seedPluginPackages()
 
 	s.http = &http.Server{
-		Handler:           http.HandlerFunc(s.receive),
+		Handler:           http.HandlerFunc(s.admit),
 		ReadHeaderTimeout: headerTimeout,
 		ErrorLog:          log.New(handshakeFilter{}, "emulator: ", 0),
 		ConnState: func(_ net.Conn, state http.ConnState) {
@@ -124,7 +124,7 @@ func Start(options Options) (*Server, error) {
 			}
 		},
 	}
-	secured := tls.NewListener(listener, identity.serverConfig())
+	secured := tls.NewListener(listener, s.ingressTLS(identity.serverConfig()))
 	s.workers.Go(func() { _ = s.http.Serve(secured) })
 	if options.Jobs > 0 {
 		s.workers.Go(s.runJobs)

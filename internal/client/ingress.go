@@ -1,0 +1,106 @@
+package client
+
+import (
+	"crypto/tls"
+	"encoding/pem"
+	"errors"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// resolveIngress checks the settings that are for what stands in front of ServiceRadar.
+func (s *Settings) resolveIngress(arguments Arguments) (err error) {
+	if s.Headers, err = resolveHeaders(arguments.Headers); err != nil {
+		return &SettingError{"headers", err.Error()}
+	}
+	certificate, key := plainPEM(Setting("client_certificate", arguments.ClientCertificate)), plainPEM(Setting("client_key", arguments.ClientKey))
+	switch {
+	case certificate == "" && key == "":
+		return nil
+	case certificate == "":
+		return &SettingError{"client_certificate", "is not set, and client_key needs it"}
+	case key == "":
+		return &SettingError{"client_key", "is not set, and client_certificate needs it"}
+	case !holdsPEM(certificate, "CERTIFICATE"):
+		return &SettingError{"client_certificate", `holds no PEM certificate: give the text and not a path, as in file("client.pem") or "$(cat client.pem)"`}
+	case !holdsPEM(key, "PRIVATE KEY"):
+		return &SettingError{"client_key", `holds no PEM private key: give the text and not a path, as in "$(cat client.key)"`}
+	case strings.Contains(key, "ENCRYPTED PRIVATE KEY-") || strings.Contains(key, "Proc-Type: 4,ENCRYPTED"):
+		return &SettingError{"client_key", "is encrypted: give it without its passphrase, as `openssl pkey -in client.key` prints it"}
+	}
+	pair, err := tls.X509KeyPair([]byte(certificate), []byte(key))
+	if err != nil { // the library's error may quote the input
+		return &SettingError{"client_key", "is not the key of the first certificate in client_certificate, or one of the two is damaged"}
+	}
+	s.ClientCertificate = &pair
+	return nil
+}
+
+// plainPEM takes out byte order marks and indentation, either of which hides a block from encoding/pem.
+func plainPEM(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\ufeff", ""), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func holdsPEM(text, kind string) bool {
+	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
+		if strings.HasSuffix(block.Type, kind) {
+			return true
+		}
+	}
+	return false
+}
+
+// mutualTLS presents the client certificate, and remembers that one was asked for, which explains a later refusal.
+type mutualTLS struct {
+	certificate *tls.Certificate
+	asked       atomic.Bool
+}
+
+// present ignores the list of issuers that a server sends, which is often incomplete.
+func (m *mutualTLS) present(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+	m.asked.Store(true)
+	if m.certificate == nil {
+		return &tls.Certificate{}, nil
+	}
+	return m.certificate, nil
+}
+
+func (m *mutualTLS) remedy() string {
+	if m.certificate == nil {
+		return "The server asks for a client certificate. Set client_certificate and client_key (or SERVICERADAR_CLIENT_CERTIFICATE and SERVICERADAR_CLIENT_KEY) to their PEM text."
+	}
+	return "The server may not accept client_certificate. Check that it has not expired, that the ingress trusts its issuer, and that any intermediate certificates follow it."
+}
+
+// explainFailure names the certificate when a server that asked for one ends the connection. Under TLS 1.3 the
+// refusal comes after the handshake, so a reset can overtake the alert.
+func (m *mutualTLS) explainFailure(e *Error) {
+	switch operation, _ := errors.AsType[*net.OpError](e.cause); {
+	case !m.asked.Load() || operation == nil || neverConnected(e.cause):
+	case operation.Op == "remote error":
+		e.Remedy, e.AtIngress = m.remedy(), true
+	default:
+		e.Remedy += " " + m.remedy()
+	}
+}
+
+// explainRefusal adds what an ingress may want to a refusal that is not ServiceRadar's.
+func (m *mutualTLS) explainRefusal(e *Error) {
+	const nginxBadCertificate, nginxNoCertificate = 495, 496
+	if e.Native || e.Code != "" {
+		return
+	}
+	if m.asked.Load() && slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, nginxBadCertificate, nginxNoCertificate}, e.Status) {
+		e.Remedy, e.AtIngress = e.Remedy+" "+m.remedy(), true
+	}
+	if e.Status < http.StatusBadRequest || e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden {
+		e.Remedy, e.AtIngress = e.Remedy+" If an ingress wants a service token, check headers (or SERVICERADAR_HEADERS).", true
+	}
+}
