@@ -20,6 +20,14 @@ func jsonAPIFamily() *family {
 		// Lists have no set order, and random IDs keep a client from finding one.
 		order:  byText("id"),
 		unique: [][]string{{"name"}},
+		// Older servers lack these attributes, so a rule shows them only when it was given them.
+		present: func(fields Object) {
+			for _, newer := range []string{"pack_id", "pack_version", "managed"} {
+				if fields[newer] == nil {
+					delete(fields, newer)
+				}
+			}
+		},
 		absent: func(*call) *reply {
 			return jsonAPIRefusal(http.StatusNotFound, "not_found", "No record was found with this id", "")
 		},
