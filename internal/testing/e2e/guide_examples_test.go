@@ -9,6 +9,9 @@ import (
 
 func TestTheGuidesMockedTestPasses(t *testing.T) {
 	t.Parallel()
+	if !clitest.IsOpenTofu() {
+		clitest.NeedsTerraform(t, "1.15") // the mock of Terraform 1.11.2 fails on any write-only argument
+	}
 	server := clitest.Server(t)
 	r := newGuideReader(t, server, "pipelines")
 	r.Env["SERVICERADAR_ENDPOINT"], r.Env["SERVICERADAR_API_TOKEN"] = "", ""

@@ -38,7 +38,7 @@ func TestMovedFromTheFirstPartyProvider(t *testing.T) {
 	w.Apply().Succeeds("has moved to", "0 added, 0 changed, 0 destroyed")
 	nothingWasWritten(t, server)
 	state := w.Read("terraform.tfstate")
-	if strings.Contains(state, "carverauto") || strings.Count(state, `"name": "moved"`) != 4 {
+	if strings.Contains(state, "carverauto") || strings.Count(state, `"moved"`) != 4 {
 		t.Errorf("want four resources, all of this provider:\n%s", state)
 	}
 	w.Settled()
