@@ -51,6 +51,9 @@ type Request struct {
 	GiveUp func(*Error) bool
 	// Doubtful recognises a response that the route also gives to a caller whose token it did not accept.
 	Doubtful func(status int, body []byte) bool
+	// Witness is a read that only an accepted token gets a 200 from that is not Doubtful. It is tried before the
+	// rate-limited route.
+	Witness *Request
 }
 
 // Response is what the server said.
@@ -99,7 +102,7 @@ func (c *Client) sendAuthenticated(ctx context.Context, request Request) (respon
 	if response, err = c.send(ctx, request, token); err != nil {
 		return nil, token, err
 	}
-	if request.Doubtful != nil && request.Doubtful(response.Status, response.Body) {
+	if request.Doubtful != nil && request.Doubtful(response.Status, response.Body) && !c.witnessed(ctx, request.Witness, token) {
 		if err := c.verifyToken(ctx, token); err != nil {
 			return nil, token, err
 		}

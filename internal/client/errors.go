@@ -58,6 +58,14 @@ func AsError(err error) *Error {
 
 const notServiceRadar = "The answer did not come from ServiceRadar's API. Check the endpoint, and any proxy, ingress or login page in front of it: /api and /oauth/token must reach ServiceRadar."
 
+// suffixRemedy is for an endpoint that ends in /api. That is not refused, since a proxy may serve ServiceRadar there.
+func (s *call) suffixRemedy() string {
+	if !strings.Contains(s.url, "/api/api/") && !strings.Contains(s.url, "/api/oauth/") && !strings.Contains(s.url, "/api/health/") {
+		return ""
+	}
+	return "The endpoint ends in /api, which the provider adds itself. Remove that suffix."
+}
+
 func (s *call) subject() string {
 	if s.attempts > 1 {
 		return fmt.Sprintf("%s %s (%d attempts)", s.method, s.url, s.attempts)
@@ -97,7 +105,7 @@ func (s *call) failure(err error) *Error {
 // Unexpected describes a successful response whose body is not what the API sends.
 func (r *Response) Unexpected(why error) *Error {
 	return &Error{
-		Status: r.Status, MayHaveLanded: !r.call.isRead(), Remedy: notServiceRadar,
+		Status: r.Status, MayHaveLanded: !r.call.isRead(), Remedy: cmp.Or(r.call.suffixRemedy(), notServiceRadar),
 		Reason: fmt.Sprintf("%s answered %d with %s: %s.", r.call.subject(), r.Status, r.describeBody(), redact(why.Error(), r.call.secrets)),
 	}
 }
@@ -142,6 +150,8 @@ func (r *Response) statusError() error {
 func (r *Response) remedy(e *Error) string {
 	s := r.call
 	switch {
+	case s.suffixRemedy() != "" && (e.Status == http.StatusNotFound || !e.Native && !e.Transient):
+		return s.suffixRemedy()
 	case e.Status < 400:
 		location, _, _ := strings.Cut(r.Header.Get("Location"), "?")
 		return fmt.Sprintf("It redirects to %q, and no redirect is followed. Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))

@@ -83,7 +83,7 @@ func Resolve(arguments Arguments, version string) (Settings, error) {
 		if s.Roots, err = x509.SystemCertPool(); err != nil {
 			return s, &SettingError{"ca_certificate", "cannot be added to the system's roots: " + err.Error()}
 		}
-		if !s.Roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(bundle, "\ufeff"))) {
+		if !s.Roots.AppendCertsFromPEM([]byte(separateBlocks(bundle))) {
 			return s, &SettingError{"ca_certificate", `holds no PEM certificate: give the text, unindented, and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
 		}
 	}
@@ -136,6 +136,11 @@ func (s *Settings) resolveCredential(arguments Arguments) error {
 		return &SettingError{"client_secret", "is not set, and client_id needs it"}
 	}
 	return nil
+}
+
+// separateBlocks mends PEM files that were joined. A PEM reader silently skips a block that does not start its line.
+func separateBlocks(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\ufeff", ""), "----------BEGIN", "-----\n-----BEGIN")
 }
 
 // parseEndpoint gives every spelling of an endpoint one form, because state remembers it.

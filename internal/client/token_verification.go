@@ -18,6 +18,15 @@ type tokenVerification struct {
 	verifiedAt time.Time
 }
 
+// witnessed reports whether a witness shows that the token is still accepted.
+func (c *Client) witnessed(ctx context.Context, witness *Request, token string) bool {
+	if witness == nil {
+		return false
+	}
+	response, err := c.send(ctx, *witness, token)
+	return err == nil && response.Status == http.StatusOK && !witness.Doubtful(response.Status, response.Body)
+}
+
 // verifyToken shows that a token was good when a response was given, by using it afterwards on a route that refuses
 // a bad one. That route is rate-limited, so callers that wait together share one request.
 func (c *Client) verifyToken(ctx context.Context, token string) error {

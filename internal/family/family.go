@@ -69,7 +69,7 @@ type Call struct {
 // Page is one answer to a list call.
 type Page struct {
 	Rows []Record
-	Next string // the cursor of the following page; empty on the last
+	Next string // the following page's cursor or, in a family that is not Paged, its query; empty on the last
 }
 
 // TypeName is the name of the resource and of the single data source.

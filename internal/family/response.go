@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ const (
 	dataMember       = "data"
 	attributesMember = "attributes"
 	typeMember       = "type"
+	linksMember      = "links"
 	cursorMember     = "next_cursor"
 )
 
@@ -56,6 +58,11 @@ func (f *Family) DecodePage(body []byte) (page Page, err error) {
 				return Page{}, fmt.Errorf("%s: %w", cursorMember, err)
 			}
 		}
+		if !f.Paged {
+			if page.Next, err = nextQuery(envelope[linksMember]); err != nil {
+				return Page{}, err
+			}
+		}
 		body = envelope[f.Envelope.Rows]
 	}
 	var rows []rawObject
@@ -69,6 +76,23 @@ func (f *Family) DecodePage(body []byte) (page Page, err error) {
 		}
 	}
 	return page, nil
+}
+
+// nextQuery returns the query of `links.next`. Its host and path are ignored: behind a proxy they are not the
+// endpoint's, and a credential goes nowhere else.
+func nextQuery(links json.RawMessage) (string, error) {
+	next := Members(string(links))["next"]
+	if href := Members(string(next))["href"]; href != nil {
+		next = href
+	}
+	if absent(next) {
+		return "", nil
+	}
+	text, err := decodeText(next)
+	if link, invalid := url.Parse(text); err == nil && invalid == nil && (text == "" || len(link.Query()) > 0) {
+		return link.Query().Encode(), nil
+	}
+	return "", errors.New("links.next names no page")
 }
 
 // innerObject returns an empty object for a member that is absent.

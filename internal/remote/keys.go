@@ -65,3 +65,16 @@ func hasKey(f *family.Family, object family.Record) bool {
 	}
 	return f.Key == "" || f.KeyOf(object) != ""
 }
+
+// missingIdentity names an attribute that every object is found by and that this one lacks; "" when there is none.
+// Believing such an answer would plan to replace the object.
+func missingIdentity(f *family.Family, object family.Record) string {
+	for i, name := range f.FindBy {
+		a := f.Attribute(name)
+		promised := a.Mode == family.Required && (i == 0 || a.EmptyWhenAbsent)
+		if promised && a.Type.Equal(types.StringType) && object.Text(name) == "" {
+			return name
+		}
+	}
+	return ""
+}

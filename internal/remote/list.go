@@ -32,6 +32,9 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, re
 		if !hasKey(f, row) {
 			return page, answer.Unexpected(errors.New("it lists something without a " + KeyName(f)))
 		}
+		if name := missingIdentity(f, row); name != "" {
+			return page, answer.Unexpected(fmt.Errorf("the %s %s in it has no %s", f.Noun, f.KeyOf(row), name))
+		}
 		s.settle(f, row, "")
 	}
 	return page, nil
@@ -95,23 +98,47 @@ func hasOtherSpellings(text string) bool {
 	return !norm.NFD.IsNormalString(text) || strings.Contains(text, "\n")
 }
 
+// maxPages ends a listing whose cursors never repeat and never stop.
+const maxPages = 1000
+
 func (s *Store) pages(ctx context.Context, f *family.Family, filters family.Record) ([]family.Record, error) {
 	var rows []family.Record
 	call := family.Call{Values: filters, Limit: f.ListCap}
-	for {
+	cursors, listed := map[string]bool{}, map[string]bool{}
+	for range maxPages {
 		page, err := s.page(ctx, f, call, client.RetryTransient)
 		if err != nil {
 			return nil, err
 		}
-		if !f.Paged && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
+		if !f.Paged && page.Next == "" && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
 			unused := slices.DeleteFunc(slices.Clone(f.Filters), filters.Has)
 			return nil, &CapError{What: strings.ReplaceAll(f.Plural, "_", " "), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
 		}
-		rows = append(rows, page.Rows...)
+		for _, row := range page.Rows {
+			// Pages that are cut by offset overlap when a row is added between them.
+			if key := f.KeyOf(row); !listed[key] {
+				listed[key], rows = true, append(rows, row)
+			}
+		}
 		if call.After = page.Next; call.After == "" {
 			return rows, nil
 		}
+		if cursors[call.After] {
+			return nil, endlessList(f, "its cursor leads back to an earlier page")
+		}
+		cursors[call.After] = true
 	}
+	return nil, endlessList(f, fmt.Sprintf("it goes on after %d pages", maxPages))
+}
+
+func endlessList(f *family.Family, why string) error {
+	return fmt.Errorf("the list at %s does not end: %s. Check for a proxy that caches answers or drops the query", f.Path, why)
+}
+
+// ListsNothing reports whether a family's whole collection is empty, as far as this account can see.
+func (s *Store) ListsNothing(ctx context.Context, f *family.Family) (bool, error) {
+	page, err := s.page(ctx, f, family.Call{After: oneRow}, client.RetryNever)
+	return len(page.Rows) == 0, err
 }
 
 // CapError says that a list reached the server's cap, past which rows are dropped without notice.

@@ -88,7 +88,7 @@ func (s *Store) WriteUnless(ctx context.Context, f *family.Family, operation *fa
 	}
 	if operation == f.Delete {
 		members := family.Members(string(answer.Body))
-		if slices.ContainsFunc(operation.Members, func(name string) bool { return members[name] == nil }) {
+		if slices.ContainsFunc(operation.Members, func(name string) bool { return members[name] == nil || string(members[name]) == "null" }) {
 			return Written{}, answer.Unexpected(errors.New("it does not confirm the delete"))
 		}
 		return Written{}, nil
@@ -124,26 +124,37 @@ func (s *Store) exchange(ctx context.Context, f *family.Family, operation *famil
 		return nil, err
 	}
 	request := client.Request{
-		Status: operation.Status, Permission: operation.Permission, Retry: policy.Retry, GiveUp: policy.GiveUp, List: operation == f.List, ReadOnly: operation.ReadOnly,
+		Status: operation.Status, Permission: operation.Permission, Retry: policy.Retry, GiveUp: policy.GiveUp, List: operation == f.List || takesJSON(f), ReadOnly: operation.ReadOnly,
 		Secrets: slices.Collect(maps.Values(call.Material)),
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
+			if operation == f.List && !f.Paged && call.After != "" {
+				c = withQuery(c, call.After)
+			}
 			return operation.Send(ctx, c, call)
 		},
 	}
 	if f.EmptyWhenUnauthenticated {
 		request.Doubtful = func(status int, body []byte) bool {
-			if request.List && status == http.StatusOK {
+			if operation == f.List && status == http.StatusOK {
 				page, err := f.DecodePage(body)
 				return err == nil && len(page.Rows) == 0
 			}
 			return status == http.StatusForbidden || status == http.StatusNotFound && call.ID != ""
 		}
+		if call.ID != "" || len(call.Values) > 0 {
+			request.Witness = witness(f)
+		}
 	}
 	answer, err := s.Client.Do(ctx, request)
-	if refusal := client.AsError(err); refusal.NotFound() && call.ID == "" {
+	if refusal := client.AsError(err); refusal.NotFound() && call.ID == "" && refusal.Remedy == "" {
 		refusal.Remedy = fmt.Sprintf("The server has no route %s: it is too old for %s, or the endpoint is not ServiceRadar's. Upgrade ServiceRadar, or leave that type out.", f.Path, f.TypeName())
 	}
 	return answer, err
+}
+
+// takesJSON reports a family with free-form arguments, whose single objects can be as large as a list.
+func takesJSON(f *family.Family) bool {
+	return slices.ContainsFunc(f.Attributes, func(a family.Attribute) bool { return a.IsJSON() && a.Mode != family.Computed })
 }
 
 // decode refuses JSON that is not the object asked for. An empty key accepts any object.
@@ -154,6 +165,9 @@ func (s *Store) decode(f *family.Family, answer *client.Response, key string) (f
 	}
 	if !hasKey(f, object) || key != "" && !strings.EqualFold(f.KeyOf(object), key) {
 		return nil, answer.Unexpected(fmt.Errorf("it is not the %s that was asked for", f.Noun))
+	}
+	if name := missingIdentity(f, object); name != "" {
+		return nil, answer.Unexpected(fmt.Errorf("the %s in it has no %s", f.Noun, name))
 	}
 	s.settle(f, object, answer.Header.Get("ETag"))
 	return object, nil
