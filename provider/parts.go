@@ -11,6 +11,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/text"
 )
 
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
@@ -54,6 +55,10 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	// The hook goes before the secret, which adds material to the writes as the hook left them. The writer goes after
 	// it, since a tag vouches for state as all the others left it.
 	p.Overlays = append(guards, creator)
+	p.Overlays = append(p.Overlays, text.Arguments{Matcher: hook.Matcher})
+	if f.EmptyWhenUnauthenticated {
+		p.Overlays = append(p.Overlays, guard.Visibility{})
+	}
 	if len(f.Exclusive) > 0 {
 		p.Overlays = append(p.Overlays, exclusive.Arguments{})
 	}

@@ -63,8 +63,7 @@ func expected(what string, err error) error {
 func (a *Attribute) decodeString(raw json.RawMessage) (string, error) {
 	switch typeName := jsonType(string(raw[:1])); {
 	case a.IsJSON(), typeName != JSONString && a.Limits.accepts(typeName):
-		compact, err := json.Marshal(raw)
-		return string(compact), err
+		return canonicalJSON(string(raw))
 	case a.IsOpen():
 		text, err := decodeText(raw)
 		return a.Limits.openText(text), err

@@ -46,9 +46,13 @@ func encoded[T any](value T) json.RawMessage { return json.RawMessage(Document(v
 func (a *Attribute) encodeString(text string) json.RawMessage {
 	switch {
 	case a.IsOpen():
-		return a.Limits.openJSON(text)
-	case a.IsJSON() && json.Valid([]byte(text)):
-		return encoded(json.RawMessage(text))
+		text = string(a.Limits.openJSON(text))
+	case !a.IsJSON():
+		return encoded(text)
+	}
+	// The server is not left to choose between two members with one key.
+	if document, err := canonicalJSON(text); err == nil {
+		return json.RawMessage(document)
 	}
 	return encoded(text)
 }

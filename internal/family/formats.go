@@ -2,7 +2,6 @@ package family
 
 import (
 	"crypto/x509"
-	"encoding/json"
 	"encoding/pem"
 	"fmt"
 	"net/mail"
@@ -30,9 +29,8 @@ func IsUUID(text string) bool { return len(text) == 36 && uuid.Validate(text) ==
 
 // formats have a function each that completes "The value ..." with what is wrong, or returns "".
 var formats = map[string]func(text string) string{
-	FormatUUID: unless(IsUUID, "must be a UUID, such as 3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"),
-	FormatJSONObject: unless(func(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) },
-		`must be a JSON object, such as jsonencode({ key = "value" })`),
+	FormatUUID:         unless(IsUUID, "must be a UUID, such as 3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"),
+	FormatJSONObject:   jsonObjectProblem,
 	FormatHTTPSURL:     unless(parses(url.Parse), "is not a well-formed URL"),
 	FormatCertificates: certificatesProblem,
 	FormatDateTime:     unless(isTime(time.RFC3339), "must be a time such as 2030-01-31T09:00:00Z"),
@@ -74,6 +72,11 @@ func parses[T any](parse func(string) (T, error)) func(string) bool {
 
 func isTime(layout string) func(string) bool {
 	return parses(func(text string) (time.Time, error) { return time.Parse(layout, text) })
+}
+
+// separateCertificates mends files that were joined. A PEM reader silently skips a block that does not start its line.
+func separateCertificates(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\ufeff", ""), "----------BEGIN", "-----\n-----BEGIN")
 }
 
 // certificatesProblem leaves expiry to the server: a rule with an expired certificate must still be planned.

@@ -3,16 +3,7 @@ package family
 import (
 	"encoding/json"
 	"strings"
-
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
-
-// SameJSON reports whether two texts are the same JSON value, as Terraform's jsondecode sees them.
-func SameJSON(x, y string) bool {
-	var left, right ctyjson.SimpleJSONValue
-	return x == y || json.Unmarshal([]byte(x), &left) == nil && json.Unmarshal([]byte(y), &right) == nil &&
-		left.RawEquals(right.Value)
-}
 
 // Members splits a JSON object. Anything else has no members.
 func Members(document string) map[string]json.RawMessage {

@@ -36,6 +36,9 @@ type Limits struct {
 
 // Clean returns text as it is sent, without what editors, heredocs and shells add to it.
 func (l Limits) Clean(text string) string {
+	if l.Format == FormatCertificates {
+		text = separateCertificates(text)
+	}
 	if !l.Verbatim {
 		text = trimmed(text)
 	}
@@ -43,7 +46,7 @@ func (l Limits) Clean(text string) string {
 	text = norm.NFC.String(text)
 	switch {
 	case l.LowerCase || l.Format == FormatUUID:
-		return strings.ToLower(text)
+		return norm.NFC.String(strings.ToLower(text))
 	case l.Format == FormatHTTPSURL:
 		return withoutDefaultPort(text)
 	case slices.Contains(l.Enum, text):
@@ -55,9 +58,11 @@ func (l Limits) Clean(text string) string {
 	return text
 }
 
+func isPadding(c rune) bool { return c == '\ufeff' || unicode.IsSpace(c) }
+
 // trimmed leaves nothing that a second call would remove, so a cleaned value equals the server's copy of it.
 func trimmed(text string) string {
-	text = strings.TrimFunc(text, func(c rune) bool { return c == '\ufeff' || unicode.IsSpace(c) })
+	text = strings.TrimFunc(text, isPadding)
 	if !strings.Contains(text, "\r\n") {
 		return text
 	}
@@ -67,13 +72,23 @@ func trimmed(text string) string {
 // TextProblem completes "The value ..." with what is wrong, or returns "". It never repeats the text, which may
 // be a password in the wrong place.
 func (l Limits) TextProblem(text string) string {
+	written := text
+	if (l.Format == FormatJSONObject || len(l.Accepts) > 0) && len(text) > maxJSONBytes {
+		return tooLarge(text)
+	}
 	switch text = l.Clean(text); {
+	case strings.ContainsRune(text, 0):
+		return holdsNUL
 	case text == "" && l.NotBlank:
 		return "must not be empty or only white space"
 	case text == "" && !l.Verbatim:
 		return ""
 	case len(l.Accepts) > 0:
 		return l.openProblem(text)
+	case l.Format == FormatJSONObject:
+		// Lines are counted as they were written, with the blank ones that cleaning takes from the start.
+		start := strings.IndexFunc(written, func(c rune) bool { return !isPadding(c) })
+		text = strings.Repeat("\n", strings.Count(written[:start], "\n")) + text
 	}
 	return l.cleanTextProblem(text)
 }

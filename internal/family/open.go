@@ -64,6 +64,13 @@ func (l Limits) openText(held string) string {
 // openProblem applies the limits of whichever type the cleaned text stands for.
 func (l Limits) openProblem(text string) string {
 	document := l.openJSON(text)
+	// JSON that is too deep for the parser would otherwise pass for a string.
+	if (l.accepts(JSONObject) || l.accepts(JSONArray)) && jsonLimitProblem(text) == tooDeep {
+		return tooDeep
+	}
+	if problem := jsonLimitProblem(string(document)); problem != "" {
+		return problem
+	}
 	switch typeName := jsonType(string(document)); {
 	case !l.accepts(typeName):
 		return "must be of one of these types: " + strings.Join(l.Accepts, ", ")
@@ -71,7 +78,7 @@ func (l Limits) openProblem(text string) string {
 		held, _ := decodeText(document) // openJSON returns valid JSON
 		return l.cleanTextProblem(held)
 	case typeName == JSONNumber:
-		number, _ := strconv.ParseFloat(text, 64) // a number past the range is infinite, and so past any bound
+		number, _ := strconv.ParseFloat(text, 64) // the range has been checked
 		if number != math.Trunc(number) && !slices.Contains(l.Accepts, JSONNumber) {
 			return "must not have a fraction"
 		}

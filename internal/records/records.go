@@ -34,7 +34,10 @@ func Read(ctx context.Context, object attr.Type, raw tftypes.Value, diags *diag.
 	record := make(family.Record, len(members))
 	for name, attributeType := range attributeTypes(object) {
 		value, err := attributeType.ValueFromTerraform(ctx, members[name])
-		reportBug(diags, err)
+		if reportBug(diags, err); err != nil {
+			// A rule that spans attributes must not take the value for one that was left out.
+			value, _ = attributeType.ValueFromTerraform(ctx, tftypes.NewValue(attributeType.TerraformType(ctx), tftypes.UnknownValue))
+		}
 		record[name] = value
 	}
 	return record

@@ -8,7 +8,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
@@ -32,7 +31,7 @@ func Plugin(version string, arguments []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(128 << 20) // a soft limit: near it, the collector goes back to working hard
 	}
-	plugin := providerserver.NewProtocol6(&provider.Provider{Version: version})()
+	plugin := provider.Server(&provider.Provider{Version: version})
 	var options []tf6server.ServeOpt
 	if debugging(arguments) {
 		options = append(options, tf6server.WithManagedDebug())

@@ -26,6 +26,8 @@ type Hook struct {
 	Placeholders func(object family.Record) family.Record
 	// Credentials tells export what to look for inside a JSON attribute.
 	Credentials *Credentials
+	// Matcher is the argument whose default matches nothing.
+	Matcher *family.Attribute
 }
 
 func stateless(overlay lifecycle.Overlay) func() lifecycle.Overlay {
@@ -33,8 +35,9 @@ func stateless(overlay lifecycle.Overlay) func() lifecycle.Overlay {
 }
 
 var byFamily = map[*family.Family]Hook{
-	families.AlertRule:               {Overlay: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder},
 	families.AnsibleRepository:       {Overlay: stateless(repositoryHook{})},
+	families.AlertRule:               {Overlay: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder, Matcher: families.AlertRuleFields.Match.Attribute()},
+	families.EventRule:               {Matcher: families.EventRuleFields.Match.Attribute()},
 	families.NetworkCredentialSecret: {Overlay: stateless(secretHook{})},
 	families.PluginAssignment:        {Overlay: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
 	families.RoleProfile:             {Overlay: stateless(roleProfileHook{})},

@@ -107,6 +107,11 @@ func (c *call) document() (Object, *reply) {
 	if err != nil {
 		return nil, plainRefusal(http.StatusBadRequest)
 	}
+	if holdsNUL(body) && c.table.dialect == strict {
+		return nil, invalidRequest("text must not hold a NUL")
+	} else if holdsNUL(body) {
+		return nil, plainRefusal(http.StatusInternalServerError)
+	}
 	if c.table.dialect == jsonAPI {
 		return c.attributesOf(body)
 	}

@@ -71,7 +71,7 @@ func (c *call) acceptField(accepted Object, name string, value any, schema *open
 	if f := checkValue(value, property); f != nil && !c.skipsCheck(f, name) {
 		return f
 	}
-	accepted[name] = value
+	accepted[name] = withDoubles(value)
 	return nil
 }
 

@@ -70,6 +70,11 @@ func (c *call) attributesOf(document Object) (Object, *reply) {
 func (c *call) resource(stored *row) Object {
 	attributes := c.render(stored)
 	delete(attributes, "id")
+	for name, value := range attributes {
+		if members, isObject := value.(map[string]any); isObject {
+			attributes[name] = jsonb(members)
+		}
+	}
 	return Object{
 		"id": stored.id(), "type": c.table.resourceType, "attributes": attributes,
 		"relationships": Object{}, "links": Object{}, "meta": Object{},

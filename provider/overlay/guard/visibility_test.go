@@ -1,0 +1,20 @@
+package guard_test
+
+import (
+	"testing"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
+)
+
+func TestAbsenceFromAnEmptyCollectionIsDoubted(t *testing.T) {
+	b := overlaytest.New(t, families.EventRule)
+	alone, among := b.Change(overlaytest.Text("name", "gone"), nil), b.Change(overlaytest.Text("name", "gone"), nil)
+	guard.Visibility{}.Absent(alone)
+	b.Insert(emulator.Object{"name": "other"})
+	guard.Visibility{}.Absent(among)
+	overlaytest.Says(t, alone, "may be hidden")
+	overlaytest.Says(t, among)
+}

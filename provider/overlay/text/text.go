@@ -1,0 +1,40 @@
+// Package text checks the text arguments for which the contract has no rule.
+package text
+
+import (
+	"reflect"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Arguments refuses text that the server cannot store, and warns of an empty string that leaves a rule idle.
+type Arguments struct {
+	lifecycle.Base
+	// Matcher is the argument whose default matches nothing; nil for none.
+	Matcher *family.Attribute
+}
+
+// Validate implements lifecycle.Validator.
+func (o Arguments) Validate(c *lifecycle.Change) {
+	for _, name := range c.Family.Writable() {
+		c.Family.Attribute(name).Walk(path.Root(name), c.Config[name], func(at path.Path, a *family.Attribute, value attr.Value) {
+			// An element of a collection, and a value with limits, has a validator in the schema.
+			step, _ := at.Steps().LastStep()
+			if _, isMember := step.(path.PathStepAttributeName); !isMember || !a.Type.Equal(types.StringType) || !reflect.ValueOf(a.Limits).IsZero() {
+				return
+			}
+			if problem := a.Limits.Problem(value); problem != "" {
+				c.Diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
+			}
+		})
+	}
+	if a := o.Matcher; a != nil && family.Known(c.Config[a.Name]) && a.Limits.Clean(c.Config.Text(a.Name)) == "" {
+		c.Diags.AddAttributeWarning(path.Root(a.Name), "Empty "+a.Name+" matches nothing",
+			"An empty string stands for the default, {}, with which this "+c.Family.Noun+" never fires. Check the variable or file that the value comes from.")
+	}
+}
