@@ -22,7 +22,7 @@ resource "serviceradar_event_rule" "test" {
   event = "{\n\"a\": 1,\n}"
 }`)
 	w.Run("validate").Fails("Invalid value for bucket_seconds", "85.71428571 is not a whole number", "80.5 is not a whole number",
-		"Invalid value for threshold", "Give a whole number", "NUL", "Empty match matches nothing", "on its line 3").
+		"Invalid value for threshold", "Give a whole number", "NUL", "matches no log and no event", "on its line 3").
 		Without("bug in the provider").WithoutValues("error in the provider")
 
 	w.Configure(clitest.Secret("test", "provider = serviceradar.other") + `

@@ -34,7 +34,7 @@ func (o Arguments) Validate(c *lifecycle.Change) {
 		})
 	}
 	if a := o.Matcher; a != nil && family.Known(c.Config[a.Name]) && a.Limits.Clean(c.Config.Text(a.Name)) == "" {
-		c.Diags.AddAttributeWarning(path.Root(a.Name), "Empty "+a.Name+" matches nothing",
-			"An empty string stands for the default, {}, with which this "+c.Family.Noun+" never fires. Check the variable or file that the value comes from.")
+		c.Diags.AddAttributeWarning(path.Root(a.Name), "Empty "+a.Name+" stands for {}",
+			"The default, {}, matches no log and no event, and in an alert rule for metrics every sample. Check the variable or file that the value comes from.")
 	}
 }
