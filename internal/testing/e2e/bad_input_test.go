@@ -10,11 +10,12 @@ import (
 func TestBadInputIsNamed(t *testing.T) {
 	t.Parallel()
 	w := clitest.NewWorkspace(t, clitest.Server(t))
-	w.Configure(clitest.Secret("test", `description = "a\u0000"`) + clitest.Rule("test", `allowed_ports = [22, 80.5]`) + `
+	w.Configure(clitest.Secret("test") + clitest.Rule("test", `allowed_ports = [22, 80.5]`) + `
 resource "serviceradar_alert_rule" "test" {
   name           = "test"
   bucket_seconds = 600 / 7
   threshold      = 9223372036854775808
+  description    = "a\u0000"
 }
 resource "serviceradar_event_rule" "test" {
   name  = "test"
