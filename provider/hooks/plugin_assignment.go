@@ -73,11 +73,17 @@ func refuseUnreadable(c *lifecycle.Change, err error) {
 
 // Review also looks at params whose edit would send nothing, or a secret put there would pass in silence.
 func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
+	warnOfKeptSecrets(c)
 	if c.Destroys() || c.Updates() && !c.Rewrites && len(c.Changed) == 0 && assignment.Params.Attribute().Same(orDefault(assignment.Params, c.Config), assignment.Params.In(c.Prior)) {
 		return
 	}
+	if c.Creates() {
+		checkAgent(ctx, c)
+	}
 	if c.Replacement != nil {
-		refuseAbsentAgent(ctx, c)
+		guardBindings(c, c.Replacement.Prior, c.Diags.AddAttributeError)
+	} else if c.Updates() && len(c.Forcing) == 0 {
+		guardBindings(c, c.Prior, c.Diags.AddAttributeWarning) // an error would stop `terraform destroy`
 	}
 	planned, err := packageOf(ctx, c.Store, c.Planned)
 	if err != nil && c.Updates() {
@@ -94,25 +100,36 @@ func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
 		c.Diags.AddAttributeError(assignment.PluginPackageId.Path(), "Plugin package is not approved", fmt.Sprintf(
 			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version, planned.PluginId, planned.Status))
 	}
+	if c.Replacement != nil {
+		refuseRival(ctx, c, planned)
+	}
 	checkSecrets(c, planned)
+	checkParams(c, planned)
 }
 
-// BeforeWrite sends no update whose params could not be checked for secrets.
+// BeforeWrite sends params as the UI would, and sends nothing that could not be checked for secrets.
 func (assignmentHook) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	if !c.Updates() || len(*writes) == 0 && secret.Keys(c) == nil {
+	if len(*writes) == 0 && secret.Keys(c) == nil {
 		return
 	}
-	if planned, err := packageOf(ctx, c.Store, c.Planned); err != nil {
+	planned, err := packageOf(ctx, c.Store, c.Planned)
+	if err != nil {
 		refuseUnreadable(c, err)
-	} else {
+		return
+	}
+	if c.Updates() {
 		checkSecrets(c, planned)
+		guardBindings(c, c.Prior, c.Diags.AddAttributeError)
+	}
+	for i := range *writes {
+		completeParams(c, schemaOf(planned), &(*writes)[i])
 	}
 }
 
 func checkSecrets(c *lifecycle.Change, planned api.PluginPackage) {
 	properties := schemaOf(planned).Properties
-	for key := range family.Members(assignment.Params.In(c.Config).ValueString()) {
-		if properties[key].SecretRef {
+	for key, raw := range family.Members(assignment.Params.In(c.Config).ValueString()) {
+		if properties[key].SecretRef && !isBinding(raw) {
 			c.Diags.AddAttributeError(assignment.Params.Path(), fmt.Sprintf("Secret parameter %q in params", key),
 				"Whatever is in params is stored in state. Move it to params_wo, and raise params_version.")
 		}

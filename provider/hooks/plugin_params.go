@@ -14,12 +14,14 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// paramSchema is the part of a package's JSON Schema that changes what the server stores.
+// paramSchema is the part of a package's JSON Schema that changes what the UI stores.
 type paramSchema struct {
 	Type       json.RawMessage        `json:"type"`
 	Default    json.RawMessage        `json:"default"`
 	SecretRef  bool                   `json:"secretRef"`
 	Properties map[string]paramSchema `json:"properties"`
+	Items      *paramSchema           `json:"items"`
+	Required   []string               `json:"required"`
 }
 
 func schemaOf(p api.PluginPackage) (schema paramSchema) {
@@ -70,7 +72,7 @@ func (n paramsNormalizer) Held(object, known family.Record) family.Record {
 	return n.Declared(object)
 }
 
-// declared drops an object's secrets and defaults, and gives what is left the schema's types.
+// declared drops an object's secrets, defaults and blank strings, and gives what is left the schema's types.
 func (s paramSchema) declared(document string) string {
 	members := family.Members(document)
 	for key, raw := range members {
@@ -78,7 +80,8 @@ func (s paramSchema) declared(document string) string {
 		value, fallback := property.coerced(string(raw)), property.coerced(string(property.Default))
 		onlyDefaults := property.Properties != nil && value == "{}"
 		defaulted := family.SameJSON(value, fallback) || value == "null" && fallback != ""
-		if property.SecretRef || families.PluginAssignment.Material.IsReference(raw) || onlyDefaults || defaulted {
+		blank := value == `""` && fallback == ""
+		if property.SecretRef && !isBinding(raw) || blank || families.PluginAssignment.Material.IsReference(raw) || onlyDefaults || defaulted {
 			delete(members, key)
 		} else {
 			members[key] = json.RawMessage(value)
@@ -88,12 +91,14 @@ func (s paramSchema) declared(document string) string {
 }
 
 func (s paramSchema) coerced(value string) string {
-	if value == "" || value == "null" || value[0] == '[' {
+	if value == "" || value == "null" {
 		return value
 	}
 	var text string
 	isText := json.Unmarshal([]byte(value), &text) == nil
 	switch kind := string(s.Type); {
+	case value[0] == '[':
+		return s.eachItem(value, paramSchema.coerced)
 	case value[0] == '{':
 		if s.Properties != nil {
 			return s.declared(value)

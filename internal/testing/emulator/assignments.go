@@ -82,5 +82,8 @@ func (s *Server) applyPackage(before, after *row) []string {
 	if before != nil && reflect.DeepEqual(before.fields["params"], after.fields["params"]) {
 		return nil
 	}
+	if s.options.NormalizesParams {
+		after.fields["params"] = normalized(assigned.fields.child("config_schema"), map[string]any(after.fields.child("params")))
+	}
 	return settleParams(assigned.fields.child("config_schema"), before, after)
 }

@@ -30,8 +30,17 @@ func TestAssignmentRefusals(t *testing.T) {
 	h.delete(PluginAssignments, id).expect(204)
 }
 
-func TestAssignmentParams(t *testing.T) {
+func TestParamsAreStoredAsSent(t *testing.T) {
 	h := start(t, Options{})
+	params := Object{"url": "https://example.com", "api_key": "credentialref:network-credential-secret:" + unknownID}
+	h.post(PluginAssignments, Object{"params": params.with(Object{"retries": "5"})}).expect(422, "params")
+	id := h.post(PluginAssignments, Object{"params": params}).expect(201, "!retries", "credentialref:").object().Text("id")
+	h.SaveInUI(id, nil)
+	h.get(urlOf(PluginAssignments, id)).expect(200, `"retries":3`, "credentialref:")
+}
+
+func TestAssignmentParams(t *testing.T) {
+	h := start(t, Options{NormalizesParams: true})
 	params := Object{"url": "https://example.com"}
 	id := h.post(PluginAssignments, Object{"params": params.with(Object{"retries": "5", "api_key": "plaintext"})}).
 		expect(201, `"retries":5`, `"verify_tls":true`, "secretref:api_key:", "!plaintext", `"plugin_id":"http-probe"`).object().Text("id")

@@ -22,14 +22,8 @@ func settleParams(schema Object, before, after *row) []string {
 	params, properties := after.fields.child("params").with(nil), schema.child("properties")
 	after.material = map[string]string{}
 	for name := range properties {
-		property := properties.child(name)
-		switch {
-		case property.flag("secretRef"):
+		if properties.child(name).flag("secretRef") {
 			sealParam(name, params, before, after)
-		case params[name] != nil:
-			params[name] = coerce(params[name], property.Text("type"))
-		case property["default"] != nil:
-			params[name] = property["default"]
 		}
 	}
 	after.fields["params"] = map[string]any(params)
@@ -50,7 +44,7 @@ func sealParam(name string, params Object, before, after *row) {
 		if plaintext, known := before.material[name]; known {
 			after.material[name] = plaintext
 		}
-	case !strings.HasPrefix(sent, secretReferencePrefix):
+	case !strings.HasPrefix(sent, secretReferencePrefix) && !strings.HasPrefix(sent, "credentialref:"):
 		params[name], after.material[name] = secretReferencePrefix+name+":"+strings.ToLower(rand.Text()), sent
 	}
 }
@@ -95,4 +89,39 @@ func paramProblems(schema, params Object) []string {
 	}
 	slices.Sort(problems)
 	return problems
+}
+
+// SaveInUI imitates a person who opens an assignment in the UI, changes the given params, and saves.
+func (s *Server) SaveInUI(id string, changes Object) {
+	s.mu.RLock()
+	_, stored := s.mustFind(id, PluginAssignments)
+	params := normalized(s.packageOf(stored).fields.child("config_schema"), map[string]any(stored.fields.child("params").with(changes.jsonCopy())))
+	s.mu.RUnlock()
+	s.Edit(PluginAssignments, id, Object{"params": params})
+}
+
+// normalized adds defaults at any depth, coerces values, and drops blank strings.
+func normalized(schema Object, value any) any {
+	switch value := value.(type) {
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = normalized(schema.child("items"), item)
+		}
+		return items
+	case map[string]any:
+		members, properties := map[string]any{}, schema.child("properties")
+		for name := range properties {
+			if fallback := properties.child(name)["default"]; fallback != nil {
+				members[name] = fallback
+			}
+		}
+		for name, member := range value {
+			if member != nil && member != "" {
+				members[name] = normalized(properties.child(name), member)
+			}
+		}
+		return members
+	}
+	return coerce(value, schema.Text("type"))
 }

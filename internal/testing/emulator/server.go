@@ -20,6 +20,9 @@ import (
 
 // Options are the settings that are fixed for a Server's life.
 type Options struct {
+	// NormalizesParams makes the REST route treat an assignment's params as the UI does.
+	NormalizesParams bool
+
 	// Address is where to listen. It must be on loopback, and defaults to 127.0.0.1:0.
 	Address string
 	// Contract replaces the project's own contract.

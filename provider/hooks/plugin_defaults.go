@@ -1,0 +1,66 @@
+package hooks
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// completeParams gives a write the params that the UI would send, since the REST route may add no defaults.
+func completeParams(c *lifecycle.Change, schema paramSchema, w *lifecycle.Write) {
+	sent := assignment.Params.In(w.Call.Values)
+	if !c.Creates() && !family.Known(sent) {
+		return
+	}
+	members := family.Members(schema.completed(cmp.Or(assignment.Params.Canonical(c.Planned).ValueString(), "{}")))
+	for key, raw := range family.Members(sent.ValueString()) {
+		if _, isMaterial := w.Call.Material[key]; isMaterial {
+			members[key] = raw
+		}
+	}
+	w.Call.Values = maps.Clone(w.Call.Values)
+	assignment.Params.Set(w.Call.Values, types.StringValue(family.Document(members)))
+}
+
+// completed adds the schema's defaults to a JSON value at any depth, and gives it the schema's types.
+func (s paramSchema) completed(value string) string {
+	if strings.HasPrefix(value, "[") {
+		return s.eachItem(value, paramSchema.completed)
+	}
+	if !strings.HasPrefix(value, "{") {
+		return s.coerced(value)
+	}
+	members := family.Members(value)
+	for key, property := range s.Properties {
+		given, fallback := string(members[key]), string(property.Default)
+		switch {
+		case property.SecretRef:
+		case given != "" && given != "null":
+			members[key] = json.RawMessage(property.completed(given))
+		case fallback != "" && fallback != "null":
+			members[key] = json.RawMessage(property.completed(fallback))
+		case given == "" && property.Required == nil:
+			if nested := property.completed("{}"); nested != "{}" {
+				members[key] = json.RawMessage(nested)
+			}
+		}
+	}
+	return family.Document(members)
+}
+
+func (s paramSchema) eachItem(array string, convert func(paramSchema, string) string) string {
+	var items []json.RawMessage
+	if s.Items == nil || json.Unmarshal([]byte(array), &items) != nil {
+		return array
+	}
+	for i, item := range items {
+		items[i] = json.RawMessage(convert(*s.Items, string(item)))
+	}
+	return family.Document(items)
+}

@@ -1,0 +1,101 @@
+package hooks
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
+)
+
+// checkParams holds params against the package's schema. An update only warns: the server's refusal of it loses
+// nothing, and an error would stop `terraform destroy`.
+func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
+	params := assignment.Params.Canonical(c.Planned)
+	if planned.ConfigSchema == nil || params.IsUnknown() || len(c.Forcing) > 0 && c.Updates() {
+		return
+	}
+	schema := schemaOf(planned)
+	members := family.Members(schema.completed(cmp.Or(params.ValueString(), "{}")))
+	known := slices.Sorted(maps.Keys(schema.Properties))
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if len(known) > 0 && !slices.Contains(known, key) {
+			c.Diags.AddAttributeWarning(assignment.Params.Path(), fmt.Sprintf("Unknown parameter %q", key), fmt.Sprintf(
+				"Version %s of %s does not describe it, so the plugin may ignore it. Did you mean %q?", planned.Version, planned.PluginId, nearest(key, known, 1)[0]))
+		}
+	}
+	if assignment.ParamsWo.In(c.Config).IsUnknown() {
+		return
+	}
+	secrets := secret.Keys(c)
+	if c.Updates() {
+		secrets = slices.AppendSeq(secrets, maps.Keys(family.Members(c.Prior.Text(c.Family.Material.Marker))))
+	}
+	for _, key := range secrets {
+		members[key] = json.RawMessage(`"secretref:"`)
+	}
+	report := c.Diags.AddAttributeWarning
+	if c.Creates() {
+		report = c.Diags.AddAttributeError
+	}
+	if problems := schemaProblems(*planned.ConfigSchema, family.Document(members), secrets); len(problems) > 0 {
+		report(assignment.Params.Path(), fmt.Sprintf("Invalid params for version %s of %s", planned.Version, planned.PluginId),
+			"ServiceRadar would refuse them. Nothing was changed. Correct these, and plan again:\n\n"+strings.Join(problems, "\n"))
+	}
+}
+
+// schemaProblems lists only sure failures: none for a schema that does not compile, a format, or a secret's value.
+func schemaProblems(schema []byte, params string, secrets []string) []string {
+	const location = "urn:serviceradar:config-schema"
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft7)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // with no scheme, a $ref reaches neither a file nor the network
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+	if err != nil || compiler.AddResource(location, document) != nil {
+		return nil
+	}
+	compiled, err := compiler.Compile(location)
+	if err != nil {
+		return nil
+	}
+	value, err := jsonschema.UnmarshalJSON(strings.NewReader(params))
+	if err != nil {
+		return nil
+	}
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](compiled.Validate(value)); failed {
+		return slices.Sorted(slices.Values(sureProblems(failure, secrets)))
+	}
+	return nil
+}
+
+func sureProblems(failure *jsonschema.ValidationError, secrets []string) (problems []string) {
+	_, isFormat := failure.ErrorKind.(*kind.Format)
+	if at := failure.InstanceLocation; isFormat || len(at) > 0 && slices.Contains(secrets, at[0]) {
+		return nil
+	}
+	if len(failure.Causes) == 0 {
+		return []string{failure.Error()}
+	}
+	for _, cause := range failure.Causes {
+		found := sureProblems(cause, secrets)
+		switch failure.ErrorKind.(type) {
+		case *kind.AnyOf, *kind.OneOf:
+			if found == nil {
+				return nil // this alternative may hold
+			}
+		}
+		problems = append(problems, found...)
+	}
+	return problems
+}
