@@ -21,7 +21,7 @@ func TestAnAssignmentOutlivesItsPackageBeingUnreadable(t *testing.T) {
 
 	w.Plan("-destroy")
 	id := server.Objects(emulator.PluginAssignments)[0].Text("id")
-	server.Edit(emulator.PluginAssignments, id, emulator.Object{"params": emulator.Object{"url": "https://b.example.com"}})
+	server.SaveInUI(id, emulator.Object{"url": "https://b.example.com"})
 	w.Run("apply", "tfplan").Fails("Someone changed", "params")
 	w.Apply().Fails("Cannot read the plugin package")
 	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"params": emulator.Object{"url": "https://b.example.com", "retries": 3, "verify_tls": true}})
