@@ -43,9 +43,17 @@ func lookUpPackage(ctx context.Context, store *remote.Store, values family.Recor
 
 type assignmentHook struct{ lifecycle.Base }
 
-// Plan keeps a package that the server has upgraded by itself, where the configuration names an older one.
+// Plan implements lifecycle.Overlay.
 func (assignmentHook) Plan(ctx context.Context, c *lifecycle.Change) {
-	if !c.Updates() || packageIDOf(c.Planned) == packageIDOf(c.Prior) {
+	if c.Updates() {
+		keepUpgrade(ctx, c)
+		sendMissingKeys(ctx, c)
+	}
+}
+
+// keepUpgrade keeps a package that the server has upgraded by itself, where the configuration names an older one.
+func keepUpgrade(ctx context.Context, c *lifecycle.Change) {
+	if packageIDOf(c.Planned) == packageIDOf(c.Prior) {
 		return
 	}
 	current, err := packageOf(ctx, c.Store, c.Prior)

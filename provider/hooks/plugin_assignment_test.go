@@ -2,7 +2,6 @@ package hooks_test
 
 import (
 	"encoding/json"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"maps"
 	"testing"
 
@@ -10,8 +9,10 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -49,4 +50,18 @@ func TestAssignmentReview(t *testing.T) {
 	hooks.AssignmentHook{}.Observed(t.Context(), c, lifecycle.Observation{Object: object, Before: rival})
 	hooks.AssignmentHook{}.Review(t.Context(), c)
 	overlaytest.Says(t, c, "changed outside Terraform", "stay in force")
+}
+
+func TestAWrittenDefaultIsSentOnlyIfTheServerLacksIt(t *testing.T) {
+	b := overlaytest.New(t, families.PluginAssignment)
+	probe := b.Server.Insert(emulator.PluginPackages, emulator.Object{"plugin_id": "p", "version": "1.0.0", "config_schema": json.RawMessage(
+		`{"properties":{"targets":{"items":{"properties":{"port":{"default":80}}}}}}`)})
+	for held, want := range map[string]int{`{"targets":[{}]}`: 1, `{"targets":[{"port":80}]}`: 0} {
+		prior := b.Insert(emulator.Object{"agent_uid": "edge-1", "plugin_package_id": probe, "enabled": false, "params": json.RawMessage(held)})
+		prior["params"] = types.StringValue(`{"targets":[{}]}`)
+		c := b.Change(prior, records.Merged(prior, overlaytest.Text("params", `{"targets":[{"port":80}]}`)))
+		if (hooks.AssignmentHook{}).Plan(t.Context(), c); len(c.Changed) != want {
+			t.Errorf("with %s on the server, the plan sends %v", held, c.Changed)
+		}
+	}
 }

@@ -2,8 +2,10 @@ package hooks
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -63,4 +65,31 @@ func (s paramSchema) eachItem(array string, convert func(paramSchema, string) st
 		items[i] = json.RawMessage(convert(*s.Items, string(item)))
 	}
 	return family.Document(items)
+}
+
+// sendMissingKeys plans an update for a newly written key that the server lacks, even one whose value is blank or the
+// default: nothing adds defaults on the way to the agent.
+func sendMissingKeys(ctx context.Context, c *lifecycle.Change) {
+	written := assignment.Params.Canonical(c.Planned).ValueString()
+	if !lacksKey(assignment.Params.In(c.Prior).ValueString(), written) {
+		return
+	}
+	if held, err := c.Store.Get(ctx, c.Family, c.Prior); err != nil || lacksKey(assignment.Params.In(held).ValueString(), written) {
+		c.Changed = append(c.Changed, assignment.Params.Name())
+	}
+}
+
+// lacksKey reports whether a JSON document lacks a key, at any depth, that another has.
+func lacksKey(held, written string) bool {
+	var heldItems, writtenItems []json.RawMessage
+	if json.Unmarshal([]byte(written), &writtenItems) == nil && json.Unmarshal([]byte(held), &heldItems) == nil {
+		return !slices.EqualFunc(heldItems, writtenItems, func(x, y json.RawMessage) bool { return !lacksKey(string(x), string(y)) })
+	}
+	members := family.Members(held)
+	for key, value := range family.Members(written) {
+		if members[key] == nil || lacksKey(string(members[key]), string(value)) {
+			return true
+		}
+	}
+	return false
 }

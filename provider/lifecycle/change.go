@@ -25,7 +25,7 @@ type Change struct {
 
 	// Replacement is set in the plan of a create that takes another object's place.
 	Replacement *Replacement
-	// Changed names the arguments that an update sends. It is set for Review and BeforeWrite.
+	// Changed names the arguments that an update sends. Plan may name one that only looks unchanged; the lifecycle adds the rest.
 	Changed []string
 	// Forcing names the arguments that make an update a replacement. Plan may add to it.
 	Forcing []string

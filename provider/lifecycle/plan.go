@@ -72,7 +72,7 @@ func (c *Change) planUpdate(ctx context.Context) {
 	c.Volatile = []string{family.UpdatedAt}
 	c.plan(ctx)
 
-	c.Changed = c.changed(ctx)
+	c.Changed = slices.Compact(slices.Sorted(slices.Values(append(c.Changed, c.changed(ctx)...))))
 	for _, name := range f.Writable() {
 		if !slices.Contains(c.Changed, name) {
 			c.KeepSpelling(name)
@@ -105,7 +105,7 @@ func (c *Change) review(ctx context.Context) {
 	}
 }
 
-// changed names the arguments that an update has to send.
+// changed names the arguments whose meaning a plan changes.
 func (c *Change) changed(ctx context.Context) []string {
 	respelled := c.Respelled()
 	if len(respelled) == 0 {

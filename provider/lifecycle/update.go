@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -21,7 +22,10 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 	ctx, cancel := WithGracePeriod(ctx, timeLimit(c.Planned, "update"))
 	defer cancel()
 
-	c.Changed = c.changed(ctx)
+	// The plan kept state's spelling of every argument that need not be sent, except against null.
+	c.Changed = slices.DeleteFunc(c.Respelled(), func(name string) bool {
+		return (family.Null(c.Prior[name]) || family.Null(c.Planned[name])) && c.Family.Attribute(name).Same(c.Prior[name], c.Planned[name])
+	})
 	writes := c.beforeWrite(ctx, c.patch()...)
 	for i := range writes {
 		for _, name := range c.Family.Writable() {
