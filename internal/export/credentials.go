@@ -26,7 +26,7 @@ type variable struct {
 // withoutCredentials writes a JSON document with a variable for each password, and a reference for each secret's ID.
 func (w *resourceWriter) withoutCredentials(path hcl.Traversal, document string) hclwrite.Tokens {
 	var decoded ctyjson.SimpleJSONValue
-	if json.Unmarshal([]byte(document), &decoded) != nil {
+	if json.Unmarshal([]byte(family.ComposedJSON(document)), &decoded) != nil {
 		return w.variableFor(path, cty.String) // what cannot be searched may hold one
 	}
 	return hclwrite.TokensForFunctionCall("jsonencode", w.searched(path, decoded.Value, false))

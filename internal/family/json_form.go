@@ -98,3 +98,12 @@ func double(literal json.Number) (float64, bool) {
 	digits, _, _ := strings.Cut(strings.ToLower(string(literal)), "e")
 	return number, err == nil && (number != 0 || !strings.ContainsAny(digits, "123456789"))
 }
+
+// ComposedJSON returns the same JSON value with its keys and strings in NFC, which Terraform's own types insist on.
+func ComposedJSON(document string) string {
+	value, err := parseJSON(document)
+	if err != nil {
+		return document
+	}
+	return Document(meaning(value))
+}

@@ -70,11 +70,11 @@ func (s paramSchema) eachItem(array string, convert func(paramSchema, string) st
 // sendMissingKeys plans an update for a newly written key that the server lacks, even one whose value is blank or the
 // default: nothing adds defaults on the way to the agent.
 func sendMissingKeys(ctx context.Context, c *lifecycle.Change) {
-	written := assignment.Params.Canonical(c.Planned).ValueString()
-	if !lacksKey(assignment.Params.In(c.Prior).ValueString(), written) {
+	params := func(values family.Record) string { return family.ComposedJSON(assignment.Params.Canonical(values).ValueString()) }
+	if assignment.Params.In(c.Planned).Equal(assignment.Params.In(c.Prior)) || !lacksKey(params(c.Prior), params(c.Planned)) {
 		return
 	}
-	if held, err := c.Store.Get(ctx, c.Family, c.Prior); err != nil || lacksKey(assignment.Params.In(held).ValueString(), written) {
+	if held, err := c.Store.Get(ctx, c.Family, c.Prior); err != nil || lacksKey(params(held), params(c.Planned)) {
 		c.Changed = append(c.Changed, assignment.Params.Name())
 	}
 }

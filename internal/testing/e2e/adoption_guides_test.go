@@ -149,10 +149,10 @@ func TestMonitoringGuide(t *testing.T) {
 	server := clitest.Server(t)
 	w := signedInWorkspace(t, server, server.Credentials)
 	config := ""
-	for _, heading := range []string{"Sign-in", "Alert rules and event rules", "Role profiles", "Plugin assignments"} {
+	for _, heading := range []string{"Sign-in", "Alert rules and event rules", "Role profiles"} {
 		config += fromGuide(t, "monitoring-and-access", heading, "terraform")
 	}
-	w.Configure(config)
+	w.Configure(config + fromGuide(t, "plugins", "Assignments", "terraform"))
 	w.Env["TF_VAR_probe_key"] = "probe-material"
 	w.Apply().Succeeds("4 added")
 	clitest.Has(t, server.Objects(emulator.AlertRules)[0], emulator.Object{"name": "link flaps", "threshold": 3})
