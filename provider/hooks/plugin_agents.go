@@ -7,7 +7,6 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -18,9 +17,8 @@ func checkAgent(ctx context.Context, c *lifecycle.Change) {
 	if uid == "" {
 		return
 	}
-	agents, err := remote.Cached(c.Store, "agents", func() ([]api.Agent, error) { return Agents(ctx, c.Store) })
-	// Listing agents takes a permission that assigning does not, so a failure must not stop the plan.
-	if err != nil {
+	agents, listed := enrolledAgents(ctx, c.Store)
+	if !listed {
 		return
 	}
 	status := "not enrolled"

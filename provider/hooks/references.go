@@ -1,0 +1,58 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// listOnce makes a listing that only feeds warnings. A failure counts as the run's one attempt: listing takes a
+// permission that writing does not, so an account without it would be refused once for every object.
+func listOnce[T any](store *remote.Store, key string, list func() ([]T, error)) (rows []T, listed bool) {
+	type listing struct {
+		rows   []T
+		listed bool
+	}
+	result, _ := remote.Cached(store, key, func() (listing, error) {
+		rows, err := list()
+		return listing{rows, err == nil}, nil
+	})
+	return result.rows, result.listed
+}
+
+func enrolledAgents(ctx context.Context, store *remote.Store) (agents []api.Agent, listed bool) {
+	return listOnce(store, "agents", func() ([]api.Agent, error) { return Agents(ctx, store) })
+}
+
+// warnOfUnknownAgent warns unless an agent is enrolled. It passes over "", which is how an unknown value reads.
+// Call it only for a value that the plan sets, so that a plan without changes lists nothing.
+func warnOfUnknownAgent(ctx context.Context, c *lifecycle.Change, at path.Path, uid string) {
+	if uid == "" {
+		return
+	}
+	agents, listed := enrolledAgents(ctx, c.Store)
+	if !listed || slices.ContainsFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }) {
+		return
+	}
+	c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)),
+		"ServiceRadar accepts any agent ID, and does nothing for this one until an agent enrolls under it. "+nearestAgent(uid, agents))
+}
+
+func nearestAgent(uid string, agents []api.Agent) string {
+	if len(agents) == 0 {
+		return "No agent is enrolled yet."
+	}
+	uids := make([]string, len(agents))
+	for i, agent := range agents {
+		if uids[i] = agent.Uid; agent.Name.GetOrEmpty() == uid {
+			return fmt.Sprintf("That is the name of an agent: write its ID, %q.", agent.Uid)
+		}
+	}
+	return fmt.Sprintf("The nearest enrolled agent is %q; the serviceradar_agents data source lists them all.", nearest(uid, uids, 1)[0])
+}
