@@ -200,6 +200,48 @@ families:
       - says: already enabled
         remedy: An agent runs one version of a plugin at a time, so the enabled assignment has to be destroyed or disabled before another is created. To manage the existing assignment, import it.
 
+  declarative_check:
+    plural: declarative_checks
+    noun: check
+    may_be_missing: true
+    operations:
+      list: listDeclarativeChecks
+      create: createDeclarativeCheck
+      read: getDeclarativeCheck
+      update: updateDeclarativeCheck
+      delete: deleteDeclarativeCheck
+    unique: [[slug]]
+    put_merges: true
+    partial_rows: {lacks: [credential_bindings], unless_empty: [credential_slots]}
+    owned_elsewhere:
+      reason: a solution pack manages it, and puts it back as it was
+      when: [{attribute: managed}]
+    advice:
+      - says: managed_detach_confirmation_required
+        remedy: A solution pack manages this check. Detach it from the pack in ServiceRadar first, or change only parameter_overrides.
+    fields:
+      state: {default: enabled}
+      nodes: {optional: true}
+      nodes.http_request.body: {verbatim: true}
+      nodes.http_journey.steps.body: {verbatim: true}
+      nodes.extract_field.pattern: {verbatim: true}
+      edges.id: {optional: true}
+      edges.source_handle: {server_filled: true}
+      edges.target_handle: {server_filled: true}
+      credential_bindings: {set: true} # the server sorts them
+      credential_bindings.credential_secret_id: {references: network_credential_secret}
+      credential_bindings.credential_rule_id: {references: network_credential_rule}
+      credential_bindings.id: {omit: true}
+      credential_bindings.binding_kind: {omit: true}
+      credential_bindings.inserted_at: {omit: true}
+      credential_bindings.updated_at: {omit: true}
+      ui_layout: {left_alone: true}
+      pack_id: {read_only: true}
+      pack_version: {read_only: true}
+      managed: {read_only: true}
+      schema_version: {omit: true}
+      instance_rollup: {omit: true} # serviceradar_declarative_check_status has it
+
 # Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
 views:
   ansible_repository_sync: AnsibleRepositorySync

@@ -43,6 +43,8 @@ tags:
   - {name: event rules, description: *json-api}
   - {name: role profiles}
   - {name: plugins}
+  - name: checks
+    description: Plain JSON. With queries, these routes share a limit of 120 requests a minute from one address.
   - {name: server}
 
 paths:
@@ -857,6 +859,74 @@ paths:
           description: Up to `limit` rows. There is no paging.
           content: {application/json: {schema: {$ref: "#/components/schemas/AgentList"}}}
         <<: *refusals
+  /api/v2/declarative-checks:
+    get:
+      operationId: listDeclarativeChecks
+      tags: [checks]
+      summary: List checks, by slug
+      x-permission: declarative_checks.view
+      security: [{bearer: []}]
+      parameters:
+        - {name: state, in: query, description: Exact match., schema: {$ref: "#/components/schemas/CheckState"}}
+        - {name: pack_id, in: query, description: Exact match., schema: {type: string}}
+      responses:
+        "200":
+          description: Every check. A row's `credential_bindings` is always empty, and its rollup zero.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeclarativeCheckList"}}}
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
+    post:
+      operationId: createDeclarativeCheck
+      tags: [checks]
+      summary: Create a check
+      description: A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
+      x-permission: declarative_checks.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/DeclarativeCheckCreate"}}}
+      responses:
+        "201": &one-check
+          description: The check. Its ETag is never compared with anything.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeclarativeCheckDocument"}}}
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
+  /api/v2/declarative-checks/{slug}:
+    parameters: [{name: slug, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getDeclarativeCheck
+      tags: [checks]
+      summary: Read a check, with its bindings and instances
+      x-permission: declarative_checks.view
+      security: [{bearer: []}]
+      responses:
+        "200": *one-check
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
+    put:
+      operationId: updateDeclarativeCheck
+      tags: [checks]
+      summary: Change the fields that the body holds
+      description: "`If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one."
+      x-permission: declarative_checks.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/DeclarativeCheckUpdate"}}}
+      responses:
+        "200": *one-check
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
+    delete:
+      operationId: deleteDeclarativeCheck
+      tags: [checks]
+      summary: Delete a check, with its bindings, instances and generated alert rule
+      x-permission: declarative_checks.manage
+      security: [{bearer: []}]
+      responses:
+        "204": {description: Deleted.}
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
   /api/srql/catalog:
     get:
       operationId: getQueryCatalog
@@ -1762,3 +1832,493 @@ components:
         token_type: {type: string, enum: [Bearer]}
         expires_in: {type: integer, description: Seconds; 3600.}
         scope: {type: string, description: "The granted scopes, separated by spaces."}
+
+    # Inside a check, only the limits that the server itself enforces are stated, so that whatever it holds can be
+    # imported. It returns a nested null as null. A number that it does not check may be a placeholder.
+    CheckState:
+      type: string
+      enum: [draft, enabled, disabled]
+      description: Only an enabled check runs.
+    CheckStatus: &check-status {type: string, enum: [healthy, degraded, down, unknown]}
+    DeclarativeCheckUpdate:
+      type: object
+      properties: &check-fields
+        name: &check-name {type: string, minLength: 1, maxLength: 255, x-length-unit: bytes, description: What people call the check., example: Shop front page}
+        description: {type: string, nullable: true, maxLength: 4096, x-length-unit: bytes, description: What the check is for.}
+        state: &check-state {type: string, enum: [draft, enabled, disabled], description: Only an enabled check runs.}
+        schedule: &check-schedule
+          type: object
+          description: When the check runs.
+          properties:
+            interval_seconds: {type: integer, minimum: 30, maximum: 86400, default: 300, description: Seconds between runs.}
+            timeout_seconds: {type: integer, minimum: 1, maximum: 300, default: 30, description: Seconds that one run may take.}
+            jitter_seconds: {type: integer, minimum: 0, maximum: 300, default: 15, description: The most seconds by which a run is delayed at random.}
+        target_binding: &check-targets
+          type: object
+          description: What the check runs against. Each target gets a verdict of its own.
+          required: [mode]
+          properties:
+            mode:
+              type: string
+              enum: [singleton, srql_devices, service_targets]
+              description: One target; one for each device of `scope_query`; or one for each of `target_ids`.
+            scope_query: {type: string, nullable: true, description: "An SRQL query over devices, which `srql_devices` needs."}
+            target_ids:
+              {type: array, nullable: true, items: {type: string}, description: "Labels for `service_targets`. All of them get the one `url`, `host` and `port`."}
+            selector_query: {type: string, nullable: true, description: The server accepts it and never reads it.}
+            url: {type: string, nullable: true, description: The target's `url` placeholder.}
+            host: {type: string, nullable: true, description: The target's `host` placeholder.}
+            port: &number-or-placeholder
+              nullable: true
+              oneOf: [{type: integer}, {type: string}]
+              description: The target's `port` placeholder, and the default port of probes.
+            metadata: {<<: *json-object, nullable: true, description: "With `singleton`, each key is a placeholder of the target on the agent."}
+        inputs: &check-inputs
+          type: array
+          description: Parameters that placeholders can name.
+          items: {$ref: "#/components/schemas/CheckInput"}
+        parameter_overrides: &check-overrides
+          type: object
+          description: Values for `inputs`, by key, in place of their defaults.
+          additionalProperties: {oneOf: [{type: string}, {type: number}, {type: boolean}]}
+        credential_slots: &check-slots
+          type: array
+          description: Names for the credentials that probes use.
+          items: {$ref: "#/components/schemas/CheckSlot"}
+        credential_bindings: &check-bindings
+          type: array
+          description: The secret or rule behind each slot. No route removes a binding, so dropping one replaces the check.
+          items: {$ref: "#/components/schemas/CheckBinding"}
+        nodes: &check-nodes
+          type: array
+          minItems: 1
+          maxItems: 64
+          description: The graph's probes, tests and outputs. Give this or one shorthand.
+          items: {$ref: "#/components/schemas/CheckNode"}
+        edges: &check-edges
+          type: array
+          maxItems: 128
+          description: How results flow between `nodes`. A shorthand plans them too.
+          items: {$ref: "#/components/schemas/CheckEdge"}
+        alert_policy: &check-alerts
+          type: object
+          description: What the alert rule that the server means to generate would do. See `alert_match`.
+          properties:
+            emit_ocsf_transition: {type: boolean, default: true, description: "Whether a change of verdict writes an event. Without events, no alert rule can see the check."}
+            open_on_statuses: {type: array, items: *check-status, default: [down], description: The statuses that open an alert.}
+            priority: {type: integer, nullable: true, default: 3, description: The rule's priority.}
+            threshold: {type: integer, nullable: true, default: 1, description: "How many changes of verdict, not failed runs, open an alert."}
+            window_seconds: {type: integer, nullable: true, default: 300, description: The time within which they are counted.}
+            cooldown_seconds: {type: integer, nullable: true, default: 300, description: Seconds before another alert can open.}
+            renotify_seconds: {type: integer, nullable: true, default: 21600, description: Seconds between reminders of an open alert.}
+        ui_layout:
+          type: object
+          nullable: true
+          description: Where the UI's editor draws the nodes.
+          properties:
+            nodes:
+              type: object
+              nullable: true
+              description: Positions, by node ID.
+              additionalProperties:
+                type: object
+                required: [x, y]
+                properties:
+                  x: {type: number, description: From the left.}
+                  y: {type: number, description: From the top.}
+                  width: {type: number, nullable: true, description: The box's width.}
+                  height: {type: number, nullable: true, description: The box's height.}
+            viewport: {<<: *json-object, nullable: true, description: The editor's pan and zoom.}
+        pack_id: {type: string, nullable: true, maxLength: 255, description: The solution pack that the check came from.}
+        pack_version: {type: string, nullable: true, maxLength: 64, description: That pack's version.}
+        managed: &check-managed {type: boolean, description: "Whether a pack owns the check, and puts it back as it was."}
+    DeclarativeCheckCreate:
+      type: object
+      required: [slug, name, nodes]
+      properties:
+        <<: *check-fields
+        slug: &check-slug
+          type: string
+          pattern: ^[a-z0-9][a-z0-9._-]{0,126}$
+          x-rule: "up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit"
+          description: The check's key, in its URL and in its events.
+          example: shop
+        state: {<<: *check-state, default: draft}
+        schedule: {<<: *check-schedule, default: {}}
+        target_binding: {<<: *check-targets, default: {mode: singleton}}
+        inputs: {<<: *check-inputs, default: []}
+        parameter_overrides: {<<: *check-overrides, default: {}}
+        credential_slots: {<<: *check-slots, default: []}
+        credential_bindings: {<<: *check-bindings, default: []}
+        edges: {<<: *check-edges, default: []}
+        alert_policy: {<<: *check-alerts, default: {}}
+        managed: {<<: *check-managed, default: false}
+    DeclarativeCheck:
+      type: object
+      description: Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict.
+      required: [id, slug, name, state, schedule, target_binding, inputs, parameter_overrides, credential_slots, credential_bindings,
+        nodes, edges, alert_policy, managed, template_fingerprint, inserted_at, updated_at]
+      properties:
+        <<: *check-fields
+        id: *id
+        slug: *check-slug
+        schema_version: {type: integer, description: Always 1. An update that sends it is refused (inferred).}
+        template_fingerprint: {type: string, description: "A SHA-256 of the check's schedule, targets, inputs, slots, graph and alert policy."}
+        last_evaluated_at:
+          {type: string, format: date-time, nullable: true, description: When the server last evaluated the check. It stays null for one that an agent evaluates.}
+        instance_rollup: {$ref: "#/components/schemas/CheckRollup"}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+    DeclarativeCheckDocument:
+      type: object
+      required: [data]
+      properties: {data: {$ref: "#/components/schemas/DeclarativeCheck"}}
+    DeclarativeCheckList:
+      type: object
+      required: [data]
+      properties: {data: {type: array, items: {$ref: "#/components/schemas/DeclarativeCheck"}}}
+    CheckRollup:
+      type: object
+      description: How many of a check's instances have each status.
+      required: [total, healthy, degraded, down, unknown]
+      properties:
+        total: {type: integer, description: One instance for each target that has had a verdict.}
+        healthy: {type: integer, description: Those that are healthy.}
+        degraded: {type: integer, description: Those that are degraded.}
+        down: {type: integer, description: Those that are down.}
+        unknown: {type: integer, description: Those whose status is unknown.}
+        instances: {type: array, description: At most 100 of them. Lists leave this out., items: {$ref: "#/components/schemas/CheckInstance"}}
+    CheckInstance:
+      type: object
+      description: The last verdict on one target.
+      required: [target_key, target_kind, status, verdict, evaluated_at, changed_at]
+      properties:
+        target_key: {type: string, description: "`singleton`, `device:UID` or `service:ID`."}
+        target_kind: {type: string, description: "`singleton`, `device` or `service_target`."}
+        device_uid: {type: string, nullable: true, description: "The device, if the target is one."}
+        service_target_id: {type: string, nullable: true, description: "The service target, if it is one."}
+        status: {<<: *check-status, description: The verdict's status.}
+        verdict: {type: string, description: The verdict's label.}
+        summary: {type: string, nullable: true, description: The verdict in words.}
+        evaluated_at: {type: string, format: date-time, description: When the target was last evaluated.}
+        changed_at: {type: string, format: date-time, description: When its verdict last changed.}
+    CheckInput:
+      type: object
+      required: [key, type]
+      properties:
+        key: &identifier
+          type: string
+          pattern: ^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,126}$
+          x-rule: "up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit"
+          description: The input's name.
+          example: limit
+        type: {type: string, enum: [number, integer, string, boolean], description: The type of its value.}
+        default: {nullable: true, oneOf: [{type: string}, {type: number}, {type: boolean}], description: Its value without an override.}
+        min: {type: number, nullable: true, description: The least value allowed.}
+        max: {type: number, nullable: true, description: The greatest value allowed.}
+        label: &check-label {type: string, nullable: true, description: What the UI shows.}
+        description: &check-note {type: string, nullable: true, description: A note for people.}
+    CheckSlot:
+      type: object
+      required: [slot]
+      properties:
+        slot: {<<: *identifier, description: "The name by which a probe's `credential_slot` and a binding refer to it.", example: api}
+        kind:
+          type: string
+          nullable: true
+          description: >-
+            How the credential is sent: `basic_auth` as HTTP Basic, `http_query` as the query parameter `api_key`, and
+            anything else as a bearer token.
+        provider: &check-informational {type: string, nullable: true, description: For people; nothing reads it.}
+        role: *check-informational
+        purpose: *check-informational
+        required: {type: boolean, description: "Left out, it means true. A slot that a probe uses must be bound either way."}
+        label: *check-label
+        description: *check-note
+    CheckBinding:
+      type: object
+      required: [slot]
+      properties:
+        slot: {type: string, description: A slot of `credential_slots`., example: api}
+        credential_secret_id: {type: string, format: uuid, nullable: true, description: The secret to use. Give this or `credential_rule_id`.}
+        credential_rule_id: {type: string, format: uuid, nullable: true, description: "A credential rule, whose secret is used while the rule is enabled."}
+        id: {<<: *id, readOnly: true}
+        binding_kind: {type: string, enum: [secret, rule], readOnly: true}
+        inserted_at: {<<: *inserted-at, readOnly: true}
+        updated_at: {<<: *updated-at, readOnly: true}
+    CheckEdge:
+      type: object
+      required: [id, source, target]
+      properties:
+        id: {<<: *identifier, description: "The edge's ID. Left out, it is made from the IDs of its ends.", example: e1}
+        source: {type: string, description: The node whose result it carries., example: probe}
+        target: {type: string, description: The node that takes the result., example: out}
+        source_handle: {type: string, nullable: true, description: "Which result: `signal`, `value` or `verdict`, by the source's kind."}
+        target_handle: {type: string, nullable: true, description: "`in`, or for a decision table an input's key."}
+    CheckNode:
+      description: A node has exactly one kind.
+      oneOf:
+        - $ref: "#/components/schemas/CheckHttpRequestNode"
+        - $ref: "#/components/schemas/CheckHttpJourneyNode"
+        - $ref: "#/components/schemas/CheckTcpConnectNode"
+        - $ref: "#/components/schemas/CheckTlsHandshakeNode"
+        - $ref: "#/components/schemas/CheckDnsLookupNode"
+        - $ref: "#/components/schemas/CheckSrqlQueryNode"
+        - $ref: "#/components/schemas/CheckPlatformPostureNode"
+        - $ref: "#/components/schemas/CheckVantagePointNode"
+        - $ref: "#/components/schemas/CheckDeviceMetadataNode"
+        - $ref: "#/components/schemas/CheckExtractFieldNode"
+        - $ref: "#/components/schemas/CheckThresholdAssertNode"
+        - $ref: "#/components/schemas/CheckDecisionTableNode"
+        - $ref: "#/components/schemas/CheckAlertOutputNode"
+      discriminator:
+        propertyName: kind
+        mapping:
+          http_request: "#/components/schemas/CheckHttpRequestNode"
+          http_journey: "#/components/schemas/CheckHttpJourneyNode"
+          tcp_connect: "#/components/schemas/CheckTcpConnectNode"
+          tls_handshake: "#/components/schemas/CheckTlsHandshakeNode"
+          dns_lookup: "#/components/schemas/CheckDnsLookupNode"
+          srql_query: "#/components/schemas/CheckSrqlQueryNode"
+          platform_posture: "#/components/schemas/CheckPlatformPostureNode"
+          vantage_point: "#/components/schemas/CheckVantagePointNode"
+          device_metadata: "#/components/schemas/CheckDeviceMetadataNode"
+          extract_field: "#/components/schemas/CheckExtractFieldNode"
+          threshold_assert: "#/components/schemas/CheckThresholdAssertNode"
+          decision_table: "#/components/schemas/CheckDecisionTableNode"
+          alert_output: "#/components/schemas/CheckAlertOutputNode"
+    CheckHttpRequestNode:
+      type: object
+      required: [id, kind]
+      properties:
+        <<: &check-node
+          id: {<<: *identifier, description: The name by which edges refer to the node., example: probe}
+          label: *check-label
+        kind: {type: string, enum: [http_request]}
+        config: {$ref: "#/components/schemas/CheckHttpRequest"}
+    CheckHttpJourneyNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [http_journey]}, config: {$ref: "#/components/schemas/CheckHttpJourney"}}
+    CheckTcpConnectNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [tcp_connect]}, config: {$ref: "#/components/schemas/CheckTcpConnect"}}
+    CheckTlsHandshakeNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [tls_handshake]}, config: {$ref: "#/components/schemas/CheckTlsHandshake"}}
+    CheckDnsLookupNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [dns_lookup]}, config: {$ref: "#/components/schemas/CheckDnsLookup"}}
+    CheckSrqlQueryNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [srql_query]}, config: {$ref: "#/components/schemas/CheckSrqlQuery"}}
+    CheckPlatformPostureNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [platform_posture]}, config: {$ref: "#/components/schemas/CheckPlatformPosture"}}
+    CheckVantagePointNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [vantage_point]}, config: {$ref: "#/components/schemas/CheckVantagePoint"}}
+    CheckDeviceMetadataNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [device_metadata]}, config: {$ref: "#/components/schemas/CheckDeviceMetadata"}}
+    CheckExtractFieldNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [extract_field]}, config: {$ref: "#/components/schemas/CheckExtractField"}}
+    CheckThresholdAssertNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [threshold_assert]}, config: {$ref: "#/components/schemas/CheckThresholdAssert"}}
+    CheckDecisionTableNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [decision_table]}, config: {$ref: "#/components/schemas/CheckDecisionTable"}}
+    CheckAlertOutputNode:
+      type: object
+      required: [id, kind]
+      properties: {<<: *check-node, kind: {type: string, enum: [alert_output]}, config: {$ref: "#/components/schemas/CheckAlertOutput"}}
+    CheckHttpRequest:
+      type: object
+      description: Sends one HTTP request from an agent.
+      required: [url]
+      properties:
+        <<: &check-request
+          url: {type: string, description: "An `http://` or `https://` URL. The agent follows no redirect to another scheme, host or port.", example: "https://shop.example.com"}
+          method: {type: string, nullable: true, description: "The method; `GET` when left out."}
+          headers: {type: object, nullable: true, additionalProperties: {type: string}, description: Request headers. Credentials go through `credential_slot`.}
+          body: {type: string, nullable: true, description: The request body.}
+          expected_statuses: {type: array, nullable: true, items: {type: integer}, description: The good statuses; any 2xx when left out or empty.}
+          credential_slot: &check-slot-name {type: string, nullable: true, description: The slot whose credential is sent.}
+        follow_redirects: {type: boolean, nullable: true, description: Whether up to five redirects are followed; true when left out.}
+        timeout_ms: &check-timeout {<<: *number-or-placeholder, description: "Milliseconds to wait; the schedule's timeout when left out."}
+        agent_id: &check-agent
+          {type: string, nullable: true, description: "The agent that probes. Without one it is the device's agent, or else every agent."}
+    CheckHttpJourney:
+      type: object
+      description: Sends HTTP requests in turn, and stops at the first that fails.
+      required: [steps]
+      properties:
+        steps: {type: array, minItems: 1, maxItems: 16, description: The requests., items: {$ref: "#/components/schemas/CheckStep"}}
+        timeout_ms: {<<: *number-or-placeholder, description: The agent ignores it.}
+        credential_slot: {<<: *check-slot-name, description: The agent ignores it. Name the slot on each step.}
+        agent_id: *check-agent
+    CheckStep:
+      type: object
+      required: [url]
+      properties:
+        <<: *check-request
+        id: {type: string, nullable: true, description: The name by which later steps refer to what this one extracted.}
+        name: *check-label
+        extract: {nullable: true, description: "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`."}
+        assertions: {nullable: true, description: The server accepts it and the agent never reads it.}
+    CheckTcpConnect:
+      type: object
+      description: Opens a TCP connection from an agent.
+      required: [host, port]
+      properties:
+        host: &check-host {type: string, description: A host name or an address., example: db.example.com}
+        port: {oneOf: [{type: integer, minimum: 1, maximum: 65535}, {type: string}], description: "The port, or the target's `port` placeholder.", example: 5432}
+        timeout_ms: *check-timeout
+        agent_id: *check-agent
+    CheckTlsHandshake:
+      type: object
+      description: Reads a server's certificate from an agent. Its dates and name are checked, and its chain is not.
+      required: [host]
+      properties:
+        host: *check-host
+        port: {<<: *number-or-placeholder, description: "The port; the target's, or else 443, when left out."}
+        sni: {type: string, nullable: true, description: The name to ask for and expect; `host` when left out.}
+        min_days_remaining: {nullable: true, oneOf: [{type: number}, {type: string}], description: Fewer days of validity make the node down.}
+        timeout_ms: *check-timeout
+        agent_id: *check-agent
+    CheckDnsLookup:
+      type: object
+      description: Asks a nameserver over TCP, from an agent.
+      properties:
+        hostname: {type: string, nullable: true, description: The name to ask for.}
+        host: {type: string, nullable: true, description: Another name for `hostname`.}
+        record_type: {type: string, nullable: true, description: "`A` (when left out), `AAAA`, `CNAME`, `MX`, `NS`, `PTR` or `TXT`."}
+        nameserver: {type: string, nullable: true, description: "`host` or `host:port`. The system's resolver is never used."}
+        timeout_ms: *check-timeout
+        agent_id: *check-agent
+    CheckSrqlQuery:
+      type: object
+      description: Runs an SRQL query on the server.
+      required: [query]
+      properties:
+        query: {type: string, description: "The query, which starts with `in:`.", example: "in:devices"}
+        limit: {type: integer, minimum: 1, maximum: 1000, description: "The most rows to fetch, which also caps `count`; 100 when left out."}
+        timeout_ms: {type: integer, minimum: 100, maximum: 10000, description: Milliseconds to wait; 5000 when left out.}
+        result_mode: {type: string, enum: [rows, count, first_row], description: "The node's value is the first row for `first_row`, and otherwise the count."}
+    CheckPlatformPosture:
+      type: object
+      description: Reads one of ServiceRadar's own health measures.
+      required: [evaluator]
+      properties:
+        evaluator:
+          type: string
+          enum: [storage.entitlement_utilization, storage.hold_pin_pressure, storage.archive_credential_and_usage_health, camera.continuous_recording_silence]
+          description: The measure.
+        max_report_age_hours: {nullable: true, oneOf: [{type: number}, {type: string}], description: For the archive measure; 36 when left out.}
+        silence_window_minutes: {<<: *number-or-placeholder, description: For the camera measure; 15 when left out.}
+        consumer: &check-unread {type: string, nullable: true, description: The server accepts it and never reads it.}
+        params: {<<: *json-object, nullable: true, description: The server accepts it and never reads it.}
+    CheckVantagePoint:
+      type: object
+      description: Says whether an agent can reach the target device.
+      required: [agent_id]
+      properties:
+        agent_id: {type: string, description: The agent., example: edge-1}
+        max_age_seconds: {<<: *number-or-placeholder, description: An older observation is unknown; 900 when left out.}
+        expected: *check-unread
+    CheckDeviceMetadata:
+      type: object
+      description: Reads a boolean from the target device's metadata.
+      required: [path]
+      properties:
+        path: {type: string, description: A top-level key., example: patched}
+        max_age_seconds: {<<: *number-or-placeholder, description: An older value is unknown.}
+    CheckExtractField:
+      type: object
+      description: Takes one value out of the result that comes in.
+      properties:
+        source_type: {type: string, enum: [field, jsonpath, regex, header, srql_field], description: What the selector is; `field` when left out.}
+        expression: {type: string, nullable: true, description: The selector. This is the one name for it that server and agent read alike.}
+        path: {type: string, nullable: true, description: A selector that the agent takes for a JSONPath.}
+        header: {type: string, nullable: true, description: A selector that the agent takes for a header's name.}
+        pattern: {type: string, nullable: true, description: A selector that the agent takes for a regular expression.}
+        field: {type: string, nullable: true, description: A selector that is a dotted path.}
+        output_key: {type: string, nullable: true, description: "The field under which later nodes find the result, besides `value`."}
+        default: {nullable: true, description: The result when nothing is found. Without it the node is then unknown.}
+        cast: {type: string, nullable: true, description: "`number`, `float`, `integer`, `string` or `boolean`."}
+        group: {<<: *number-or-placeholder, description: The regular expression's group. Only the server reads it.}
+    CheckCondition: &check-condition
+      type: object
+      nullable: true
+      required: [op, value]
+      properties:
+        op: {type: string, enum: ["==", "!=", ">", ">=", "<", "<=", in, contains, matches], description: How the observed value is compared.}
+        value: {description: "What it is compared with; an array for `in`.", example: 7}
+    CheckThresholdAssert:
+      type: object
+      description: Turns one value into a verdict. It ignores the status of the probe before it.
+      properties:
+        field: {type: string, nullable: true, description: The dotted path of the value; `value` when left out.}
+        warn: {<<: *check-condition, description: The condition that means degraded.}
+        crit: {<<: *check-condition, description: The condition that means down.}
+        fail_closed_field: {type: string, nullable: true, description: A boolean that means down. After a probe it should be `probe_failed`.}
+        pass_verdict: {type: string, nullable: true, description: The label of a healthy verdict.}
+        warn_verdict: {type: string, nullable: true, description: The label of a degraded verdict.}
+        crit_verdict: {type: string, nullable: true, description: The label of a down verdict.}
+        unknown_verdict: {type: string, nullable: true, description: The label of an unknown verdict.}
+    CheckDecisionTable:
+      type: object
+      description: Gives the verdict of the first rule that matches its inputs.
+      required: [rules]
+      properties:
+        inputs: {type: array, description: The table's columns., items: {$ref: "#/components/schemas/CheckDecisionInput"}}
+        rules: {type: array, minItems: 1, description: The rules in order. The last must match anything., items: {$ref: "#/components/schemas/CheckDecisionRule"}}
+    CheckDecisionInput:
+      type: object
+      required: [key]
+      properties:
+        key: {<<: *identifier, description: The column's name in `match`.}
+        source_node_id: {type: string, nullable: true, description: The node that feeds it. An edge from that node is needed too.}
+        field: {type: string, nullable: true, description: "A dotted path into that node's result, such as `status`; its value when left out."}
+        max_age_seconds: {type: integer, nullable: true, minimum: 1, maximum: 604800, description: An older result reads as `unknown`. Only the server reads it.}
+        label: *check-label
+    CheckDecisionRule:
+      type: object
+      required: [match, verdict, status]
+      properties:
+        match:
+          type: object
+          additionalProperties: {}
+          description: By input key, a value, an array of values, or `*`. They are compared as text, and all must hold.
+        status: {<<: *check-status, description: The verdict's status.}
+        verdict: {type: string, description: The verdict's label., example: healthy}
+        summary: {type: string, nullable: true, description: The verdict in words.}
+        id: *check-label
+        label: *check-label
+        description: *check-note
+    CheckAlertOutput:
+      type: object
+      description: Makes the verdict that comes in the check's. With several outputs the worst wins.
+      properties:
+        verdict_map:
+          type: object
+          nullable: true
+          description: Other labels for the verdict, by status.
+          properties:
+            healthy: &check-verdict {type: string, nullable: true, description: The label for this status.}
+            degraded: *check-verdict
+            down: *check-verdict
+            unknown: *check-verdict
+        summary_template: {type: string, nullable: true, description: "The verdict in words, in which `verdict` and `status` are placeholders."}

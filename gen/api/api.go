@@ -110,6 +110,462 @@ func (e AnsibleRepositorySyncRequestSchedulingStatus) Valid() bool {
 	}
 }
 
+// Defines values for CheckAlertOutputNodeKind.
+const (
+	CheckAlertOutputNodeKindAlertOutput CheckAlertOutputNodeKind = "alert_output"
+)
+
+// Valid indicates whether the value is a known member of the CheckAlertOutputNodeKind enum.
+func (e CheckAlertOutputNodeKind) Valid() bool {
+	switch e {
+	case CheckAlertOutputNodeKindAlertOutput:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckBindingBindingKind.
+const (
+	CheckBindingBindingKindRule   CheckBindingBindingKind = "rule"
+	CheckBindingBindingKindSecret CheckBindingBindingKind = "secret"
+)
+
+// Valid indicates whether the value is a known member of the CheckBindingBindingKind enum.
+func (e CheckBindingBindingKind) Valid() bool {
+	switch e {
+	case CheckBindingBindingKindRule:
+		return true
+	case CheckBindingBindingKindSecret:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckDecisionRuleStatus.
+const (
+	CheckDecisionRuleStatusDegraded CheckDecisionRuleStatus = "degraded"
+	CheckDecisionRuleStatusDown     CheckDecisionRuleStatus = "down"
+	CheckDecisionRuleStatusHealthy  CheckDecisionRuleStatus = "healthy"
+	CheckDecisionRuleStatusUnknown  CheckDecisionRuleStatus = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the CheckDecisionRuleStatus enum.
+func (e CheckDecisionRuleStatus) Valid() bool {
+	switch e {
+	case CheckDecisionRuleStatusDegraded:
+		return true
+	case CheckDecisionRuleStatusDown:
+		return true
+	case CheckDecisionRuleStatusHealthy:
+		return true
+	case CheckDecisionRuleStatusUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckDecisionTableNodeKind.
+const (
+	CheckDecisionTableNodeKindDecisionTable CheckDecisionTableNodeKind = "decision_table"
+)
+
+// Valid indicates whether the value is a known member of the CheckDecisionTableNodeKind enum.
+func (e CheckDecisionTableNodeKind) Valid() bool {
+	switch e {
+	case CheckDecisionTableNodeKindDecisionTable:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckDeviceMetadataNodeKind.
+const (
+	CheckDeviceMetadataNodeKindDeviceMetadata CheckDeviceMetadataNodeKind = "device_metadata"
+)
+
+// Valid indicates whether the value is a known member of the CheckDeviceMetadataNodeKind enum.
+func (e CheckDeviceMetadataNodeKind) Valid() bool {
+	switch e {
+	case CheckDeviceMetadataNodeKindDeviceMetadata:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckDnsLookupNodeKind.
+const (
+	CheckDnsLookupNodeKindDnsLookup CheckDnsLookupNodeKind = "dns_lookup"
+)
+
+// Valid indicates whether the value is a known member of the CheckDnsLookupNodeKind enum.
+func (e CheckDnsLookupNodeKind) Valid() bool {
+	switch e {
+	case CheckDnsLookupNodeKindDnsLookup:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckExtractFieldSourceType.
+const (
+	CheckExtractFieldSourceTypeField     CheckExtractFieldSourceType = "field"
+	CheckExtractFieldSourceTypeHeader    CheckExtractFieldSourceType = "header"
+	CheckExtractFieldSourceTypeJsonpath  CheckExtractFieldSourceType = "jsonpath"
+	CheckExtractFieldSourceTypeRegex     CheckExtractFieldSourceType = "regex"
+	CheckExtractFieldSourceTypeSrqlField CheckExtractFieldSourceType = "srql_field"
+)
+
+// Valid indicates whether the value is a known member of the CheckExtractFieldSourceType enum.
+func (e CheckExtractFieldSourceType) Valid() bool {
+	switch e {
+	case CheckExtractFieldSourceTypeField:
+		return true
+	case CheckExtractFieldSourceTypeHeader:
+		return true
+	case CheckExtractFieldSourceTypeJsonpath:
+		return true
+	case CheckExtractFieldSourceTypeRegex:
+		return true
+	case CheckExtractFieldSourceTypeSrqlField:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckExtractFieldNodeKind.
+const (
+	CheckExtractFieldNodeKindExtractField CheckExtractFieldNodeKind = "extract_field"
+)
+
+// Valid indicates whether the value is a known member of the CheckExtractFieldNodeKind enum.
+func (e CheckExtractFieldNodeKind) Valid() bool {
+	switch e {
+	case CheckExtractFieldNodeKindExtractField:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckHttpJourneyNodeKind.
+const (
+	CheckHttpJourneyNodeKindHttpJourney CheckHttpJourneyNodeKind = "http_journey"
+)
+
+// Valid indicates whether the value is a known member of the CheckHttpJourneyNodeKind enum.
+func (e CheckHttpJourneyNodeKind) Valid() bool {
+	switch e {
+	case CheckHttpJourneyNodeKindHttpJourney:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckHttpRequestNodeKind.
+const (
+	CheckHttpRequestNodeKindHttpRequest CheckHttpRequestNodeKind = "http_request"
+)
+
+// Valid indicates whether the value is a known member of the CheckHttpRequestNodeKind enum.
+func (e CheckHttpRequestNodeKind) Valid() bool {
+	switch e {
+	case CheckHttpRequestNodeKindHttpRequest:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckInputType.
+const (
+	CheckInputTypeBoolean CheckInputType = "boolean"
+	CheckInputTypeInteger CheckInputType = "integer"
+	CheckInputTypeNumber  CheckInputType = "number"
+	CheckInputTypeString  CheckInputType = "string"
+)
+
+// Valid indicates whether the value is a known member of the CheckInputType enum.
+func (e CheckInputType) Valid() bool {
+	switch e {
+	case CheckInputTypeBoolean:
+		return true
+	case CheckInputTypeInteger:
+		return true
+	case CheckInputTypeNumber:
+		return true
+	case CheckInputTypeString:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckInstanceStatus.
+const (
+	CheckInstanceStatusDegraded CheckInstanceStatus = "degraded"
+	CheckInstanceStatusDown     CheckInstanceStatus = "down"
+	CheckInstanceStatusHealthy  CheckInstanceStatus = "healthy"
+	CheckInstanceStatusUnknown  CheckInstanceStatus = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the CheckInstanceStatus enum.
+func (e CheckInstanceStatus) Valid() bool {
+	switch e {
+	case CheckInstanceStatusDegraded:
+		return true
+	case CheckInstanceStatusDown:
+		return true
+	case CheckInstanceStatusHealthy:
+		return true
+	case CheckInstanceStatusUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckPlatformPostureEvaluator.
+const (
+	CheckPlatformPostureEvaluatorCameraContinuousRecordingSilence       CheckPlatformPostureEvaluator = "camera.continuous_recording_silence"
+	CheckPlatformPostureEvaluatorStorageArchiveCredentialAndUsageHealth CheckPlatformPostureEvaluator = "storage.archive_credential_and_usage_health"
+	CheckPlatformPostureEvaluatorStorageEntitlementUtilization          CheckPlatformPostureEvaluator = "storage.entitlement_utilization"
+	CheckPlatformPostureEvaluatorStorageHoldPinPressure                 CheckPlatformPostureEvaluator = "storage.hold_pin_pressure"
+)
+
+// Valid indicates whether the value is a known member of the CheckPlatformPostureEvaluator enum.
+func (e CheckPlatformPostureEvaluator) Valid() bool {
+	switch e {
+	case CheckPlatformPostureEvaluatorCameraContinuousRecordingSilence:
+		return true
+	case CheckPlatformPostureEvaluatorStorageArchiveCredentialAndUsageHealth:
+		return true
+	case CheckPlatformPostureEvaluatorStorageEntitlementUtilization:
+		return true
+	case CheckPlatformPostureEvaluatorStorageHoldPinPressure:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckPlatformPostureNodeKind.
+const (
+	CheckPlatformPostureNodeKindPlatformPosture CheckPlatformPostureNodeKind = "platform_posture"
+)
+
+// Valid indicates whether the value is a known member of the CheckPlatformPostureNodeKind enum.
+func (e CheckPlatformPostureNodeKind) Valid() bool {
+	switch e {
+	case CheckPlatformPostureNodeKindPlatformPosture:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckSrqlQueryResultMode.
+const (
+	CheckSrqlQueryResultModeCount    CheckSrqlQueryResultMode = "count"
+	CheckSrqlQueryResultModeFirstRow CheckSrqlQueryResultMode = "first_row"
+	CheckSrqlQueryResultModeRows     CheckSrqlQueryResultMode = "rows"
+)
+
+// Valid indicates whether the value is a known member of the CheckSrqlQueryResultMode enum.
+func (e CheckSrqlQueryResultMode) Valid() bool {
+	switch e {
+	case CheckSrqlQueryResultModeCount:
+		return true
+	case CheckSrqlQueryResultModeFirstRow:
+		return true
+	case CheckSrqlQueryResultModeRows:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckSrqlQueryNodeKind.
+const (
+	CheckSrqlQueryNodeKindSrqlQuery CheckSrqlQueryNodeKind = "srql_query"
+)
+
+// Valid indicates whether the value is a known member of the CheckSrqlQueryNodeKind enum.
+func (e CheckSrqlQueryNodeKind) Valid() bool {
+	switch e {
+	case CheckSrqlQueryNodeKindSrqlQuery:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckState.
+const (
+	CheckStateDisabled CheckState = "disabled"
+	CheckStateDraft    CheckState = "draft"
+	CheckStateEnabled  CheckState = "enabled"
+)
+
+// Valid indicates whether the value is a known member of the CheckState enum.
+func (e CheckState) Valid() bool {
+	switch e {
+	case CheckStateDisabled:
+		return true
+	case CheckStateDraft:
+		return true
+	case CheckStateEnabled:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckTcpConnectNodeKind.
+const (
+	CheckTcpConnectNodeKindTcpConnect CheckTcpConnectNodeKind = "tcp_connect"
+)
+
+// Valid indicates whether the value is a known member of the CheckTcpConnectNodeKind enum.
+func (e CheckTcpConnectNodeKind) Valid() bool {
+	switch e {
+	case CheckTcpConnectNodeKindTcpConnect:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckThresholdAssertCritOp.
+const (
+	CheckThresholdAssertCritOpContains         CheckThresholdAssertCritOp = "contains"
+	CheckThresholdAssertCritOpEmpty            CheckThresholdAssertCritOp = "!="
+	CheckThresholdAssertCritOpEqualEqual       CheckThresholdAssertCritOp = "=="
+	CheckThresholdAssertCritOpGreaterThan      CheckThresholdAssertCritOp = ">"
+	CheckThresholdAssertCritOpGreaterThanEqual CheckThresholdAssertCritOp = ">="
+	CheckThresholdAssertCritOpIn               CheckThresholdAssertCritOp = "in"
+	CheckThresholdAssertCritOpLessThan         CheckThresholdAssertCritOp = "<"
+	CheckThresholdAssertCritOpLessThanEqual    CheckThresholdAssertCritOp = "<="
+	CheckThresholdAssertCritOpMatches          CheckThresholdAssertCritOp = "matches"
+)
+
+// Valid indicates whether the value is a known member of the CheckThresholdAssertCritOp enum.
+func (e CheckThresholdAssertCritOp) Valid() bool {
+	switch e {
+	case CheckThresholdAssertCritOpContains:
+		return true
+	case CheckThresholdAssertCritOpEmpty:
+		return true
+	case CheckThresholdAssertCritOpEqualEqual:
+		return true
+	case CheckThresholdAssertCritOpGreaterThan:
+		return true
+	case CheckThresholdAssertCritOpGreaterThanEqual:
+		return true
+	case CheckThresholdAssertCritOpIn:
+		return true
+	case CheckThresholdAssertCritOpLessThan:
+		return true
+	case CheckThresholdAssertCritOpLessThanEqual:
+		return true
+	case CheckThresholdAssertCritOpMatches:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckThresholdAssertWarnOp.
+const (
+	CheckThresholdAssertWarnOpContains         CheckThresholdAssertWarnOp = "contains"
+	CheckThresholdAssertWarnOpEmpty            CheckThresholdAssertWarnOp = "!="
+	CheckThresholdAssertWarnOpEqualEqual       CheckThresholdAssertWarnOp = "=="
+	CheckThresholdAssertWarnOpGreaterThan      CheckThresholdAssertWarnOp = ">"
+	CheckThresholdAssertWarnOpGreaterThanEqual CheckThresholdAssertWarnOp = ">="
+	CheckThresholdAssertWarnOpIn               CheckThresholdAssertWarnOp = "in"
+	CheckThresholdAssertWarnOpLessThan         CheckThresholdAssertWarnOp = "<"
+	CheckThresholdAssertWarnOpLessThanEqual    CheckThresholdAssertWarnOp = "<="
+	CheckThresholdAssertWarnOpMatches          CheckThresholdAssertWarnOp = "matches"
+)
+
+// Valid indicates whether the value is a known member of the CheckThresholdAssertWarnOp enum.
+func (e CheckThresholdAssertWarnOp) Valid() bool {
+	switch e {
+	case CheckThresholdAssertWarnOpContains:
+		return true
+	case CheckThresholdAssertWarnOpEmpty:
+		return true
+	case CheckThresholdAssertWarnOpEqualEqual:
+		return true
+	case CheckThresholdAssertWarnOpGreaterThan:
+		return true
+	case CheckThresholdAssertWarnOpGreaterThanEqual:
+		return true
+	case CheckThresholdAssertWarnOpIn:
+		return true
+	case CheckThresholdAssertWarnOpLessThan:
+		return true
+	case CheckThresholdAssertWarnOpLessThanEqual:
+		return true
+	case CheckThresholdAssertWarnOpMatches:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckThresholdAssertNodeKind.
+const (
+	CheckThresholdAssertNodeKindThresholdAssert CheckThresholdAssertNodeKind = "threshold_assert"
+)
+
+// Valid indicates whether the value is a known member of the CheckThresholdAssertNodeKind enum.
+func (e CheckThresholdAssertNodeKind) Valid() bool {
+	switch e {
+	case CheckThresholdAssertNodeKindThresholdAssert:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckTlsHandshakeNodeKind.
+const (
+	CheckTlsHandshakeNodeKindTlsHandshake CheckTlsHandshakeNodeKind = "tls_handshake"
+)
+
+// Valid indicates whether the value is a known member of the CheckTlsHandshakeNodeKind enum.
+func (e CheckTlsHandshakeNodeKind) Valid() bool {
+	switch e {
+	case CheckTlsHandshakeNodeKindTlsHandshake:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CheckVantagePointNodeKind.
+const (
+	CheckVantagePointNodeKindVantagePoint CheckVantagePointNodeKind = "vantage_point"
+)
+
+// Valid indicates whether the value is a known member of the CheckVantagePointNodeKind enum.
+func (e CheckVantagePointNodeKind) Valid() bool {
+	switch e {
+	case CheckVantagePointNodeKindVantagePoint:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ControllerHealth.
 const (
 	ControllerHealthDegraded     ControllerHealth = "degraded"
@@ -350,6 +806,204 @@ func (e CredentialSecretSourceType) Valid() bool {
 	case CredentialSecretSourceTypeExternalReference:
 		return true
 	case CredentialSecretSourceTypeInternalEncrypted:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckAlertPolicyOpenOnStatuses.
+const (
+	DeclarativeCheckAlertPolicyOpenOnStatusesDegraded DeclarativeCheckAlertPolicyOpenOnStatuses = "degraded"
+	DeclarativeCheckAlertPolicyOpenOnStatusesDown     DeclarativeCheckAlertPolicyOpenOnStatuses = "down"
+	DeclarativeCheckAlertPolicyOpenOnStatusesHealthy  DeclarativeCheckAlertPolicyOpenOnStatuses = "healthy"
+	DeclarativeCheckAlertPolicyOpenOnStatusesUnknown  DeclarativeCheckAlertPolicyOpenOnStatuses = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckAlertPolicyOpenOnStatuses enum.
+func (e DeclarativeCheckAlertPolicyOpenOnStatuses) Valid() bool {
+	switch e {
+	case DeclarativeCheckAlertPolicyOpenOnStatusesDegraded:
+		return true
+	case DeclarativeCheckAlertPolicyOpenOnStatusesDown:
+		return true
+	case DeclarativeCheckAlertPolicyOpenOnStatusesHealthy:
+		return true
+	case DeclarativeCheckAlertPolicyOpenOnStatusesUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckState.
+const (
+	DeclarativeCheckStateDisabled DeclarativeCheckState = "disabled"
+	DeclarativeCheckStateDraft    DeclarativeCheckState = "draft"
+	DeclarativeCheckStateEnabled  DeclarativeCheckState = "enabled"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckState enum.
+func (e DeclarativeCheckState) Valid() bool {
+	switch e {
+	case DeclarativeCheckStateDisabled:
+		return true
+	case DeclarativeCheckStateDraft:
+		return true
+	case DeclarativeCheckStateEnabled:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckTargetBindingMode.
+const (
+	DeclarativeCheckTargetBindingModeServiceTargets DeclarativeCheckTargetBindingMode = "service_targets"
+	DeclarativeCheckTargetBindingModeSingleton      DeclarativeCheckTargetBindingMode = "singleton"
+	DeclarativeCheckTargetBindingModeSrqlDevices    DeclarativeCheckTargetBindingMode = "srql_devices"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckTargetBindingMode enum.
+func (e DeclarativeCheckTargetBindingMode) Valid() bool {
+	switch e {
+	case DeclarativeCheckTargetBindingModeServiceTargets:
+		return true
+	case DeclarativeCheckTargetBindingModeSingleton:
+		return true
+	case DeclarativeCheckTargetBindingModeSrqlDevices:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckCreateAlertPolicyOpenOnStatuses.
+const (
+	DeclarativeCheckCreateAlertPolicyOpenOnStatusesDegraded DeclarativeCheckCreateAlertPolicyOpenOnStatuses = "degraded"
+	DeclarativeCheckCreateAlertPolicyOpenOnStatusesDown     DeclarativeCheckCreateAlertPolicyOpenOnStatuses = "down"
+	DeclarativeCheckCreateAlertPolicyOpenOnStatusesHealthy  DeclarativeCheckCreateAlertPolicyOpenOnStatuses = "healthy"
+	DeclarativeCheckCreateAlertPolicyOpenOnStatusesUnknown  DeclarativeCheckCreateAlertPolicyOpenOnStatuses = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckCreateAlertPolicyOpenOnStatuses enum.
+func (e DeclarativeCheckCreateAlertPolicyOpenOnStatuses) Valid() bool {
+	switch e {
+	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesDegraded:
+		return true
+	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesDown:
+		return true
+	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesHealthy:
+		return true
+	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckCreateState.
+const (
+	DeclarativeCheckCreateStateDisabled DeclarativeCheckCreateState = "disabled"
+	DeclarativeCheckCreateStateDraft    DeclarativeCheckCreateState = "draft"
+	DeclarativeCheckCreateStateEnabled  DeclarativeCheckCreateState = "enabled"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckCreateState enum.
+func (e DeclarativeCheckCreateState) Valid() bool {
+	switch e {
+	case DeclarativeCheckCreateStateDisabled:
+		return true
+	case DeclarativeCheckCreateStateDraft:
+		return true
+	case DeclarativeCheckCreateStateEnabled:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckCreateTargetBindingMode.
+const (
+	DeclarativeCheckCreateTargetBindingModeServiceTargets DeclarativeCheckCreateTargetBindingMode = "service_targets"
+	DeclarativeCheckCreateTargetBindingModeSingleton      DeclarativeCheckCreateTargetBindingMode = "singleton"
+	DeclarativeCheckCreateTargetBindingModeSrqlDevices    DeclarativeCheckCreateTargetBindingMode = "srql_devices"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckCreateTargetBindingMode enum.
+func (e DeclarativeCheckCreateTargetBindingMode) Valid() bool {
+	switch e {
+	case DeclarativeCheckCreateTargetBindingModeServiceTargets:
+		return true
+	case DeclarativeCheckCreateTargetBindingModeSingleton:
+		return true
+	case DeclarativeCheckCreateTargetBindingModeSrqlDevices:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckUpdateAlertPolicyOpenOnStatuses.
+const (
+	DeclarativeCheckUpdateAlertPolicyOpenOnStatusesDegraded DeclarativeCheckUpdateAlertPolicyOpenOnStatuses = "degraded"
+	DeclarativeCheckUpdateAlertPolicyOpenOnStatusesDown     DeclarativeCheckUpdateAlertPolicyOpenOnStatuses = "down"
+	DeclarativeCheckUpdateAlertPolicyOpenOnStatusesHealthy  DeclarativeCheckUpdateAlertPolicyOpenOnStatuses = "healthy"
+	DeclarativeCheckUpdateAlertPolicyOpenOnStatusesUnknown  DeclarativeCheckUpdateAlertPolicyOpenOnStatuses = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckUpdateAlertPolicyOpenOnStatuses enum.
+func (e DeclarativeCheckUpdateAlertPolicyOpenOnStatuses) Valid() bool {
+	switch e {
+	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesDegraded:
+		return true
+	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesDown:
+		return true
+	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesHealthy:
+		return true
+	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckUpdateState.
+const (
+	DeclarativeCheckUpdateStateDisabled DeclarativeCheckUpdateState = "disabled"
+	DeclarativeCheckUpdateStateDraft    DeclarativeCheckUpdateState = "draft"
+	DeclarativeCheckUpdateStateEnabled  DeclarativeCheckUpdateState = "enabled"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckUpdateState enum.
+func (e DeclarativeCheckUpdateState) Valid() bool {
+	switch e {
+	case DeclarativeCheckUpdateStateDisabled:
+		return true
+	case DeclarativeCheckUpdateStateDraft:
+		return true
+	case DeclarativeCheckUpdateStateEnabled:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeclarativeCheckUpdateTargetBindingMode.
+const (
+	DeclarativeCheckUpdateTargetBindingModeServiceTargets DeclarativeCheckUpdateTargetBindingMode = "service_targets"
+	DeclarativeCheckUpdateTargetBindingModeSingleton      DeclarativeCheckUpdateTargetBindingMode = "singleton"
+	DeclarativeCheckUpdateTargetBindingModeSrqlDevices    DeclarativeCheckUpdateTargetBindingMode = "srql_devices"
+)
+
+// Valid indicates whether the value is a known member of the DeclarativeCheckUpdateTargetBindingMode enum.
+func (e DeclarativeCheckUpdateTargetBindingMode) Valid() bool {
+	switch e {
+	case DeclarativeCheckUpdateTargetBindingModeServiceTargets:
+		return true
+	case DeclarativeCheckUpdateTargetBindingModeSingleton:
+		return true
+	case DeclarativeCheckUpdateTargetBindingModeSrqlDevices:
 		return true
 	default:
 		return false
@@ -1169,6 +1823,946 @@ type AnsibleRepositoryUpdate struct {
 	SyncIntervalSeconds *int64 `json:"sync_interval_seconds,omitempty"`
 }
 
+// CheckAlertOutput Makes the verdict that comes in the check's. With several outputs the worst wins.
+type CheckAlertOutput struct {
+	// SummaryTemplate The verdict in words, in which `verdict` and `status` are placeholders.
+	SummaryTemplate nullable.Nullable[string] `json:"summary_template,omitempty"`
+
+	// VerdictMap Other labels for the verdict, by status.
+	VerdictMap nullable.Nullable[struct {
+		// Degraded The label for this status.
+		Degraded nullable.Nullable[string] `json:"degraded,omitempty"`
+
+		// Down The label for this status.
+		Down nullable.Nullable[string] `json:"down,omitempty"`
+
+		// Healthy The label for this status.
+		Healthy nullable.Nullable[string] `json:"healthy,omitempty"`
+
+		// Unknown The label for this status.
+		Unknown nullable.Nullable[string] `json:"unknown,omitempty"`
+	}] `json:"verdict_map,omitempty"`
+}
+
+// CheckAlertOutputNode defines model for CheckAlertOutputNode.
+type CheckAlertOutputNode struct {
+	// Config Makes the verdict that comes in the check's. With several outputs the worst wins.
+	Config *CheckAlertOutput `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                   `json:"id"`
+	Kind CheckAlertOutputNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckAlertOutputNodeKind defines model for CheckAlertOutputNode.Kind.
+type CheckAlertOutputNodeKind string
+
+// CheckBinding defines model for CheckBinding.
+type CheckBinding struct {
+	BindingKind *CheckBindingBindingKind `json:"binding_kind,omitempty"`
+
+	// CredentialRuleId A credential rule, whose secret is used while the rule is enabled.
+	CredentialRuleId nullable.Nullable[string] `json:"credential_rule_id,omitempty"`
+
+	// CredentialSecretId The secret to use. Give this or `credential_rule_id`.
+	CredentialSecretId nullable.Nullable[string] `json:"credential_secret_id,omitempty"`
+
+	// Id The object's UUID.
+	Id *string `json:"id,omitempty"`
+
+	// InsertedAt When the object was created.
+	InsertedAt *string `json:"inserted_at,omitempty"`
+
+	// Slot A slot of `credential_slots`.
+	//
+	// Example: api
+	Slot string `json:"slot"`
+
+	// UpdatedAt When the object was last written, by anyone or by the server.
+	UpdatedAt *string `json:"updated_at,omitempty"`
+}
+
+// CheckBindingBindingKind defines model for CheckBinding.BindingKind.
+type CheckBindingBindingKind string
+
+// CheckDecisionInput defines model for CheckDecisionInput.
+type CheckDecisionInput struct {
+	// Field A dotted path into that node's result, such as `status`; its value when left out.
+	Field nullable.Nullable[string] `json:"field,omitempty"`
+
+	// Key The column's name in `match`.
+	//
+	// Example: limit
+	Key string `json:"key"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+
+	// MaxAgeSeconds An older result reads as `unknown`. Only the server reads it.
+	MaxAgeSeconds nullable.Nullable[int64] `json:"max_age_seconds,omitempty"`
+
+	// SourceNodeId The node that feeds it. An edge from that node is needed too.
+	SourceNodeId nullable.Nullable[string] `json:"source_node_id,omitempty"`
+}
+
+// CheckDecisionRule defines model for CheckDecisionRule.
+type CheckDecisionRule struct {
+	// Description A note for people.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Id What the UI shows.
+	Id nullable.Nullable[string] `json:"id,omitempty"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+
+	// Match By input key, a value, an array of values, or `*`. They are compared as text, and all must hold.
+	Match map[string]any `json:"match"`
+
+	// Status The verdict's status.
+	Status CheckDecisionRuleStatus `json:"status"`
+
+	// Summary The verdict in words.
+	Summary nullable.Nullable[string] `json:"summary,omitempty"`
+
+	// Verdict The verdict's label.
+	//
+	// Example: healthy
+	Verdict string `json:"verdict"`
+}
+
+// CheckDecisionRuleStatus The verdict's status.
+type CheckDecisionRuleStatus string
+
+// CheckDecisionTable Gives the verdict of the first rule that matches its inputs.
+type CheckDecisionTable struct {
+	// Inputs The table's columns.
+	Inputs *[]CheckDecisionInput `json:"inputs,omitempty"`
+
+	// Rules The rules in order. The last must match anything.
+	Rules []CheckDecisionRule `json:"rules"`
+}
+
+// CheckDecisionTableNode defines model for CheckDecisionTableNode.
+type CheckDecisionTableNode struct {
+	// Config Gives the verdict of the first rule that matches its inputs.
+	Config *CheckDecisionTable `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                     `json:"id"`
+	Kind CheckDecisionTableNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckDecisionTableNodeKind defines model for CheckDecisionTableNode.Kind.
+type CheckDecisionTableNodeKind string
+
+// CheckDeviceMetadata Reads a boolean from the target device's metadata.
+type CheckDeviceMetadata struct {
+	// MaxAgeSeconds An older value is unknown.
+	MaxAgeSeconds nullable.Nullable[CheckDeviceMetadata_MaxAgeSeconds] `json:"max_age_seconds,omitempty"`
+
+	// Path A top-level key.
+	//
+	// Example: patched
+	Path string `json:"path"`
+}
+
+// CheckDeviceMetadataMaxAgeSeconds0 defines model for CheckDeviceMetadata.MaxAgeSeconds.0.
+type CheckDeviceMetadataMaxAgeSeconds0 = int64
+
+// CheckDeviceMetadataMaxAgeSeconds1 defines model for CheckDeviceMetadata.MaxAgeSeconds.1.
+type CheckDeviceMetadataMaxAgeSeconds1 = string
+
+// CheckDeviceMetadata_MaxAgeSeconds An older value is unknown.
+type CheckDeviceMetadata_MaxAgeSeconds struct {
+	union json.RawMessage
+}
+
+// CheckDeviceMetadataNode defines model for CheckDeviceMetadataNode.
+type CheckDeviceMetadataNode struct {
+	// Config Reads a boolean from the target device's metadata.
+	Config *CheckDeviceMetadata `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                      `json:"id"`
+	Kind CheckDeviceMetadataNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckDeviceMetadataNodeKind defines model for CheckDeviceMetadataNode.Kind.
+type CheckDeviceMetadataNodeKind string
+
+// CheckDnsLookup Asks a nameserver over TCP, from an agent.
+type CheckDnsLookup struct {
+	// AgentId The agent that probes. Without one it is the device's agent, or else every agent.
+	AgentId nullable.Nullable[string] `json:"agent_id,omitempty"`
+
+	// Host Another name for `hostname`.
+	Host nullable.Nullable[string] `json:"host,omitempty"`
+
+	// Hostname The name to ask for.
+	Hostname nullable.Nullable[string] `json:"hostname,omitempty"`
+
+	// Nameserver `host` or `host:port`. The system's resolver is never used.
+	Nameserver nullable.Nullable[string] `json:"nameserver,omitempty"`
+
+	// RecordType `A` (when left out), `AAAA`, `CNAME`, `MX`, `NS`, `PTR` or `TXT`.
+	RecordType nullable.Nullable[string] `json:"record_type,omitempty"`
+
+	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	TimeoutMs nullable.Nullable[CheckDnsLookup_TimeoutMs] `json:"timeout_ms,omitempty"`
+}
+
+// CheckDnsLookupTimeoutMs0 defines model for CheckDnsLookup.TimeoutMs.0.
+type CheckDnsLookupTimeoutMs0 = int64
+
+// CheckDnsLookupTimeoutMs1 defines model for CheckDnsLookup.TimeoutMs.1.
+type CheckDnsLookupTimeoutMs1 = string
+
+// CheckDnsLookup_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+type CheckDnsLookup_TimeoutMs struct {
+	union json.RawMessage
+}
+
+// CheckDnsLookupNode defines model for CheckDnsLookupNode.
+type CheckDnsLookupNode struct {
+	// Config Asks a nameserver over TCP, from an agent.
+	Config *CheckDnsLookup `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                 `json:"id"`
+	Kind CheckDnsLookupNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckDnsLookupNodeKind defines model for CheckDnsLookupNode.Kind.
+type CheckDnsLookupNodeKind string
+
+// CheckEdge defines model for CheckEdge.
+type CheckEdge struct {
+	// Id The edge's ID. Left out, it is made from the IDs of its ends.
+	//
+	// Example: e1
+	Id string `json:"id"`
+
+	// Source The node whose result it carries.
+	//
+	// Example: probe
+	Source string `json:"source"`
+
+	// SourceHandle Which result: `signal`, `value` or `verdict`, by the source's kind.
+	SourceHandle nullable.Nullable[string] `json:"source_handle,omitempty"`
+
+	// Target The node that takes the result.
+	//
+	// Example: out
+	Target string `json:"target"`
+
+	// TargetHandle `in`, or for a decision table an input's key.
+	TargetHandle nullable.Nullable[string] `json:"target_handle,omitempty"`
+}
+
+// CheckExtractField Takes one value out of the result that comes in.
+type CheckExtractField struct {
+	// Cast `number`, `float`, `integer`, `string` or `boolean`.
+	Cast nullable.Nullable[string] `json:"cast,omitempty"`
+
+	// Default The result when nothing is found. Without it the node is then unknown.
+	Default nullable.Nullable[any] `json:"default,omitempty"`
+
+	// Expression The selector. This is the one name for it that server and agent read alike.
+	Expression nullable.Nullable[string] `json:"expression,omitempty"`
+
+	// Field A selector that is a dotted path.
+	Field nullable.Nullable[string] `json:"field,omitempty"`
+
+	// Group The regular expression's group. Only the server reads it.
+	Group nullable.Nullable[CheckExtractField_Group] `json:"group,omitempty"`
+
+	// Header A selector that the agent takes for a header's name.
+	Header nullable.Nullable[string] `json:"header,omitempty"`
+
+	// OutputKey The field under which later nodes find the result, besides `value`.
+	OutputKey nullable.Nullable[string] `json:"output_key,omitempty"`
+
+	// Path A selector that the agent takes for a JSONPath.
+	Path nullable.Nullable[string] `json:"path,omitempty"`
+
+	// Pattern A selector that the agent takes for a regular expression.
+	Pattern nullable.Nullable[string] `json:"pattern,omitempty"`
+
+	// SourceType What the selector is; `field` when left out.
+	SourceType *CheckExtractFieldSourceType `json:"source_type,omitempty"`
+}
+
+// CheckExtractFieldGroup0 defines model for CheckExtractField.Group.0.
+type CheckExtractFieldGroup0 = int64
+
+// CheckExtractFieldGroup1 defines model for CheckExtractField.Group.1.
+type CheckExtractFieldGroup1 = string
+
+// CheckExtractField_Group The regular expression's group. Only the server reads it.
+type CheckExtractField_Group struct {
+	union json.RawMessage
+}
+
+// CheckExtractFieldSourceType What the selector is; `field` when left out.
+type CheckExtractFieldSourceType string
+
+// CheckExtractFieldNode defines model for CheckExtractFieldNode.
+type CheckExtractFieldNode struct {
+	// Config Takes one value out of the result that comes in.
+	Config *CheckExtractField `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                    `json:"id"`
+	Kind CheckExtractFieldNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckExtractFieldNodeKind defines model for CheckExtractFieldNode.Kind.
+type CheckExtractFieldNodeKind string
+
+// CheckHttpJourney Sends HTTP requests in turn, and stops at the first that fails.
+type CheckHttpJourney struct {
+	// AgentId The agent that probes. Without one it is the device's agent, or else every agent.
+	AgentId nullable.Nullable[string] `json:"agent_id,omitempty"`
+
+	// CredentialSlot The agent ignores it. Name the slot on each step.
+	CredentialSlot nullable.Nullable[string] `json:"credential_slot,omitempty"`
+
+	// Steps The requests.
+	Steps []CheckStep `json:"steps"`
+
+	// TimeoutMs The agent ignores it.
+	TimeoutMs nullable.Nullable[CheckHttpJourney_TimeoutMs] `json:"timeout_ms,omitempty"`
+}
+
+// CheckHttpJourneyTimeoutMs0 defines model for CheckHttpJourney.TimeoutMs.0.
+type CheckHttpJourneyTimeoutMs0 = int64
+
+// CheckHttpJourneyTimeoutMs1 defines model for CheckHttpJourney.TimeoutMs.1.
+type CheckHttpJourneyTimeoutMs1 = string
+
+// CheckHttpJourney_TimeoutMs The agent ignores it.
+type CheckHttpJourney_TimeoutMs struct {
+	union json.RawMessage
+}
+
+// CheckHttpJourneyNode defines model for CheckHttpJourneyNode.
+type CheckHttpJourneyNode struct {
+	// Config Sends HTTP requests in turn, and stops at the first that fails.
+	Config *CheckHttpJourney `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                   `json:"id"`
+	Kind CheckHttpJourneyNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckHttpJourneyNodeKind defines model for CheckHttpJourneyNode.Kind.
+type CheckHttpJourneyNodeKind string
+
+// CheckHttpRequest Sends one HTTP request from an agent.
+type CheckHttpRequest struct {
+	// AgentId The agent that probes. Without one it is the device's agent, or else every agent.
+	AgentId nullable.Nullable[string] `json:"agent_id,omitempty"`
+
+	// Body The request body.
+	Body nullable.Nullable[string] `json:"body,omitempty"`
+
+	// CredentialSlot The slot whose credential is sent.
+	CredentialSlot nullable.Nullable[string] `json:"credential_slot,omitempty"`
+
+	// ExpectedStatuses The good statuses; any 2xx when left out or empty.
+	ExpectedStatuses nullable.Nullable[[]int64] `json:"expected_statuses,omitempty"`
+
+	// FollowRedirects Whether up to five redirects are followed; true when left out.
+	FollowRedirects nullable.Nullable[bool] `json:"follow_redirects,omitempty"`
+
+	// Headers Request headers. Credentials go through `credential_slot`.
+	Headers nullable.Nullable[map[string]string] `json:"headers,omitempty"`
+
+	// Method The method; `GET` when left out.
+	Method nullable.Nullable[string] `json:"method,omitempty"`
+
+	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	TimeoutMs nullable.Nullable[CheckHttpRequest_TimeoutMs] `json:"timeout_ms,omitempty"`
+
+	// Url An `http://` or `https://` URL. The agent follows no redirect to another scheme, host or port.
+	//
+	// Example: https://shop.example.com
+	Url string `json:"url"`
+}
+
+// CheckHttpRequestTimeoutMs0 defines model for CheckHttpRequest.TimeoutMs.0.
+type CheckHttpRequestTimeoutMs0 = int64
+
+// CheckHttpRequestTimeoutMs1 defines model for CheckHttpRequest.TimeoutMs.1.
+type CheckHttpRequestTimeoutMs1 = string
+
+// CheckHttpRequest_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+type CheckHttpRequest_TimeoutMs struct {
+	union json.RawMessage
+}
+
+// CheckHttpRequestNode defines model for CheckHttpRequestNode.
+type CheckHttpRequestNode struct {
+	// Config Sends one HTTP request from an agent.
+	Config *CheckHttpRequest `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                   `json:"id"`
+	Kind CheckHttpRequestNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckHttpRequestNodeKind defines model for CheckHttpRequestNode.Kind.
+type CheckHttpRequestNodeKind string
+
+// CheckInput defines model for CheckInput.
+type CheckInput struct {
+	// Default Its value without an override.
+	Default nullable.Nullable[CheckInput_Default] `json:"default,omitempty"`
+
+	// Description A note for people.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Key The input's name.
+	//
+	// Example: limit
+	Key string `json:"key"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+
+	// Max The greatest value allowed.
+	Max nullable.Nullable[float64] `json:"max,omitempty"`
+
+	// Min The least value allowed.
+	Min nullable.Nullable[float64] `json:"min,omitempty"`
+
+	// Type The type of its value.
+	Type CheckInputType `json:"type"`
+}
+
+// CheckInputDefault0 defines model for CheckInput.Default.0.
+type CheckInputDefault0 = string
+
+// CheckInputDefault1 defines model for CheckInput.Default.1.
+type CheckInputDefault1 = float64
+
+// CheckInputDefault2 defines model for CheckInput.Default.2.
+type CheckInputDefault2 = bool
+
+// CheckInput_Default Its value without an override.
+type CheckInput_Default struct {
+	union json.RawMessage
+}
+
+// CheckInputType The type of its value.
+type CheckInputType string
+
+// CheckInstance The last verdict on one target.
+type CheckInstance struct {
+	// ChangedAt When its verdict last changed.
+	ChangedAt string `json:"changed_at"`
+
+	// DeviceUid The device, if the target is one.
+	DeviceUid nullable.Nullable[string] `json:"device_uid,omitempty"`
+
+	// EvaluatedAt When the target was last evaluated.
+	EvaluatedAt string `json:"evaluated_at"`
+
+	// ServiceTargetId The service target, if it is one.
+	ServiceTargetId nullable.Nullable[string] `json:"service_target_id,omitempty"`
+
+	// Status The verdict's status.
+	Status CheckInstanceStatus `json:"status"`
+
+	// Summary The verdict in words.
+	Summary nullable.Nullable[string] `json:"summary,omitempty"`
+
+	// TargetKey `singleton`, `device:UID` or `service:ID`.
+	TargetKey string `json:"target_key"`
+
+	// TargetKind `singleton`, `device` or `service_target`.
+	TargetKind string `json:"target_kind"`
+
+	// Verdict The verdict's label.
+	Verdict string `json:"verdict"`
+}
+
+// CheckInstanceStatus The verdict's status.
+type CheckInstanceStatus string
+
+// CheckNode A node has exactly one kind.
+type CheckNode struct {
+	union json.RawMessage
+}
+
+// CheckPlatformPosture Reads one of ServiceRadar's own health measures.
+type CheckPlatformPosture struct {
+	// Consumer The server accepts it and never reads it.
+	Consumer nullable.Nullable[string] `json:"consumer,omitempty"`
+
+	// Evaluator The measure.
+	Evaluator CheckPlatformPostureEvaluator `json:"evaluator"`
+
+	// MaxReportAgeHours For the archive measure; 36 when left out.
+	MaxReportAgeHours nullable.Nullable[CheckPlatformPosture_MaxReportAgeHours] `json:"max_report_age_hours,omitempty"`
+
+	// Params The server accepts it and never reads it.
+	Params nullable.Nullable[json.RawMessage] `json:"params,omitempty"`
+
+	// SilenceWindowMinutes For the camera measure; 15 when left out.
+	SilenceWindowMinutes nullable.Nullable[CheckPlatformPosture_SilenceWindowMinutes] `json:"silence_window_minutes,omitempty"`
+}
+
+// CheckPlatformPostureEvaluator The measure.
+type CheckPlatformPostureEvaluator string
+
+// CheckPlatformPostureMaxReportAgeHours0 defines model for CheckPlatformPosture.MaxReportAgeHours.0.
+type CheckPlatformPostureMaxReportAgeHours0 = float64
+
+// CheckPlatformPostureMaxReportAgeHours1 defines model for CheckPlatformPosture.MaxReportAgeHours.1.
+type CheckPlatformPostureMaxReportAgeHours1 = string
+
+// CheckPlatformPosture_MaxReportAgeHours For the archive measure; 36 when left out.
+type CheckPlatformPosture_MaxReportAgeHours struct {
+	union json.RawMessage
+}
+
+// CheckPlatformPostureSilenceWindowMinutes0 defines model for CheckPlatformPosture.SilenceWindowMinutes.0.
+type CheckPlatformPostureSilenceWindowMinutes0 = int64
+
+// CheckPlatformPostureSilenceWindowMinutes1 defines model for CheckPlatformPosture.SilenceWindowMinutes.1.
+type CheckPlatformPostureSilenceWindowMinutes1 = string
+
+// CheckPlatformPosture_SilenceWindowMinutes For the camera measure; 15 when left out.
+type CheckPlatformPosture_SilenceWindowMinutes struct {
+	union json.RawMessage
+}
+
+// CheckPlatformPostureNode defines model for CheckPlatformPostureNode.
+type CheckPlatformPostureNode struct {
+	// Config Reads one of ServiceRadar's own health measures.
+	Config *CheckPlatformPosture `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                       `json:"id"`
+	Kind CheckPlatformPostureNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckPlatformPostureNodeKind defines model for CheckPlatformPostureNode.Kind.
+type CheckPlatformPostureNodeKind string
+
+// CheckRollup How many of a check's instances have each status.
+type CheckRollup struct {
+	// Degraded Those that are degraded.
+	Degraded int64 `json:"degraded"`
+
+	// Down Those that are down.
+	Down int64 `json:"down"`
+
+	// Healthy Those that are healthy.
+	Healthy int64 `json:"healthy"`
+
+	// Instances At most 100 of them. Lists leave this out.
+	Instances *[]CheckInstance `json:"instances,omitempty"`
+
+	// Total One instance for each target that has had a verdict.
+	Total int64 `json:"total"`
+
+	// Unknown Those whose status is unknown.
+	Unknown int64 `json:"unknown"`
+}
+
+// CheckSlot defines model for CheckSlot.
+type CheckSlot struct {
+	// Description A note for people.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Kind How the credential is sent: `basic_auth` as HTTP Basic, `http_query` as the query parameter `api_key`, and anything else as a bearer token.
+	Kind nullable.Nullable[string] `json:"kind,omitempty"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+
+	// Provider For people; nothing reads it.
+	Provider nullable.Nullable[string] `json:"provider,omitempty"`
+
+	// Purpose For people; nothing reads it.
+	Purpose nullable.Nullable[string] `json:"purpose,omitempty"`
+
+	// Required Left out, it means true. A slot that a probe uses must be bound either way.
+	Required *bool `json:"required,omitempty"`
+
+	// Role For people; nothing reads it.
+	Role nullable.Nullable[string] `json:"role,omitempty"`
+
+	// Slot The name by which a probe's `credential_slot` and a binding refer to it.
+	//
+	// Example: api
+	Slot string `json:"slot"`
+}
+
+// CheckSrqlQuery Runs an SRQL query on the server.
+type CheckSrqlQuery struct {
+	// Limit The most rows to fetch, which also caps `count`; 100 when left out.
+	Limit *int64 `json:"limit,omitempty"`
+
+	// Query The query, which starts with `in:`.
+	//
+	// Example: in:devices
+	Query string `json:"query"`
+
+	// ResultMode The node's value is the first row for `first_row`, and otherwise the count.
+	ResultMode *CheckSrqlQueryResultMode `json:"result_mode,omitempty"`
+
+	// TimeoutMs Milliseconds to wait; 5000 when left out.
+	TimeoutMs *int64 `json:"timeout_ms,omitempty"`
+}
+
+// CheckSrqlQueryResultMode The node's value is the first row for `first_row`, and otherwise the count.
+type CheckSrqlQueryResultMode string
+
+// CheckSrqlQueryNode defines model for CheckSrqlQueryNode.
+type CheckSrqlQueryNode struct {
+	// Config Runs an SRQL query on the server.
+	Config *CheckSrqlQuery `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                 `json:"id"`
+	Kind CheckSrqlQueryNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckSrqlQueryNodeKind defines model for CheckSrqlQueryNode.Kind.
+type CheckSrqlQueryNodeKind string
+
+// CheckState Only an enabled check runs.
+type CheckState string
+
+// CheckStep defines model for CheckStep.
+type CheckStep struct {
+	// Assertions The server accepts it and the agent never reads it.
+	Assertions nullable.Nullable[any] `json:"assertions,omitempty"`
+
+	// Body The request body.
+	Body nullable.Nullable[string] `json:"body,omitempty"`
+
+	// CredentialSlot The slot whose credential is sent.
+	CredentialSlot nullable.Nullable[string] `json:"credential_slot,omitempty"`
+
+	// ExpectedStatuses The good statuses; any 2xx when left out or empty.
+	ExpectedStatuses nullable.Nullable[[]int64] `json:"expected_statuses,omitempty"`
+
+	// Extract Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`.
+	Extract nullable.Nullable[any] `json:"extract,omitempty"`
+
+	// Headers Request headers. Credentials go through `credential_slot`.
+	Headers nullable.Nullable[map[string]string] `json:"headers,omitempty"`
+
+	// Id The name by which later steps refer to what this one extracted.
+	Id nullable.Nullable[string] `json:"id,omitempty"`
+
+	// Method The method; `GET` when left out.
+	Method nullable.Nullable[string] `json:"method,omitempty"`
+
+	// Name What the UI shows.
+	Name nullable.Nullable[string] `json:"name,omitempty"`
+
+	// Url An `http://` or `https://` URL. The agent follows no redirect to another scheme, host or port.
+	//
+	// Example: https://shop.example.com
+	Url string `json:"url"`
+}
+
+// CheckTcpConnect Opens a TCP connection from an agent.
+type CheckTcpConnect struct {
+	// AgentId The agent that probes. Without one it is the device's agent, or else every agent.
+	AgentId nullable.Nullable[string] `json:"agent_id,omitempty"`
+
+	// Host A host name or an address.
+	//
+	// Example: db.example.com
+	Host string `json:"host"`
+
+	// Port The port, or the target's `port` placeholder.
+	//
+	// Example: 5432
+	Port CheckTcpConnect_Port `json:"port"`
+
+	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	TimeoutMs nullable.Nullable[CheckTcpConnect_TimeoutMs] `json:"timeout_ms,omitempty"`
+}
+
+// CheckTcpConnectPort0 defines model for CheckTcpConnect.Port.0.
+type CheckTcpConnectPort0 = int64
+
+// CheckTcpConnectPort1 defines model for CheckTcpConnect.Port.1.
+type CheckTcpConnectPort1 = string
+
+// CheckTcpConnect_Port The port, or the target's `port` placeholder.
+//
+// Example: 5432
+type CheckTcpConnect_Port struct {
+	union json.RawMessage
+}
+
+// CheckTcpConnectTimeoutMs0 defines model for CheckTcpConnect.TimeoutMs.0.
+type CheckTcpConnectTimeoutMs0 = int64
+
+// CheckTcpConnectTimeoutMs1 defines model for CheckTcpConnect.TimeoutMs.1.
+type CheckTcpConnectTimeoutMs1 = string
+
+// CheckTcpConnect_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+type CheckTcpConnect_TimeoutMs struct {
+	union json.RawMessage
+}
+
+// CheckTcpConnectNode defines model for CheckTcpConnectNode.
+type CheckTcpConnectNode struct {
+	// Config Opens a TCP connection from an agent.
+	Config *CheckTcpConnect `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                  `json:"id"`
+	Kind CheckTcpConnectNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckTcpConnectNodeKind defines model for CheckTcpConnectNode.Kind.
+type CheckTcpConnectNodeKind string
+
+// CheckThresholdAssert Turns one value into a verdict. It ignores the status of the probe before it.
+type CheckThresholdAssert struct {
+	// Crit The condition that means down.
+	Crit nullable.Nullable[struct {
+		// Op How the observed value is compared.
+		Op CheckThresholdAssertCritOp `json:"op"`
+
+		// Value What it is compared with; an array for `in`.
+		//
+		// Example: 7
+		Value any `json:"value"`
+	}] `json:"crit,omitempty"`
+
+	// CritVerdict The label of a down verdict.
+	CritVerdict nullable.Nullable[string] `json:"crit_verdict,omitempty"`
+
+	// FailClosedField A boolean that means down. After a probe it should be `probe_failed`.
+	FailClosedField nullable.Nullable[string] `json:"fail_closed_field,omitempty"`
+
+	// Field The dotted path of the value; `value` when left out.
+	Field nullable.Nullable[string] `json:"field,omitempty"`
+
+	// PassVerdict The label of a healthy verdict.
+	PassVerdict nullable.Nullable[string] `json:"pass_verdict,omitempty"`
+
+	// UnknownVerdict The label of an unknown verdict.
+	UnknownVerdict nullable.Nullable[string] `json:"unknown_verdict,omitempty"`
+
+	// Warn The condition that means degraded.
+	Warn nullable.Nullable[struct {
+		// Op How the observed value is compared.
+		Op CheckThresholdAssertWarnOp `json:"op"`
+
+		// Value What it is compared with; an array for `in`.
+		//
+		// Example: 7
+		Value any `json:"value"`
+	}] `json:"warn,omitempty"`
+
+	// WarnVerdict The label of a degraded verdict.
+	WarnVerdict nullable.Nullable[string] `json:"warn_verdict,omitempty"`
+}
+
+// CheckThresholdAssertCritOp How the observed value is compared.
+type CheckThresholdAssertCritOp string
+
+// CheckThresholdAssertWarnOp How the observed value is compared.
+type CheckThresholdAssertWarnOp string
+
+// CheckThresholdAssertNode defines model for CheckThresholdAssertNode.
+type CheckThresholdAssertNode struct {
+	// Config Turns one value into a verdict. It ignores the status of the probe before it.
+	Config *CheckThresholdAssert `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                       `json:"id"`
+	Kind CheckThresholdAssertNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckThresholdAssertNodeKind defines model for CheckThresholdAssertNode.Kind.
+type CheckThresholdAssertNodeKind string
+
+// CheckTlsHandshake Reads a server's certificate from an agent. Its dates and name are checked, and its chain is not.
+type CheckTlsHandshake struct {
+	// AgentId The agent that probes. Without one it is the device's agent, or else every agent.
+	AgentId nullable.Nullable[string] `json:"agent_id,omitempty"`
+
+	// Host A host name or an address.
+	//
+	// Example: db.example.com
+	Host string `json:"host"`
+
+	// MinDaysRemaining Fewer days of validity make the node down.
+	MinDaysRemaining nullable.Nullable[CheckTlsHandshake_MinDaysRemaining] `json:"min_days_remaining,omitempty"`
+
+	// Port The port; the target's, or else 443, when left out.
+	Port nullable.Nullable[CheckTlsHandshake_Port] `json:"port,omitempty"`
+
+	// Sni The name to ask for and expect; `host` when left out.
+	Sni nullable.Nullable[string] `json:"sni,omitempty"`
+
+	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	TimeoutMs nullable.Nullable[CheckTlsHandshake_TimeoutMs] `json:"timeout_ms,omitempty"`
+}
+
+// CheckTlsHandshakeMinDaysRemaining0 defines model for CheckTlsHandshake.MinDaysRemaining.0.
+type CheckTlsHandshakeMinDaysRemaining0 = float64
+
+// CheckTlsHandshakeMinDaysRemaining1 defines model for CheckTlsHandshake.MinDaysRemaining.1.
+type CheckTlsHandshakeMinDaysRemaining1 = string
+
+// CheckTlsHandshake_MinDaysRemaining Fewer days of validity make the node down.
+type CheckTlsHandshake_MinDaysRemaining struct {
+	union json.RawMessage
+}
+
+// CheckTlsHandshakePort0 defines model for CheckTlsHandshake.Port.0.
+type CheckTlsHandshakePort0 = int64
+
+// CheckTlsHandshakePort1 defines model for CheckTlsHandshake.Port.1.
+type CheckTlsHandshakePort1 = string
+
+// CheckTlsHandshake_Port The port; the target's, or else 443, when left out.
+type CheckTlsHandshake_Port struct {
+	union json.RawMessage
+}
+
+// CheckTlsHandshakeTimeoutMs0 defines model for CheckTlsHandshake.TimeoutMs.0.
+type CheckTlsHandshakeTimeoutMs0 = int64
+
+// CheckTlsHandshakeTimeoutMs1 defines model for CheckTlsHandshake.TimeoutMs.1.
+type CheckTlsHandshakeTimeoutMs1 = string
+
+// CheckTlsHandshake_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+type CheckTlsHandshake_TimeoutMs struct {
+	union json.RawMessage
+}
+
+// CheckTlsHandshakeNode defines model for CheckTlsHandshakeNode.
+type CheckTlsHandshakeNode struct {
+	// Config Reads a server's certificate from an agent. Its dates and name are checked, and its chain is not.
+	Config *CheckTlsHandshake `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                    `json:"id"`
+	Kind CheckTlsHandshakeNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckTlsHandshakeNodeKind defines model for CheckTlsHandshakeNode.Kind.
+type CheckTlsHandshakeNodeKind string
+
+// CheckVantagePoint Says whether an agent can reach the target device.
+type CheckVantagePoint struct {
+	// AgentId The agent.
+	//
+	// Example: edge-1
+	AgentId string `json:"agent_id"`
+
+	// Expected The server accepts it and never reads it.
+	Expected nullable.Nullable[string] `json:"expected,omitempty"`
+
+	// MaxAgeSeconds An older observation is unknown; 900 when left out.
+	MaxAgeSeconds nullable.Nullable[CheckVantagePoint_MaxAgeSeconds] `json:"max_age_seconds,omitempty"`
+}
+
+// CheckVantagePointMaxAgeSeconds0 defines model for CheckVantagePoint.MaxAgeSeconds.0.
+type CheckVantagePointMaxAgeSeconds0 = int64
+
+// CheckVantagePointMaxAgeSeconds1 defines model for CheckVantagePoint.MaxAgeSeconds.1.
+type CheckVantagePointMaxAgeSeconds1 = string
+
+// CheckVantagePoint_MaxAgeSeconds An older observation is unknown; 900 when left out.
+type CheckVantagePoint_MaxAgeSeconds struct {
+	union json.RawMessage
+}
+
+// CheckVantagePointNode defines model for CheckVantagePointNode.
+type CheckVantagePointNode struct {
+	// Config Says whether an agent can reach the target device.
+	Config *CheckVantagePoint `json:"config,omitempty"`
+
+	// Id The name by which edges refer to the node.
+	//
+	// Example: probe
+	Id   string                    `json:"id"`
+	Kind CheckVantagePointNodeKind `json:"kind"`
+
+	// Label What the UI shows.
+	Label nullable.Nullable[string] `json:"label,omitempty"`
+}
+
+// CheckVantagePointNodeKind defines model for CheckVantagePointNode.Kind.
+type CheckVantagePointNodeKind string
+
 // ControllerHealth What the last health probe found. An enabled controller is probed every 30 s.
 type ControllerHealth string
 
@@ -1519,6 +3113,525 @@ type CredentialSecretUpdate struct {
 	//
 	// Example: awx reader
 	Name *string `json:"name,omitempty"`
+}
+
+// DeclarativeCheck Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict.
+type DeclarativeCheck struct {
+	// AlertPolicy What the alert rule that the server means to generate would do. See `alert_match`.
+	AlertPolicy struct {
+		// CooldownSeconds Seconds before another alert can open.
+		CooldownSeconds nullable.Nullable[int64] `json:"cooldown_seconds,omitempty"`
+
+		// EmitOcsfTransition Whether a change of verdict writes an event. Without events, no alert rule can see the check.
+		EmitOcsfTransition *bool `json:"emit_ocsf_transition,omitempty"`
+
+		// OpenOnStatuses The statuses that open an alert.
+		OpenOnStatuses *[]DeclarativeCheckAlertPolicyOpenOnStatuses `json:"open_on_statuses,omitempty"`
+
+		// Priority The rule's priority.
+		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
+
+		// RenotifySeconds Seconds between reminders of an open alert.
+		RenotifySeconds nullable.Nullable[int64] `json:"renotify_seconds,omitempty"`
+
+		// Threshold How many changes of verdict, not failed runs, open an alert.
+		Threshold nullable.Nullable[int64] `json:"threshold,omitempty"`
+
+		// WindowSeconds The time within which they are counted.
+		WindowSeconds nullable.Nullable[int64] `json:"window_seconds,omitempty"`
+	} `json:"alert_policy"`
+
+	// CredentialBindings The secret or rule behind each slot. No route removes a binding, so dropping one replaces the check.
+	CredentialBindings []CheckBinding `json:"credential_bindings"`
+
+	// CredentialSlots Names for the credentials that probes use.
+	CredentialSlots []CheckSlot `json:"credential_slots"`
+
+	// Description What the check is for.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Edges How results flow between `nodes`. A shorthand plans them too.
+	Edges []CheckEdge `json:"edges"`
+
+	// Id The object's UUID.
+	Id string `json:"id"`
+
+	// Inputs Parameters that placeholders can name.
+	Inputs []CheckInput `json:"inputs"`
+
+	// InsertedAt When the object was created.
+	InsertedAt string `json:"inserted_at"`
+
+	// InstanceRollup How many of a check's instances have each status.
+	InstanceRollup *CheckRollup `json:"instance_rollup,omitempty"`
+
+	// LastEvaluatedAt When the server last evaluated the check. It stays null for one that an agent evaluates.
+	LastEvaluatedAt nullable.Nullable[string] `json:"last_evaluated_at,omitempty"`
+
+	// Managed Whether a pack owns the check, and puts it back as it was.
+	Managed bool `json:"managed"`
+
+	// Name What people call the check.
+	//
+	// Example: Shop front page
+	Name string `json:"name"`
+
+	// Nodes The graph's probes, tests and outputs. Give this or one shorthand.
+	Nodes []CheckNode `json:"nodes"`
+
+	// PackId The solution pack that the check came from.
+	PackId nullable.Nullable[string] `json:"pack_id,omitempty"`
+
+	// PackVersion That pack's version.
+	PackVersion nullable.Nullable[string] `json:"pack_version,omitempty"`
+
+	// ParameterOverrides Values for `inputs`, by key, in place of their defaults.
+	ParameterOverrides map[string]DeclarativeCheck_ParameterOverrides_AdditionalProperties `json:"parameter_overrides"`
+
+	// Schedule When the check runs.
+	Schedule struct {
+		// IntervalSeconds Seconds between runs.
+		IntervalSeconds *int64 `json:"interval_seconds,omitempty"`
+
+		// JitterSeconds The most seconds by which a run is delayed at random.
+		JitterSeconds *int64 `json:"jitter_seconds,omitempty"`
+
+		// TimeoutSeconds Seconds that one run may take.
+		TimeoutSeconds *int64 `json:"timeout_seconds,omitempty"`
+	} `json:"schedule"`
+
+	// SchemaVersion Always 1. An update that sends it is refused (inferred).
+	SchemaVersion *int64 `json:"schema_version,omitempty"`
+
+	// Slug The check's key, in its URL and in its events.
+	//
+	// Example: shop
+	Slug string `json:"slug"`
+
+	// State Only an enabled check runs.
+	State DeclarativeCheckState `json:"state"`
+
+	// TargetBinding What the check runs against. Each target gets a verdict of its own.
+	TargetBinding struct {
+		// Host The target's `host` placeholder.
+		Host nullable.Nullable[string] `json:"host,omitempty"`
+
+		// Metadata With `singleton`, each key is a placeholder of the target on the agent.
+		Metadata nullable.Nullable[json.RawMessage] `json:"metadata,omitempty"`
+
+		// Mode One target; one for each device of `scope_query`; or one for each of `target_ids`.
+		Mode DeclarativeCheckTargetBindingMode `json:"mode"`
+
+		// Port The target's `port` placeholder, and the default port of probes.
+		Port nullable.Nullable[DeclarativeCheck_TargetBinding_Port] `json:"port,omitempty"`
+
+		// ScopeQuery An SRQL query over devices, which `srql_devices` needs.
+		ScopeQuery nullable.Nullable[string] `json:"scope_query,omitempty"`
+
+		// SelectorQuery The server accepts it and never reads it.
+		SelectorQuery nullable.Nullable[string] `json:"selector_query,omitempty"`
+
+		// TargetIds Labels for `service_targets`. All of them get the one `url`, `host` and `port`.
+		TargetIds nullable.Nullable[[]string] `json:"target_ids,omitempty"`
+
+		// Url The target's `url` placeholder.
+		Url nullable.Nullable[string] `json:"url,omitempty"`
+	} `json:"target_binding"`
+
+	// TemplateFingerprint A SHA-256 of the check's schedule, targets, inputs, slots, graph and alert policy.
+	TemplateFingerprint string `json:"template_fingerprint"`
+
+	// UiLayout Where the UI's editor draws the nodes.
+	UiLayout nullable.Nullable[struct {
+		// Nodes Positions, by node ID.
+		Nodes nullable.Nullable[map[string]struct {
+			// Height The box's height.
+			Height nullable.Nullable[float64] `json:"height,omitempty"`
+
+			// Width The box's width.
+			Width nullable.Nullable[float64] `json:"width,omitempty"`
+
+			// X From the left.
+			X float64 `json:"x"`
+
+			// Y From the top.
+			Y float64 `json:"y"`
+		}] `json:"nodes,omitempty"`
+
+		// Viewport The editor's pan and zoom.
+		Viewport nullable.Nullable[json.RawMessage] `json:"viewport,omitempty"`
+	}] `json:"ui_layout,omitempty"`
+
+	// UpdatedAt When the object was last written, by anyone or by the server.
+	UpdatedAt string `json:"updated_at"`
+}
+
+// DeclarativeCheckAlertPolicyOpenOnStatuses defines model for DeclarativeCheck.AlertPolicy.OpenOnStatuses.
+type DeclarativeCheckAlertPolicyOpenOnStatuses string
+
+// DeclarativeCheckParameterOverrides0 defines model for DeclarativeCheck.ParameterOverrides.0.
+type DeclarativeCheckParameterOverrides0 = string
+
+// DeclarativeCheckParameterOverrides1 defines model for DeclarativeCheck.ParameterOverrides.1.
+type DeclarativeCheckParameterOverrides1 = float64
+
+// DeclarativeCheckParameterOverrides2 defines model for DeclarativeCheck.ParameterOverrides.2.
+type DeclarativeCheckParameterOverrides2 = bool
+
+// DeclarativeCheck_ParameterOverrides_AdditionalProperties defines model for DeclarativeCheck.parameter_overrides.AdditionalProperties.
+type DeclarativeCheck_ParameterOverrides_AdditionalProperties struct {
+	union json.RawMessage
+}
+
+// DeclarativeCheckState Only an enabled check runs.
+type DeclarativeCheckState string
+
+// DeclarativeCheckTargetBindingMode One target; one for each device of `scope_query`; or one for each of `target_ids`.
+type DeclarativeCheckTargetBindingMode string
+
+// DeclarativeCheckTargetBindingPort0 defines model for DeclarativeCheck.TargetBinding.Port.0.
+type DeclarativeCheckTargetBindingPort0 = int64
+
+// DeclarativeCheckTargetBindingPort1 defines model for DeclarativeCheck.TargetBinding.Port.1.
+type DeclarativeCheckTargetBindingPort1 = string
+
+// DeclarativeCheck_TargetBinding_Port The target's `port` placeholder, and the default port of probes.
+type DeclarativeCheck_TargetBinding_Port struct {
+	union json.RawMessage
+}
+
+// DeclarativeCheckCreate defines model for DeclarativeCheckCreate.
+type DeclarativeCheckCreate struct {
+	// AlertPolicy What the alert rule that the server means to generate would do. See `alert_match`.
+	AlertPolicy *struct {
+		// CooldownSeconds Seconds before another alert can open.
+		CooldownSeconds nullable.Nullable[int64] `json:"cooldown_seconds,omitempty"`
+
+		// EmitOcsfTransition Whether a change of verdict writes an event. Without events, no alert rule can see the check.
+		EmitOcsfTransition *bool `json:"emit_ocsf_transition,omitempty"`
+
+		// OpenOnStatuses The statuses that open an alert.
+		OpenOnStatuses *[]DeclarativeCheckCreateAlertPolicyOpenOnStatuses `json:"open_on_statuses,omitempty"`
+
+		// Priority The rule's priority.
+		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
+
+		// RenotifySeconds Seconds between reminders of an open alert.
+		RenotifySeconds nullable.Nullable[int64] `json:"renotify_seconds,omitempty"`
+
+		// Threshold How many changes of verdict, not failed runs, open an alert.
+		Threshold nullable.Nullable[int64] `json:"threshold,omitempty"`
+
+		// WindowSeconds The time within which they are counted.
+		WindowSeconds nullable.Nullable[int64] `json:"window_seconds,omitempty"`
+	} `json:"alert_policy,omitempty"`
+
+	// CredentialBindings The secret or rule behind each slot. No route removes a binding, so dropping one replaces the check.
+	CredentialBindings *[]CheckBinding `json:"credential_bindings,omitempty"`
+
+	// CredentialSlots Names for the credentials that probes use.
+	CredentialSlots *[]CheckSlot `json:"credential_slots,omitempty"`
+
+	// Description What the check is for.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Edges How results flow between `nodes`. A shorthand plans them too.
+	Edges *[]CheckEdge `json:"edges,omitempty"`
+
+	// Inputs Parameters that placeholders can name.
+	Inputs *[]CheckInput `json:"inputs,omitempty"`
+
+	// Managed Whether a pack owns the check, and puts it back as it was.
+	Managed *bool `json:"managed,omitempty"`
+
+	// Name What people call the check.
+	//
+	// Example: Shop front page
+	Name string `json:"name"`
+
+	// Nodes The graph's probes, tests and outputs. Give this or one shorthand.
+	Nodes []CheckNode `json:"nodes"`
+
+	// PackId The solution pack that the check came from.
+	PackId nullable.Nullable[string] `json:"pack_id,omitempty"`
+
+	// PackVersion That pack's version.
+	PackVersion nullable.Nullable[string] `json:"pack_version,omitempty"`
+
+	// ParameterOverrides Values for `inputs`, by key, in place of their defaults.
+	ParameterOverrides *map[string]DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties `json:"parameter_overrides,omitempty"`
+
+	// Schedule When the check runs.
+	Schedule *struct {
+		// IntervalSeconds Seconds between runs.
+		IntervalSeconds *int64 `json:"interval_seconds,omitempty"`
+
+		// JitterSeconds The most seconds by which a run is delayed at random.
+		JitterSeconds *int64 `json:"jitter_seconds,omitempty"`
+
+		// TimeoutSeconds Seconds that one run may take.
+		TimeoutSeconds *int64 `json:"timeout_seconds,omitempty"`
+	} `json:"schedule,omitempty"`
+
+	// Slug The check's key, in its URL and in its events.
+	//
+	// Example: shop
+	Slug string `json:"slug"`
+
+	// State Only an enabled check runs.
+	State *DeclarativeCheckCreateState `json:"state,omitempty"`
+
+	// TargetBinding What the check runs against. Each target gets a verdict of its own.
+	TargetBinding *struct {
+		// Host The target's `host` placeholder.
+		Host nullable.Nullable[string] `json:"host,omitempty"`
+
+		// Metadata With `singleton`, each key is a placeholder of the target on the agent.
+		Metadata nullable.Nullable[json.RawMessage] `json:"metadata,omitempty"`
+
+		// Mode One target; one for each device of `scope_query`; or one for each of `target_ids`.
+		Mode DeclarativeCheckCreateTargetBindingMode `json:"mode"`
+
+		// Port The target's `port` placeholder, and the default port of probes.
+		Port nullable.Nullable[DeclarativeCheckCreate_TargetBinding_Port] `json:"port,omitempty"`
+
+		// ScopeQuery An SRQL query over devices, which `srql_devices` needs.
+		ScopeQuery nullable.Nullable[string] `json:"scope_query,omitempty"`
+
+		// SelectorQuery The server accepts it and never reads it.
+		SelectorQuery nullable.Nullable[string] `json:"selector_query,omitempty"`
+
+		// TargetIds Labels for `service_targets`. All of them get the one `url`, `host` and `port`.
+		TargetIds nullable.Nullable[[]string] `json:"target_ids,omitempty"`
+
+		// Url The target's `url` placeholder.
+		Url nullable.Nullable[string] `json:"url,omitempty"`
+	} `json:"target_binding,omitempty"`
+
+	// UiLayout Where the UI's editor draws the nodes.
+	UiLayout nullable.Nullable[struct {
+		// Nodes Positions, by node ID.
+		Nodes nullable.Nullable[map[string]struct {
+			// Height The box's height.
+			Height nullable.Nullable[float64] `json:"height,omitempty"`
+
+			// Width The box's width.
+			Width nullable.Nullable[float64] `json:"width,omitempty"`
+
+			// X From the left.
+			X float64 `json:"x"`
+
+			// Y From the top.
+			Y float64 `json:"y"`
+		}] `json:"nodes,omitempty"`
+
+		// Viewport The editor's pan and zoom.
+		Viewport nullable.Nullable[json.RawMessage] `json:"viewport,omitempty"`
+	}] `json:"ui_layout,omitempty"`
+}
+
+// DeclarativeCheckCreateAlertPolicyOpenOnStatuses defines model for DeclarativeCheckCreate.AlertPolicy.OpenOnStatuses.
+type DeclarativeCheckCreateAlertPolicyOpenOnStatuses string
+
+// DeclarativeCheckCreateParameterOverrides0 defines model for DeclarativeCheckCreate.ParameterOverrides.0.
+type DeclarativeCheckCreateParameterOverrides0 = string
+
+// DeclarativeCheckCreateParameterOverrides1 defines model for DeclarativeCheckCreate.ParameterOverrides.1.
+type DeclarativeCheckCreateParameterOverrides1 = float64
+
+// DeclarativeCheckCreateParameterOverrides2 defines model for DeclarativeCheckCreate.ParameterOverrides.2.
+type DeclarativeCheckCreateParameterOverrides2 = bool
+
+// DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties defines model for DeclarativeCheckCreate.parameter_overrides.AdditionalProperties.
+type DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties struct {
+	union json.RawMessage
+}
+
+// DeclarativeCheckCreateState Only an enabled check runs.
+type DeclarativeCheckCreateState string
+
+// DeclarativeCheckCreateTargetBindingMode One target; one for each device of `scope_query`; or one for each of `target_ids`.
+type DeclarativeCheckCreateTargetBindingMode string
+
+// DeclarativeCheckCreateTargetBindingPort0 defines model for DeclarativeCheckCreate.TargetBinding.Port.0.
+type DeclarativeCheckCreateTargetBindingPort0 = int64
+
+// DeclarativeCheckCreateTargetBindingPort1 defines model for DeclarativeCheckCreate.TargetBinding.Port.1.
+type DeclarativeCheckCreateTargetBindingPort1 = string
+
+// DeclarativeCheckCreate_TargetBinding_Port The target's `port` placeholder, and the default port of probes.
+type DeclarativeCheckCreate_TargetBinding_Port struct {
+	union json.RawMessage
+}
+
+// DeclarativeCheckDocument defines model for DeclarativeCheckDocument.
+type DeclarativeCheckDocument struct {
+	// Data Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict.
+	Data DeclarativeCheck `json:"data"`
+}
+
+// DeclarativeCheckList defines model for DeclarativeCheckList.
+type DeclarativeCheckList struct {
+	Data []DeclarativeCheck `json:"data"`
+}
+
+// DeclarativeCheckUpdate defines model for DeclarativeCheckUpdate.
+type DeclarativeCheckUpdate struct {
+	// AlertPolicy What the alert rule that the server means to generate would do. See `alert_match`.
+	AlertPolicy *struct {
+		// CooldownSeconds Seconds before another alert can open.
+		CooldownSeconds nullable.Nullable[int64] `json:"cooldown_seconds,omitempty"`
+
+		// EmitOcsfTransition Whether a change of verdict writes an event. Without events, no alert rule can see the check.
+		EmitOcsfTransition *bool `json:"emit_ocsf_transition,omitempty"`
+
+		// OpenOnStatuses The statuses that open an alert.
+		OpenOnStatuses *[]DeclarativeCheckUpdateAlertPolicyOpenOnStatuses `json:"open_on_statuses,omitempty"`
+
+		// Priority The rule's priority.
+		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
+
+		// RenotifySeconds Seconds between reminders of an open alert.
+		RenotifySeconds nullable.Nullable[int64] `json:"renotify_seconds,omitempty"`
+
+		// Threshold How many changes of verdict, not failed runs, open an alert.
+		Threshold nullable.Nullable[int64] `json:"threshold,omitempty"`
+
+		// WindowSeconds The time within which they are counted.
+		WindowSeconds nullable.Nullable[int64] `json:"window_seconds,omitempty"`
+	} `json:"alert_policy,omitempty"`
+
+	// CredentialBindings The secret or rule behind each slot. No route removes a binding, so dropping one replaces the check.
+	CredentialBindings *[]CheckBinding `json:"credential_bindings,omitempty"`
+
+	// CredentialSlots Names for the credentials that probes use.
+	CredentialSlots *[]CheckSlot `json:"credential_slots,omitempty"`
+
+	// Description What the check is for.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Edges How results flow between `nodes`. A shorthand plans them too.
+	Edges *[]CheckEdge `json:"edges,omitempty"`
+
+	// Inputs Parameters that placeholders can name.
+	Inputs *[]CheckInput `json:"inputs,omitempty"`
+
+	// Managed Whether a pack owns the check, and puts it back as it was.
+	Managed *bool `json:"managed,omitempty"`
+
+	// Name What people call the check.
+	//
+	// Example: Shop front page
+	Name *string `json:"name,omitempty"`
+
+	// Nodes The graph's probes, tests and outputs. Give this or one shorthand.
+	Nodes *[]CheckNode `json:"nodes,omitempty"`
+
+	// PackId The solution pack that the check came from.
+	PackId nullable.Nullable[string] `json:"pack_id,omitempty"`
+
+	// PackVersion That pack's version.
+	PackVersion nullable.Nullable[string] `json:"pack_version,omitempty"`
+
+	// ParameterOverrides Values for `inputs`, by key, in place of their defaults.
+	ParameterOverrides *map[string]DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties `json:"parameter_overrides,omitempty"`
+
+	// Schedule When the check runs.
+	Schedule *struct {
+		// IntervalSeconds Seconds between runs.
+		IntervalSeconds *int64 `json:"interval_seconds,omitempty"`
+
+		// JitterSeconds The most seconds by which a run is delayed at random.
+		JitterSeconds *int64 `json:"jitter_seconds,omitempty"`
+
+		// TimeoutSeconds Seconds that one run may take.
+		TimeoutSeconds *int64 `json:"timeout_seconds,omitempty"`
+	} `json:"schedule,omitempty"`
+
+	// State Only an enabled check runs.
+	State *DeclarativeCheckUpdateState `json:"state,omitempty"`
+
+	// TargetBinding What the check runs against. Each target gets a verdict of its own.
+	TargetBinding *struct {
+		// Host The target's `host` placeholder.
+		Host nullable.Nullable[string] `json:"host,omitempty"`
+
+		// Metadata With `singleton`, each key is a placeholder of the target on the agent.
+		Metadata nullable.Nullable[json.RawMessage] `json:"metadata,omitempty"`
+
+		// Mode One target; one for each device of `scope_query`; or one for each of `target_ids`.
+		Mode DeclarativeCheckUpdateTargetBindingMode `json:"mode"`
+
+		// Port The target's `port` placeholder, and the default port of probes.
+		Port nullable.Nullable[DeclarativeCheckUpdate_TargetBinding_Port] `json:"port,omitempty"`
+
+		// ScopeQuery An SRQL query over devices, which `srql_devices` needs.
+		ScopeQuery nullable.Nullable[string] `json:"scope_query,omitempty"`
+
+		// SelectorQuery The server accepts it and never reads it.
+		SelectorQuery nullable.Nullable[string] `json:"selector_query,omitempty"`
+
+		// TargetIds Labels for `service_targets`. All of them get the one `url`, `host` and `port`.
+		TargetIds nullable.Nullable[[]string] `json:"target_ids,omitempty"`
+
+		// Url The target's `url` placeholder.
+		Url nullable.Nullable[string] `json:"url,omitempty"`
+	} `json:"target_binding,omitempty"`
+
+	// UiLayout Where the UI's editor draws the nodes.
+	UiLayout nullable.Nullable[struct {
+		// Nodes Positions, by node ID.
+		Nodes nullable.Nullable[map[string]struct {
+			// Height The box's height.
+			Height nullable.Nullable[float64] `json:"height,omitempty"`
+
+			// Width The box's width.
+			Width nullable.Nullable[float64] `json:"width,omitempty"`
+
+			// X From the left.
+			X float64 `json:"x"`
+
+			// Y From the top.
+			Y float64 `json:"y"`
+		}] `json:"nodes,omitempty"`
+
+		// Viewport The editor's pan and zoom.
+		Viewport nullable.Nullable[json.RawMessage] `json:"viewport,omitempty"`
+	}] `json:"ui_layout,omitempty"`
+}
+
+// DeclarativeCheckUpdateAlertPolicyOpenOnStatuses defines model for DeclarativeCheckUpdate.AlertPolicy.OpenOnStatuses.
+type DeclarativeCheckUpdateAlertPolicyOpenOnStatuses string
+
+// DeclarativeCheckUpdateParameterOverrides0 defines model for DeclarativeCheckUpdate.ParameterOverrides.0.
+type DeclarativeCheckUpdateParameterOverrides0 = string
+
+// DeclarativeCheckUpdateParameterOverrides1 defines model for DeclarativeCheckUpdate.ParameterOverrides.1.
+type DeclarativeCheckUpdateParameterOverrides1 = float64
+
+// DeclarativeCheckUpdateParameterOverrides2 defines model for DeclarativeCheckUpdate.ParameterOverrides.2.
+type DeclarativeCheckUpdateParameterOverrides2 = bool
+
+// DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties defines model for DeclarativeCheckUpdate.parameter_overrides.AdditionalProperties.
+type DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties struct {
+	union json.RawMessage
+}
+
+// DeclarativeCheckUpdateState Only an enabled check runs.
+type DeclarativeCheckUpdateState string
+
+// DeclarativeCheckUpdateTargetBindingMode One target; one for each device of `scope_query`; or one for each of `target_ids`.
+type DeclarativeCheckUpdateTargetBindingMode string
+
+// DeclarativeCheckUpdateTargetBindingPort0 defines model for DeclarativeCheckUpdate.TargetBinding.Port.0.
+type DeclarativeCheckUpdateTargetBindingPort0 = int64
+
+// DeclarativeCheckUpdateTargetBindingPort1 defines model for DeclarativeCheckUpdate.TargetBinding.Port.1.
+type DeclarativeCheckUpdateTargetBindingPort1 = string
+
+// DeclarativeCheckUpdate_TargetBinding_Port The target's `port` placeholder, and the default port of probes.
+type DeclarativeCheckUpdate_TargetBinding_Port struct {
+	union json.RawMessage
 }
 
 // Deleted defines model for Deleted.
@@ -2254,6 +4367,15 @@ type ListPluginPackagesParams struct {
 	Limit *PluginLimit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListDeclarativeChecksParams defines parameters for ListDeclarativeChecks.
+type ListDeclarativeChecksParams struct {
+	// State Exact match.
+	State *CheckState `form:"state,omitempty" json:"state,omitempty"`
+
+	// PackId Exact match.
+	PackId *string `form:"pack_id,omitempty" json:"pack_id,omitempty"`
+}
+
 // ListEventRulesParams defines parameters for ListEventRules.
 type ListEventRulesParams struct {
 	// FilterName Exact match.
@@ -2304,6 +4426,12 @@ type CreateRoleProfileJSONRequestBody = RoleProfileCreate
 
 // UpdateRoleProfileJSONRequestBody defines body for UpdateRoleProfile for application/json ContentType.
 type UpdateRoleProfileJSONRequestBody = RoleProfileUpdate
+
+// CreateDeclarativeCheckJSONRequestBody defines body for CreateDeclarativeCheck for application/json ContentType.
+type CreateDeclarativeCheckJSONRequestBody = DeclarativeCheckCreate
+
+// UpdateDeclarativeCheckJSONRequestBody defines body for UpdateDeclarativeCheck for application/json ContentType.
+type UpdateDeclarativeCheckJSONRequestBody = DeclarativeCheckUpdate
 
 // CreateEventRuleApplicationVndAPIPlusJSONRequestBody defines body for CreateEventRule for application/vnd.api+json ContentType.
 type CreateEventRuleApplicationVndAPIPlusJSONRequestBody = EventRuleCreate
@@ -2386,6 +4514,2411 @@ func (a CredentialSecret_Metadata) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return runtime.JSONMarshal(object)
+}
+
+// AsCheckDeviceMetadataMaxAgeSeconds0 returns the union data inside the CheckDeviceMetadata_MaxAgeSeconds as a CheckDeviceMetadataMaxAgeSeconds0
+func (t CheckDeviceMetadata_MaxAgeSeconds) AsCheckDeviceMetadataMaxAgeSeconds0() (CheckDeviceMetadataMaxAgeSeconds0, error) {
+	var body CheckDeviceMetadataMaxAgeSeconds0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDeviceMetadataMaxAgeSeconds0 overwrites any union data inside the CheckDeviceMetadata_MaxAgeSeconds as the provided CheckDeviceMetadataMaxAgeSeconds0
+func (t *CheckDeviceMetadata_MaxAgeSeconds) FromCheckDeviceMetadataMaxAgeSeconds0(v CheckDeviceMetadataMaxAgeSeconds0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckDeviceMetadataMaxAgeSeconds0 performs a merge with any union data inside the CheckDeviceMetadata_MaxAgeSeconds, using the provided CheckDeviceMetadataMaxAgeSeconds0
+func (t *CheckDeviceMetadata_MaxAgeSeconds) MergeCheckDeviceMetadataMaxAgeSeconds0(v CheckDeviceMetadataMaxAgeSeconds0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckDeviceMetadataMaxAgeSeconds1 returns the union data inside the CheckDeviceMetadata_MaxAgeSeconds as a CheckDeviceMetadataMaxAgeSeconds1
+func (t CheckDeviceMetadata_MaxAgeSeconds) AsCheckDeviceMetadataMaxAgeSeconds1() (CheckDeviceMetadataMaxAgeSeconds1, error) {
+	var body CheckDeviceMetadataMaxAgeSeconds1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDeviceMetadataMaxAgeSeconds1 overwrites any union data inside the CheckDeviceMetadata_MaxAgeSeconds as the provided CheckDeviceMetadataMaxAgeSeconds1
+func (t *CheckDeviceMetadata_MaxAgeSeconds) FromCheckDeviceMetadataMaxAgeSeconds1(v CheckDeviceMetadataMaxAgeSeconds1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckDeviceMetadataMaxAgeSeconds1 performs a merge with any union data inside the CheckDeviceMetadata_MaxAgeSeconds, using the provided CheckDeviceMetadataMaxAgeSeconds1
+func (t *CheckDeviceMetadata_MaxAgeSeconds) MergeCheckDeviceMetadataMaxAgeSeconds1(v CheckDeviceMetadataMaxAgeSeconds1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckDeviceMetadata_MaxAgeSeconds) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckDeviceMetadata_MaxAgeSeconds) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckDeviceMetadata_MaxAgeSeconds) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckDeviceMetadata_MaxAgeSeconds) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckDnsLookupTimeoutMs0 returns the union data inside the CheckDnsLookup_TimeoutMs as a CheckDnsLookupTimeoutMs0
+func (t CheckDnsLookup_TimeoutMs) AsCheckDnsLookupTimeoutMs0() (CheckDnsLookupTimeoutMs0, error) {
+	var body CheckDnsLookupTimeoutMs0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDnsLookupTimeoutMs0 overwrites any union data inside the CheckDnsLookup_TimeoutMs as the provided CheckDnsLookupTimeoutMs0
+func (t *CheckDnsLookup_TimeoutMs) FromCheckDnsLookupTimeoutMs0(v CheckDnsLookupTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckDnsLookupTimeoutMs0 performs a merge with any union data inside the CheckDnsLookup_TimeoutMs, using the provided CheckDnsLookupTimeoutMs0
+func (t *CheckDnsLookup_TimeoutMs) MergeCheckDnsLookupTimeoutMs0(v CheckDnsLookupTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckDnsLookupTimeoutMs1 returns the union data inside the CheckDnsLookup_TimeoutMs as a CheckDnsLookupTimeoutMs1
+func (t CheckDnsLookup_TimeoutMs) AsCheckDnsLookupTimeoutMs1() (CheckDnsLookupTimeoutMs1, error) {
+	var body CheckDnsLookupTimeoutMs1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDnsLookupTimeoutMs1 overwrites any union data inside the CheckDnsLookup_TimeoutMs as the provided CheckDnsLookupTimeoutMs1
+func (t *CheckDnsLookup_TimeoutMs) FromCheckDnsLookupTimeoutMs1(v CheckDnsLookupTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckDnsLookupTimeoutMs1 performs a merge with any union data inside the CheckDnsLookup_TimeoutMs, using the provided CheckDnsLookupTimeoutMs1
+func (t *CheckDnsLookup_TimeoutMs) MergeCheckDnsLookupTimeoutMs1(v CheckDnsLookupTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckDnsLookup_TimeoutMs) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckDnsLookup_TimeoutMs) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckDnsLookup_TimeoutMs) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckDnsLookup_TimeoutMs) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckExtractFieldGroup0 returns the union data inside the CheckExtractField_Group as a CheckExtractFieldGroup0
+func (t CheckExtractField_Group) AsCheckExtractFieldGroup0() (CheckExtractFieldGroup0, error) {
+	var body CheckExtractFieldGroup0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckExtractFieldGroup0 overwrites any union data inside the CheckExtractField_Group as the provided CheckExtractFieldGroup0
+func (t *CheckExtractField_Group) FromCheckExtractFieldGroup0(v CheckExtractFieldGroup0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckExtractFieldGroup0 performs a merge with any union data inside the CheckExtractField_Group, using the provided CheckExtractFieldGroup0
+func (t *CheckExtractField_Group) MergeCheckExtractFieldGroup0(v CheckExtractFieldGroup0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckExtractFieldGroup1 returns the union data inside the CheckExtractField_Group as a CheckExtractFieldGroup1
+func (t CheckExtractField_Group) AsCheckExtractFieldGroup1() (CheckExtractFieldGroup1, error) {
+	var body CheckExtractFieldGroup1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckExtractFieldGroup1 overwrites any union data inside the CheckExtractField_Group as the provided CheckExtractFieldGroup1
+func (t *CheckExtractField_Group) FromCheckExtractFieldGroup1(v CheckExtractFieldGroup1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckExtractFieldGroup1 performs a merge with any union data inside the CheckExtractField_Group, using the provided CheckExtractFieldGroup1
+func (t *CheckExtractField_Group) MergeCheckExtractFieldGroup1(v CheckExtractFieldGroup1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckExtractField_Group) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckExtractField_Group) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckExtractField_Group) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckExtractField_Group) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckHttpJourneyTimeoutMs0 returns the union data inside the CheckHttpJourney_TimeoutMs as a CheckHttpJourneyTimeoutMs0
+func (t CheckHttpJourney_TimeoutMs) AsCheckHttpJourneyTimeoutMs0() (CheckHttpJourneyTimeoutMs0, error) {
+	var body CheckHttpJourneyTimeoutMs0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckHttpJourneyTimeoutMs0 overwrites any union data inside the CheckHttpJourney_TimeoutMs as the provided CheckHttpJourneyTimeoutMs0
+func (t *CheckHttpJourney_TimeoutMs) FromCheckHttpJourneyTimeoutMs0(v CheckHttpJourneyTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckHttpJourneyTimeoutMs0 performs a merge with any union data inside the CheckHttpJourney_TimeoutMs, using the provided CheckHttpJourneyTimeoutMs0
+func (t *CheckHttpJourney_TimeoutMs) MergeCheckHttpJourneyTimeoutMs0(v CheckHttpJourneyTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckHttpJourneyTimeoutMs1 returns the union data inside the CheckHttpJourney_TimeoutMs as a CheckHttpJourneyTimeoutMs1
+func (t CheckHttpJourney_TimeoutMs) AsCheckHttpJourneyTimeoutMs1() (CheckHttpJourneyTimeoutMs1, error) {
+	var body CheckHttpJourneyTimeoutMs1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckHttpJourneyTimeoutMs1 overwrites any union data inside the CheckHttpJourney_TimeoutMs as the provided CheckHttpJourneyTimeoutMs1
+func (t *CheckHttpJourney_TimeoutMs) FromCheckHttpJourneyTimeoutMs1(v CheckHttpJourneyTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckHttpJourneyTimeoutMs1 performs a merge with any union data inside the CheckHttpJourney_TimeoutMs, using the provided CheckHttpJourneyTimeoutMs1
+func (t *CheckHttpJourney_TimeoutMs) MergeCheckHttpJourneyTimeoutMs1(v CheckHttpJourneyTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckHttpJourney_TimeoutMs) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckHttpJourney_TimeoutMs) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckHttpJourney_TimeoutMs) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckHttpJourney_TimeoutMs) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckHttpRequestTimeoutMs0 returns the union data inside the CheckHttpRequest_TimeoutMs as a CheckHttpRequestTimeoutMs0
+func (t CheckHttpRequest_TimeoutMs) AsCheckHttpRequestTimeoutMs0() (CheckHttpRequestTimeoutMs0, error) {
+	var body CheckHttpRequestTimeoutMs0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckHttpRequestTimeoutMs0 overwrites any union data inside the CheckHttpRequest_TimeoutMs as the provided CheckHttpRequestTimeoutMs0
+func (t *CheckHttpRequest_TimeoutMs) FromCheckHttpRequestTimeoutMs0(v CheckHttpRequestTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckHttpRequestTimeoutMs0 performs a merge with any union data inside the CheckHttpRequest_TimeoutMs, using the provided CheckHttpRequestTimeoutMs0
+func (t *CheckHttpRequest_TimeoutMs) MergeCheckHttpRequestTimeoutMs0(v CheckHttpRequestTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckHttpRequestTimeoutMs1 returns the union data inside the CheckHttpRequest_TimeoutMs as a CheckHttpRequestTimeoutMs1
+func (t CheckHttpRequest_TimeoutMs) AsCheckHttpRequestTimeoutMs1() (CheckHttpRequestTimeoutMs1, error) {
+	var body CheckHttpRequestTimeoutMs1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckHttpRequestTimeoutMs1 overwrites any union data inside the CheckHttpRequest_TimeoutMs as the provided CheckHttpRequestTimeoutMs1
+func (t *CheckHttpRequest_TimeoutMs) FromCheckHttpRequestTimeoutMs1(v CheckHttpRequestTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckHttpRequestTimeoutMs1 performs a merge with any union data inside the CheckHttpRequest_TimeoutMs, using the provided CheckHttpRequestTimeoutMs1
+func (t *CheckHttpRequest_TimeoutMs) MergeCheckHttpRequestTimeoutMs1(v CheckHttpRequestTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckHttpRequest_TimeoutMs) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckHttpRequest_TimeoutMs) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckHttpRequest_TimeoutMs) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckHttpRequest_TimeoutMs) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckInputDefault0 returns the union data inside the CheckInput_Default as a CheckInputDefault0
+func (t CheckInput_Default) AsCheckInputDefault0() (CheckInputDefault0, error) {
+	var body CheckInputDefault0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckInputDefault0 overwrites any union data inside the CheckInput_Default as the provided CheckInputDefault0
+func (t *CheckInput_Default) FromCheckInputDefault0(v CheckInputDefault0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckInputDefault0 performs a merge with any union data inside the CheckInput_Default, using the provided CheckInputDefault0
+func (t *CheckInput_Default) MergeCheckInputDefault0(v CheckInputDefault0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckInputDefault1 returns the union data inside the CheckInput_Default as a CheckInputDefault1
+func (t CheckInput_Default) AsCheckInputDefault1() (CheckInputDefault1, error) {
+	var body CheckInputDefault1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckInputDefault1 overwrites any union data inside the CheckInput_Default as the provided CheckInputDefault1
+func (t *CheckInput_Default) FromCheckInputDefault1(v CheckInputDefault1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckInputDefault1 performs a merge with any union data inside the CheckInput_Default, using the provided CheckInputDefault1
+func (t *CheckInput_Default) MergeCheckInputDefault1(v CheckInputDefault1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckInputDefault2 returns the union data inside the CheckInput_Default as a CheckInputDefault2
+func (t CheckInput_Default) AsCheckInputDefault2() (CheckInputDefault2, error) {
+	var body CheckInputDefault2
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckInputDefault2 overwrites any union data inside the CheckInput_Default as the provided CheckInputDefault2
+func (t *CheckInput_Default) FromCheckInputDefault2(v CheckInputDefault2) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckInputDefault2 performs a merge with any union data inside the CheckInput_Default, using the provided CheckInputDefault2
+func (t *CheckInput_Default) MergeCheckInputDefault2(v CheckInputDefault2) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckInput_Default) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if _, ok := value.(bool); ok {
+			t.union = append(json.RawMessage(nil), text...)
+			return nil
+		}
+		if number, ok := value.(json.Number); ok {
+			t.union = json.RawMessage(number.String())
+			return nil
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckInput_Default) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckInput_Default) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckInput_Default) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckHttpRequestNode returns the union data inside the CheckNode as a CheckHttpRequestNode
+func (t CheckNode) AsCheckHttpRequestNode() (CheckHttpRequestNode, error) {
+	var body CheckHttpRequestNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckHttpRequestNode overwrites any union data inside the CheckNode as the provided CheckHttpRequestNode
+func (t *CheckNode) FromCheckHttpRequestNode(v CheckHttpRequestNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_request"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckHttpRequestNode performs a merge with any union data inside the CheckNode, using the provided CheckHttpRequestNode
+func (t *CheckNode) MergeCheckHttpRequestNode(v CheckHttpRequestNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_request"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckHttpJourneyNode returns the union data inside the CheckNode as a CheckHttpJourneyNode
+func (t CheckNode) AsCheckHttpJourneyNode() (CheckHttpJourneyNode, error) {
+	var body CheckHttpJourneyNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckHttpJourneyNode overwrites any union data inside the CheckNode as the provided CheckHttpJourneyNode
+func (t *CheckNode) FromCheckHttpJourneyNode(v CheckHttpJourneyNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_journey"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckHttpJourneyNode performs a merge with any union data inside the CheckNode, using the provided CheckHttpJourneyNode
+func (t *CheckNode) MergeCheckHttpJourneyNode(v CheckHttpJourneyNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_journey"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTcpConnectNode returns the union data inside the CheckNode as a CheckTcpConnectNode
+func (t CheckNode) AsCheckTcpConnectNode() (CheckTcpConnectNode, error) {
+	var body CheckTcpConnectNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTcpConnectNode overwrites any union data inside the CheckNode as the provided CheckTcpConnectNode
+func (t *CheckNode) FromCheckTcpConnectNode(v CheckTcpConnectNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tcp_connect"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckTcpConnectNode performs a merge with any union data inside the CheckNode, using the provided CheckTcpConnectNode
+func (t *CheckNode) MergeCheckTcpConnectNode(v CheckTcpConnectNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tcp_connect"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTlsHandshakeNode returns the union data inside the CheckNode as a CheckTlsHandshakeNode
+func (t CheckNode) AsCheckTlsHandshakeNode() (CheckTlsHandshakeNode, error) {
+	var body CheckTlsHandshakeNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakeNode overwrites any union data inside the CheckNode as the provided CheckTlsHandshakeNode
+func (t *CheckNode) FromCheckTlsHandshakeNode(v CheckTlsHandshakeNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tls_handshake"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakeNode performs a merge with any union data inside the CheckNode, using the provided CheckTlsHandshakeNode
+func (t *CheckNode) MergeCheckTlsHandshakeNode(v CheckTlsHandshakeNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tls_handshake"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckDnsLookupNode returns the union data inside the CheckNode as a CheckDnsLookupNode
+func (t CheckNode) AsCheckDnsLookupNode() (CheckDnsLookupNode, error) {
+	var body CheckDnsLookupNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDnsLookupNode overwrites any union data inside the CheckNode as the provided CheckDnsLookupNode
+func (t *CheckNode) FromCheckDnsLookupNode(v CheckDnsLookupNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"dns_lookup"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckDnsLookupNode performs a merge with any union data inside the CheckNode, using the provided CheckDnsLookupNode
+func (t *CheckNode) MergeCheckDnsLookupNode(v CheckDnsLookupNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"dns_lookup"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckSrqlQueryNode returns the union data inside the CheckNode as a CheckSrqlQueryNode
+func (t CheckNode) AsCheckSrqlQueryNode() (CheckSrqlQueryNode, error) {
+	var body CheckSrqlQueryNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckSrqlQueryNode overwrites any union data inside the CheckNode as the provided CheckSrqlQueryNode
+func (t *CheckNode) FromCheckSrqlQueryNode(v CheckSrqlQueryNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"srql_query"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckSrqlQueryNode performs a merge with any union data inside the CheckNode, using the provided CheckSrqlQueryNode
+func (t *CheckNode) MergeCheckSrqlQueryNode(v CheckSrqlQueryNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"srql_query"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckPlatformPostureNode returns the union data inside the CheckNode as a CheckPlatformPostureNode
+func (t CheckNode) AsCheckPlatformPostureNode() (CheckPlatformPostureNode, error) {
+	var body CheckPlatformPostureNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckPlatformPostureNode overwrites any union data inside the CheckNode as the provided CheckPlatformPostureNode
+func (t *CheckNode) FromCheckPlatformPostureNode(v CheckPlatformPostureNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"platform_posture"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckPlatformPostureNode performs a merge with any union data inside the CheckNode, using the provided CheckPlatformPostureNode
+func (t *CheckNode) MergeCheckPlatformPostureNode(v CheckPlatformPostureNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"platform_posture"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckVantagePointNode returns the union data inside the CheckNode as a CheckVantagePointNode
+func (t CheckNode) AsCheckVantagePointNode() (CheckVantagePointNode, error) {
+	var body CheckVantagePointNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckVantagePointNode overwrites any union data inside the CheckNode as the provided CheckVantagePointNode
+func (t *CheckNode) FromCheckVantagePointNode(v CheckVantagePointNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"vantage_point"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckVantagePointNode performs a merge with any union data inside the CheckNode, using the provided CheckVantagePointNode
+func (t *CheckNode) MergeCheckVantagePointNode(v CheckVantagePointNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"vantage_point"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckDeviceMetadataNode returns the union data inside the CheckNode as a CheckDeviceMetadataNode
+func (t CheckNode) AsCheckDeviceMetadataNode() (CheckDeviceMetadataNode, error) {
+	var body CheckDeviceMetadataNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDeviceMetadataNode overwrites any union data inside the CheckNode as the provided CheckDeviceMetadataNode
+func (t *CheckNode) FromCheckDeviceMetadataNode(v CheckDeviceMetadataNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"device_metadata"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckDeviceMetadataNode performs a merge with any union data inside the CheckNode, using the provided CheckDeviceMetadataNode
+func (t *CheckNode) MergeCheckDeviceMetadataNode(v CheckDeviceMetadataNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"device_metadata"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckExtractFieldNode returns the union data inside the CheckNode as a CheckExtractFieldNode
+func (t CheckNode) AsCheckExtractFieldNode() (CheckExtractFieldNode, error) {
+	var body CheckExtractFieldNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckExtractFieldNode overwrites any union data inside the CheckNode as the provided CheckExtractFieldNode
+func (t *CheckNode) FromCheckExtractFieldNode(v CheckExtractFieldNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"extract_field"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckExtractFieldNode performs a merge with any union data inside the CheckNode, using the provided CheckExtractFieldNode
+func (t *CheckNode) MergeCheckExtractFieldNode(v CheckExtractFieldNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"extract_field"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckThresholdAssertNode returns the union data inside the CheckNode as a CheckThresholdAssertNode
+func (t CheckNode) AsCheckThresholdAssertNode() (CheckThresholdAssertNode, error) {
+	var body CheckThresholdAssertNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckThresholdAssertNode overwrites any union data inside the CheckNode as the provided CheckThresholdAssertNode
+func (t *CheckNode) FromCheckThresholdAssertNode(v CheckThresholdAssertNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"threshold_assert"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckThresholdAssertNode performs a merge with any union data inside the CheckNode, using the provided CheckThresholdAssertNode
+func (t *CheckNode) MergeCheckThresholdAssertNode(v CheckThresholdAssertNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"threshold_assert"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckDecisionTableNode returns the union data inside the CheckNode as a CheckDecisionTableNode
+func (t CheckNode) AsCheckDecisionTableNode() (CheckDecisionTableNode, error) {
+	var body CheckDecisionTableNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckDecisionTableNode overwrites any union data inside the CheckNode as the provided CheckDecisionTableNode
+func (t *CheckNode) FromCheckDecisionTableNode(v CheckDecisionTableNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"decision_table"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckDecisionTableNode performs a merge with any union data inside the CheckNode, using the provided CheckDecisionTableNode
+func (t *CheckNode) MergeCheckDecisionTableNode(v CheckDecisionTableNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"decision_table"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckAlertOutputNode returns the union data inside the CheckNode as a CheckAlertOutputNode
+func (t CheckNode) AsCheckAlertOutputNode() (CheckAlertOutputNode, error) {
+	var body CheckAlertOutputNode
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckAlertOutputNode overwrites any union data inside the CheckNode as the provided CheckAlertOutputNode
+func (t *CheckNode) FromCheckAlertOutputNode(v CheckAlertOutputNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"alert_output"}`))
+	t.union = b
+	return err
+}
+
+// MergeCheckAlertOutputNode performs a merge with any union data inside the CheckNode, using the provided CheckAlertOutputNode
+func (t *CheckNode) MergeCheckAlertOutputNode(v CheckAlertOutputNode) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+	b, err = runtime.JSONMerge(b, []byte(`{"kind":"alert_output"}`))
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t CheckNode) Discriminator() (string, error) {
+	var discriminator struct {
+		Discriminator string `json:"kind"`
+	}
+	err := runtime.JSONUnmarshal(t.union, &discriminator)
+	return discriminator.Discriminator, err
+}
+
+func (t CheckNode) ValueByDiscriminator() (any, error) {
+	discriminator, err := t.Discriminator()
+	if err != nil {
+		return nil, err
+	}
+	switch discriminator {
+	case "alert_output":
+		return t.AsCheckAlertOutputNode()
+	case "decision_table":
+		return t.AsCheckDecisionTableNode()
+	case "device_metadata":
+		return t.AsCheckDeviceMetadataNode()
+	case "dns_lookup":
+		return t.AsCheckDnsLookupNode()
+	case "extract_field":
+		return t.AsCheckExtractFieldNode()
+	case "http_journey":
+		return t.AsCheckHttpJourneyNode()
+	case "http_request":
+		return t.AsCheckHttpRequestNode()
+	case "platform_posture":
+		return t.AsCheckPlatformPostureNode()
+	case "srql_query":
+		return t.AsCheckSrqlQueryNode()
+	case "tcp_connect":
+		return t.AsCheckTcpConnectNode()
+	case "threshold_assert":
+		return t.AsCheckThresholdAssertNode()
+	case "tls_handshake":
+		return t.AsCheckTlsHandshakeNode()
+	case "vantage_point":
+		return t.AsCheckVantagePointNode()
+	default:
+		return nil, errors.New("unknown discriminator value: " + discriminator)
+	}
+}
+
+func (t CheckNode) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckNode) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckPlatformPostureMaxReportAgeHours0 returns the union data inside the CheckPlatformPosture_MaxReportAgeHours as a CheckPlatformPostureMaxReportAgeHours0
+func (t CheckPlatformPosture_MaxReportAgeHours) AsCheckPlatformPostureMaxReportAgeHours0() (CheckPlatformPostureMaxReportAgeHours0, error) {
+	var body CheckPlatformPostureMaxReportAgeHours0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckPlatformPostureMaxReportAgeHours0 overwrites any union data inside the CheckPlatformPosture_MaxReportAgeHours as the provided CheckPlatformPostureMaxReportAgeHours0
+func (t *CheckPlatformPosture_MaxReportAgeHours) FromCheckPlatformPostureMaxReportAgeHours0(v CheckPlatformPostureMaxReportAgeHours0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckPlatformPostureMaxReportAgeHours0 performs a merge with any union data inside the CheckPlatformPosture_MaxReportAgeHours, using the provided CheckPlatformPostureMaxReportAgeHours0
+func (t *CheckPlatformPosture_MaxReportAgeHours) MergeCheckPlatformPostureMaxReportAgeHours0(v CheckPlatformPostureMaxReportAgeHours0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckPlatformPostureMaxReportAgeHours1 returns the union data inside the CheckPlatformPosture_MaxReportAgeHours as a CheckPlatformPostureMaxReportAgeHours1
+func (t CheckPlatformPosture_MaxReportAgeHours) AsCheckPlatformPostureMaxReportAgeHours1() (CheckPlatformPostureMaxReportAgeHours1, error) {
+	var body CheckPlatformPostureMaxReportAgeHours1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckPlatformPostureMaxReportAgeHours1 overwrites any union data inside the CheckPlatformPosture_MaxReportAgeHours as the provided CheckPlatformPostureMaxReportAgeHours1
+func (t *CheckPlatformPosture_MaxReportAgeHours) FromCheckPlatformPostureMaxReportAgeHours1(v CheckPlatformPostureMaxReportAgeHours1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckPlatformPostureMaxReportAgeHours1 performs a merge with any union data inside the CheckPlatformPosture_MaxReportAgeHours, using the provided CheckPlatformPostureMaxReportAgeHours1
+func (t *CheckPlatformPosture_MaxReportAgeHours) MergeCheckPlatformPostureMaxReportAgeHours1(v CheckPlatformPostureMaxReportAgeHours1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON number, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckPlatformPosture_MaxReportAgeHours) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			t.union = json.RawMessage(number.String())
+			return nil
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckPlatformPosture_MaxReportAgeHours) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckPlatformPosture_MaxReportAgeHours) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckPlatformPosture_MaxReportAgeHours) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckPlatformPostureSilenceWindowMinutes0 returns the union data inside the CheckPlatformPosture_SilenceWindowMinutes as a CheckPlatformPostureSilenceWindowMinutes0
+func (t CheckPlatformPosture_SilenceWindowMinutes) AsCheckPlatformPostureSilenceWindowMinutes0() (CheckPlatformPostureSilenceWindowMinutes0, error) {
+	var body CheckPlatformPostureSilenceWindowMinutes0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckPlatformPostureSilenceWindowMinutes0 overwrites any union data inside the CheckPlatformPosture_SilenceWindowMinutes as the provided CheckPlatformPostureSilenceWindowMinutes0
+func (t *CheckPlatformPosture_SilenceWindowMinutes) FromCheckPlatformPostureSilenceWindowMinutes0(v CheckPlatformPostureSilenceWindowMinutes0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckPlatformPostureSilenceWindowMinutes0 performs a merge with any union data inside the CheckPlatformPosture_SilenceWindowMinutes, using the provided CheckPlatformPostureSilenceWindowMinutes0
+func (t *CheckPlatformPosture_SilenceWindowMinutes) MergeCheckPlatformPostureSilenceWindowMinutes0(v CheckPlatformPostureSilenceWindowMinutes0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckPlatformPostureSilenceWindowMinutes1 returns the union data inside the CheckPlatformPosture_SilenceWindowMinutes as a CheckPlatformPostureSilenceWindowMinutes1
+func (t CheckPlatformPosture_SilenceWindowMinutes) AsCheckPlatformPostureSilenceWindowMinutes1() (CheckPlatformPostureSilenceWindowMinutes1, error) {
+	var body CheckPlatformPostureSilenceWindowMinutes1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckPlatformPostureSilenceWindowMinutes1 overwrites any union data inside the CheckPlatformPosture_SilenceWindowMinutes as the provided CheckPlatformPostureSilenceWindowMinutes1
+func (t *CheckPlatformPosture_SilenceWindowMinutes) FromCheckPlatformPostureSilenceWindowMinutes1(v CheckPlatformPostureSilenceWindowMinutes1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckPlatformPostureSilenceWindowMinutes1 performs a merge with any union data inside the CheckPlatformPosture_SilenceWindowMinutes, using the provided CheckPlatformPostureSilenceWindowMinutes1
+func (t *CheckPlatformPosture_SilenceWindowMinutes) MergeCheckPlatformPostureSilenceWindowMinutes1(v CheckPlatformPostureSilenceWindowMinutes1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckPlatformPosture_SilenceWindowMinutes) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckPlatformPosture_SilenceWindowMinutes) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckPlatformPosture_SilenceWindowMinutes) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckPlatformPosture_SilenceWindowMinutes) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckTcpConnectPort0 returns the union data inside the CheckTcpConnect_Port as a CheckTcpConnectPort0
+func (t CheckTcpConnect_Port) AsCheckTcpConnectPort0() (CheckTcpConnectPort0, error) {
+	var body CheckTcpConnectPort0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTcpConnectPort0 overwrites any union data inside the CheckTcpConnect_Port as the provided CheckTcpConnectPort0
+func (t *CheckTcpConnect_Port) FromCheckTcpConnectPort0(v CheckTcpConnectPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTcpConnectPort0 performs a merge with any union data inside the CheckTcpConnect_Port, using the provided CheckTcpConnectPort0
+func (t *CheckTcpConnect_Port) MergeCheckTcpConnectPort0(v CheckTcpConnectPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTcpConnectPort1 returns the union data inside the CheckTcpConnect_Port as a CheckTcpConnectPort1
+func (t CheckTcpConnect_Port) AsCheckTcpConnectPort1() (CheckTcpConnectPort1, error) {
+	var body CheckTcpConnectPort1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTcpConnectPort1 overwrites any union data inside the CheckTcpConnect_Port as the provided CheckTcpConnectPort1
+func (t *CheckTcpConnect_Port) FromCheckTcpConnectPort1(v CheckTcpConnectPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTcpConnectPort1 performs a merge with any union data inside the CheckTcpConnect_Port, using the provided CheckTcpConnectPort1
+func (t *CheckTcpConnect_Port) MergeCheckTcpConnectPort1(v CheckTcpConnectPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckTcpConnect_Port) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckTcpConnect_Port) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckTcpConnect_Port) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckTcpConnect_Port) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckTcpConnectTimeoutMs0 returns the union data inside the CheckTcpConnect_TimeoutMs as a CheckTcpConnectTimeoutMs0
+func (t CheckTcpConnect_TimeoutMs) AsCheckTcpConnectTimeoutMs0() (CheckTcpConnectTimeoutMs0, error) {
+	var body CheckTcpConnectTimeoutMs0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTcpConnectTimeoutMs0 overwrites any union data inside the CheckTcpConnect_TimeoutMs as the provided CheckTcpConnectTimeoutMs0
+func (t *CheckTcpConnect_TimeoutMs) FromCheckTcpConnectTimeoutMs0(v CheckTcpConnectTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTcpConnectTimeoutMs0 performs a merge with any union data inside the CheckTcpConnect_TimeoutMs, using the provided CheckTcpConnectTimeoutMs0
+func (t *CheckTcpConnect_TimeoutMs) MergeCheckTcpConnectTimeoutMs0(v CheckTcpConnectTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTcpConnectTimeoutMs1 returns the union data inside the CheckTcpConnect_TimeoutMs as a CheckTcpConnectTimeoutMs1
+func (t CheckTcpConnect_TimeoutMs) AsCheckTcpConnectTimeoutMs1() (CheckTcpConnectTimeoutMs1, error) {
+	var body CheckTcpConnectTimeoutMs1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTcpConnectTimeoutMs1 overwrites any union data inside the CheckTcpConnect_TimeoutMs as the provided CheckTcpConnectTimeoutMs1
+func (t *CheckTcpConnect_TimeoutMs) FromCheckTcpConnectTimeoutMs1(v CheckTcpConnectTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTcpConnectTimeoutMs1 performs a merge with any union data inside the CheckTcpConnect_TimeoutMs, using the provided CheckTcpConnectTimeoutMs1
+func (t *CheckTcpConnect_TimeoutMs) MergeCheckTcpConnectTimeoutMs1(v CheckTcpConnectTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckTcpConnect_TimeoutMs) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckTcpConnect_TimeoutMs) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckTcpConnect_TimeoutMs) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckTcpConnect_TimeoutMs) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckTlsHandshakeMinDaysRemaining0 returns the union data inside the CheckTlsHandshake_MinDaysRemaining as a CheckTlsHandshakeMinDaysRemaining0
+func (t CheckTlsHandshake_MinDaysRemaining) AsCheckTlsHandshakeMinDaysRemaining0() (CheckTlsHandshakeMinDaysRemaining0, error) {
+	var body CheckTlsHandshakeMinDaysRemaining0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakeMinDaysRemaining0 overwrites any union data inside the CheckTlsHandshake_MinDaysRemaining as the provided CheckTlsHandshakeMinDaysRemaining0
+func (t *CheckTlsHandshake_MinDaysRemaining) FromCheckTlsHandshakeMinDaysRemaining0(v CheckTlsHandshakeMinDaysRemaining0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakeMinDaysRemaining0 performs a merge with any union data inside the CheckTlsHandshake_MinDaysRemaining, using the provided CheckTlsHandshakeMinDaysRemaining0
+func (t *CheckTlsHandshake_MinDaysRemaining) MergeCheckTlsHandshakeMinDaysRemaining0(v CheckTlsHandshakeMinDaysRemaining0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTlsHandshakeMinDaysRemaining1 returns the union data inside the CheckTlsHandshake_MinDaysRemaining as a CheckTlsHandshakeMinDaysRemaining1
+func (t CheckTlsHandshake_MinDaysRemaining) AsCheckTlsHandshakeMinDaysRemaining1() (CheckTlsHandshakeMinDaysRemaining1, error) {
+	var body CheckTlsHandshakeMinDaysRemaining1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakeMinDaysRemaining1 overwrites any union data inside the CheckTlsHandshake_MinDaysRemaining as the provided CheckTlsHandshakeMinDaysRemaining1
+func (t *CheckTlsHandshake_MinDaysRemaining) FromCheckTlsHandshakeMinDaysRemaining1(v CheckTlsHandshakeMinDaysRemaining1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakeMinDaysRemaining1 performs a merge with any union data inside the CheckTlsHandshake_MinDaysRemaining, using the provided CheckTlsHandshakeMinDaysRemaining1
+func (t *CheckTlsHandshake_MinDaysRemaining) MergeCheckTlsHandshakeMinDaysRemaining1(v CheckTlsHandshakeMinDaysRemaining1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON number, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckTlsHandshake_MinDaysRemaining) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			t.union = json.RawMessage(number.String())
+			return nil
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckTlsHandshake_MinDaysRemaining) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckTlsHandshake_MinDaysRemaining) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckTlsHandshake_MinDaysRemaining) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckTlsHandshakePort0 returns the union data inside the CheckTlsHandshake_Port as a CheckTlsHandshakePort0
+func (t CheckTlsHandshake_Port) AsCheckTlsHandshakePort0() (CheckTlsHandshakePort0, error) {
+	var body CheckTlsHandshakePort0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakePort0 overwrites any union data inside the CheckTlsHandshake_Port as the provided CheckTlsHandshakePort0
+func (t *CheckTlsHandshake_Port) FromCheckTlsHandshakePort0(v CheckTlsHandshakePort0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakePort0 performs a merge with any union data inside the CheckTlsHandshake_Port, using the provided CheckTlsHandshakePort0
+func (t *CheckTlsHandshake_Port) MergeCheckTlsHandshakePort0(v CheckTlsHandshakePort0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTlsHandshakePort1 returns the union data inside the CheckTlsHandshake_Port as a CheckTlsHandshakePort1
+func (t CheckTlsHandshake_Port) AsCheckTlsHandshakePort1() (CheckTlsHandshakePort1, error) {
+	var body CheckTlsHandshakePort1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakePort1 overwrites any union data inside the CheckTlsHandshake_Port as the provided CheckTlsHandshakePort1
+func (t *CheckTlsHandshake_Port) FromCheckTlsHandshakePort1(v CheckTlsHandshakePort1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakePort1 performs a merge with any union data inside the CheckTlsHandshake_Port, using the provided CheckTlsHandshakePort1
+func (t *CheckTlsHandshake_Port) MergeCheckTlsHandshakePort1(v CheckTlsHandshakePort1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckTlsHandshake_Port) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckTlsHandshake_Port) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckTlsHandshake_Port) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckTlsHandshake_Port) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckTlsHandshakeTimeoutMs0 returns the union data inside the CheckTlsHandshake_TimeoutMs as a CheckTlsHandshakeTimeoutMs0
+func (t CheckTlsHandshake_TimeoutMs) AsCheckTlsHandshakeTimeoutMs0() (CheckTlsHandshakeTimeoutMs0, error) {
+	var body CheckTlsHandshakeTimeoutMs0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakeTimeoutMs0 overwrites any union data inside the CheckTlsHandshake_TimeoutMs as the provided CheckTlsHandshakeTimeoutMs0
+func (t *CheckTlsHandshake_TimeoutMs) FromCheckTlsHandshakeTimeoutMs0(v CheckTlsHandshakeTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakeTimeoutMs0 performs a merge with any union data inside the CheckTlsHandshake_TimeoutMs, using the provided CheckTlsHandshakeTimeoutMs0
+func (t *CheckTlsHandshake_TimeoutMs) MergeCheckTlsHandshakeTimeoutMs0(v CheckTlsHandshakeTimeoutMs0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckTlsHandshakeTimeoutMs1 returns the union data inside the CheckTlsHandshake_TimeoutMs as a CheckTlsHandshakeTimeoutMs1
+func (t CheckTlsHandshake_TimeoutMs) AsCheckTlsHandshakeTimeoutMs1() (CheckTlsHandshakeTimeoutMs1, error) {
+	var body CheckTlsHandshakeTimeoutMs1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckTlsHandshakeTimeoutMs1 overwrites any union data inside the CheckTlsHandshake_TimeoutMs as the provided CheckTlsHandshakeTimeoutMs1
+func (t *CheckTlsHandshake_TimeoutMs) FromCheckTlsHandshakeTimeoutMs1(v CheckTlsHandshakeTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckTlsHandshakeTimeoutMs1 performs a merge with any union data inside the CheckTlsHandshake_TimeoutMs, using the provided CheckTlsHandshakeTimeoutMs1
+func (t *CheckTlsHandshake_TimeoutMs) MergeCheckTlsHandshakeTimeoutMs1(v CheckTlsHandshakeTimeoutMs1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckTlsHandshake_TimeoutMs) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckTlsHandshake_TimeoutMs) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckTlsHandshake_TimeoutMs) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckTlsHandshake_TimeoutMs) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsCheckVantagePointMaxAgeSeconds0 returns the union data inside the CheckVantagePoint_MaxAgeSeconds as a CheckVantagePointMaxAgeSeconds0
+func (t CheckVantagePoint_MaxAgeSeconds) AsCheckVantagePointMaxAgeSeconds0() (CheckVantagePointMaxAgeSeconds0, error) {
+	var body CheckVantagePointMaxAgeSeconds0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckVantagePointMaxAgeSeconds0 overwrites any union data inside the CheckVantagePoint_MaxAgeSeconds as the provided CheckVantagePointMaxAgeSeconds0
+func (t *CheckVantagePoint_MaxAgeSeconds) FromCheckVantagePointMaxAgeSeconds0(v CheckVantagePointMaxAgeSeconds0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckVantagePointMaxAgeSeconds0 performs a merge with any union data inside the CheckVantagePoint_MaxAgeSeconds, using the provided CheckVantagePointMaxAgeSeconds0
+func (t *CheckVantagePoint_MaxAgeSeconds) MergeCheckVantagePointMaxAgeSeconds0(v CheckVantagePointMaxAgeSeconds0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsCheckVantagePointMaxAgeSeconds1 returns the union data inside the CheckVantagePoint_MaxAgeSeconds as a CheckVantagePointMaxAgeSeconds1
+func (t CheckVantagePoint_MaxAgeSeconds) AsCheckVantagePointMaxAgeSeconds1() (CheckVantagePointMaxAgeSeconds1, error) {
+	var body CheckVantagePointMaxAgeSeconds1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromCheckVantagePointMaxAgeSeconds1 overwrites any union data inside the CheckVantagePoint_MaxAgeSeconds as the provided CheckVantagePointMaxAgeSeconds1
+func (t *CheckVantagePoint_MaxAgeSeconds) FromCheckVantagePointMaxAgeSeconds1(v CheckVantagePointMaxAgeSeconds1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeCheckVantagePointMaxAgeSeconds1 performs a merge with any union data inside the CheckVantagePoint_MaxAgeSeconds, using the provided CheckVantagePointMaxAgeSeconds1
+func (t *CheckVantagePoint_MaxAgeSeconds) MergeCheckVantagePointMaxAgeSeconds1(v CheckVantagePointMaxAgeSeconds1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *CheckVantagePoint_MaxAgeSeconds) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *CheckVantagePoint_MaxAgeSeconds) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t CheckVantagePoint_MaxAgeSeconds) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *CheckVantagePoint_MaxAgeSeconds) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDeclarativeCheckParameterOverrides0 returns the union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as a DeclarativeCheckParameterOverrides0
+func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckParameterOverrides0() (DeclarativeCheckParameterOverrides0, error) {
+	var body DeclarativeCheckParameterOverrides0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckParameterOverrides0 overwrites any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckParameterOverrides0
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckParameterOverrides0(v DeclarativeCheckParameterOverrides0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckParameterOverrides0 performs a merge with any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckParameterOverrides0
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckParameterOverrides0(v DeclarativeCheckParameterOverrides0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckParameterOverrides1 returns the union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as a DeclarativeCheckParameterOverrides1
+func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckParameterOverrides1() (DeclarativeCheckParameterOverrides1, error) {
+	var body DeclarativeCheckParameterOverrides1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckParameterOverrides1 overwrites any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckParameterOverrides1
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckParameterOverrides1(v DeclarativeCheckParameterOverrides1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckParameterOverrides1 performs a merge with any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckParameterOverrides1
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckParameterOverrides1(v DeclarativeCheckParameterOverrides1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckParameterOverrides2 returns the union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as a DeclarativeCheckParameterOverrides2
+func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckParameterOverrides2() (DeclarativeCheckParameterOverrides2, error) {
+	var body DeclarativeCheckParameterOverrides2
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckParameterOverrides2 overwrites any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckParameterOverrides2
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckParameterOverrides2(v DeclarativeCheckParameterOverrides2) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckParameterOverrides2 performs a merge with any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckParameterOverrides2
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckParameterOverrides2(v DeclarativeCheckParameterOverrides2) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if _, ok := value.(bool); ok {
+			t.union = append(json.RawMessage(nil), text...)
+			return nil
+		}
+		if number, ok := value.(json.Number); ok {
+			t.union = json.RawMessage(number.String())
+			return nil
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDeclarativeCheckTargetBindingPort0 returns the union data inside the DeclarativeCheck_TargetBinding_Port as a DeclarativeCheckTargetBindingPort0
+func (t DeclarativeCheck_TargetBinding_Port) AsDeclarativeCheckTargetBindingPort0() (DeclarativeCheckTargetBindingPort0, error) {
+	var body DeclarativeCheckTargetBindingPort0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckTargetBindingPort0 overwrites any union data inside the DeclarativeCheck_TargetBinding_Port as the provided DeclarativeCheckTargetBindingPort0
+func (t *DeclarativeCheck_TargetBinding_Port) FromDeclarativeCheckTargetBindingPort0(v DeclarativeCheckTargetBindingPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckTargetBindingPort0 performs a merge with any union data inside the DeclarativeCheck_TargetBinding_Port, using the provided DeclarativeCheckTargetBindingPort0
+func (t *DeclarativeCheck_TargetBinding_Port) MergeDeclarativeCheckTargetBindingPort0(v DeclarativeCheckTargetBindingPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckTargetBindingPort1 returns the union data inside the DeclarativeCheck_TargetBinding_Port as a DeclarativeCheckTargetBindingPort1
+func (t DeclarativeCheck_TargetBinding_Port) AsDeclarativeCheckTargetBindingPort1() (DeclarativeCheckTargetBindingPort1, error) {
+	var body DeclarativeCheckTargetBindingPort1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckTargetBindingPort1 overwrites any union data inside the DeclarativeCheck_TargetBinding_Port as the provided DeclarativeCheckTargetBindingPort1
+func (t *DeclarativeCheck_TargetBinding_Port) FromDeclarativeCheckTargetBindingPort1(v DeclarativeCheckTargetBindingPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckTargetBindingPort1 performs a merge with any union data inside the DeclarativeCheck_TargetBinding_Port, using the provided DeclarativeCheckTargetBindingPort1
+func (t *DeclarativeCheck_TargetBinding_Port) MergeDeclarativeCheckTargetBindingPort1(v DeclarativeCheckTargetBindingPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *DeclarativeCheck_TargetBinding_Port) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *DeclarativeCheck_TargetBinding_Port) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t DeclarativeCheck_TargetBinding_Port) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DeclarativeCheck_TargetBinding_Port) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDeclarativeCheckCreateParameterOverrides0 returns the union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckCreateParameterOverrides0
+func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckCreateParameterOverrides0() (DeclarativeCheckCreateParameterOverrides0, error) {
+	var body DeclarativeCheckCreateParameterOverrides0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckCreateParameterOverrides0 overwrites any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckCreateParameterOverrides0
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckCreateParameterOverrides0(v DeclarativeCheckCreateParameterOverrides0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckCreateParameterOverrides0 performs a merge with any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckCreateParameterOverrides0
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckCreateParameterOverrides0(v DeclarativeCheckCreateParameterOverrides0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckCreateParameterOverrides1 returns the union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckCreateParameterOverrides1
+func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckCreateParameterOverrides1() (DeclarativeCheckCreateParameterOverrides1, error) {
+	var body DeclarativeCheckCreateParameterOverrides1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckCreateParameterOverrides1 overwrites any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckCreateParameterOverrides1
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckCreateParameterOverrides1(v DeclarativeCheckCreateParameterOverrides1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckCreateParameterOverrides1 performs a merge with any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckCreateParameterOverrides1
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckCreateParameterOverrides1(v DeclarativeCheckCreateParameterOverrides1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckCreateParameterOverrides2 returns the union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckCreateParameterOverrides2
+func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckCreateParameterOverrides2() (DeclarativeCheckCreateParameterOverrides2, error) {
+	var body DeclarativeCheckCreateParameterOverrides2
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckCreateParameterOverrides2 overwrites any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckCreateParameterOverrides2
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckCreateParameterOverrides2(v DeclarativeCheckCreateParameterOverrides2) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckCreateParameterOverrides2 performs a merge with any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckCreateParameterOverrides2
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckCreateParameterOverrides2(v DeclarativeCheckCreateParameterOverrides2) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if _, ok := value.(bool); ok {
+			t.union = append(json.RawMessage(nil), text...)
+			return nil
+		}
+		if number, ok := value.(json.Number); ok {
+			t.union = json.RawMessage(number.String())
+			return nil
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDeclarativeCheckCreateTargetBindingPort0 returns the union data inside the DeclarativeCheckCreate_TargetBinding_Port as a DeclarativeCheckCreateTargetBindingPort0
+func (t DeclarativeCheckCreate_TargetBinding_Port) AsDeclarativeCheckCreateTargetBindingPort0() (DeclarativeCheckCreateTargetBindingPort0, error) {
+	var body DeclarativeCheckCreateTargetBindingPort0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckCreateTargetBindingPort0 overwrites any union data inside the DeclarativeCheckCreate_TargetBinding_Port as the provided DeclarativeCheckCreateTargetBindingPort0
+func (t *DeclarativeCheckCreate_TargetBinding_Port) FromDeclarativeCheckCreateTargetBindingPort0(v DeclarativeCheckCreateTargetBindingPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckCreateTargetBindingPort0 performs a merge with any union data inside the DeclarativeCheckCreate_TargetBinding_Port, using the provided DeclarativeCheckCreateTargetBindingPort0
+func (t *DeclarativeCheckCreate_TargetBinding_Port) MergeDeclarativeCheckCreateTargetBindingPort0(v DeclarativeCheckCreateTargetBindingPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckCreateTargetBindingPort1 returns the union data inside the DeclarativeCheckCreate_TargetBinding_Port as a DeclarativeCheckCreateTargetBindingPort1
+func (t DeclarativeCheckCreate_TargetBinding_Port) AsDeclarativeCheckCreateTargetBindingPort1() (DeclarativeCheckCreateTargetBindingPort1, error) {
+	var body DeclarativeCheckCreateTargetBindingPort1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckCreateTargetBindingPort1 overwrites any union data inside the DeclarativeCheckCreate_TargetBinding_Port as the provided DeclarativeCheckCreateTargetBindingPort1
+func (t *DeclarativeCheckCreate_TargetBinding_Port) FromDeclarativeCheckCreateTargetBindingPort1(v DeclarativeCheckCreateTargetBindingPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckCreateTargetBindingPort1 performs a merge with any union data inside the DeclarativeCheckCreate_TargetBinding_Port, using the provided DeclarativeCheckCreateTargetBindingPort1
+func (t *DeclarativeCheckCreate_TargetBinding_Port) MergeDeclarativeCheckCreateTargetBindingPort1(v DeclarativeCheckCreateTargetBindingPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *DeclarativeCheckCreate_TargetBinding_Port) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *DeclarativeCheckCreate_TargetBinding_Port) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t DeclarativeCheckCreate_TargetBinding_Port) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DeclarativeCheckCreate_TargetBinding_Port) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDeclarativeCheckUpdateParameterOverrides0 returns the union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckUpdateParameterOverrides0
+func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckUpdateParameterOverrides0() (DeclarativeCheckUpdateParameterOverrides0, error) {
+	var body DeclarativeCheckUpdateParameterOverrides0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckUpdateParameterOverrides0 overwrites any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckUpdateParameterOverrides0
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckUpdateParameterOverrides0(v DeclarativeCheckUpdateParameterOverrides0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckUpdateParameterOverrides0 performs a merge with any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckUpdateParameterOverrides0
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckUpdateParameterOverrides0(v DeclarativeCheckUpdateParameterOverrides0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckUpdateParameterOverrides1 returns the union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckUpdateParameterOverrides1
+func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckUpdateParameterOverrides1() (DeclarativeCheckUpdateParameterOverrides1, error) {
+	var body DeclarativeCheckUpdateParameterOverrides1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckUpdateParameterOverrides1 overwrites any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckUpdateParameterOverrides1
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckUpdateParameterOverrides1(v DeclarativeCheckUpdateParameterOverrides1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckUpdateParameterOverrides1 performs a merge with any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckUpdateParameterOverrides1
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckUpdateParameterOverrides1(v DeclarativeCheckUpdateParameterOverrides1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckUpdateParameterOverrides2 returns the union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckUpdateParameterOverrides2
+func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckUpdateParameterOverrides2() (DeclarativeCheckUpdateParameterOverrides2, error) {
+	var body DeclarativeCheckUpdateParameterOverrides2
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckUpdateParameterOverrides2 overwrites any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckUpdateParameterOverrides2
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckUpdateParameterOverrides2(v DeclarativeCheckUpdateParameterOverrides2) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckUpdateParameterOverrides2 performs a merge with any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckUpdateParameterOverrides2
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckUpdateParameterOverrides2(v DeclarativeCheckUpdateParameterOverrides2) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if _, ok := value.(bool); ok {
+			t.union = append(json.RawMessage(nil), text...)
+			return nil
+		}
+		if number, ok := value.(json.Number); ok {
+			t.union = json.RawMessage(number.String())
+			return nil
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsDeclarativeCheckUpdateTargetBindingPort0 returns the union data inside the DeclarativeCheckUpdate_TargetBinding_Port as a DeclarativeCheckUpdateTargetBindingPort0
+func (t DeclarativeCheckUpdate_TargetBinding_Port) AsDeclarativeCheckUpdateTargetBindingPort0() (DeclarativeCheckUpdateTargetBindingPort0, error) {
+	var body DeclarativeCheckUpdateTargetBindingPort0
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckUpdateTargetBindingPort0 overwrites any union data inside the DeclarativeCheckUpdate_TargetBinding_Port as the provided DeclarativeCheckUpdateTargetBindingPort0
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) FromDeclarativeCheckUpdateTargetBindingPort0(v DeclarativeCheckUpdateTargetBindingPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckUpdateTargetBindingPort0 performs a merge with any union data inside the DeclarativeCheckUpdate_TargetBinding_Port, using the provided DeclarativeCheckUpdateTargetBindingPort0
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) MergeDeclarativeCheckUpdateTargetBindingPort0(v DeclarativeCheckUpdateTargetBindingPort0) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsDeclarativeCheckUpdateTargetBindingPort1 returns the union data inside the DeclarativeCheckUpdate_TargetBinding_Port as a DeclarativeCheckUpdateTargetBindingPort1
+func (t DeclarativeCheckUpdate_TargetBinding_Port) AsDeclarativeCheckUpdateTargetBindingPort1() (DeclarativeCheckUpdateTargetBindingPort1, error) {
+	var body DeclarativeCheckUpdateTargetBindingPort1
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromDeclarativeCheckUpdateTargetBindingPort1 overwrites any union data inside the DeclarativeCheckUpdate_TargetBinding_Port as the provided DeclarativeCheckUpdateTargetBindingPort1
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) FromDeclarativeCheckUpdateTargetBindingPort1(v DeclarativeCheckUpdateTargetBindingPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeDeclarativeCheckUpdateTargetBindingPort1 performs a merge with any union data inside the DeclarativeCheckUpdate_TargetBinding_Port, using the provided DeclarativeCheckUpdateTargetBindingPort1
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) MergeDeclarativeCheckUpdateTargetBindingPort1(v DeclarativeCheckUpdateTargetBindingPort1) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// UnmarshalText sets the union from the text of a path, query, header or cookie
+// parameter, which carries no JSON type.
+// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) UnmarshalText(text []byte) error {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
+		if number, ok := value.(json.Number); ok {
+			if _, err := number.Int64(); err == nil {
+				t.union = json.RawMessage(number.String())
+				return nil
+			}
+		}
+	}
+	b, err := runtime.JSONMarshal(string(text))
+	if err != nil {
+		return err
+	}
+	t.union = b
+	return nil
+}
+
+// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) Bind(src string) error {
+	return t.UnmarshalText([]byte(src))
+}
+
+func (t DeclarativeCheckUpdate_TargetBinding_Port) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *DeclarativeCheckUpdate_TargetBinding_Port) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
 }
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
@@ -2864,6 +7397,57 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /api/srql/catalog (the `GetQueryCatalog` operationId).
 	GetQueryCatalog(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListDeclarativeChecks List checks, by slug
+	//
+	// Corresponds with GET /api/v2/declarative-checks (the `ListDeclarativeChecks` operationId).
+	ListDeclarativeChecks(ctx context.Context, params *ListDeclarativeChecksParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateDeclarativeCheckWithBody Create a check
+	//
+	// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
+	CreateDeclarativeCheckWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateDeclarativeCheck Create a check
+	//
+	// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
+	CreateDeclarativeCheck(ctx context.Context, body CreateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteDeclarativeCheck Delete a check, with its bindings, instances and generated alert rule
+	//
+	// Corresponds with DELETE /api/v2/declarative-checks/{slug} (the `DeleteDeclarativeCheck` operationId).
+	DeleteDeclarativeCheck(ctx context.Context, slug string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetDeclarativeCheck Read a check, with its bindings and instances
+	//
+	// Corresponds with GET /api/v2/declarative-checks/{slug} (the `GetDeclarativeCheck` operationId).
+	GetDeclarativeCheck(ctx context.Context, slug string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateDeclarativeCheckWithBody Change the fields that the body holds
+	//
+	// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
+	UpdateDeclarativeCheckWithBody(ctx context.Context, slug string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateDeclarativeCheck Change the fields that the body holds
+	//
+	// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
+	UpdateDeclarativeCheck(ctx context.Context, slug string, body UpdateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListEventRules List event rules, in no set order
 	//
@@ -3946,6 +8530,127 @@ func (c *Client) GetPublishedDocument(ctx context.Context, reqEditors ...Request
 // Corresponds with GET /api/srql/catalog (the `GetQueryCatalog` operationId).
 func (c *Client) GetQueryCatalog(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetQueryCatalogRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListDeclarativeChecks List checks, by slug
+//
+// Corresponds with GET /api/v2/declarative-checks (the `ListDeclarativeChecks` operationId).
+func (c *Client) ListDeclarativeChecks(ctx context.Context, params *ListDeclarativeChecksParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListDeclarativeChecksRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateDeclarativeCheckWithBody Create a check
+//
+// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
+func (c *Client) CreateDeclarativeCheckWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateDeclarativeCheckRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateDeclarativeCheck Create a check
+//
+// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
+func (c *Client) CreateDeclarativeCheck(ctx context.Context, body CreateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateDeclarativeCheckRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteDeclarativeCheck Delete a check, with its bindings, instances and generated alert rule
+//
+// Corresponds with DELETE /api/v2/declarative-checks/{slug} (the `DeleteDeclarativeCheck` operationId).
+func (c *Client) DeleteDeclarativeCheck(ctx context.Context, slug string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteDeclarativeCheckRequest(c.Server, slug)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetDeclarativeCheck Read a check, with its bindings and instances
+//
+// Corresponds with GET /api/v2/declarative-checks/{slug} (the `GetDeclarativeCheck` operationId).
+func (c *Client) GetDeclarativeCheck(ctx context.Context, slug string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetDeclarativeCheckRequest(c.Server, slug)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateDeclarativeCheckWithBody Change the fields that the body holds
+//
+// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
+func (c *Client) UpdateDeclarativeCheckWithBody(ctx context.Context, slug string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateDeclarativeCheckRequestWithBody(c.Server, slug, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateDeclarativeCheck Change the fields that the body holds
+//
+// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
+func (c *Client) UpdateDeclarativeCheck(ctx context.Context, slug string, body UpdateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateDeclarativeCheckRequest(c.Server, slug, body)
 	if err != nil {
 		return nil, err
 	}
@@ -6436,6 +11141,227 @@ func NewGetQueryCatalogRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListDeclarativeChecksRequest constructs an http.Request for the ListDeclarativeChecks method
+func NewListDeclarativeChecksRequest(server string, params *ListDeclarativeChecksParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/declarative-checks"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.State != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "state", *params.State, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.PackId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "pack_id", *params.PackId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateDeclarativeCheckRequest calls the generic CreateDeclarativeCheck builder with application/json body
+func NewCreateDeclarativeCheckRequest(server string, body CreateDeclarativeCheckJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateDeclarativeCheckRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateDeclarativeCheckRequestWithBody constructs an http.Request for the CreateDeclarativeCheck method, with any body, and a specified content type
+func NewCreateDeclarativeCheckRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/declarative-checks"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewDeleteDeclarativeCheckRequest constructs an http.Request for the DeleteDeclarativeCheck method
+func NewDeleteDeclarativeCheckRequest(server string, slug string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/declarative-checks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetDeclarativeCheckRequest constructs an http.Request for the GetDeclarativeCheck method
+func NewGetDeclarativeCheckRequest(server string, slug string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/declarative-checks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUpdateDeclarativeCheckRequest calls the generic UpdateDeclarativeCheck builder with application/json body
+func NewUpdateDeclarativeCheckRequest(server string, slug string, body UpdateDeclarativeCheckJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdateDeclarativeCheckRequestWithBody(server, slug, "application/json", bodyReader)
+}
+
+// NewUpdateDeclarativeCheckRequestWithBody constructs an http.Request for the UpdateDeclarativeCheck method, with any body, and a specified content type
+func NewUpdateDeclarativeCheckRequestWithBody(server string, slug string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "slug", slug, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/declarative-checks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListEventRulesRequest constructs an http.Request for the ListEventRules method
 func NewListEventRulesRequest(server string, params *ListEventRulesParams) (*http.Request, error) {
 	var err error
@@ -7071,6 +11997,21 @@ type ServerInterface interface {
 	// GetQueryCatalog Read the SRQL catalog
 	// (GET /api/srql/catalog)
 	GetQueryCatalog(w http.ResponseWriter, r *http.Request)
+	// ListDeclarativeChecks List checks, by slug
+	// (GET /api/v2/declarative-checks)
+	ListDeclarativeChecks(w http.ResponseWriter, r *http.Request, params ListDeclarativeChecksParams)
+	// CreateDeclarativeCheck Create a check
+	// (POST /api/v2/declarative-checks)
+	CreateDeclarativeCheck(w http.ResponseWriter, r *http.Request)
+	// DeleteDeclarativeCheck Delete a check, with its bindings, instances and generated alert rule
+	// (DELETE /api/v2/declarative-checks/{slug})
+	DeleteDeclarativeCheck(w http.ResponseWriter, r *http.Request, slug string)
+	// GetDeclarativeCheck Read a check, with its bindings and instances
+	// (GET /api/v2/declarative-checks/{slug})
+	GetDeclarativeCheck(w http.ResponseWriter, r *http.Request, slug string)
+	// UpdateDeclarativeCheck Change the fields that the body holds
+	// (PUT /api/v2/declarative-checks/{slug})
+	UpdateDeclarativeCheck(w http.ResponseWriter, r *http.Request, slug string)
 	// ListEventRules List event rules, in no set order
 	// (GET /api/v2/event-rules)
 	ListEventRules(w http.ResponseWriter, r *http.Request, params ListEventRulesParams)
@@ -8875,6 +13816,144 @@ func (siw *ServerInterfaceWrapper) GetQueryCatalog(w http.ResponseWriter, r *htt
 	handler.ServeHTTP(w, r)
 }
 
+// ListDeclarativeChecks operation middleware
+func (siw *ServerInterfaceWrapper) ListDeclarativeChecks(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListDeclarativeChecksParams
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "pack_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pack_id", r.URL.Query(), &params.PackId, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "pack_id"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "pack_id", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListDeclarativeChecks(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateDeclarativeCheck operation middleware
+func (siw *ServerInterfaceWrapper) CreateDeclarativeCheck(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateDeclarativeCheck(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteDeclarativeCheck operation middleware
+func (siw *ServerInterfaceWrapper) DeleteDeclarativeCheck(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "slug" -------------
+	var slug string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "slug", r.PathValue("slug"), &slug, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "slug", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteDeclarativeCheck(w, r, slug)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetDeclarativeCheck operation middleware
+func (siw *ServerInterfaceWrapper) GetDeclarativeCheck(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "slug" -------------
+	var slug string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "slug", r.PathValue("slug"), &slug, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "slug", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetDeclarativeCheck(w, r, slug)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateDeclarativeCheck operation middleware
+func (siw *ServerInterfaceWrapper) UpdateDeclarativeCheck(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "slug" -------------
+	var slug string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "slug", r.PathValue("slug"), &slug, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "slug", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateDeclarativeCheck(w, r, slug)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListEventRules operation middleware
 func (siw *ServerInterfaceWrapper) ListEventRules(w http.ResponseWriter, r *http.Request) {
 
@@ -9325,6 +14404,11 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/plugin-packages", wrapper.ListPluginPackages)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/plugin-packages/{id}", wrapper.GetPluginPackage)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/agents", wrapper.ListAgents)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/v2/declarative-checks", wrapper.ListDeclarativeChecks)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/v2/declarative-checks", wrapper.CreateDeclarativeCheck)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/v2/declarative-checks/{slug}", wrapper.DeleteDeclarativeCheck)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/v2/declarative-checks/{slug}", wrapper.GetDeclarativeCheck)
+	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/v2/declarative-checks/{slug}", wrapper.UpdateDeclarativeCheck)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/srql/catalog", wrapper.GetQueryCatalog)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/oauth/token", wrapper.CreateAccessToken)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/health/ready", wrapper.GetReadiness)

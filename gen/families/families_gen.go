@@ -17,6 +17,7 @@ var All = []*family.Family{
 	NetworkCredentialRule,
 	NetworkCredentialSecret,
 	AlertRule,
+	DeclarativeCheck,
 	EventRule,
 	PluginAssignment,
 	RoleProfile,
@@ -29,6 +30,7 @@ const (
 	CreateAnsibleRepositoryPermission       = "ansible.repositories.manage"
 	CreateCredentialRulePermission          = "settings.credentials.manage"
 	CreateCredentialSecretPermission        = "settings.credentials.manage"
+	CreateDeclarativeCheckPermission        = "declarative_checks.manage"
 	CreateEventRulePermission               = "observability.rules.create"
 	CreatePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	CreateRoleProfilePermission             = "settings.rbac.manage"
@@ -37,6 +39,7 @@ const (
 	DeleteAnsibleRepositoryPermission       = "ansible.repositories.manage"
 	DeleteCredentialRulePermission          = "settings.credentials.manage"
 	DeleteCredentialSecretPermission        = "settings.credentials.manage"
+	DeleteDeclarativeCheckPermission        = "declarative_checks.manage"
 	DeleteEventRulePermission               = "observability.rules.delete"
 	DeletePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	DeleteRoleProfilePermission             = "settings.rbac.manage"
@@ -51,6 +54,7 @@ const (
 	GetAnsibleRepositorySyncPermission      = "ansible.catalog.view"
 	GetCredentialRulePermission             = "settings.credentials.manage"
 	GetCredentialSecretPermission           = "settings.credentials.manage"
+	GetDeclarativeCheckPermission           = "declarative_checks.view"
 	GetEventRulePermission                  = "observability.rules.view"
 	GetPluginAssignmentPermission           = "plugins.view"
 	GetPluginPackagePermission              = "plugins.view"
@@ -61,6 +65,7 @@ const (
 	ListAnsibleRepositoriesPermission       = "ansible.catalog.view"
 	ListCredentialRulesPermission           = "settings.credentials.manage"
 	ListCredentialSecretsPermission         = "settings.credentials.manage"
+	ListDeclarativeChecksPermission         = "declarative_checks.view"
 	ListEventRulesPermission                = "observability.rules.view"
 	ListPermissionsPermission               = "settings.rbac.manage"
 	ListPluginAssignmentsPermission         = "plugins.view"
@@ -73,6 +78,7 @@ const (
 	UpdateAnsibleRepositoryPermission       = "ansible.repositories.manage"
 	UpdateCredentialRulePermission          = "settings.credentials.manage"
 	UpdateCredentialSecretPermission        = "settings.credentials.manage"
+	UpdateDeclarativeCheckPermission        = "declarative_checks.manage"
 	UpdateEventRulePermission               = "observability.rules.update"
 	UpdatePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	UpdateRoleProfilePermission             = "settings.rbac.manage"
