@@ -121,6 +121,8 @@ func (c *call) checkPermission() *reply {
 		return c.authorizeResource(viewing.unmetBy(c.caller.owner) == "", lacking == "")
 	case lacking == "":
 		return nil
+	case c.route.collection == Checks:
+		return explained(http.StatusForbidden, "forbidden", "The permission "+lacking+" is required")
 	case slices.Contains(policyPermissions, lacking):
 		return explained(http.StatusForbidden, "forbidden", "You do not have permission to perform this action")
 	}

@@ -60,7 +60,10 @@ func (s *Server) Insert(c Collection, fields Object) string {
 
 func (s *Server) insert(t *table, fields Object) *row {
 	given := fields.jsonCopy()
-	draft := t.draft(t.completed(given, t.create))
+	draft := t.draft(given)
+	if !t.storesAsSent {
+		draft = t.draft(t.completed(given, t.create))
+	}
 	if t.complete != nil {
 		t.complete(s, nil, draft)
 	}

@@ -17,6 +17,7 @@ const (
 	PluginAssignments Collection = "plugin-assignments"
 	PluginPackages    Collection = "plugin-packages"
 	Agents            Collection = "agents"
+	Checks            Collection = "declarative-checks"
 )
 
 // family is what the contract cannot say about a collection. Every function but order may be nil.
@@ -36,6 +37,8 @@ type family struct {
 	versioned bool
 	// ownTransaction turns what the database refuses into a 500.
 	ownTransaction bool
+	// storesAsSent keeps the contract's defaults out of nested objects.
+	storesAsSent bool
 	// guardBeforeVersion reports a refused delete even when the tag is stale.
 	guardBeforeVersion bool
 
@@ -53,6 +56,8 @@ type family struct {
 	guard func(c *call, stored *row) *reply
 	// absent is the answer for an unknown ID, when that is not the plain 404.
 	absent func(c *call) *reply
+	// refersTo returns the secrets and rules, beyond secretFields, that a row keeps from being deleted.
+	refersTo func(stored *row) []string
 	// present rewrites a copy of the stored fields for readers.
 	present func(fields Object)
 }
@@ -69,6 +74,7 @@ func newFamilies() map[Collection]*family {
 		PluginAssignments: assignmentFamily(),
 		PluginPackages:    packageFamily(),
 		Agents:            agentFamily(),
+		Checks:            checkFamily(),
 	}
 }
 

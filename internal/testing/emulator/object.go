@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -32,8 +33,29 @@ func (o Object) flag(field string) bool {
 }
 
 func (o Object) child(field string) Object {
-	child, _ := o[field].(map[string]any)
-	return child
+	return asObject(o[field])
+}
+
+// children returns the items of an array. One that is not an object is nil.
+func (o Object) children(field string) []Object {
+	items, _ := o[field].([]any)
+	children := make([]Object, len(items))
+	for i, item := range items {
+		children[i] = asObject(item)
+	}
+	return children
+}
+
+func asObject(value any) Object {
+	object, _ := value.(map[string]any)
+	return object
+}
+
+// only returns a shallow copy that has none but the given fields.
+func (o Object) only(fields []string) Object {
+	kept := o.with(nil)
+	maps.DeleteFunc(kept, func(field string, _ any) bool { return !slices.Contains(fields, field) })
+	return kept
 }
 
 // with returns a shallow copy that has the changes.

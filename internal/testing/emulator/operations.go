@@ -11,7 +11,7 @@ type operation func(*call) *reply
 // standalone holds the operations that belong to no collection, by their IDs in the contract.
 var standalone = map[string]operation{
 	"getPublishedDocument": (*call).readPublishedDocument,
-	"getQueryCatalog":      (*call).readQueryCatalog,
+	"getQueryCatalog":      underQueryLimit((*call).readQueryCatalog),
 	"getReadiness":         (*call).readReadiness,
 	"createAccessToken":    (*call).exchangeClientCredentials,
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func (c *call) readQueryCatalog() *reply {
-	return c.underQueryLimit(jsonReply(http.StatusOK, Object{"entities": Object{"devices": Object{"label": "Devices"}}}))
+	return jsonReply(http.StatusOK, Object{"entities": Object{"devices": Object{"label": "Devices"}}})
 }
 
 // isDeviceQuery stands in for the SRQL parser: the entity comes first, and every quote is closed.

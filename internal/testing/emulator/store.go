@@ -169,6 +169,11 @@ func (t *table) count(r *row, step int) {
 	for _, field := range t.secretFields {
 		t.references[r.fields.Text(field)] += step
 	}
+	if t.refersTo != nil {
+		for _, id := range t.refersTo(r) {
+			t.references[id] += step
+		}
+	}
 }
 
 // clash returns the field to blame when after takes another row's unique key, or "".
