@@ -62,8 +62,8 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	if len(f.Exclusive) > 0 {
 		p.Overlays = append(p.Overlays, exclusive.Arguments{})
 	}
-	if hook.Overlay != nil {
-		p.Overlays = append(p.Overlays, hook.Overlay())
+	if hook.Overlays != nil {
+		p.Overlays = append(p.Overlays, hook.Overlays()...)
 	}
 	if m := f.Material; m != nil {
 		p.Markers = map[string]string{m.Marker: "That means that its material was rotated."}

@@ -15,8 +15,8 @@ import (
 
 // Hook is a family's own code. Any member may be nil.
 type Hook struct {
-	// Overlay makes the hook's part in the lifecycle, once for each run.
-	Overlay func() lifecycle.Overlay
+	// Overlays makes the hook's parts in the lifecycle, once for each run.
+	Overlays func() []lifecycle.Overlay
 	// Fetch is lifecycle.Parts.Fetch.
 	Fetch func(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer
 	// Lookup gives export an object that values refer to and that no resource manages, with the data source that finds
@@ -30,17 +30,18 @@ type Hook struct {
 	Matcher *family.Attribute
 }
 
-func stateless(overlay lifecycle.Overlay) func() lifecycle.Overlay {
-	return func() lifecycle.Overlay { return overlay }
+func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
+	return func() []lifecycle.Overlay { return overlays }
 }
 
 var byFamily = map[*family.Family]Hook{
-	families.AnsibleRepository:       {Overlay: stateless(repositoryHook{})},
-	families.AlertRule:               {Overlay: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder, Matcher: families.AlertRuleFields.Match.Attribute()},
+	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
+	families.AlertRule:               {Overlays: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder, Matcher: families.AlertRuleFields.Match.Attribute()},
+	families.DeclarativeCheck:        {Overlays: checkOverlays, Fetch: fetchNothing},
 	families.EventRule:               {Matcher: families.EventRuleFields.Match.Attribute()},
-	families.NetworkCredentialSecret: {Overlay: stateless(secretHook{})},
-	families.PluginAssignment:        {Overlay: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
-	families.RoleProfile:             {Overlay: stateless(roleProfileHook{})},
+	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
+	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
+	families.RoleProfile:             {Overlays: stateless(roleProfileHook{})},
 }
 
 // Of returns a family's hook, which for most families is empty.

@@ -70,7 +70,9 @@ func (s paramSchema) eachItem(array string, convert func(paramSchema, string) st
 // sendMissingKeys plans an update for a newly written key that the server lacks, even one whose value is blank or the
 // default: nothing adds defaults on the way to the agent.
 func sendMissingKeys(ctx context.Context, c *lifecycle.Change) {
-	params := func(values family.Record) string { return family.ComposedJSON(assignment.Params.Canonical(values).ValueString()) }
+	params := func(values family.Record) string {
+		return family.ComposedJSON(assignment.Params.Canonical(values).ValueString())
+	}
 	if assignment.Params.In(c.Planned).Equal(assignment.Params.In(c.Prior)) || !lacksKey(params(c.Prior), params(c.Planned)) {
 		return
 	}

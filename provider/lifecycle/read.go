@@ -59,7 +59,7 @@ func (c *Change) refreshed(ctx context.Context, object family.Record) family.Rec
 		a := c.Family.Attribute(name)
 		if a.Mode == family.Computed || family.Null(c.Prior[name]) {
 			state[name] = held
-		} else if laid := a.Refreshed(declared[name], held); family.Null(laid) || !laid.Equal(declared[name]) {
+		} else if laid := a.Refreshed(declared[name], held); !laid.Equal(declared[name]) {
 			state[name] = laid
 		}
 	}

@@ -17,7 +17,11 @@ func (m *mapper) makeArgument(a *attributeModel, in sides, settings fieldConfig,
 	mustHoldText := false
 	switch {
 	case in.create.required && settings.Optional:
-		a.Mode, a.PlannedByHook, mustHoldText = family.LeftAlone, true, true
+		// At the top level the hook always plans a value, so the lifecycle watches the argument as it does a required one.
+		a.Mode, a.PlannedByHook, mustHoldText = family.Required, true, true
+		if at.nested {
+			a.Mode = family.LeftAlone
+		}
 	case in.create.required && settings.Default.IsZero():
 		a.Mode, mustHoldText = family.Required, !a.Unreported
 	case settings.ServerFilled:

@@ -78,7 +78,11 @@ func resourceSchema(f *familyModel) *specSchema {
 }
 
 func (a *attributeModel) argumentSpec(rules familyRules) specAttribute {
-	attribute := a.spec(specModes[a.Mode], a.argumentDescription(rules), func(member *attributeModel) specAttribute {
+	mode := specModes[a.Mode]
+	if a.PlannedByHook {
+		mode = schema.ComputedOptional
+	}
+	attribute := a.spec(mode, a.argumentDescription(rules), func(member *attributeModel) specAttribute {
 		return member.argumentSpec(familyRules{})
 	})
 	if a.Mode == family.Defaulted {
