@@ -11,6 +11,28 @@ provider "serviceradar" {
   disable_before_destroy = true
 }
 
+variable "agent" {
+  description = "The agent that probes the shop."
+  type        = string
+  default     = "edge-1"
+}
+
+resource "serviceradar_declarative_check" "shop" {
+  slug = "shop"
+  name = "Shop front page"
+  http = { url = "https://shop.example.com", agent_id = var.agent, warn_latency_ms = 800 }
+
+  alert_policy = { open_on_statuses = [] } # the rule below does the alerting
+}
+
+resource "serviceradar_alert_rule" "shop" {
+  name      = "Shop is down"
+  signal    = "event"
+  match     = serviceradar_declarative_check.shop.alert_match
+  group_by  = serviceradar_declarative_check.shop.alert_group_by
+  threshold = 1
+}
+
 variable "awx_token" {
   description = "Sent to ServiceRadar, and kept in neither plan nor state."
   type        = string
@@ -53,12 +75,6 @@ resource "serviceradar_ansible_controller" "awx" {
 resource "serviceradar_ansible_repository" "playbooks" {
   name    = "Playbooks"
   git_url = "https://git.example.com/ops/playbooks.git"
-}
-
-resource "serviceradar_alert_rule" "failed_logins" {
-  name      = "Failed logins"
-  match     = jsonencode({ body_contains = "authentication failure" })
-  threshold = 10
 }
 
 resource "serviceradar_role_profile" "on_call" {

@@ -15,7 +15,7 @@ import (
 // cliWording is what Terraform and OpenTofu themselves print, of the phrases that tests expect to be absent.
 var cliWording = []string{
 	"Error", "Warning", "Creating", "will be created", "will be updated", "will be destroyed", "must be replaced", "known after apply",
-	"Check block", "= []", "= {}", "([])", "(null)", "create_before_destroy",
+	"Check block", "= []", "= {}", "([])", "(null)", "similar warning", "create_before_destroy",
 }
 
 // withoutMessages are the folders that do not ship, or whose strings only describe schemas.

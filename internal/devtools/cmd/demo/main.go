@@ -58,6 +58,7 @@ func run(ctx context.Context, cli, binary string) (err error) {
 		return err
 	}
 	defer server.Close()
+	server.SeedChecks()
 	scratch, err := os.MkdirTemp("", "serviceradar-demo")
 	if err != nil {
 		return err

@@ -48,7 +48,8 @@ func (t *tour) take(ctx context.Context) error {
 		run     func(context.Context) error
 	}{
 		{"Start an emulated ServiceRadar, and install the provider in a scratch folder", t.initialise},
-		{"Save a plan of examples/demo, and apply it", t.apply},
+		{"Plan a check with a typo in its agent. ServiceRadar would take it, and never run it", t.mistype},
+		{"Save a plan of examples/demo, which starts with that check and its alert rule, and apply it", t.apply},
 		{"The next plan is empty", t.settle},
 		{"Someone switches off a rule's TLS verification. The plan shows the drift, and the apply repairs it", t.repair},
 		{"Rotate the token: give the new one, and raise its version", t.rotate},
@@ -76,12 +77,16 @@ func (t *tour) initialise(ctx context.Context) error {
 	return t.expect(ctx, "successfully initialized", t.cli, "init")
 }
 
-func (t *tour) apply(ctx context.Context) error {
+func (t *tour) mistype(ctx context.Context) error {
 	t.export("TF_VAR_awx_token", "example-token-one")
-	if err := t.expect(ctx, "6 to add, 0 to change, 0 to destroy", t.cli, "plan", "-out=demo.tfplan"); err != nil {
+	return t.expect(ctx, `"egde-1" is not enrolled`, t.cli, "plan", "-var", "agent=egde-1", "-target=serviceradar_declarative_check.shop")
+}
+
+func (t *tour) apply(ctx context.Context) error {
+	if err := t.expect(ctx, "7 to add, 0 to change, 0 to destroy", t.cli, "plan", "-out=demo.tfplan"); err != nil {
 		return err
 	}
-	return t.expect(ctx, "6 added, 0 changed, 0 destroyed", t.cli, "apply", "demo.tfplan")
+	return t.expect(ctx, "7 added, 0 changed, 0 destroyed", t.cli, "apply", "demo.tfplan")
 }
 
 func (t *tour) settle(ctx context.Context) error {
@@ -137,9 +142,9 @@ func (t *tour) adopt(ctx context.Context) error {
 	if _, err := other.quietly(t.cli, "init"); err != nil {
 		return err
 	}
-	return other.expect(ctx, "6 to import, 0 to add, 0 to change, 0 to destroy", t.cli, "plan")
+	return other.expect(ctx, "7 to import, 0 to add, 0 to change, 0 to destroy", t.cli, "plan")
 }
 
 func (t *tour) destroy(ctx context.Context) error {
-	return t.expect(ctx, "6 destroyed", t.cli, "destroy", "-auto-approve", "-var", "awx_token_version=2")
+	return t.expect(ctx, "7 destroyed", t.cli, "destroy", "-auto-approve", "-var", "awx_token_version=2")
 }
