@@ -79,7 +79,7 @@ func (t *tour) initialise(ctx context.Context) error {
 
 func (t *tour) mistype(ctx context.Context) error {
 	t.export("TF_VAR_awx_token", "example-token-one")
-	return t.expect(ctx, `"egde-1" is not enrolled`, t.cli, "plan", "-var", "agent=egde-1", "-target=serviceradar_declarative_check.shop")
+	return t.expect(ctx, "is not enrolled", t.cli, "plan", "-var", "agent=egde-1", "-target=serviceradar_declarative_check.shop")
 }
 
 func (t *tour) apply(ctx context.Context) error {
