@@ -18,6 +18,9 @@ info:
 
     Extensions: `x-permission` is what the account needs; `x-rule` says a pattern in words; `x-length-unit: bytes`
     makes `maxLength` count bytes; `x-published` marks the tags that ServiceRadar's own document is known to cover.
+    A schema with `x-keys-of` lists the keys that the server reads in a free-form argument, which it never validates:
+    `x-otherwise` says what a wrong value or an unlisted key does, if it is not just skipped; `x-also` lists values that work
+    besides the `enum`; `x-numeric-text` takes a number in a string; `x-descriptions` describes the keys that are a `$ref`.
     Each family lists its writable fields once, under its update schema, and the others merge that list in.
   x-sources:
     routes, repositories and idempotency: [059c20f0, 81bdc917, 88c54ae7, aef6bf60]
@@ -1473,25 +1476,22 @@ components:
         description: *description
         enabled: &engine-enabled {type: boolean, nullable: true, description: Whether the rule is in force.}
         priority: &engine-priority {type: integer, nullable: true, description: "Order of evaluation, the lowest first."}
-        signal: &alert-signal {type: string, description: "What the rule watches: `log` or `event`.", example: event}
+        signal: &alert-signal {type: string, description: "What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.", example: event}
         match: &alert-match
           <<: *json-object
           nullable: true
-          description: >-
-            What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`,
-            `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`,
-            `resource_attribute_equals` and, on newer servers, `recovery`.
+          description: What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them.
         group_by: &alert-group-by
-          {type: array, nullable: true, items: {type: string}, description: The attributes by which occurrences are counted apart.}
+          {type: array, nullable: true, items: {type: string}, description: "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group."}
         threshold: &alert-threshold {type: integer, minimum: 1, description: How many occurrences in the window raise the alert.}
         window_seconds: &alert-window {type: integer, minimum: 1, description: Length of the window., example: 1200}
         bucket_seconds: &alert-bucket {type: integer, minimum: 1, description: The step in which the window moves. It must divide `window_seconds`., example: 30}
         cooldown_seconds: &alert-cooldown {type: integer, description: Seconds before the rule can fire again.}
         renotify_seconds: &alert-renotify {type: integer, description: Seconds between reminders of an open alert.}
         event: &alert-event
-          {<<: *json-object, nullable: true, description: "The event to record. Known keys: `log_name`, `message`."}
+          {<<: *json-object, nullable: true, description: "The event to record. The resource's page lists its keys."}
         alert: &alert-alert
-          {<<: *json-object, nullable: true, description: "The alert to raise. Known keys: `title`, `severity`, `severity_id`."}
+          {<<: *json-object, nullable: true, description: "The alert to raise. The resource's page lists its keys."}
         managed: &alert-managed {type: boolean, description: Whether the server seeded the rule and reconciles it.}
         template_version: {type: integer, nullable: true, description: Version of the template that seeded the rule.}
         template_fingerprint: {type: string, nullable: true, description: Fingerprint of the template that seeded the rule.}
@@ -1579,21 +1579,16 @@ components:
         name: {type: string, description: Name of the rule. Unique., example: promote link down}
         enabled: *engine-enabled
         priority: *engine-priority
-        source_type: &event-source-type {type: string, enum: [log, metric], description: What the rule reads.}
-        source: &event-source {<<: *json-object, nullable: true, description: Narrows the source.}
+        source_type: &event-source-type {type: string, enum: [log, metric], description: What the rule reads. Only `log` is evaluated.}
+        source: &event-source {<<: *json-object, nullable: true, description: Not read for logs. The server keeps an interface here in metric rules of its own.}
         match: &event-match
           <<: *json-object
           nullable: true
-          description: >-
-            What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`,
-            `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`,
-            `resource_attribute_equals`.
+          description: Which logs to turn into events. The resource's page lists its keys.
         event: &event-event
           <<: *json-object
           nullable: true
-          description: >-
-            The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`,
-            `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`.
+          description: The event to record. The resource's page lists its keys.
     EventRuleCreateAttributes:
       type: object
       description: Null clears a nullable attribute; it does not select the default (inferred).
@@ -1656,6 +1651,191 @@ components:
       properties:
         data: {type: array, items: {$ref: "#/components/schemas/EventRule"}}
         <<: *json-api-top-level
+
+    # The keys inside the free-form arguments of alert rules and event rules
+
+    EventRecovery:
+      type: object
+      title: "`recovery`"
+      properties: &event-selectors
+        subject_prefix: &selector-text {type: string, x-otherwise: &never It never matches., description: "The start of the event's `log_name`, in the same case."}
+        service_name: &selector-texts
+          {oneOf: [{type: string}, {type: array, items: {type: string}}], x-otherwise: *never, description: The event's `log_provider`.}
+        severity_text:
+          <<: *selector-texts
+          enum: [Unknown, Informational, Low, Medium, High, Critical, Fatal]
+          x-otherwise: It matches no event that the server builds.
+          description: The name of the event's severity.
+        severity_number_min: {type: number, minimum: 0, maximum: 6, description: The lowest `severity_id`.}
+        severity_number_max: {type: number, minimum: 0, maximum: 6, description: The highest `severity_id`.}
+        body_contains: {<<: *selector-text, description: "Part of the message, in any case."}
+        attribute_equals: &selector-object {type: object, x-otherwise: *never, description: "Values of attributes, by name or dotted path."}
+        resource_attribute_equals: {<<: *selector-object, description: "Values of the promoted log's resource attributes, or else of the event's metadata."}
+    EventMatch:
+      type: object
+      title: "`match` when `signal` is `event`"
+      x-keys-of: alert_rule.match
+      properties:
+        <<: *event-selectors
+        always: &selector-always {type: boolean, description: "`true` matches everything, whatever else is there."}
+        recovery: {$ref: "#/components/schemas/EventRecovery"}
+      x-descriptions:
+        recovery: A match for the event that resolves its group's open alert. Older servers ignore it.
+    LogMatch:
+      type: object
+      title: "`match` when `signal` is `log`"
+      x-keys-of: alert_rule.match
+      properties: &log-selectors
+        always: *selector-always
+        subject_prefix: {<<: *selector-text, description: "The start of the attribute `serviceradar.ingest.subject`, in the same case."}
+        service_name: {<<: *selector-texts, description: The log's service.}
+        severity_text: {<<: *selector-texts, description: The log's severity as text.}
+        severity_number_min: {type: number, minimum: 1, maximum: 24, description: The lowest OpenTelemetry severity number.}
+        severity_number_max: {type: number, minimum: 1, maximum: 24, description: The highest OpenTelemetry severity number.}
+        body_contains: {<<: *selector-text, description: "Part of the body, in any case."}
+        attribute_equals: *selector-object
+        resource_attribute_equals: {<<: *selector-object, description: Values of resource attributes.}
+    MetricCondition:
+      type: object
+      title: "`condition`"
+      properties:
+        comparison:
+          type: string
+          enum: [gt, gte, lt, lte, eq, neq]
+          x-also: [ge, le, ">", ">=", "<", "<=", "==", "!="]
+          x-otherwise: "The condition never holds, so the rule never fires."
+          description: How the sample is compared with the limit. The default is `gt`.
+        threshold: &condition-number {type: number, x-numeric-text: true, description: A fixed limit.}
+        value: {<<: *condition-number, description: The same as `threshold`.}
+        baseline_value: {<<: *condition-number, description: "For a relative limit: baseline × multiplier + offset."}
+        baseline: {<<: *condition-number, description: The same as `baseline_value`.}
+        baseline_path: {type: string, description: "Where the sample holds the baseline, as a key of `attribute_equals`."}
+        baseline_multiplier: {<<: *condition-number, description: The default is 1.}
+        baseline_offset: {<<: *condition-number, description: The default is 0.}
+    MetricAttributes:
+      type: object
+      title: "`attribute_equals` of a metric"
+      x-otherwise: *never
+      properties:
+        metric_name: &sample-field {description: That field of the sample.}
+        metric_type: *sample-field
+        unit: *sample-field
+        device_id: *sample-field
+        agent_id: *sample-field
+        gateway_id: *sample-field
+        partition: *sample-field
+        series_key: *sample-field
+        value: *sample-field
+        tags.*: {description: A tag.}
+        metadata.*: {description: An entry of the metadata.}
+    MetricResourceAttributes:
+      type: object
+      title: "`resource_attribute_equals` of a metric"
+      x-otherwise: *never
+      properties:
+        serviceradar.metric: {description: The metric's name.}
+        serviceradar.metric_name: *sample-field
+        serviceradar.metric_type: *sample-field
+        serviceradar.device_id: *sample-field
+        serviceradar.agent_id: *sample-field
+        serviceradar.gateway_id: *sample-field
+        serviceradar.partition: *sample-field
+    MetricMatch:
+      type: object
+      title: "`match` when `signal` is `metric`"
+      x-keys-of: alert_rule.match
+      properties:
+        always: {type: boolean, description: "`true` matches every sample. `condition` still applies."}
+        metric_name: &sample-selector {<<: *selector-texts, description: That field of the sample.}
+        metric_type: *sample-selector
+        unit: *sample-selector
+        device_id: *sample-selector
+        agent_id: *sample-selector
+        gateway_id: *sample-selector
+        partition: *sample-selector
+        series_key: *sample-selector
+        tag_equals: {<<: *selector-object, description: Values of the sample's tags.}
+        metadata_equals: {<<: *selector-object, description: Values of the sample's metadata.}
+        attribute_equals: {$ref: "#/components/schemas/MetricAttributes"}
+        resource_attribute_equals: {$ref: "#/components/schemas/MetricResourceAttributes"}
+        condition: {$ref: "#/components/schemas/MetricCondition"}
+        metric_condition: {$ref: "#/components/schemas/MetricCondition"}
+        threshold_condition: {$ref: "#/components/schemas/MetricCondition"}
+      x-descriptions:
+        attribute_equals: Values in a fixed view of the sample.
+        resource_attribute_equals: Values of the sample's origin.
+        condition: What the value must meet. Without it every matching sample counts.
+        metric_condition: The same as `condition`.
+        threshold_condition: The same as `condition`.
+    FiredEvent:
+      type: object
+      title: "`event`"
+      x-keys-of: alert_rule.event
+      properties:
+        log_name: {type: string, description: Of the event that is written when the rule fires. The default is `alert.rule.threshold`.}
+        message: {type: string, description: "Its message. Newer servers fill in `{key}`, with single braces, as they find a key of `group_by`."}
+    PromotedAlert:
+      type: object
+      title: "`alert` inside `event`"
+      properties: &alert-keys
+        title: {type: string, description: The alert's title. It takes no placeholders.}
+        description: {type: string, description: The default is the event's message.}
+        severity:
+          type: string
+          enum: [info, warning, critical, emergency]
+          x-also: [medium, high]
+          x-otherwise: The alert gets the severity "warning".
+          description: The alert's severity.
+        metadata: {type: object, description: Added to the alert.}
+        enabled: {type: boolean, description: "`false` raises no alert."}
+    FiredAlert:
+      type: object
+      title: "`alert`"
+      x-keys-of: alert_rule.alert
+      properties:
+        <<: *alert-keys
+        severity_id: {type: integer, minimum: 1, maximum: 6, description: "Used when `severity` is absent: 1 and 2 are `info`, 3 `warning`, 4 and 5 `critical`, 6 `emergency`."}
+        severity_from: {type: string, enum: [source, source_event], description: Takes the severity from the matching record. The alert follows only when `severity` is absent. Older servers ignore it.}
+        enabled: {type: boolean, description: "Leave it out: with `false` the engine counts each firing as a failure."}
+    PromotionMatch:
+      type: object
+      title: "`match`"
+      x-keys-of: event_rule.match
+      properties:
+        <<: *log-selectors
+        event_type: {<<: *selector-texts, description: The attribute `event_type` or `event.type`.}
+    PromotedEvent:
+      type: object
+      title: "`event`"
+      x-keys-of: event_rule.event
+      properties:
+        message: {type: string, description: The default is the log's body. It takes no placeholders.}
+        log_name: {type: string, description: "What an alert rule's `subject_prefix` matches. The default is the log's subject, or else its service."}
+        severity:
+          type: string
+          enum: [fatal, critical, high, error, warning, warn, debug, trace, info]
+          x-otherwise: The event gets severity 0, Unknown.
+          description: In that order, `severity_id` 6, 5, 4, 4, 3, 3, 2, 2 and 1. The default follows the log.
+        severity_id: {type: number, minimum: 0, maximum: 6, description: Wins over `severity`.}
+        class_uid: &ocsf-number {type: integer, x-numeric-text: true, description: That OCSF field.}
+        category_uid: *ocsf-number
+        activity_id: *ocsf-number
+        type_uid: *ocsf-number
+        status_id: *ocsf-number
+        status: &ocsf-text {type: string, description: That OCSF field.}
+        status_code: *ocsf-text
+        status_detail: *ocsf-text
+        log_provider: *ocsf-text
+        log_level: *ocsf-text
+        log_version: *ocsf-text
+        actor: &ocsf-object {type: object, description: That OCSF field.}
+        device: *ocsf-object
+        src_endpoint: *ocsf-object
+        dst_endpoint: *ocsf-object
+        observables: {type: array, items: {}, description: That OCSF field.}
+        alert:
+          oneOf: [{type: boolean}, {$ref: "#/components/schemas/PromotedAlert"}]
+          description: Whether each event raises an alert, and which. Left out, one is raised when the severity is 4 or more.
 
     # Role profiles
 

@@ -1271,7 +1271,7 @@ type AgentList struct {
 // AlertRule Raises an alert when matching logs or events pass a threshold within a window.
 type AlertRule struct {
 	Attributes struct {
-		// Alert The alert to raise. Known keys: `title`, `severity`, `severity_id`.
+		// Alert The alert to raise. The resource's page lists its keys.
 		Alert         nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
 		BucketSeconds int64                              `json:"bucket_seconds"`
 
@@ -1284,16 +1284,16 @@ type AlertRule struct {
 		// Enabled Whether the rule is in force.
 		Enabled nullable.Nullable[bool] `json:"enabled,omitempty"`
 
-		// Event The event to record. Known keys: `log_name`, `message`.
+		// Event The event to record. The resource's page lists its keys.
 		Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-		// GroupBy The attributes by which occurrences are counted apart.
+		// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.
 		GroupBy nullable.Nullable[[]string] `json:"group_by,omitempty"`
 
 		// Managed Whether the server seeded the rule and reconciles it.
 		Managed *bool `json:"managed,omitempty"`
 
-		// Match What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`.
+		// Match What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them.
 		Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
 		// Name Name of the rule. Unique.
@@ -1316,7 +1316,7 @@ type AlertRule struct {
 		// RenotifySeconds Seconds between reminders of an open alert.
 		RenotifySeconds int64 `json:"renotify_seconds"`
 
-		// Signal What the rule watches: `log` or `event`.
+		// Signal What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.
 		//
 		// Example: event
 		Signal string `json:"signal"`
@@ -1349,7 +1349,7 @@ type AlertRuleCreate struct {
 
 // AlertRuleCreateAttributes Null clears a nullable attribute; it does not select the default (inferred).
 type AlertRuleCreateAttributes struct {
-	// Alert The alert to raise. Known keys: `title`, `severity`, `severity_id`.
+	// Alert The alert to raise. The resource's page lists its keys.
 	Alert nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
 
 	// BucketSeconds The step in which the window moves. It must divide `window_seconds`.
@@ -1366,16 +1366,16 @@ type AlertRuleCreateAttributes struct {
 	// Enabled Whether the rule is in force.
 	Enabled nullable.Nullable[bool] `json:"enabled,omitempty"`
 
-	// Event The event to record. Known keys: `log_name`, `message`.
+	// Event The event to record. The resource's page lists its keys.
 	Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-	// GroupBy The attributes by which occurrences are counted apart.
+	// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.
 	GroupBy nullable.Nullable[[]string] `json:"group_by,omitempty"`
 
 	// Managed Whether the server seeded the rule and reconciles it.
 	Managed *bool `json:"managed,omitempty"`
 
-	// Match What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`.
+	// Match What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them.
 	Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
 	// Name Name of the rule. Unique.
@@ -1392,7 +1392,7 @@ type AlertRuleCreateAttributes struct {
 	// RenotifySeconds Seconds between reminders of an open alert.
 	RenotifySeconds *int64 `json:"renotify_seconds,omitempty"`
 
-	// Signal What the rule watches: `log` or `event`.
+	// Signal What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.
 	//
 	// Example: event
 	Signal *string `json:"signal,omitempty"`
@@ -1446,7 +1446,7 @@ type AlertRuleUpdate struct {
 
 // AlertRuleUpdateAttributes A PATCH may skip the checks on `threshold`, `window_seconds` and `bucket_seconds` (inferred).
 type AlertRuleUpdateAttributes struct {
-	// Alert The alert to raise. Known keys: `title`, `severity`, `severity_id`.
+	// Alert The alert to raise. The resource's page lists its keys.
 	Alert nullable.Nullable[json.RawMessage] `json:"alert,omitempty"`
 
 	// BucketSeconds The step in which the window moves. It must divide `window_seconds`.
@@ -1463,16 +1463,16 @@ type AlertRuleUpdateAttributes struct {
 	// Enabled Whether the rule is in force.
 	Enabled nullable.Nullable[bool] `json:"enabled,omitempty"`
 
-	// Event The event to record. Known keys: `log_name`, `message`.
+	// Event The event to record. The resource's page lists its keys.
 	Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-	// GroupBy The attributes by which occurrences are counted apart.
+	// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.
 	GroupBy nullable.Nullable[[]string] `json:"group_by,omitempty"`
 
 	// Managed Whether the server seeded the rule and reconciles it.
 	Managed *bool `json:"managed,omitempty"`
 
-	// Match What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`.
+	// Match What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them.
 	Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
 	// Name Name of the rule. Unique.
@@ -1489,7 +1489,7 @@ type AlertRuleUpdateAttributes struct {
 	// RenotifySeconds Seconds between reminders of an open alert.
 	RenotifySeconds *int64 `json:"renotify_seconds,omitempty"`
 
-	// Signal What the rule watches: `log` or `event`.
+	// Signal What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.
 	//
 	// Example: event
 	Signal *string `json:"signal,omitempty"`
@@ -3648,13 +3648,13 @@ type EventRule struct {
 		// Enabled Whether the rule is in force.
 		Enabled nullable.Nullable[bool] `json:"enabled,omitempty"`
 
-		// Event The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`.
+		// Event The event to record. The resource's page lists its keys.
 		Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
 		// Managed Whether the server seeded the rule and reconciles it. Older servers do not report it.
 		Managed nullable.Nullable[bool] `json:"managed,omitempty"`
 
-		// Match What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`.
+		// Match Which logs to turn into events. The resource's page lists its keys.
 		Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
 		// Name Name of the rule. Unique.
@@ -3671,10 +3671,10 @@ type EventRule struct {
 		// Priority Order of evaluation, the lowest first.
 		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-		// Source Narrows the source.
+		// Source Not read for logs. The server keeps an interface here in metric rules of its own.
 		Source nullable.Nullable[json.RawMessage] `json:"source,omitempty"`
 
-		// SourceType What the rule reads.
+		// SourceType What the rule reads. Only `log` is evaluated.
 		SourceType EventRuleAttributesSourceType `json:"source_type"`
 	} `json:"attributes"`
 
@@ -3686,7 +3686,7 @@ type EventRule struct {
 	Type          EventRuleType    `json:"type"`
 }
 
-// EventRuleAttributesSourceType What the rule reads.
+// EventRuleAttributesSourceType What the rule reads. Only `log` is evaluated.
 type EventRuleAttributesSourceType string
 
 // EventRuleCreate defines model for EventRuleCreate.
@@ -3703,10 +3703,10 @@ type EventRuleCreateAttributes struct {
 	// Enabled Whether the rule is in force.
 	Enabled nullable.Nullable[bool] `json:"enabled,omitempty"`
 
-	// Event The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`.
+	// Event The event to record. The resource's page lists its keys.
 	Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-	// Match What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`.
+	// Match Which logs to turn into events. The resource's page lists its keys.
 	Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
 	// Name Name of the rule. Unique.
@@ -3717,14 +3717,14 @@ type EventRuleCreateAttributes struct {
 	// Priority Order of evaluation, the lowest first.
 	Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-	// Source Narrows the source.
+	// Source Not read for logs. The server keeps an interface here in metric rules of its own.
 	Source nullable.Nullable[json.RawMessage] `json:"source,omitempty"`
 
-	// SourceType What the rule reads.
+	// SourceType What the rule reads. Only `log` is evaluated.
 	SourceType *EventRuleCreateAttributesSourceType `json:"source_type,omitempty"`
 }
 
-// EventRuleCreateAttributesSourceType What the rule reads.
+// EventRuleCreateAttributesSourceType What the rule reads. Only `log` is evaluated.
 type EventRuleCreateAttributesSourceType string
 
 // EventRuleDocument defines model for EventRuleDocument.
@@ -3763,10 +3763,10 @@ type EventRuleUpdateAttributes struct {
 	// Enabled Whether the rule is in force.
 	Enabled nullable.Nullable[bool] `json:"enabled,omitempty"`
 
-	// Event The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`.
+	// Event The event to record. The resource's page lists its keys.
 	Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-	// Match What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`.
+	// Match Which logs to turn into events. The resource's page lists its keys.
 	Match nullable.Nullable[json.RawMessage] `json:"match,omitempty"`
 
 	// Name Name of the rule. Unique.
@@ -3777,14 +3777,14 @@ type EventRuleUpdateAttributes struct {
 	// Priority Order of evaluation, the lowest first.
 	Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-	// Source Narrows the source.
+	// Source Not read for logs. The server keeps an interface here in metric rules of its own.
 	Source nullable.Nullable[json.RawMessage] `json:"source,omitempty"`
 
-	// SourceType What the rule reads.
+	// SourceType What the rule reads. Only `log` is evaluated.
 	SourceType *EventRuleUpdateAttributesSourceType `json:"source_type,omitempty"`
 }
 
-// EventRuleUpdateAttributesSourceType What the rule reads.
+// EventRuleUpdateAttributesSourceType What the rule reads. Only `log` is evaluated.
 type EventRuleUpdateAttributesSourceType string
 
 // JSONAPIProblem defines model for JSONAPIProblem.

@@ -16,8 +16,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"alert": schema.StringAttribute{
 				Computed:            true,
-				Description:         "The alert to raise. Known keys: `title`, `severity`, `severity_id`. A JSON object, as text.",
-				MarkdownDescription: "The alert to raise. Known keys: `title`, `severity`, `severity_id`. A JSON object, as text.",
+				Description:         "The alert to raise. The resource's page lists its keys. A JSON object, as text.",
+				MarkdownDescription: "The alert to raise. The resource's page lists its keys. A JSON object, as text.",
 			},
 			"bucket_seconds": schema.Int64Attribute{
 				Computed:            true,
@@ -41,14 +41,14 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"event": schema.StringAttribute{
 				Computed:            true,
-				Description:         "The event to record. Known keys: `log_name`, `message`. A JSON object, as text.",
-				MarkdownDescription: "The event to record. Known keys: `log_name`, `message`. A JSON object, as text.",
+				Description:         "The event to record. The resource's page lists its keys. A JSON object, as text.",
+				MarkdownDescription: "The event to record. The resource's page lists its keys. A JSON object, as text.",
 			},
 			"group_by": schema.ListAttribute{
 				ElementType:         types.StringType,
 				Computed:            true,
-				Description:         "The attributes by which occurrences are counted apart.",
-				MarkdownDescription: "The attributes by which occurrences are counted apart.",
+				Description:         "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.",
+				MarkdownDescription: "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.",
 			},
 			"id": schema.StringAttribute{
 				Optional:            true,
@@ -66,8 +66,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"match": schema.StringAttribute{
 				Computed:            true,
-				Description:         "What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`. A JSON object, as text.",
-				MarkdownDescription: "What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`. A JSON object, as text.",
+				Description:         "What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them. A JSON object, as text.",
+				MarkdownDescription: "What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them. A JSON object, as text.",
 			},
 			"name": schema.StringAttribute{
 				Optional:            true,
@@ -102,8 +102,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"signal": schema.StringAttribute{
 				Computed:            true,
-				Description:         "What the rule watches: `log` or `event`.",
-				MarkdownDescription: "What the rule watches: `log` or `event`.",
+				Description:         "What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.",
+				MarkdownDescription: "What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.",
 			},
 			"template_fingerprint": schema.StringAttribute{
 				Computed:            true,

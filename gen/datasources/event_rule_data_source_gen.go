@@ -21,8 +21,8 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"event": schema.StringAttribute{
 				Computed:            true,
-				Description:         "The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`. A JSON object, as text.",
-				MarkdownDescription: "The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`. A JSON object, as text.",
+				Description:         "The event to record. The resource's page lists its keys. A JSON object, as text.",
+				MarkdownDescription: "The event to record. The resource's page lists its keys. A JSON object, as text.",
 			},
 			"id": schema.StringAttribute{
 				Optional:            true,
@@ -40,8 +40,8 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"match": schema.StringAttribute{
 				Computed:            true,
-				Description:         "What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`. A JSON object, as text.",
-				MarkdownDescription: "What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`. A JSON object, as text.",
+				Description:         "Which logs to turn into events. The resource's page lists its keys. A JSON object, as text.",
+				MarkdownDescription: "Which logs to turn into events. The resource's page lists its keys. A JSON object, as text.",
 			},
 			"name": schema.StringAttribute{
 				Optional:            true,
@@ -66,13 +66,13 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"source": schema.StringAttribute{
 				Computed:            true,
-				Description:         "Narrows the source. A JSON object, as text.",
-				MarkdownDescription: "Narrows the source. A JSON object, as text.",
+				Description:         "Not read for logs. The server keeps an interface here in metric rules of its own. A JSON object, as text.",
+				MarkdownDescription: "Not read for logs. The server keeps an interface here in metric rules of its own. A JSON object, as text.",
 			},
 			"source_type": schema.StringAttribute{
 				Computed:            true,
-				Description:         "What the rule reads. One of `log` or `metric`.",
-				MarkdownDescription: "What the rule reads. One of `log` or `metric`.",
+				Description:         "What the rule reads. Only `log` is evaluated. One of `log` or `metric`.",
+				MarkdownDescription: "What the rule reads. Only `log` is evaluated. One of `log` or `metric`.",
 			},
 		},
 		MarkdownDescription: "Finds one event rule by `id` or by `name`. Turns matching logs or metrics into events. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",

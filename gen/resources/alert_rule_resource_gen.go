@@ -22,8 +22,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"alert": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The alert to raise. Known keys: `title`, `severity`, `severity_id`. A JSON object, as text. Defaults to `{}`.",
-				MarkdownDescription: "The alert to raise. Known keys: `title`, `severity`, `severity_id`. A JSON object, as text. Defaults to `{}`.",
+				Description:         "The alert to raise. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
+				MarkdownDescription: "The alert to raise. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
 				Validators: []validator.String{
 					family.Limits{Format: "json-object"},
 				},
@@ -61,8 +61,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"event": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The event to record. Known keys: `log_name`, `message`. A JSON object, as text. Defaults to `{}`.",
-				MarkdownDescription: "The event to record. Known keys: `log_name`, `message`. A JSON object, as text. Defaults to `{}`.",
+				Description:         "The event to record. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
+				MarkdownDescription: "The event to record. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
 				Validators: []validator.String{
 					family.Limits{Format: "json-object"},
 				},
@@ -72,8 +72,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 				ElementType:         types.StringType,
 				Optional:            true,
 				Computed:            true,
-				Description:         "The attributes by which occurrences are counted apart. Defaults to `[\"serviceradar.sync.integration_source_id\"]`.",
-				MarkdownDescription: "The attributes by which occurrences are counted apart. Defaults to `[\"serviceradar.sync.integration_source_id\"]`.",
+				Description:         "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group. Defaults to `[\"serviceradar.sync.integration_source_id\"]`.",
+				MarkdownDescription: "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group. Defaults to `[\"serviceradar.sync.integration_source_id\"]`.",
 				Validators: []validator.List{
 					family.Limits{NotBlank: true},
 				},
@@ -92,8 +92,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"match": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`. A JSON object, as text. Defaults to `{}`.",
-				MarkdownDescription: "What counts as an occurrence. Known keys: `always`, `subject_prefix`, `service_name`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals` and, on newer servers, `recovery`. A JSON object, as text. Defaults to `{}`.",
+				Description:         "What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them. A JSON object, as text. Defaults to `{}`.",
+				MarkdownDescription: "What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them. A JSON object, as text. Defaults to `{}`.",
 				Validators: []validator.String{
 					family.Limits{Format: "json-object"},
 				},
@@ -139,8 +139,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"signal": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "What the rule watches: `log` or `event`. Defaults to `log`.",
-				MarkdownDescription: "What the rule watches: `log` or `event`. Defaults to `log`.",
+				Description:         "What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`. Defaults to `log`.",
+				MarkdownDescription: "What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`. Defaults to `log`.",
 				Validators: []validator.String{
 					family.Limits{LowerCase: true},
 				},

@@ -27,8 +27,8 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 			"event": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`. A JSON object, as text. Defaults to `{}`.",
-				MarkdownDescription: "The event to record. Known keys: `message`, `severity`, `severity_id`, `log_name`, `log_provider`, `class_uid`, `category_uid`, `activity_id`, `type_uid`, `status_id`, `alert`. A JSON object, as text. Defaults to `{}`.",
+				Description:         "The event to record. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
+				MarkdownDescription: "The event to record. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
 				Validators: []validator.String{
 					family.Limits{Format: "json-object"},
 				},
@@ -47,8 +47,8 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 			"match": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`. A JSON object, as text. Defaults to `{}`.",
-				MarkdownDescription: "What to turn into an event. Known keys: `always`, `subject_prefix`, `service_name`, `event_type`, `severity_number_min`, `severity_number_max`, `severity_text`, `body_contains`, `attribute_equals`, `resource_attribute_equals`. A JSON object, as text. Defaults to `{}`.",
+				Description:         "Which logs to turn into events. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
+				MarkdownDescription: "Which logs to turn into events. The resource's page lists its keys. A JSON object, as text. Defaults to `{}`.",
 				Validators: []validator.String{
 					family.Limits{Format: "json-object"},
 				},
@@ -82,8 +82,8 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 			"source": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Narrows the source. A JSON object, as text. Defaults to `{}`.",
-				MarkdownDescription: "Narrows the source. A JSON object, as text. Defaults to `{}`.",
+				Description:         "Not read for logs. The server keeps an interface here in metric rules of its own. A JSON object, as text. Defaults to `{}`.",
+				MarkdownDescription: "Not read for logs. The server keeps an interface here in metric rules of its own. A JSON object, as text. Defaults to `{}`.",
 				Validators: []validator.String{
 					family.Limits{Format: "json-object"},
 				},
@@ -92,8 +92,8 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 			"source_type": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "What the rule reads. One of `log` or `metric`. Defaults to `log`.",
-				MarkdownDescription: "What the rule reads. One of `log` or `metric`. Defaults to `log`.",
+				Description:         "What the rule reads. Only `log` is evaluated. One of `log` or `metric`. Defaults to `log`.",
+				MarkdownDescription: "What the rule reads. Only `log` is evaluated. One of `log` or `metric`. Defaults to `log`.",
 				Validators: []validator.String{
 					family.Limits{Enum: []string{"log", "metric"}},
 				},

@@ -22,8 +22,11 @@ type alertRuleHook struct{ lifecycle.Base }
 // Validate implements lifecycle.Validator.
 func (alertRuleHook) Validate(c *lifecycle.Change) { checkBucket(c, c.Config) }
 
-// Review checks again, since ignore_changes can make a plan out of values that were never validated together.
-func (alertRuleHook) Review(_ context.Context, c *lifecycle.Change) {
+// Review checks the bucket again, since ignore_changes can make a plan out of values that were never validated together.
+func (alertRuleHook) Review(ctx context.Context, c *lifecycle.Change) {
+	if writesRule(c) {
+		reviewAlertRule(ctx, c)
+	}
 	if c.Updates() && c.Sets(AlertBucket.Name(), AlertWindow.Name()) {
 		checkBucket(c, c.Planned)
 	}

@@ -35,10 +35,12 @@ func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
 }
 
 var byFamily = map[*family.Family]Hook{
-	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
 	families.AlertRule:               {Overlays: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder, Matcher: families.AlertRuleFields.Match.Attribute()},
+	families.AnsibleController:       {Overlays: stateless(controllerHook{})},
+	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
 	families.DeclarativeCheck:        {Overlays: checkOverlays, Fetch: fetchNothing},
-	families.EventRule:               {Matcher: families.EventRuleFields.Match.Attribute()},
+	families.EventRule:               {Overlays: stateless(eventRuleHook{}), Matcher: families.EventRuleFields.Match.Attribute()},
+	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
 	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
 	families.RoleProfile:             {Overlays: stateless(roleProfileHook{})},

@@ -21,16 +21,16 @@ func checkAgent(ctx context.Context, c *lifecycle.Change) {
 	if !listed {
 		return
 	}
-	status := "not enrolled"
+	status, hint := "not enrolled", " "+nearestAgent(uid, agents)
 	if i := slices.IndexFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }); i >= 0 {
 		if agents[i].Status != api.AgentStatusDisconnected && agents[i].Status != api.AgentStatusUnavailable {
 			return
 		}
-		status = string(agents[i].Status)
+		status, hint = string(agents[i].Status), ""
 	}
 	if c.Replacement == nil {
 		c.Diags.AddAttributeWarning(assignment.AgentUid.Path(), fmt.Sprintf("Agent %q is %s", uid, status),
-			"ServiceRadar assigns plugins only to a connected agent. Check agent_uid, or start the agent before you apply.")
+			"ServiceRadar assigns plugins only to a connected agent. Check agent_uid, or start the agent before you apply."+hint)
 		return
 	}
 	c.Diags.AddAttributeError(assignment.AgentUid.Path(), fmt.Sprintf("Agent %q is %s", uid, status),

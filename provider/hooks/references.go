@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
@@ -55,4 +58,37 @@ func nearestAgent(uid string, agents []api.Agent) string {
 		}
 	}
 	return fmt.Sprintf("The nearest enrolled agent is %q; the serviceradar_agents data source lists them all.", nearest(uid, uids, 1)[0])
+}
+
+// secretSummary is what a reference to a secret is checked against. An older secret has no method.
+type secretSummary struct{ id, name, provider, method string }
+
+func summarizeSecret(object family.Record) secretSummary {
+	return secretSummary{
+		object.Text(family.ID), secretFields.Name.In(object).ValueString(),
+		secretFields.CredentialProvider.In(object).ValueString(), secretFields.AuthMethod.In(object).ValueString(),
+	}
+}
+
+// seenSecrets holds a secretSummary, by ID, for each secret that the run has read or written.
+func seenSecrets(store *remote.Store) *sync.Map {
+	seen, _ := remote.Cached(store, "seen secrets", func() (*sync.Map, error) { return &sync.Map{}, nil })
+	return seen
+}
+
+// findSecret finds nothing for an ID that is not known yet. Terraform plans again during the apply, when it is.
+func findSecret(ctx context.Context, store *remote.Store, id string) (secretSummary, bool) {
+	if id == "" {
+		return secretSummary{}, false
+	}
+	stored, _ := seenSecrets(store).Load(id)
+	if seen, found := stored.(secretSummary); found {
+		return seen, true
+	}
+	secrets, _ := listOnce(store, "secrets", func() ([]family.Record, error) { return store.List(ctx, families.NetworkCredentialSecret, nil) })
+	i := slices.IndexFunc(secrets, func(row family.Record) bool { return row.Text(family.ID) == id })
+	if i < 0 {
+		return secretSummary{}, false
+	}
+	return summarizeSecret(secrets[i]), true
 }

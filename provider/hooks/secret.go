@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
@@ -32,6 +33,11 @@ func (secretHook) Plan(_ context.Context, c *lifecycle.Change) {
 	if method := secretFields.AuthMethod; c.Updates() && method.In(c.Prior).ValueString() == "" {
 		method.Set(c.Planned, method.In(c.Prior))
 	}
+}
+
+// Observed spares the rules and controllers that refer to a secret a request for it.
+func (secretHook) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
+	seenSecrets(c.Store).Store(seen.Object.Text(family.ID), summarizeSecret(seen.Object))
 }
 
 // Review compares the keys of the material with those that the method is known to take.

@@ -35,15 +35,26 @@ resource "serviceradar_ansible_repository" "playbooks" {
   git_ref = var.playbooks.ref
 }
 
-# An API key cannot manage these two: the provider needs client_id and client_secret, or api_token.
+# An API key cannot manage these three: the provider needs client_id and client_secret, or api_token.
+
+# Alert rules do not see logs, so an event rule turns each failed login into an event to count.
+resource "serviceradar_event_rule" "failed_login" {
+  name = "${var.name} failed login"
+  match = jsonencode({
+    body_contains             = "authentication failure"
+    resource_attribute_equals = { site = var.name }
+  })
+  event = jsonencode({ log_name = "auth.failure", alert = false })
+}
 
 resource "serviceradar_alert_rule" "failed_logins" {
   name           = "${var.name} failed logins"
+  signal         = "event"
   threshold      = var.failed_login_threshold
   window_seconds = 600
   group_by       = ["host.name"]
   match = jsonencode({
-    body_contains             = "authentication failure"
+    subject_prefix            = "auth.failure"
     resource_attribute_equals = { site = var.name }
   })
   alert = jsonencode({ title = "Repeated failed logins at ${var.name}", severity = "warning" })

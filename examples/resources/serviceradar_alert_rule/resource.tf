@@ -1,8 +1,9 @@
 # Five link-down events from one device within ten minutes raise an alert.
+# A serviceradar_event_rule makes those events from logs, which alert rules do not see.
 resource "serviceradar_alert_rule" "link_flaps" {
   name     = "link flaps"
   signal   = "event"
-  match    = jsonencode({ body_contains = "link down" })
+  match    = jsonencode({ subject_prefix = "network.link" })
   group_by = ["host.name"]
 
   threshold      = 5

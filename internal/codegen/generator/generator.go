@@ -50,6 +50,7 @@ func Generate(ctx context.Context, contractText, configText []byte) (map[string]
 	for _, name := range sortedKeys(parsed.Views) {
 		views = append(views, b.view(name, parsed.Views[name]))
 	}
+	keys := b.keyTables()
 	if len(b.problems) > 0 {
 		// A schema that several operations share is checked once for each.
 		return nil, errors.New(strings.Join(slices.Compact(slices.Sorted(slices.Values(b.problems))), "\n"))
@@ -57,6 +58,9 @@ func Generate(ctx context.Context, contractText, configText []byte) (map[string]
 
 	files, err := goFiles(families, views, b.operations)
 	if err != nil {
+		return nil, err
+	}
+	if err := render(files, "keys", "keys.go.tmpl", keys); err != nil {
 		return nil, err
 	}
 	files[SpecificationFile], err = specification(ctx, families, views)

@@ -33,6 +33,9 @@ func Generate(ctx context.Context, root string) error {
 	if err := tfplugindocs(ctx, "generate", "--provider-dir", scratch, "--rendered-provider-name", "ServiceRadar"); err != nil {
 		return err
 	}
+	if err := addKeyTables(filepath.Join(scratch, "docs", "resources")); err != nil {
+		return err
+	}
 	docs := filepath.Join(root, "docs")
 	for _, generated := range append([]string{"index.md"}, kinds...) {
 		if err := os.RemoveAll(filepath.Join(docs, generated)); err != nil {

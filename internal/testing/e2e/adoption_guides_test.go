@@ -148,9 +148,9 @@ func TestMonitoringGuide(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
 	w := signedInWorkspace(t, server, server.Credentials)
-	config := ""
-	for _, heading := range []string{"Sign-in", "Alert rules and event rules", "Role profiles"} {
-		config += fromGuide(t, "monitoring-and-access", heading, "terraform")
+	config := fromGuide(t, "rules", "Alert on logs", "terraform")
+	for _, heading := range []string{"Sign-in", "Role profiles"} {
+		config += fromGuide(t, "access", heading, "terraform")
 	}
 	w.Configure(config + fromGuide(t, "plugins", "Assignments", "terraform"))
 	w.Env["TF_VAR_probe_key"] = "probe-material"

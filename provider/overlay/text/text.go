@@ -34,7 +34,7 @@ func (o Arguments) Validate(c *lifecycle.Change) {
 		})
 	}
 	if a := o.Matcher; a != nil && family.Known(c.Config[a.Name]) && a.Limits.Clean(c.Config.Text(a.Name)) == "" {
-		c.Diags.AddAttributeWarning(path.Root(a.Name), "Empty "+a.Name+" stands for {}",
+		c.Diags.AddAttributeWarning(path.Root(a.Name), "Empty "+a.Name+" stands for {} in "+c.Subject(c.Config),
 			"The default, {}, matches no log and no event, and in an alert rule for metrics every sample. Check the variable or file that the value comes from.")
 	}
 }

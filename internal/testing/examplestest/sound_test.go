@@ -1,0 +1,138 @@
+package examplestest
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+)
+
+var (
+	codeBlock   = regexp.MustCompile("(?s)```(?:terraform|hcl)\n(.*?)```")
+	mistakeMark = regexp.MustCompile(`# Mistake\b`)
+)
+
+// configurations returns the text of each guide's code and of each example's folder, and apart the blocks marked as mistakes.
+func configurations(t *testing.T) (sound, mistaken map[string]string) {
+	t.Helper()
+	sound, mistaken = map[string]string{}, map[string]string{}
+	root := os.DirFS(clitest.Root())
+	guides, err := fs.Glob(root, "docs/guides/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range append(guides, "README.md") {
+		for i, block := range codeBlock.FindAllStringSubmatch(clitest.ProjectFile(t, page), -1) {
+			if mistakeMark.MatchString(block[1]) {
+				mistaken[fmt.Sprintf("%s block %d", page, i+1)] = block[1]
+			} else {
+				sound[page] += block[1]
+			}
+		}
+	}
+	err = fs.WalkDir(root, "examples", func(file string, _ fs.DirEntry, err error) error {
+		// TestExamples applies examples/resources, and holds them to the same.
+		if err == nil && path.Ext(file) == ".tf" && !strings.HasPrefix(file, "examples/resources/") {
+			sound[path.Dir(file)] += clitest.ProjectFile(t, file)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sound, mistaken
+}
+
+// standalone cuts a configuration down to the provider's resources, with the locals and defaults that they use. A reference
+// to anything else becomes an unknown value, so that an excerpt plans by itself. It returns "" when there is no resource.
+func standalone(t *testing.T, text string) string {
+	t.Helper()
+	file, problems := hclsyntax.ParseConfig([]byte(text), "code", hcl.InitialPos)
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	declared := map[string]bool{}
+	var kept []*hclsyntax.Block
+	for _, block := range file.Body.(*hclsyntax.Body).Blocks {
+		switch {
+		case block.Type == "locals":
+		case block.Type == "variable" && block.Body.Attributes["default"] != nil && !declared["var."+block.Labels[0]]:
+			declared["var."+block.Labels[0]] = true
+		case block.Type == "resource" && strings.HasPrefix(block.Labels[0], "serviceradar_"):
+			if declared[strings.Join(block.Labels, ".")] { // a later version of the same block
+				block.Labels[1] += fmt.Sprint("_", len(kept))
+			}
+			declared[strings.Join(block.Labels, ".")] = true
+		default:
+			continue
+		}
+		kept = append(kept, block)
+	}
+	if !slices.ContainsFunc(kept, func(block *hclsyntax.Block) bool { return block.Type == "resource" }) {
+		return ""
+	}
+	config := "resource \"terraform_data\" \"unknown\" {}\n"
+	for _, block := range kept {
+		config += strings.Join(append([]string{block.Type}, block.Labels...), " ") + " {\n"
+		for name, attribute := range block.Body.Attributes {
+			if block.Type == "variable" && name == "type" {
+				config += string(attribute.Range().SliceBytes([]byte(text))) + "\n"
+			} else if name != "depends_on" && name != "provider" {
+				config += name + " = " + withUnknowns(text, attribute.Expr, declared) + "\n"
+			}
+		}
+		config += "}\n"
+	}
+	return config
+}
+
+func withUnknowns(text string, expression hcl.Expression, declared map[string]bool) string {
+	references := expression.Variables()
+	slices.SortFunc(references, func(x, y hcl.Traversal) int { return x.SourceRange().Start.Byte - y.SourceRange().Start.Byte })
+	result, from := "", expression.Range().Start.Byte
+	for _, reference := range references {
+		address := string(reference[:min(2, len(reference))].SourceRange().SliceBytes([]byte(text)))
+		if !declared[address] && !slices.Contains([]string{"local", "each", "count", "path"}, reference.RootName()) {
+			result += text[from:reference.SourceRange().Start.Byte] + "terraform_data.unknown.id"
+			from = reference.SourceRange().End.Byte
+		}
+	}
+	return result + text[from:expression.Range().End.Byte]
+}
+
+func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	plan := func(t *testing.T, config string) clitest.Result {
+		t.Parallel()
+		w := clitest.NewWorkspace(t, server)
+		w.Configure(config)
+		return w.Run("plan")
+	}
+	sound, mistaken := configurations(t)
+	if sound["README.md"] == "" || sound["examples/demo"] == "" || len(mistaken) == 0 {
+		t.Fatalf("found only %v and %v", names(sound), names(mistaken))
+	}
+	for name, text := range sound {
+		if config := standalone(t, text); config != "" {
+			t.Run(name, func(t *testing.T) { plan(t, config).Succeeds("to add").Withoutf("%s:", "Warning") })
+		}
+	}
+	diagnostic := regexp.MustCompile(`(?:Warning|Error): [^\n]*\s+with serviceradar_`)
+	for name, text := range mistaken {
+		t.Run(name, func(t *testing.T) {
+			if output := plan(t, standalone(t, text)).Output; !diagnostic.MatchString(output) {
+				t.Errorf("a block that is marked as a mistake draws no diagnostic:\n%s", output)
+			}
+		})
+	}
+}
