@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
@@ -21,6 +22,8 @@ type Client struct {
 	verification tokenVerification
 	outage       outage
 	mutualTLS    mutualTLS
+	pacer        *pacer
+	clockOffset  atomic.Int64 // the server's clock less this machine's, as a time.Duration
 }
 
 // Retry says when a failed request is sent again.
@@ -47,6 +50,8 @@ type Request struct {
 	Public     bool     // no credential is sent
 	// ReadOnly marks a POST that only reads. Like a GET, it is safe to repeat and needs only the read scope.
 	ReadOnly bool
+	// RateLimited marks a route under the limit that checks and queries share. The request waits for its turn.
+	RateLimited bool
 	// GiveUp is shown each failure that would be retried, and ends the retries by returning true.
 	GiveUp func(*Error) bool
 	// Doubtful recognises a response that the route also gives to a caller whose token it did not accept.
@@ -69,7 +74,7 @@ type Response struct {
 
 // New returns a client. It opens no connection.
 func New(settings Settings) *Client {
-	c := &Client{Settings: settings, mutualTLS: mutualTLS{certificate: settings.ClientCertificate}}
+	c := &Client{Settings: settings, pacer: newPacer(), mutualTLS: mutualTLS{certificate: settings.ClientCertificate}}
 	c.http = &http.Client{Transport: c.retryingTransport(), CheckRedirect: refuseRedirect}
 	return c
 }

@@ -78,7 +78,17 @@ func (c *Client) retryingTransport() http.RoundTripper {
 			if len(body) > 0 {
 				next.Body = io.NopCloser(bytes.NewReader(body))
 			}
-			if response, attemptErr = single.Do(next); c.shouldRetry(ctx, response, attemptErr) {
+			finish := func(*http.Response) {}
+			if state.request.RateLimited {
+				if finish, attemptErr = c.pacer.begin(ctx); attemptErr != nil {
+					return nil, backoff.Permanent(attemptErr)
+				}
+			}
+			if response, attemptErr = single.Do(next); attemptErr == nil {
+				c.clockOffset.Store(int64(time.Until(dateOf(response.Header))))
+			}
+			finish(response)
+			if c.shouldRetry(ctx, response, attemptErr) {
 				return response, errTryAgain
 			}
 			return response, nil
@@ -124,11 +134,7 @@ func retryAfter(header http.Header) time.Duration {
 	if err != nil {
 		return 0
 	}
-	now, err := http.ParseTime(header.Get("Date"))
-	if err != nil {
-		now = time.Now()
-	}
-	return max(until.Sub(now), 0)
+	return max(until.Sub(dateOf(header)), 0)
 }
 
 // shouldRetry records the outcome of an attempt, and decides on another.

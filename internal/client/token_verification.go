@@ -37,7 +37,7 @@ func (c *Client) verifyToken(ctx context.Context, token string) error {
 		return nil
 	}
 	verifiedAt := time.Now()
-	response, err := c.send(ctx, Request{List: true, Send: func(ctx context.Context, client *api.Client) (*http.Response, error) {
+	response, err := c.send(ctx, Request{List: true, RateLimited: true, Send: func(ctx context.Context, client *api.Client) (*http.Response, error) {
 		return client.GetQueryCatalog(ctx)
 	}}, token)
 	if err == nil {

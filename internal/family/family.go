@@ -48,11 +48,12 @@ type Family struct {
 
 // Operation is one call of the API.
 type Operation struct {
-	Permission string
-	ReadOnly   bool     // the operation changes nothing, so it is safe to repeat
-	Status     int      // the status of a success
-	Members    []string // what the JSON object of a success must hold
-	Send       func(context.Context, *api.Client, Call) (*http.Response, error)
+	Permission  string
+	ReadOnly    bool     // the operation changes nothing, so it is safe to repeat
+	RateLimited bool     // the contract gives the operation a 429, so it is paced
+	Status      int      // the status of a success
+	Members     []string // what the JSON object of a success must hold
+	Send        func(context.Context, *api.Client, Call) (*http.Response, error)
 }
 
 // Call holds an operation's inputs. Each operation takes the ones that it has a place for.

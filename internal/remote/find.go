@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -54,6 +55,20 @@ func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record
 		return nil, &MatchError{f, wanted, rows}
 	}
 	return rows[0], nil
+}
+
+// WasHeld reports whether an object had the given key when the run first asked. One listing answers all callers.
+func (s *Store) WasHeld(ctx context.Context, f *family.Family, values family.Record) (bool, error) {
+	defer client.StopClock(ctx)() // every caller waits for the one listing's turn
+	rows, err := Cached(s, "keys of "+f.Name, func() ([]family.Record, error) {
+		rows, err := s.pages(ctx, f, nil)
+		for i, row := range rows {
+			rows[i] = family.Record{f.Key: row[f.Key]}
+		}
+		return rows, err
+	})
+	wanted := f.Sendable(values, []string{f.Key})
+	return slices.ContainsFunc(rows, func(row family.Record) bool { return f.Matches(row, wanted) }), err
 }
 
 // Holders returns the objects that share a unique key with the given values.

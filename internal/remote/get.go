@@ -15,12 +15,19 @@ var ErrAbsent = errors.New("the object does not exist")
 
 // Get reads an object with a request of its own. known holds its key, and whatever else is known of it.
 func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) (family.Record, error) {
+	object, _, err := s.GetWithAnswer(ctx, f, known)
+	return object, err
+}
+
+// GetWithAnswer is Get for a caller that also wants fields which the family omits.
+func (s *Store) GetWithAnswer(ctx context.Context, f *family.Family, known family.Record) (family.Record, *client.Response, error) {
 	id := f.KeyOf(known)
 	answer, err := s.send(ctx, f, f.Read, family.Call{ID: id}, client.RetryTransient)
 	if err != nil {
-		return nil, s.ConfirmAbsence(ctx, f, known, err)
+		return nil, nil, s.ConfirmAbsence(ctx, f, known, err)
 	}
-	return s.decode(f, answer, id)
+	object, err := s.decode(f, answer, id)
+	return object, answer, err
 }
 
 // ConfirmAbsence turns a refusal into ErrAbsent when it says that the object is gone and the collection agrees.

@@ -17,7 +17,11 @@ import (
 )
 
 func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, retry client.Retry) (family.Page, error) {
-	answer, err := s.send(ctx, f, f.List, call, retry)
+	return s.pageBy(ctx, f, call, client.Request{Retry: retry})
+}
+
+func (s *Store) pageBy(ctx context.Context, f *family.Family, call family.Call, policy client.Request) (family.Page, error) {
+	answer, err := s.exchange(ctx, f, f.List, call, policy)
 	if err != nil {
 		return family.Page{}, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -41,4 +42,29 @@ func (s *Store) complete(ctx context.Context, f *family.Family, rows []family.Re
 		whole = append(whole, row)
 	}
 	return whole, nil
+}
+
+// ListWhole is List without its trust in rows that seem whole: what rows lack can outlive the attribute that hints at
+// it, as a check's binding outlives its slot. An object that proves to hold nothing of the kind is read once in a run.
+func (s *Store) ListWhole(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	rows, err := s.List(ctx, f, nil)
+	if err != nil || f.PartialRows == nil {
+		return rows, err
+	}
+	defer client.StopClock(ctx)() // callers wait for each other's reads, and so for their turns
+	for i, row := range rows {
+		if !isWhole(f, row, nil) {
+			continue // List has read it
+		}
+		object, err := Cached(s, "whole "+f.Name+" "+row.Text(family.ID), func() (family.Record, error) { return s.Get(ctx, f, row) })
+		if err == nil && !isWhole(f, row, object) {
+			object, err = s.Get(ctx, f, row) // the run's first read may be out of date
+		}
+		if err == nil {
+			rows[i] = object
+		} else if !errors.Is(err, ErrAbsent) {
+			return rows, err
+		}
+	}
+	return rows, nil
 }

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"maps"
+	"net/http"
 	"sync"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
@@ -85,6 +86,9 @@ func (s *Store) listingOf(ctx context.Context, f *family.Family) *listing {
 	}
 	shared := s.shared.listings[f]
 	s.shared.mutex.Unlock()
+	if f.List.RateLimited {
+		defer client.StopClock(ctx)() // every caller waits for the one listing's turn
+	}
 	shared.firstPage.Do(func() {
 		s.load(ctx, f, shared, "")
 		s.shared.first.Wait()
@@ -104,7 +108,11 @@ func (s *Store) listingCanAnswer(f *family.Family, known family.Record) bool {
 
 // load leaves a listing as it is on failure: single reads follow, with retries and errors of their own.
 func (s *Store) load(ctx context.Context, f *family.Family, shared *listing, after string) {
-	page, err := s.page(ctx, f, family.Call{Limit: f.ListCap, After: after}, client.RetryNever)
+	policy := client.Request{Retry: client.RetryNever}
+	if f.List.RateLimited { // single reads are the worst answer to a spent budget
+		policy = client.Request{GiveUp: func(failure *client.Error) bool { return failure.Status != http.StatusTooManyRequests }}
+	}
+	page, err := s.pageBy(ctx, f, family.Call{Limit: f.ListCap, After: after}, policy)
 	if err != nil {
 		return
 	}

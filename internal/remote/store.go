@@ -104,6 +104,14 @@ func (s *Store) WriteUnless(ctx context.Context, f *family.Family, operation *fa
 	return result, nil
 }
 
+// Reserve is client.Client.Reserve for an operation and the requests that go with it. Without a rate limit it does nothing.
+func (s *Store) Reserve(ctx context.Context, operation *family.Operation, requests int) (_ context.Context, release func(), _ error) {
+	if !operation.RateLimited {
+		return ctx, func() {}, nil
+	}
+	return s.Client.Reserve(ctx, requests)
+}
+
 // LastWrite is the updated_at that this run's last write of an object left; the zero time when there was none.
 func (s *Store) LastWrite(f *family.Family, id string) time.Time {
 	stored, _ := s.written.Load(writtenKey{f, id})
@@ -125,7 +133,7 @@ func (s *Store) exchange(ctx context.Context, f *family.Family, operation *famil
 	}
 	request := client.Request{
 		Status: operation.Status, Permission: operation.Permission, Retry: policy.Retry, GiveUp: policy.GiveUp, List: operation == f.List || takesJSON(f), ReadOnly: operation.ReadOnly,
-		Secrets: slices.Collect(maps.Values(call.Material)),
+		RateLimited: operation.RateLimited, Secrets: slices.Collect(maps.Values(call.Material)),
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			if operation == f.List && !f.Paged && call.After != "" {
 				c = withQuery(c, call.After)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
@@ -17,7 +18,7 @@ func (r *Resource) Delete(ctx context.Context, req resource.DeleteRequest, resp 
 		return
 	}
 	c.State = c.Prior
-	ctx, cancel := context.WithTimeout(ctx, timeLimit(c.Prior, "delete"))
+	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "delete"))
 	defer cancel()
 	if err := c.Remover.Remove(ctx, c); errors.Is(err, remote.ErrAbsent) {
 		c.acceptAbsence()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -21,7 +22,7 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	}
 	// A marker left by an earlier plan would make a coming create look like a replacement.
 	delete(c.Private, string(replacingKey))
-	ctx, cancel := context.WithTimeout(ctx, timeLimit(c.Prior, "read"))
+	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "read"))
 	defer cancel()
 
 	seen, verb := Observation{Before: c.Prior}, "read"

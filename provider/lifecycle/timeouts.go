@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -54,7 +55,7 @@ func DurationOr(text string, fallback time.Duration) time.Duration {
 // WithGracePeriod returns a context for a write. It ends at the limit, or a grace period after Terraform is
 // interrupted, so that a write in flight can finish and be recorded.
 func WithGracePeriod(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	detached, cancel := client.WithTimeout(context.WithoutCancel(ctx), limit)
 	stop := context.AfterFunc(ctx, func() {
 		// A caller whose own deadline has passed is cleaning up, and gets the whole limit.
 		if !errors.Is(ctx.Err(), context.DeadlineExceeded) {

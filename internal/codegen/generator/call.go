@@ -13,13 +13,14 @@ import (
 
 // callModel is one operation of a family, as Go that calls the generated client.
 type callModel struct {
-	Role       string
-	Permission string
-	ReadOnly   bool
-	Status     int
-	Members    []string
-	Statements []string
-	Invocation string
+	Role        string
+	Permission  string
+	ReadOnly    bool
+	RateLimited bool
+	Status      int
+	Members     []string
+	Statements  []string
+	Invocation  string
 
 	takesCursor bool
 }
@@ -30,7 +31,7 @@ func (c *callModel) add(format string, args ...any) {
 
 func (b *builder) call(f *familyModel, role string, r route, body payload) *callModel {
 	status, answer := r.success()
-	c := &callModel{Role: role, Permission: r.Permission(), ReadOnly: r.readOnly(), Status: status}
+	c := &callModel{Role: role, Permission: r.Permission(), ReadOnly: r.readOnly(), RateLimited: r.Responses.Status(http.StatusTooManyRequests) != nil, Status: status}
 	if answer != nil && role == "Delete" {
 		// No object is decoded from a delete's answer, so nothing else would tell it from a proxy's.
 		c.Members = answer.Value.Required

@@ -68,8 +68,9 @@ func (u *InUse) Remove(ctx context.Context, c *lifecycle.Change) error {
 		if !looked {
 			looked = true
 			referrers := u.referrers(c, c.State, func(other *family.Family) ([]family.Record, error) {
-				rows, err := c.Store.List(ctx, other, nil)
-				if failure := client.AsError(err); failure.Reason != "" && failure.Status != http.StatusForbidden {
+				rows, err := c.Store.ListWhole(ctx, other)
+				failure := client.AsError(err)
+				if lacking := other.MayBeMissing && failure.NotFound(); failure.Reason != "" && failure.Status != http.StatusForbidden && !lacking {
 					looked = false // this listing may work next time
 				}
 				return rows, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
@@ -28,9 +29,20 @@ func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 
 func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
 	f := c.Family
-	before, err := c.Store.Holders(ctx, f, w.Target)
+	before, shared, err := holdersBefore(ctx, c, w)
 	if err != nil {
 		return nil, err
+	}
+	ctx, release, err := c.Store.Reserve(ctx, w.Operation, 1)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	began := time.Now()
+	existed := func(holder family.Record) bool {
+		// A shared listing can be minutes old, so an object that it lacks must also be as new as this create.
+		return slices.ContainsFunc(before, holder.SameObject) ||
+			shared && family.Time(holder.Text(family.InsertedAt)).Before(c.Store.Client.ServerTime(began).Add(-remote.ClockSlack))
 	}
 	// Where the server would take a second object, an equal one may be the first, made by a run that was killed.
 	for _, holder := range before {
@@ -44,7 +56,7 @@ func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecyc
 	failures, failedLooks, looks := 0, 0, 0
 	object, err := backoff.Retry(ctx, func() (family.Record, error) {
 		if lost != nil {
-			found, err := u.findCreated(ctx, c, w.Target, before)
+			found, err := u.findCreated(ctx, c, w.Target, existed)
 			switch {
 			case err != nil:
 				// The client gives a read one attempt during an outage, but this read is how the object reaches state.
@@ -90,10 +102,23 @@ func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecyc
 	return nil, err
 }
 
-func (u *Unkeyed) findCreated(ctx context.Context, c *lifecycle.Change, sent family.Record, before []family.Record) (family.Record, error) {
+// holdersBefore returns the objects that a create must not take for its own. Under a rate limit, where the server
+// refuses a second object with the same key, the run's creates share one listing.
+func holdersBefore(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (holders []family.Record, shared bool, err error) {
+	f := c.Family
+	if w.Operation.RateLimited && !f.LooselyUnique && slices.Equal(slices.Concat(f.Unique...), []string{f.Key}) {
+		if held, err := c.Store.WasHeld(ctx, f, w.Target); err != nil || !held {
+			return nil, true, err
+		}
+	}
+	holders, err = c.Store.Holders(ctx, f, w.Target)
+	return holders, false, err
+}
+
+func (u *Unkeyed) findCreated(ctx context.Context, c *lifecycle.Change, sent family.Record, existed func(family.Record) bool) (family.Record, error) {
 	holders, err := c.Store.Holders(ctx, c.Family, sent)
 	for _, holder := range holders {
-		if slices.ContainsFunc(before, holder.SameObject) || u.claimed(holder) {
+		if existed(holder) || u.claimed(holder) {
 			continue
 		}
 		if different := unmet(ctx, c, sent, holder); len(different) > 0 {

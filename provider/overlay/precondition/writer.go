@@ -46,6 +46,12 @@ func (p *Writer) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 		firstPause = 0.125 // the client retries failures, so only conflicts wait here
 	}
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
+		// A wait for the rate limit between the read and the write would give a person's edit time to slip in.
+		ctx, release, err := c.Store.Reserve(ctx, w.Operation, 2)
+		if err != nil {
+			return none, backoff.Permanent(errors.Join(lost, err))
+		}
+		defer release()
 		// An exclusive write reads first, so that what was in place before it is not taken for its result.
 		if last != nil || w.Call.IfMatch == "" || w.Exclusive {
 			current, landed, err := recheck(ctx, c, w, result.MayHaveLanded)
