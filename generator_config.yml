@@ -246,6 +246,7 @@ families:
 views:
   ansible_repository_sync: AnsibleRepositorySync
   ansible_controller_readiness: AnsibleControllerReadiness
+  declarative_check_status: CheckRollup
   agents: Agent
   permissions: Permission
   plugin_package: PluginPackage

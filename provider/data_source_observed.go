@@ -30,24 +30,41 @@ var (
 		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready", timeout: timeoutDescription,
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
+	checkStatusSource = observedSource{
+		name: "declarative_check_status", schema: datasources.DeclarativeCheckStatusDataSourceSchema, look: hooks.ObserveCheck,
+		idArgument: families.DeclarativeCheck.Key, keyOf: families.DeclarativeCheck, verdict: "healthy", timeout: checkTimeoutDescription,
+		meaning: "Whether the check is enabled and has instances, all of them are healthy, and each verdict shown is recent: " +
+			"later than the check's last change, and no older than two intervals plus the schedule's jitter and timeout.",
+	}.dataSource()
 )
 
 // observedSource reports work that the server does by itself, and can wait for it.
 type observedSource struct {
 	name, idArgument, verdict, meaning, timeout string
+	// keyOf is the family whose key idArgument is, where the view has no UUID of that name.
+	keyOf *family.Family
 
 	schema func(context.Context) schema.Schema
 	look   func(ctx context.Context, store *remote.Store, id string) (hooks.Observation, error)
 }
 
 func (o observedSource) dataSource() dataSource {
+	limits := uuidLimits
+	if o.keyOf != nil {
+		limits = o.keyOf.Attribute(o.keyOf.Key).Limits
+	}
 	return dataSource{
 		name: o.name,
 		schema: func(ctx context.Context) schema.Schema {
 			s := o.schema(ctx)
-			s.Attributes[o.idArgument] = schema.StringAttribute{
-				Required: true, Validators: []validator.String{uuidLimits}, MarkdownDescription: s.Attributes[o.idArgument].GetMarkdownDescription(),
+			id := schema.StringAttribute{Required: true, Validators: []validator.String{limits}}
+			if o.keyOf != nil {
+				s.MarkdownDescription = s.Description + o.keyOf.Caveats()
+				id.MarkdownDescription = fmt.Sprintf("The %s's %s.", o.keyOf.Noun, o.keyOf.Key)
+			} else {
+				id.MarkdownDescription = s.Attributes[o.idArgument].GetMarkdownDescription()
 			}
+			s.Attributes[o.idArgument] = id
 			s.Attributes[o.verdict] = schema.BoolAttribute{Computed: true, MarkdownDescription: o.meaning}
 			s.Attributes["summary"] = schema.StringAttribute{Computed: true, MarkdownDescription: "What was observed, in words that suit an `error_message`."}
 			s.Attributes[waitArgument] = schema.BoolAttribute{Optional: true, MarkdownDescription: fmt.Sprintf(
@@ -56,7 +73,7 @@ func (o observedSource) dataSource() dataSource {
 			return s
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-			id := uuidLimits.Clean(config.Text(o.idArgument))
+			id := limits.Clean(config.Text(o.idArgument))
 			seen, err := r.await(ctx, config, func(ctx context.Context) (hooks.Observation, error) { return o.look(ctx, r.store, id) })
 			if err != nil {
 				return results{}, err

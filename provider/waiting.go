@@ -20,9 +20,10 @@ const (
 )
 
 var (
-	uuidLimits             = family.Limits{Format: family.FormatUUID, NotBlank: true}
-	timeoutDescription     = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", lifecycle.DefaultTimeout)
-	syncTimeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the repository's `sync_interval_seconds` plus `%s`.", lifecycle.DefaultTimeout)
+	uuidLimits              = family.Limits{Format: family.FormatUUID, NotBlank: true}
+	timeoutDescription      = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", lifecycle.DefaultTimeout)
+	syncTimeoutDescription  = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the repository's `sync_interval_seconds` plus `%s`.", lifecycle.DefaultTimeout)
+	checkTimeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the check's `schedule.interval_seconds` plus `%s`.", lifecycle.DefaultTimeout)
 )
 
 // await looks once or, when the configuration says to wait, until the result is good. Unless the configuration limits

@@ -37,24 +37,27 @@ var DeclarativeCheck = &family.Family{
 	ResourceSchema:   resources.DeclarativeCheckResourceSchema,
 	DataSourceSchema: datasources.DeclarativeCheckDataSourceSchema,
 	Create: &family.Operation{
-		Permission: "declarative_checks.manage",
-		Status:     201,
+		Permission:  "declarative_checks.manage",
+		RateLimited: true,
+		Status:      201,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			body := family.Body{Names: []string{"alert_policy", "credential_bindings", "credential_slots", "description", "edges", "inputs", "name", "nodes", "parameter_overrides", "schedule", "slug", "state", "target_binding", "ui_layout"}}
 			return client.CreateDeclarativeCheckWithBody(ctx, "application/json", body.Encode(declarativeCheckAttributes, call))
 		},
 	},
 	Delete: &family.Operation{
-		Permission: "declarative_checks.manage",
-		Status:     204,
+		Permission:  "declarative_checks.manage",
+		RateLimited: true,
+		Status:      204,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.DeleteDeclarativeCheck(ctx, call.ID)
 		},
 	},
 	List: &family.Operation{
-		Permission: "declarative_checks.view",
-		ReadOnly:   true,
-		Status:     200,
+		Permission:  "declarative_checks.view",
+		RateLimited: true,
+		ReadOnly:    true,
+		Status:      200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			var params api.ListDeclarativeChecksParams
 			setText(&params.State, call.Values, "state")
@@ -63,16 +66,18 @@ var DeclarativeCheck = &family.Family{
 		},
 	},
 	Read: &family.Operation{
-		Permission: "declarative_checks.view",
-		ReadOnly:   true,
-		Status:     200,
+		Permission:  "declarative_checks.view",
+		RateLimited: true,
+		ReadOnly:    true,
+		Status:      200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			return client.GetDeclarativeCheck(ctx, call.ID)
 		},
 	},
 	Update: &family.Operation{
-		Permission: "declarative_checks.manage",
-		Status:     200,
+		Permission:  "declarative_checks.manage",
+		RateLimited: true,
+		Status:      200,
 		Send: func(ctx context.Context, client *api.Client, call family.Call) (*http.Response, error) {
 			body := family.Body{Names: []string{"alert_policy", "credential_bindings", "credential_slots", "description", "edges", "inputs", "name", "nodes", "parameter_overrides", "schedule", "state", "target_binding", "ui_layout"}}
 			return client.UpdateDeclarativeCheckWithBody(ctx, call.ID, "application/json", body.Encode(declarativeCheckAttributes, call))

@@ -203,6 +203,75 @@ type AnsibleRepositorySyncHandles struct {
 	Status               family.Handle[types.String]
 }
 
+// CheckRollupRecord converts an answer to the attributes of datasources.DeclarativeCheckStatusDataSourceSchema.
+func CheckRollupRecord(object api.CheckRollup) family.Record {
+	return family.ViewRecord(checkRollupAttributes, object)
+}
+
+var checkRollupAttributes = []family.Attribute{
+	{Name: "degraded", Field: "degraded", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "down", Field: "down", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "healthy", Field: "healthy", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "instances", Field: "instances", Type: types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"changed_at": types.StringType, "device_uid": types.StringType, "evaluated_at": types.StringType, "service_target_id": types.StringType, "status": types.StringType, "summary": types.StringType, "target_key": types.StringType, "target_kind": types.StringType, "verdict": types.StringType}}}, Mode: "computed", Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"changed_at": types.StringType, "device_uid": types.StringType, "evaluated_at": types.StringType, "service_target_id": types.StringType, "status": types.StringType, "summary": types.StringType, "target_key": types.StringType, "target_kind": types.StringType, "verdict": types.StringType}}, Mode: "computed", Fields: []family.Attribute{
+		{Name: "changed_at", Field: "changed_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+		{Name: "device_uid", Field: "device_uid", Type: types.StringType, Mode: "computed"},
+		{Name: "evaluated_at", Field: "evaluated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+		{Name: "service_target_id", Field: "service_target_id", Type: types.StringType, Mode: "computed"},
+		{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"healthy", "degraded", "down", "unknown"}}},
+		{Name: "summary", Field: "summary", Type: types.StringType, Mode: "computed"},
+		{Name: "target_key", Field: "target_key", Type: types.StringType, Mode: "computed"},
+		{Name: "target_kind", Field: "target_kind", Type: types.StringType, Mode: "computed"},
+		{Name: "verdict", Field: "verdict", Type: types.StringType, Mode: "computed"},
+	}}},
+	{Name: "total", Field: "total", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "unknown", Field: "unknown", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+}
+
+// CheckRollupFields has a handle for each attribute.
+var CheckRollupFields = CheckRollupHandles{
+	Degraded: family.NewHandle[types.Int64](&checkRollupAttributes[0]),
+	Down:     family.NewHandle[types.Int64](&checkRollupAttributes[1]),
+	Healthy:  family.NewHandle[types.Int64](&checkRollupAttributes[2]),
+	Instances: CheckRollup_InstancesHandles{
+		Handle:          family.NewHandle[types.List](&checkRollupAttributes[3]),
+		ChangedAt:       family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[0]),
+		DeviceUid:       family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[1]),
+		EvaluatedAt:     family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[2]),
+		ServiceTargetId: family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[3]),
+		Status:          family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[4]),
+		Summary:         family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[5]),
+		TargetKey:       family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[6]),
+		TargetKind:      family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[7]),
+		Verdict:         family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[8]),
+	},
+	Total:   family.NewHandle[types.Int64](&checkRollupAttributes[4]),
+	Unknown: family.NewHandle[types.Int64](&checkRollupAttributes[5]),
+}
+
+// CheckRollupHandles holds the handles of an object's members.
+type CheckRollupHandles struct {
+	Degraded  family.Handle[types.Int64]
+	Down      family.Handle[types.Int64]
+	Healthy   family.Handle[types.Int64]
+	Instances CheckRollup_InstancesHandles
+	Total     family.Handle[types.Int64]
+	Unknown   family.Handle[types.Int64]
+}
+
+// CheckRollup_InstancesHandles holds the handles of an object's members.
+type CheckRollup_InstancesHandles struct {
+	family.Handle[types.List]
+	ChangedAt       family.Handle[types.String]
+	DeviceUid       family.Handle[types.String]
+	EvaluatedAt     family.Handle[types.String]
+	ServiceTargetId family.Handle[types.String]
+	Status          family.Handle[types.String]
+	Summary         family.Handle[types.String]
+	TargetKey       family.Handle[types.String]
+	TargetKind      family.Handle[types.String]
+	Verdict         family.Handle[types.String]
+}
+
 // PermissionRecord converts an answer to the attributes of datasources.PermissionsDataSourceSchema.
 func PermissionRecord(object api.Permission) family.Record {
 	return family.ViewRecord(permissionAttributes, object)

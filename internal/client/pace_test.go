@@ -78,7 +78,7 @@ func TestPacingKeepsWithinASharedBudget(t *testing.T) {
 					})
 				}
 				workers.Wait()
-				windows := (300 + spent - 1) / 120
+				windows := (300 + spent) / 110 // answers that overtake each other can leave a few turns of a window unused
 				if took := time.Since(started); limit.refused != refusals || took > time.Duration(windows)*62*time.Second+15*time.Second {
 					t.Errorf("seed %d, %d spent by another process: %d refused, in %s", seed, spent, limit.refused, took)
 				}

@@ -1,0 +1,119 @@
+package hooks
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// instancesNamed bounds how many instances a summary describes.
+const instancesNamed = 3
+
+// ObserveCheck reads a check's verdicts. It is good when every instance is healthy, and every one shown is recent.
+func ObserveCheck(ctx context.Context, s *remote.Store, slug string) (Observation, error) {
+	f, fields := families.DeclarativeCheck, families.DeclarativeCheckFields
+	check, answer, err := s.GetWithAnswer(ctx, f, family.Record{f.Key: types.StringValue(slug)})
+	if errors.Is(err, remote.ErrAbsent) {
+		return Observation{}, fmt.Errorf("the server has no check with the slug %q", slug)
+	} else if err != nil {
+		return Observation{}, err
+	}
+	var body struct {
+		Data struct {
+			Rollup *api.CheckRollup `json:"instance_rollup"`
+		} `json:"data"`
+	}
+	if err := json.Unmarshal(answer.Body, &body); err != nil || body.Data.Rollup == nil {
+		return Observation{}, answer.Unexpected(errors.Join(errors.New("its instance_rollup cannot be read"), err))
+	}
+	rollup := *body.Data.Rollup
+	var shown []api.CheckInstance
+	if rollup.Instances != nil {
+		shown = *rollup.Instances
+	}
+	rollup.Instances = new(append([]api.CheckInstance{}, shown...)) // a `for` expression fails on null
+
+	schedule := family.RecordOf(check[fields.Schedule.Name()])
+	seconds := func(name string) time.Duration {
+		value, _ := schedule[name].(types.Int64)
+		return time.Duration(value.ValueInt64()) * time.Second
+	}
+	interval := seconds("interval_seconds")
+	recent := recency{
+		now: s.Client.ServerTime(time.Now()), changed: lastChange(s, check),
+		// One run may be missed, and the next may start late and take all of its time.
+		maxAge: 2*interval + seconds("jitter_seconds") + seconds("timeout_seconds"),
+	}
+	faults := instanceFaults(shown, recent)
+	state := fields.State.In(check).ValueString()
+	enabled := state == "enabled"
+	summary := fmt.Sprintf("check %q has %s", slug, describeRollup(rollup, faults))
+	if !enabled {
+		summary += fmt.Sprintf("; its state is %q, so it does not run", state)
+	}
+	return Observation{
+		Values: families.CheckRollupRecord(rollup), Summary: summary, Interval: interval, Hopeless: !enabled,
+		Good: enabled && len(shown) > 0 && rollup.Healthy == rollup.Total && len(faults) == 0,
+	}, nil
+}
+
+// lastChange is the latest time at which a check is known to have been changed. A pass of the server moves updated_at
+// too, and then hides any edit before it.
+func lastChange(s *remote.Store, check family.Record) time.Time {
+	written := s.LastWrite(families.DeclarativeCheck, check.Text(family.ID))
+	updated, evaluated := family.Time(check.Text(family.UpdatedAt)), family.Time(families.DeclarativeCheckFields.LastEvaluatedAt.In(check).ValueString())
+	if updated.After(evaluated.Add(recordingLag)) && updated.After(written) {
+		return updated
+	}
+	return written
+}
+
+// recency holds what a verdict must be newer than. Its times are the server's.
+type recency struct {
+	now, changed time.Time
+	maxAge       time.Duration
+}
+
+// instanceFaults describes the instances that are not both healthy and recent.
+func instanceFaults(instances []api.CheckInstance, recent recency) (faults []string) {
+	for _, instance := range instances {
+		words := fmt.Sprintf("%q was %s at %s", instance.TargetKey, instance.Status, instance.EvaluatedAt)
+		if summary, _ := instance.Summary.Get(); summary != "" {
+			words += fmt.Sprintf(" (%q)", summary)
+		}
+		switch at := family.Time(instance.EvaluatedAt); {
+		case !at.After(recent.changed):
+			faults = append(faults, words+", which is before the last change at "+recent.changed.UTC().Format(time.RFC3339Nano))
+		case recent.now.Sub(at) > recent.maxAge:
+			faults = append(faults, fmt.Sprintf("%s, which is more than %s ago", words, recent.maxAge))
+		case instance.Status != "healthy":
+			faults = append(faults, words)
+		}
+	}
+	return faults
+}
+
+func describeRollup(rollup api.CheckRollup, faults []string) string {
+	if rollup.Total == 0 {
+		return "no instances: it has not run yet, finds no targets, or lacks its agent, credential or an approved runner package"
+	}
+	parts := []string{fmt.Sprintf("%d healthy, %d degraded, %d down and %d unknown", rollup.Healthy, rollup.Degraded, rollup.Down, rollup.Unknown)}
+	parts = append(parts, faults[:min(len(faults), instancesNamed)]...)
+	if more := len(faults) - instancesNamed; more > 0 {
+		parts = append(parts, fmt.Sprintf("%d more are not healthy or not recent", more))
+	}
+	if shown := len(*rollup.Instances); shown < int(rollup.Total) {
+		parts = append(parts, fmt.Sprintf("the server shows %d of the %d instances, so the age of the others is not known", shown, rollup.Total))
+	}
+	return strings.Join(parts, "; ")
+}
