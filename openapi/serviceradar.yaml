@@ -2167,7 +2167,7 @@ components:
         degraded: {type: integer, description: Those that are degraded.}
         down: {type: integer, description: Those that are down.}
         unknown: {type: integer, description: Those whose status is unknown.}
-        instances: {type: array, description: At most 100 of them. Lists leave this out., items: {$ref: "#/components/schemas/CheckInstance"}}
+        instances: {type: array, description: The last verdict on each of at most 100 targets. A list of checks leaves this out., items: {$ref: "#/components/schemas/CheckInstance"}}
     CheckInstance:
       type: object
       description: The last verdict on one target.

@@ -30,12 +30,6 @@ var (
 		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready", timeout: timeoutDescription,
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
-	checkStatusSource = observedSource{
-		name: "declarative_check_status", schema: datasources.DeclarativeCheckStatusDataSourceSchema, look: hooks.ObserveCheck,
-		idArgument: families.DeclarativeCheck.Key, keyOf: families.DeclarativeCheck, verdict: "healthy", timeout: checkTimeoutDescription,
-		meaning: "Whether the check is enabled and has instances, all of them are healthy, and each verdict shown is recent: " +
-			"later than the check's last change, and no older than two intervals plus the schedule's jitter and timeout.",
-	}.dataSource()
 )
 
 // observedSource reports work that the server does by itself, and can wait for it.
@@ -59,7 +53,6 @@ func (o observedSource) dataSource() dataSource {
 			s := o.schema(ctx)
 			id := schema.StringAttribute{Required: true, Validators: []validator.String{limits}}
 			if o.keyOf != nil {
-				s.MarkdownDescription = s.Description + o.keyOf.Caveats()
 				id.MarkdownDescription = fmt.Sprintf("The %s's %s.", o.keyOf.Noun, o.keyOf.Key)
 			} else {
 				id.MarkdownDescription = s.Attributes[o.idArgument].GetMarkdownDescription()

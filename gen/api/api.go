@@ -2403,7 +2403,7 @@ type CheckRollup struct {
 	// Healthy Those that are healthy.
 	Healthy int64 `json:"healthy"`
 
-	// Instances At most 100 of them. Lists leave this out.
+	// Instances The last verdict on each of at most 100 targets. A list of checks leaves this out.
 	Instances *[]CheckInstance `json:"instances,omitempty"`
 
 	// Total One instance for each target that has had a verdict.

@@ -80,8 +80,8 @@ func DeclarativeCheckStatusDataSourceSchema(ctx context.Context) schema.Schema {
 					CustomType: nil,
 				},
 				Computed:            true,
-				Description:         "At most 100 of them. Lists leave this out.",
-				MarkdownDescription: "At most 100 of them. Lists leave this out.",
+				Description:         "The last verdict on each of at most 100 targets. A list of checks leaves this out.",
+				MarkdownDescription: "The last verdict on each of at most 100 targets. A list of checks leaves this out.",
 			},
 			"total": schema.Int64Attribute{
 				Computed:            true,

@@ -19,7 +19,7 @@ func TestAPipelineWaitsForAHealthyCheck(t *testing.T) {
 	w.Configure(dataBlock("declarative_check_status", "shop", `slug = "shop"`, "wait = true") + dataBlock("declarative_check_status", "idle", `slug = "idle"`) + `
 output "seen" {
   value = join(" ", [for s in [data.serviceradar_declarative_check_status.shop, data.serviceradar_declarative_check_status.idle] :
-    "${s.healthy}/${s.total}/${s.healthy_count}/${join(",", s.instances[*].target_key)}"])
+    "${s.healthy}/${s.rollup.total}/${s.rollup.healthy}/${join(",", s.instances[*].target_key)}"])
 }`)
 	w.Run("plan").Succeeds("true/1/1/singleton false/0/0/")
 }
