@@ -21,7 +21,7 @@ func TestExamples(t *testing.T) {
 	server := clitest.Server(t, emulator.Options{Jobs: 50 * time.Millisecond, ProbeInterval: time.Hour})
 	server.Configure(func(b *emulator.Behavior) { b.Newer, b.NoRateLimits = true, true })
 	resources := modules(t, server, "resources/*/resource*.tf")
-	resources.Apply().Succeeds().Withoutf("%s:", "Warning")
+	drawsNoWarning(t, resources.Apply().Succeeds())
 	resources.Settled()
 	if state := resources.Read("terraform.tfstate"); strings.Contains(state, "value-of-") {
 		t.Errorf("an example keeps a secret in state:\n%s", state)

@@ -65,7 +65,7 @@ func standalone(t *testing.T, text string) string {
 	for _, block := range file.Body.(*hclsyntax.Body).Blocks {
 		switch {
 		case block.Type == "locals":
-		case block.Type == "variable" && block.Body.Attributes["default"] != nil && !declared["var."+block.Labels[0]]:
+		case block.Type == "variable" && block.Body.Attributes["default"] != nil && block.Body.Attributes["ephemeral"] == nil && !declared["var."+block.Labels[0]]:
 			declared["var."+block.Labels[0]] = true
 		case block.Type == "resource" && strings.HasPrefix(block.Labels[0], "serviceradar_"):
 			if declared[strings.Join(block.Labels, ".")] { // a later version of the same block
@@ -99,14 +99,31 @@ func withUnknowns(text string, expression hcl.Expression, declared map[string]bo
 	references := expression.Variables()
 	slices.SortFunc(references, func(x, y hcl.Traversal) int { return x.SourceRange().Start.Byte - y.SourceRange().Start.Byte })
 	result, from := "", expression.Range().Start.Byte
+	call, _ := expression.(*hclsyntax.FunctionCallExpr)
 	for _, reference := range references {
 		address := string(reference[:min(2, len(reference))].SourceRange().SliceBytes([]byte(text)))
 		if !declared[address] && !slices.Contains([]string{"local", "each", "count", "path"}, reference.RootName()) {
-			result += text[from:reference.SourceRange().Start.Byte] + "terraform_data.unknown.id"
+			standIn := "terraform_data.unknown.id"
+			if call != nil && call.Name == "jsonencode" && address == "var.name" {
+				standIn = `"lab"` // an unknown value would hide the whole of the site module's JSON from the checks
+			}
+			result += text[from:reference.SourceRange().Start.Byte] + standIn
 			from = reference.SourceRange().End.Byte
 		}
 	}
 	return result + text[from:expression.Range().End.Byte]
+}
+
+var warning = regexp.MustCompile(`Warning: .*`)
+
+// drawsNoWarning passes over the CLI's notice that the provider under test is a local build.
+func drawsNoWarning(t *testing.T, result clitest.Result) {
+	t.Helper()
+	for _, summary := range warning.FindAllString(result.Output, -1) {
+		if !strings.Contains(summary, "Provider development overrides") {
+			t.Errorf("a sound configuration draws %s", summary)
+		}
+	}
 }
 
 func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
@@ -124,7 +141,7 @@ func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
 	}
 	for name, text := range sound {
 		if config := standalone(t, text); config != "" {
-			t.Run(name, func(t *testing.T) { plan(t, config).Succeeds("to add").Withoutf("%s:", "Warning") })
+			t.Run(name, func(t *testing.T) { drawsNoWarning(t, plan(t, config).Succeeds("to add")) })
 		}
 	}
 	diagnostic := regexp.MustCompile(`(?:Warning|Error): [^\n]*\s+with serviceradar_`)
