@@ -119,6 +119,9 @@ func (s *Store) LastWrite(f *family.Family, id string) time.Time {
 	return family.Time(at)
 }
 
+// HasWritten reports that the run has sent a write, and so is an apply.
+func (s *Store) HasWritten() bool { return s.hasWritten.Load() }
+
 // ExpectChanges stops the run's listings from answering, for a caller that changes objects by a route of its own.
 func (s *Store) ExpectChanges() { s.hasWritten.Store(true) }
 

@@ -36,7 +36,8 @@ func enrolledAgents(ctx context.Context, store *remote.Store) (agents []api.Agen
 // warnOfUnknownAgent warns unless an agent is enrolled. It passes over "", which is how an unknown value reads.
 // Call it only for a value that the plan sets, so that a plan without changes lists nothing.
 func warnOfUnknownAgent(ctx context.Context, c *lifecycle.Change, at path.Path, uid string) {
-	if uid == "" {
+	// Terraform plans each object again during the apply. The plan has warned already, so a write stays one request.
+	if uid == "" || c.Store.HasWritten() {
 		return
 	}
 	agents, listed := enrolledAgents(ctx, c.Store)
