@@ -203,6 +203,7 @@ families:
   declarative_check:
     plural: declarative_checks
     noun: check
+    added_later: true
     may_be_missing: true
     operations:
       list: listDeclarativeChecks

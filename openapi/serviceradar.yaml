@@ -919,6 +919,11 @@ paths:
       responses:
         "200": *one-check
         <<: *refusals
+        "422":
+          description: "`validation_error`, or `managed_detach_confirmation_required` for a check that a pack manages."
+          content:
+            application/json:
+              schema: {anyOf: [{$ref: "#/components/schemas/Problem"}, {$ref: "#/components/schemas/JSONAPIProblem"}]}
         "429": {$ref: "#/components/responses/RateLimited"}
     delete:
       operationId: deleteDeclarativeCheck

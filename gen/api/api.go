@@ -4376,6 +4376,11 @@ type ListDeclarativeChecksParams struct {
 	PackId *string `form:"pack_id,omitempty" json:"pack_id,omitempty"`
 }
 
+// UpdateDeclarativeCheck422JSONResponseBody defines the 422 response body for UpdateDeclarativeCheck for application/json ContentType.
+type UpdateDeclarativeCheck422JSONResponseBody struct {
+	union json.RawMessage
+}
+
 // ListEventRulesParams defines parameters for ListEventRules.
 type ListEventRulesParams struct {
 	// FilterName Exact match.
@@ -6917,6 +6922,68 @@ func (t DeclarativeCheckUpdate_TargetBinding_Port) MarshalJSON() ([]byte, error)
 }
 
 func (t *DeclarativeCheckUpdate_TargetBinding_Port) UnmarshalJSON(b []byte) error {
+	err := t.union.UnmarshalJSON(b)
+	return err
+}
+
+// AsProblem returns the union data inside the UpdateDeclarativeCheck422JSONResponseBody as a Problem
+func (t UpdateDeclarativeCheck422JSONResponseBody) AsProblem() (Problem, error) {
+	var body Problem
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromProblem overwrites any union data inside the UpdateDeclarativeCheck422JSONResponseBody as the provided Problem
+func (t *UpdateDeclarativeCheck422JSONResponseBody) FromProblem(v Problem) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeProblem performs a merge with any union data inside the UpdateDeclarativeCheck422JSONResponseBody, using the provided Problem
+func (t *UpdateDeclarativeCheck422JSONResponseBody) MergeProblem(v Problem) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+// AsJSONAPIProblem returns the union data inside the UpdateDeclarativeCheck422JSONResponseBody as a JSONAPIProblem
+func (t UpdateDeclarativeCheck422JSONResponseBody) AsJSONAPIProblem() (JSONAPIProblem, error) {
+	var body JSONAPIProblem
+	err := runtime.JSONUnmarshal(t.union, &body)
+	return body, err
+}
+
+// FromJSONAPIProblem overwrites any union data inside the UpdateDeclarativeCheck422JSONResponseBody as the provided JSONAPIProblem
+func (t *UpdateDeclarativeCheck422JSONResponseBody) FromJSONAPIProblem(v JSONAPIProblem) error {
+	b, err := runtime.JSONMarshal(v)
+	t.union = b
+	return err
+}
+
+// MergeJSONAPIProblem performs a merge with any union data inside the UpdateDeclarativeCheck422JSONResponseBody, using the provided JSONAPIProblem
+func (t *UpdateDeclarativeCheck422JSONResponseBody) MergeJSONAPIProblem(v JSONAPIProblem) error {
+	b, err := runtime.JSONMarshal(v)
+	if err != nil {
+		return err
+	}
+
+	merged, err := runtime.JSONMerge(t.union, b)
+	t.union = merged
+	return err
+}
+
+func (t UpdateDeclarativeCheck422JSONResponseBody) MarshalJSON() ([]byte, error) {
+	b, err := t.union.MarshalJSON()
+	return b, err
+}
+
+func (t *UpdateDeclarativeCheck422JSONResponseBody) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
 }

@@ -26,6 +26,7 @@ var DeclarativeCheck = &family.Family{
 		BearerOnly:     true,
 		Filters:        []string{"state", "pack_id"},
 		MayBeMissing:   true,
+		AddedLater:     true,
 		Unique:         [][]string{{"slug"}},
 		FindBy:         []string{"slug"},
 		PartialRows:    &family.PartialRows{Lacks: []string{"credential_bindings"}, UnlessEmpty: []string{"credential_slots"}},

@@ -108,6 +108,8 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, first
 			report.add(f.Plural, OK, "readable")
 		case f.MayBeMissing && refusal.NotFound():
 			report.add(f.Plural, Skipped, "the server is too old to have %s", f.Path)
+		case f.AddedLater && refusal.Native && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusUnauthorized):
+			report.add(f.Plural, Skipped, "the credential may not read them: %s", refusal.Reason)
 		case refusal.Status == http.StatusForbidden:
 			report.fail(f.Plural, refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.Plural+" (-skip).", false)
 		case f.BearerOnly && refusal.Status == http.StatusUnauthorized:

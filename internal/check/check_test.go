@@ -70,7 +70,7 @@ func outline(report check.Report) (letters string) {
 
 func TestSteps(t *testing.T) {
 	t.Parallel()
-	recent := []emulator.Collection{emulator.AlertRules, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
+	recent := []emulator.Collection{emulator.AlertRules, emulator.Checks, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
 	for name, c := range map[string]struct {
 		prepare   func(*fixture)
 		skip      []string
@@ -78,30 +78,31 @@ func TestSteps(t *testing.T) {
 		says      string
 		retryable bool
 	}{
-		"token":              {prepare: func(*fixture) {}, outline: "oooooo oooooooo", says: "with a bearer token"},
-		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, outline: "oooooo oooooooo", says: "with OAuth client credentials"},
-		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, outline: "oooooo oooossos", says: "needs client_id and client_secret"},
-		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), outline: "oooooo oooooooo", says: "readable"},
-		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), outline: "oooooo oooossss", says: "too old to have /api/v2/event-rules"},
+		"token":              {prepare: func(*fixture) {}, outline: "oooooo ooooooooo", says: "with a bearer token"},
+		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, outline: "oooooo ooooooooo", says: "with OAuth client credentials"},
+		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, outline: "oooooo oooosssos", says: "needs client_id and client_secret"},
+		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), outline: "oooooo ooooooooo", says: "readable"},
+		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), outline: "oooooo oooosssss", says: "too old to have /api/v2/event-rules"},
 		"skipped as asked": {
-			prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo sossooos", says: "as asked",
+			prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo sossoooos", says: "as asked",
 			skip: []string{"network_credential_secrets", "network_credential_rules", "ansible_controllers", "role_profiles"},
 		},
-		"not listening":     {prepare: func(s *fixture) { s.Close() }, outline: "ooofss ssssssss", says: "Remedy: No connection was made", retryable: true},
-		"unknown CA":        {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, outline: "ooofss ssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
-		"migrating":         {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs ssssssss", says: "check -wait", retryable: true},
-		"restarting":        {prepare: answering("/health", emulator.Drop()), outline: "oooofs ssssssss", says: "starting", retryable: true},
-		"no route yet":      {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs ssssssss", says: "no backend", retryable: true},
-		"login page":        {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), outline: "oooofs ssssssss", says: "Check that the endpoint is ServiceRadar's"},
-		"login before API":  {prepare: answering("/api", emulator.Redirect("/login")), outline: "ooooof ssssssss", says: "no redirect is followed"},
-		"wrong key":         {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, outline: "ooooof ssssssss", says: "wrong or expired"},
-		"wrong secret":      {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, outline: "ooooof ssssssss", says: "Check client_id and client_secret"},
-		"inactive user":     {prepare: signedInAs(emulator.Account{Inactive: true}), outline: "ooooof ssssssss", says: "inactive"},
-		"credential echoed": {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), outline: "ooooof ssssssss", says: "(sensitive)"},
-		"API still away":    {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof ssssssss", says: "503", retryable: true},
-		"no permission":     {prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo foffooof", says: "Remedy: For this call the account needs ansible.controllers.manage"},
-		"tokens ignored":    {prepare: behaving(emulator.Behavior{PassiveProxy: true}), outline: "oooooo ooooffof", says: "Remedy: The server takes no token on these routes"},
-		"too old to use":    {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), outline: "oooooo ooofoooo", says: "too old"},
+		"not listening":      {prepare: func(s *fixture) { s.Close() }, outline: "ooofss sssssssss", says: "Remedy: No connection was made", retryable: true},
+		"unknown CA":         {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, outline: "ooofss sssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
+		"migrating":          {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs sssssssss", says: "check -wait", retryable: true},
+		"restarting":         {prepare: answering("/health", emulator.Drop()), outline: "oooofs sssssssss", says: "starting", retryable: true},
+		"no route yet":       {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs sssssssss", says: "no backend", retryable: true},
+		"login page":         {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), outline: "oooofs sssssssss", says: "Check that the endpoint is ServiceRadar's"},
+		"login before API":   {prepare: answering("/api", emulator.Redirect("/login")), outline: "ooooof sssssssss", says: "no redirect is followed"},
+		"wrong key":          {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, outline: "ooooof sssssssss", says: "wrong or expired"},
+		"wrong secret":       {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, outline: "ooooof sssssssss", says: "Check client_id and client_secret"},
+		"inactive user":      {prepare: signedInAs(emulator.Account{Inactive: true}), outline: "ooooof sssssssss", says: "inactive"},
+		"credential echoed":  {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), outline: "ooooof sssssssss", says: "(sensitive)"},
+		"API still away":     {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof sssssssss", says: "503", retryable: true},
+		"no permission":      {prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo foffoooof", says: "Remedy: For this call the account needs ansible.controllers.manage"},
+		"may not see checks": {prepare: signedInAs(emulator.Account{Role: "helpdesk"}), outline: "oooooo foffosoff", says: "declarative_checks.view"},
+		"tokens ignored":     {prepare: behaving(emulator.Behavior{PassiveProxy: true}), outline: "oooooo oooofsfof", says: "Remedy: The server takes no token on these routes"},
+		"too old to use":     {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), outline: "oooooo ooofooooo", says: "too old"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -88,6 +88,10 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 		switch refusal := client.AsError(err); {
 		case f.MayBeMissing && refusal.NotFound():
 			omit("the server is too old to have them")
+		case f.AddedLater && refusal.Native && refusal.Status == http.StatusForbidden:
+			omit("the account may not read them")
+		case f.AddedLater && refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
+			omit("the server takes no token on their routes")
 		case refusal.Status == http.StatusForbidden && refusal.Native:
 			forbidden = append(forbidden, groupName(f))
 			reasons += fmt.Sprintf("\n  %s: %s", groupName(f), refusal.Remedy)

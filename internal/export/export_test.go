@@ -122,7 +122,7 @@ func TestLeavesOutOnlyWhatItNames(t *testing.T) {
 	}{
 		"old server": {behavior: emulator.Behavior{Missing: recent}, want: []string{"alert_rules:", "too old", "event_rules:", "plugin_assignments:", "role_profiles:", "too old"}},
 		"API key":    {useKey: true, want: []string{"alert_rules:", "an API key cannot read them", "event_rules:", "role_profiles:"}},
-		"asked":      {behavior: emulator.Behavior{PassiveProxy: true}, skip: []string{"alert_rules", "event_rules", "role_profiles"}, want: []string{"role_profiles:", "skipped as asked"}},
+		"asked":      {behavior: emulator.Behavior{PassiveProxy: true}, skip: []string{"alert_rules", "event_rules", "role_profiles"}, want: []string{"declarative_checks:", "takes no token", "role_profiles:", "skipped as asked"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

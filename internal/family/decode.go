@@ -132,6 +132,9 @@ func (a *Attribute) decodeMap(raw json.RawMessage) (attr.Value, error) {
 	}
 	entries := make(map[string]attr.Value, len(members))
 	for key, member := range members {
+		if absent(member) {
+			continue // as with an object's member, a null entry is one that was left out
+		}
 		entry, err := a.Element.decodeElement(member)
 		if err != nil {
 			return nil, err

@@ -20,6 +20,8 @@ type Traits struct {
 
 	// MayBeMissing families are on routes that some releases of ServiceRadar lack.
 	MayBeMissing bool `yaml:"may_be_missing"`
+	// AddedLater families are newer than accounts and -skip lists that are in use, so a refusal to read them fails no subcommand.
+	AddedLater bool `yaml:"added_later"`
 	// EmptyWhenUnauthenticated routes take a bad token as nobody, and answer as if nothing existed.
 	EmptyWhenUnauthenticated bool `yaml:"empty_when_unauthenticated"`
 	// Unique lists the sets of attributes that no two objects share.

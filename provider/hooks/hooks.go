@@ -24,6 +24,8 @@ type Hook struct {
 	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
 	// Placeholders gives export values to write in place of those of an object that the hook would refuse.
 	Placeholders func(object family.Record) family.Record
+	// Tidy takes out of an exported object what a configuration need not say.
+	Tidy func(object family.Record) family.Record
 	// Credentials tells export what to look for inside a JSON attribute.
 	Credentials *Credentials
 	// Matcher is the argument whose default matches nothing.
@@ -38,7 +40,7 @@ var byFamily = map[*family.Family]Hook{
 	families.AlertRule:               {Overlays: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder, Matcher: families.AlertRuleFields.Match.Attribute()},
 	families.AnsibleController:       {Overlays: stateless(controllerHook{})},
 	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
-	families.DeclarativeCheck:        {Overlays: checkOverlays, Fetch: fetchNothing},
+	families.DeclarativeCheck:        {Overlays: checkOverlays, Fetch: fetchNothing, Tidy: withoutDefaultHandles},
 	families.EventRule:               {Overlays: stateless(eventRuleHook{}), Matcher: families.EventRuleFields.Match.Attribute()},
 	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
@@ -56,6 +58,9 @@ func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record
 	}
 	if h.Fetch != nil && err == nil {
 		row = h.Fetch(ctx, store, row).Held(row, nil)
+	}
+	if h.Tidy != nil {
+		row = h.Tidy(row)
 	}
 	return row, source, object, err
 }

@@ -39,6 +39,8 @@ func newScene(t *testing.T, edits ...string) *scene {
 	s.repository = s.Insert(emulator.Repositories, emulator.Object{"name": private, "git_url": "https://git.example.com/a.git"})
 	s.Insert(emulator.AlertRules, emulator.Object{"name": private})
 	s.Insert(emulator.EventRules, emulator.Object{"name": private})
+	s.SeedChecks()
+	s.Evaluate(emulator.PackCheck, "device:"+private, "down")
 	s.Insert(emulator.PluginAssignments, emulator.Object{"agent_uid": "edge-1", "plugin_id": "http-probe", "plugin_package_id": s.Objects(emulator.PluginPackages)[0].Text("id")})
 	return s
 }

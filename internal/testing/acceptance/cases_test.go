@@ -78,6 +78,19 @@ func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
 			create: []string{named, `permissions = ["plugins.view"]`},
 			update: map[string]string{"description": "changed"},
 		},
+		families.DeclarativeCheck: {
+			// A check that is disabled never runs, and this one has no probe.
+			create: []string{
+				named, fmt.Sprintf("slug = %q", name), `state = "disabled"`, "alert_policy = { open_on_statuses = [] }",
+				fmt.Sprintf(`nodes = [
+					{ id = "devices", srql_query = { query = "in:devices hostname:%s.invalid" } },
+					{ id = "none", threshold_assert = { field = "count", crit = { op = ">", value = 0 } } },
+					{ id = "out", alert_output = {} },
+				]`, r.prefix),
+				`edges = [{ source = "devices", target = "none" }, { source = "none", target = "out" }]`,
+			},
+			update: map[string]string{"description": "changed"},
+		},
 		families.PluginAssignment: r.assignment(),
 	}[f]
 	return found, ok

@@ -121,7 +121,7 @@ func (c trial) named() bool { return c.FindBy[0] == "name" }
 
 // lookups finds the object with both data sources, and checks that they show the update.
 func (c trial) lookups() (config string, checks []resource.TestCheckFunc) {
-	key, found := family.ID, "data."+c.address()
+	key, found := c.Key, "data."+c.address()
 	if c.named() {
 		key = "name"
 	}
@@ -145,6 +145,9 @@ func (c trial) imports(config string) []resource.TestStep {
 		unverified = append(unverified, c.Material.Version())
 	}
 	byID := resource.TestStep{Config: config, ResourceName: c.address(), ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: unverified}
+	byID.ImportStateIdFunc = func(state *terraform.State) (string, error) {
+		return state.RootModule().Resources[c.address()].Primary.Attributes[c.Key], nil
+	}
 	if !c.named() {
 		return []resource.TestStep{byID}
 	}

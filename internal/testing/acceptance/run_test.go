@@ -106,7 +106,7 @@ func (r *run) remove(ctx context.Context, f *family.Family, row family.Record) e
 	}
 	write := func(operation *family.Operation) {
 		var written remote.Written
-		written, err = r.store.Write(ctx, f, operation, family.Call{ID: row.Text(family.ID), IfMatch: object.Text(family.ETag)})
+		written, err = r.store.Write(ctx, f, operation, family.Call{ID: f.KeyOf(row), IfMatch: object.Text(family.ETag)})
 		object = written.Object
 	}
 	if err == nil && object.Bool(f.Switch) {

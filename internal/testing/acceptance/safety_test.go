@@ -27,6 +27,10 @@ func TestSweepTakesOnlyItsOwn(t *testing.T) {
 			"name": name, "provider": "snmp", "auth_method": "community", "purpose": "snmp_monitoring", "target_query": "in:devices",
 			"scope_type": "agent", "scope_value": "edge-1", "secret_id": secret, "enabled": true,
 		})
+		server.Insert(emulator.Checks, emulator.Object{
+			"slug": name, "name": name, "nodes": []emulator.Object{{"id": "out", "kind": "alert_output"}},
+			"credential_bindings": []emulator.Object{{"slot": "gone", "credential_secret_id": secret}},
+		})
 		server.Insert(emulator.AlertRules, emulator.Object{"name": name})
 		server.Insert(emulator.PluginAssignments, emulator.Object{
 			"agent_uid": "edge-1", "plugin_id": "http-probe", "plugin_package_id": server.Objects(emulator.PluginPackages)[0].Text("id"),

@@ -21,6 +21,9 @@ import (
 
 // samples returns two valid values in Terraform's shape, the second of which is not the default. Each sets every member.
 func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.Attribute) (first, second any) {
+	if first, second = checkSamples(t, server, a); first != nil {
+		return first, second
+	}
 	limits := a.Limits
 	switch {
 	case a.References != "":
@@ -44,6 +47,8 @@ func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.
 	case a.Element != nil:
 		example := plain(a, a.Example).([]any)
 		return example[:1], example[1:]
+	case a.IsOpen() && !slices.Contains(limits.Accepts, family.JSONBoolean):
+		return 7, 8
 	case a.IsOpen():
 		return 7, false
 	case a.IsJSON():

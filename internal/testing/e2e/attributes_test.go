@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -48,7 +49,8 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 			changed[name] = set[name]
 		}
 		switch {
-		case a.Mode == family.Required || a.Replaces || f.Material != nil && name == f.Material.Name:
+		case a.Mode == family.Required || a.Replaces || f.Material != nil && name == f.Material.Name,
+			f == families.DeclarativeCheck && slices.Contains(keptInACheck, name):
 			unset[name], afterUnset[name] = changed[name], changed[name]
 		case a.Mode == family.LeftAlone || a.ServerFilled:
 			afterUnset[name] = changed[name]
@@ -115,6 +117,13 @@ func keyInState(state *terraform.State, f *family.Family, address string) string
 func onServerByKey(server *emulator.Server, f *family.Family, address string, want emulator.Object) resource.TestCheckFunc {
 	return func(state *terraform.State) error {
 		object, _ := server.Object(clitest.Collection(f), keyInState(state, f, address))
+		// A check's binding has fields of the server's own, and a null for the kind of credential that it is not.
+		bindings, _ := object["credential_bindings"].([]any)
+		for _, binding := range bindings {
+			maps.DeleteFunc(binding.(map[string]any), func(field string, value any) bool {
+				return value == nil || slices.Contains([]string{"id", "binding_kind", "inserted_at", "updated_at"}, field)
+			})
+		}
 		return clitest.Mismatch(object, want)
 	}
 }

@@ -26,8 +26,12 @@ func TestAnExportWithPasswordsIsAdoptedWithoutAWrite(t *testing.T) {
 		w.Env["TF_VAR_"+name[1]] = password
 	}
 	w.Write("owned.tf", "import {\nto = serviceradar_event_rule.packed\nid = \""+owned+"\"\n}\n"+`resource "serviceradar_event_rule" "packed" { name = "packed" }`)
-	// The one change is Terraform's own: it marks params as sensitive.
-	w.Apply().Succeeds("3 to import, 0 to add, 1 to change, 0 to destroy", "The value is unchanged", "Something else owns").WithoutValues("hunter2")
+	// The one change is Terraform's own: it marks params as sensitive. OpenTofu shows none.
+	plan := []string{"3 to import, 0 to add, 1 to change, 0 to destroy", "The value is unchanged"}
+	if clitest.IsOpenTofu() {
+		plan = []string{"3 to import, 0 to add, 0 to change, 0 to destroy"}
+	}
+	w.Apply().Succeeds(append(plan, "Something else owns")...).WithoutValues("hunter2")
 	w.Settled()
 	if writes := clitest.Writes(server); len(writes) > 0 {
 		t.Errorf("adopting sent %s %s", writes[0].Method, writes[0].Path)

@@ -97,6 +97,7 @@ func (d dice) populate(t *testing.T, server *emulator.Server, name string, seria
 	server.Insert(emulator.PluginAssignments, emulator.Object{
 		"agent_uid": name, "plugin_package_id": pick(d, server.Objects(emulator.PluginPackages)...)["id"], "params": params, "resources_override": d.document(1),
 	})
+	server.Insert(emulator.Checks, plainCheck(fmt.Sprint("check-", serial), name))
 	return len(families.All)
 }
 

@@ -26,7 +26,20 @@ func insertOneOfEach(server *emulator.Server) map[*family.Family]string {
 		"agent_uid": "edge-1", "plugin_package_id": server.Objects(emulator.PluginPackages)[1]["id"],
 		"params": emulator.Object{"url": "https://app.example.com", "api_key": "probe-material"},
 	})
+	ids[families.DeclarativeCheck] = server.Insert(emulator.Checks, plainCheck("fleet", "Fleet size"))
 	return ids
+}
+
+func plainCheck(slug, name string) emulator.Object {
+	return emulator.Object{
+		"slug": slug, "name": name, "state": "enabled",
+		"nodes": []emulator.Object{
+			{"id": "devices", "kind": "srql_query", "config": emulator.Object{"query": "in:devices"}},
+			{"id": "any", "kind": "threshold_assert", "config": emulator.Object{"field": "count", "crit": emulator.Object{"op": "<", "value": 1}}},
+			{"id": "out", "kind": "alert_output"},
+		},
+		"edges": []emulator.Object{{"id": "e1", "source": "devices", "target": "any"}, {"id": "e2", "source": "any", "target": "out"}},
+	}
 }
 
 func listBlock(f *family.Family, label string, lines ...string) string {
@@ -40,15 +53,16 @@ func TestQueryGeneratesAConfigurationThatOnlyImports(t *testing.T) {
 	ids := insertOneOfEach(server)
 	server.Insert(emulator.Secrets, emulator.Object{"name": "older", "provider": "snmp"})
 	server.Insert(emulator.AlertRules, emulator.Object{"name": "seeded", "managed": true})
+	server.SeedChecks()
 	w, query := clitest.NewWorkspace(t, server), ""
 	for _, f := range families.All {
 		query += listBlock(f, "all")
 	}
 	w.Configure("")
 	w.Write("all.tfquery.hcl", query)
-	listed := w.Run("query", "-generate-config-out=generated.tf").Succeeds("on call").WithoutValues("seeded", "Admin").Without("cut short")
+	listed := w.Run("query", "-generate-config-out=generated.tf").Succeeds("on call").WithoutValues("seeded", "Admin", emulator.PackCheck).Without("cut short")
 	for _, f := range families.All {
-		listed.Succeeds("id=" + ids[f])
+		listed.Succeeds(f.Key + "=" + ids[f])
 	}
 	w.Apply().Succeeds(fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy.", len(families.All)+1))
 	nothingWasWritten(t, server)

@@ -20,6 +20,7 @@ func TestExamples(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t, emulator.Options{Jobs: 50 * time.Millisecond, ProbeInterval: time.Hour})
 	server.Configure(func(b *emulator.Behavior) { b.Newer, b.NoRateLimits = true, true })
+	server.SeedChecks()
 	resources := modules(t, server, "resources/*/resource*.tf")
 	drawsNoWarning(t, resources.Apply().Succeeds())
 	resources.Settled()
@@ -122,7 +123,7 @@ func importing(t *testing.T, server *emulator.Server) (*clitest.Workspace, map[s
 	for _, f := range families.All {
 		for _, command := range importCommand.FindAllStringSubmatch(scripts[f.TypeName()], -1) {
 			for _, object := range server.Objects(clitest.Collection(f)) {
-				if command[2] == "name:"+object.Text(f.Attribute(f.FindBy[0]).Field) {
+				if command[2] == "name:"+object.Text(f.Attribute(f.FindBy[0]).Field) || command[3] == object.Text(f.Key) {
 					objects[f.TypeName()] = imported{command[1], object.Text("id")}
 				}
 			}
@@ -140,11 +141,12 @@ func testImportCommands(t *testing.T, server *emulator.Server) {
 		w, objects := importing(t, server)
 		for name, script := range examples(t, "resources/*/import.sh") {
 			commands := importCommand.FindAllStringSubmatch(script, -1)
-			if len(commands) != 2 {
-				t.Fatalf("import.sh of %s has %d commands, want one by UUID and one by name", name, len(commands))
+			if exampleUUID.MatchString(script) != (len(commands) == 2) {
+				t.Fatalf("import.sh of %s has %d commands, want one by UUID and one by name, or one by slug", name, len(commands))
 			}
-			id := exampleUUID.ReplaceAllString(commands[form][2]+commands[form][3], objects[name].id)
-			w.Write(name+".tf", fmt.Sprintf("import {\n  to = %s\n  id = %q\n}\n", commands[form][1], id))
+			command := commands[form%len(commands)]
+			id := exampleUUID.ReplaceAllString(command[2]+command[3], objects[name].id)
+			w.Write(name+".tf", fmt.Sprintf("import {\n  to = %s\n  id = %q\n}\n", command[1], id))
 		}
 		expectImports(t, w, objects)
 	}

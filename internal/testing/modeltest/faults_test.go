@@ -134,7 +134,7 @@ func (w *world) interferences(c *call, request *http.Request, aboutObject bool) 
 	edit := func() { w.personCutsIn(r, r.id()) }
 	if c.creates(request) && r.unrecorded == "" {
 		edit = func() {
-			for _, id := range w.strays(r.collection()) {
+			for _, id := range w.strays(r) {
 				w.personCutsIn(r, id)
 			}
 		}

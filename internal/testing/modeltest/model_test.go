@@ -10,7 +10,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
@@ -83,7 +82,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	for _, r := range w.resources {
 		r.config = maps.Clone(r.first)
 		for _, object := range server.Objects(r.collection()) {
-			w.preexisting[object.Text(family.ID)] = true
+			w.preexisting[object.Text(r.Key)] = true
 		}
 	}
 	server.Intercept(w.intercept)

@@ -7,7 +7,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-// serverWrites moves an object's tag as a probe, a sync or a rule test does.
+// serverWrites moves an object's tag as a probe, a sync, a rule test or an evaluation does.
 func (w *world) serverWrites(r *resource) {
 	if _, live := w.server.Object(r.collection(), r.id()); !live {
 		return
@@ -19,6 +19,8 @@ func (w *world) serverWrites(r *resource) {
 		w.server.Sync(r.id(), pick(w, []string{"ok", "error"}))
 	case emulator.Rules:
 		w.server.TestRule(r.id(), pick(w, []string{"success", "failed"}))
+	case emulator.Checks:
+		w.server.Evaluate(r.id(), "singleton", pick(w, []string{"healthy", "down"}))
 	default:
 		return
 	}

@@ -7,9 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 // The promises. The last keeps a provider that refuses everything from passing.
@@ -43,9 +40,9 @@ func (w *world) landed() map[string]int {
 }
 
 // strays are the objects that are neither the server's own nor accounted for by a resource.
-func (w *world) strays(collection emulator.Collection) (ids []string) {
-	for _, object := range w.server.Objects(collection) {
-		id := object.Text(family.ID)
+func (w *world) strays(of *resource) (ids []string) {
+	for _, object := range w.server.Objects(of.collection()) {
+		id := object.Text(of.Key)
 		if !w.preexisting[id] && !slices.ContainsFunc(w.resources, func(r *resource) bool { return r.id() == id || r.unrecorded == id }) {
 			ids = append(ids, id)
 		}
@@ -112,7 +109,7 @@ func (w *world) checkRefusal(r *resource, edited, failure string, stormy bool) {
 
 // checkObject follows every call. A failed create may leave an object only if it says so.
 func (w *world) checkObject(r *resource, failure string) {
-	for _, id := range w.strays(r.collection()) {
+	for _, id := range w.strays(r) {
 		admitted := strings.Contains(failure, "may have created") || strings.Contains(failure, fmt.Sprintf("id = %q", id))
 		if !admitted || r.state.exists() || r.unrecorded != "" {
 			w.broke(nothingLost, "%s %s is on the server and not in state. The provider said %q", r.Noun, id, failure)

@@ -38,7 +38,7 @@ type resource struct {
 	unrecorded string
 }
 
-func (r *resource) id() string { return r.state.text(family.ID) }
+func (r *resource) id() string { return r.state.text(r.Key) }
 
 func (r *resource) collection() emulator.Collection { return emulator.Collection(path.Base(r.Path)) }
 
@@ -64,6 +64,9 @@ func (w *world) newResources() (all []*resource) {
 		families.RoleProfile:       {fields: []string{nameField, "description"}, first: emulator.Object{"permissions": []string{"devices.view"}}},
 		families.PluginAssignment: {fields: []string{"interval_seconds", "timeout_seconds"}, first: emulator.Object{
 			"agent_uid": "edge-1", "plugin_package_id": approved.Text("id"), "params": `{"url":"https://probe.example.com"}`,
+		}},
+		families.DeclarativeCheck: {fields: []string{nameField, "description"}, first: emulator.Object{
+			"slug": "shop", "http": emulator.Object{"url": "https://shop.example.com", "agent_id": "edge-1"},
 		}},
 	}
 	for _, f := range families.All {

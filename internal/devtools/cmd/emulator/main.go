@@ -54,6 +54,7 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 		return err
 	}
 	defer server.Close()
+	server.SeedChecks()
 	script := exports(server)
 	if *envFile != "" {
 		if err := writeAtomically(*envFile, script); err != nil {

@@ -1,0 +1,4 @@
+import {
+  to = serviceradar_declarative_check.by_hand
+  id = "shop-certificate"
+}
