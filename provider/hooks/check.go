@@ -19,7 +19,7 @@ var check = families.DeclarativeCheckFields
 
 // checkOverlays are a check's parts. The graph is planned before anything reads it.
 func checkOverlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{checkShorthands{}, checkDocument{}, &checkAlerts{}}
+	return []lifecycle.Overlay{checkShorthands{}, checkDocument{}, checkFindings{}, &checkAlerts{}}
 }
 
 // checkDocument plans what the server would fill in, and what no update can do.

@@ -16,3 +16,6 @@ func TestParamsInsideArrays(t *testing.T) {
 		t.Errorf("%s differs from %s", x, y)
 	}
 }
+
+// CheckFindings is for the same tests.
+type CheckFindings = checkFindings

@@ -70,6 +70,7 @@ func testProvider(t *testing.T, server *emulator.Server) {
 }
 
 func testDataSources(t *testing.T, server *emulator.Server) {
+	server.Evaluate("shop", "singleton", "healthy")
 	// A filter that matches nothing would show as an empty output.
 	modules(t, server, "data-sources/*/*.tf").Apply().Succeeds().Without("= []", "= {}", "([])", "(null)")
 }

@@ -129,6 +129,7 @@ func drawsNoWarning(t *testing.T, result clitest.Result) {
 func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
+	server.ApproveRunner()
 	plan := func(t *testing.T, config string) clitest.Result {
 		t.Parallel()
 		w := clitest.NewWorkspace(t, server)

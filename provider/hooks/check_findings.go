@@ -1,0 +1,84 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/checklint"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// checkFindings says when ServiceRadar would refuse a check, or would store it and not run it as written.
+type checkFindings struct{ lifecycle.Base }
+
+// Validate applies the server's structural rules to the graph, or to the one that a shorthand stands for.
+func (checkFindings) Validate(c *lifecycle.Change) {
+	expanded := &lifecycle.Change{Parts: c.Parts, Config: c.Config, Planned: maps.Clone(c.Config)}
+	checkShorthands{}.Plan(context.Background(), expanded)
+	for _, finding := range checklint.Structure(expanded.Planned) {
+		c.Diags.AddAttributeError(asWritten(c.Config, finding.Path), finding.Summary, finding.Detail)
+	}
+}
+
+// Review reports on a check that is created or changed. A replacement is reviewed as the create that it is.
+func (checkFindings) Review(ctx context.Context, c *lifecycle.Change) {
+	if c.Destroys() || c.Updates() && (len(c.Changed) == 0 || len(c.Forcing) > 0) {
+		return
+	}
+	for _, finding := range checklint.Structure(c.Planned) {
+		c.Diags.AddAttributeError(asWritten(c.Config, finding.Path), finding.Summary, finding.Detail)
+	}
+	if c.Diags.HasError() {
+		return
+	}
+	// Whatever the server stores is only warned of, so that any check can be imported, edited and copied to another server.
+	for _, finding := range checklint.Behavior(c.Planned) {
+		// Terraform shows only the first of several warnings that have one summary.
+		c.Diags.AddAttributeWarning(asWritten(c.Config, finding.Path), fmt.Sprintf("%s (%s)", finding.Summary, c.Subject(c.Planned)), finding.Detail)
+	}
+	reviewDependencies(ctx, c)
+}
+
+// reviewDependencies warns of agents that the plan newly names, and of probes that nothing could run.
+func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
+	needs, had := checklint.DependenciesOf(c.Planned), checklint.DependenciesOf(c.Prior)
+	for _, agent := range needs.Agents {
+		if !slices.ContainsFunc(had.Agents, func(old checklint.AgentReference) bool { return old.UID == agent.UID }) {
+			warnOfUnknownAgent(ctx, c, asWritten(c.Config, agent.Path), agent.UID)
+		}
+	}
+	if len(needs.Probes) == 0 {
+		return
+	}
+	packages, listed := listOnce(c.Store, "runner packages", func() ([]api.PluginPackage, error) { return Packages(ctx, c.Store, checklint.RunnerPlugin) })
+	if !listed || slices.ContainsFunc(packages, func(p api.PluginPackage) bool { return p.Status == api.PluginPackageStatusApproved }) {
+		return
+	}
+	c.Diags.AddAttributeWarning(asWritten(c.Config, needs.Probes[0]), "The check runner is not approved", fmt.Sprintf(
+		"Agents run probes through the plugin %s, and the server has no approved package of it. ServiceRadar accepts the check, and never runs "+
+			"its probes. Import and approve the package in ServiceRadar.", checklint.RunnerPlugin))
+}
+
+// asWritten moves a path inside the graph that a shorthand plans to the shorthand's argument of the same name, or else
+// to the shorthand.
+func asWritten(config family.Record, at path.Path) path.Path {
+	name, steps := shorthandIn(config), at.Steps()
+	if root := steps[0].String(); name == "" || !family.Null(config[root]) || root != check.Nodes.Name() && root != check.Edges.Name() {
+		return at
+	}
+	const keyStep = 3 // nodes[i].<kind>.<key>
+	if len(steps) <= keyStep || !family.RecordOf(config[name]).Has(steps[keyStep].String()) {
+		return path.Root(name)
+	}
+	moved := path.Root(name).AtName(steps[keyStep].String())
+	if header, isEntry := steps[len(steps)-1].(path.PathStepElementKeyString); isEntry {
+		return moved.AtMapKey(string(header))
+	}
+	return moved
+}

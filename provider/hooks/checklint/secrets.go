@@ -1,0 +1,84 @@
+package checklint
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// What the server's secret guard looks for.
+var (
+	secretKeys = strings.Fields(`password encrypted_password secret client_secret secret_key secret_payload encrypted_secret_payload
+		token api_token access_token refresh_token bearer_token auth_token api_key private_key ssh_private_key access_key access_key_id
+		secret_access_key session_token credentials_encrypted credential_secret_id credential_rule_id`)
+	secretHeaders     = []string{"authorization", "proxy-authorization", "x-api-key", "api-key", "x-auth-token"}
+	secretHeaderValue = regexp.MustCompile(`(?i)^\s*(bearer|basic|token|apikey|digest|aws4-hmac-sha256)\s+\S`)
+	secretTexts       = []struct {
+		what    string
+		pattern *regexp.Regexp
+	}{
+		{"a private key", regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----`)},
+		{"an authorization header", regexp.MustCompile(`(?i)authorization:\s*(bearer|basic|token|apikey|digest)\s+\S`)},
+		{"a URL with a user name or password", regexp.MustCompile(`(?i)^\s*(https?|rtsps?)://[^/?#@\s]+@`)},
+	}
+)
+
+const useASlot = " Keep a credential in a serviceradar_network_credential_secret, and give it to the probe through credential_slot and " +
+	"credential_bindings, or through credential_secret_id in the http shorthand."
+
+func (c *check) secrets() {
+	for _, name := range families.DeclarativeCheck.Writable() {
+		argument := c.argument(name)
+		argument.attribute.Walk(argument.path, argument.held, func(at path.Path, a *family.Attribute, held attr.Value) {
+			v := value{at, a, held}
+			for key, entry := range v.entries() {
+				c.secretEntry(entry, a.Name, key, entry.text())
+			}
+			if _, isString := held.(types.String); isString {
+				c.secretsIn(v, a.Name, v.sent())
+			}
+		})
+	}
+}
+
+// secretsIn searches decoded JSON, which stands under the given key.
+func (c *check) secretsIn(at value, under string, document any) {
+	switch held := document.(type) {
+	case string:
+		for _, secret := range secretTexts {
+			if secret.pattern.MatchString(held) {
+				c.refuse(at, "Secret in a check", "This value holds "+secret.what+", which ServiceRadar refuses to store in a check."+useASlot)
+				return
+			}
+		}
+	case []any:
+		for _, item := range held {
+			c.secretsIn(at, "", item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(held)) {
+			text, _ := held[key].(string)
+			c.secretEntry(at, under, key, text)
+			c.secretsIn(at, key, held[key])
+		}
+	}
+}
+
+func (c *check) secretEntry(at value, under, key, text string) {
+	switch lower := strings.ToLower(key); {
+	case slices.Contains(secretKeys, lower):
+		c.refuse(at, fmt.Sprintf("Key %q is refused as a secret", key), "ServiceRadar refuses this key anywhere in a check, whatever it holds. Use another name."+useASlot)
+	case under != request.Headers.Name():
+	case slices.Contains(secretHeaders, lower) && strings.TrimSpace(text) != "", secretHeaderValue.MatchString(text):
+		c.refuse(at, fmt.Sprintf("Secret in header %q", key), "ServiceRadar refuses a header that looks like a credential, even with a placeholder for its value."+useASlot)
+	}
+}
