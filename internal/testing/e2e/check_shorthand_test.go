@@ -20,6 +20,7 @@ func checkBlock(label string, lines ...string) string {
 func TestAShorthandPlansTheRealGraph(t *testing.T) {
 	t.Parallel()
 	w := newLiveWorkspace(t)
+	w.server.ApproveRunner()
 	shop := func(arguments string) string {
 		return clitest.Secret("test") + checkBlock("shop", `http = { url = "https://shop.example.com", agent_id = "edge-1", `+arguments+` }`) +
 			checkBlock("ssh", `tcp = { host = "{{target.ip}}", port = 22 }`, `target_binding = { mode = "srql_devices", scope_query = "in:devices" }`) +

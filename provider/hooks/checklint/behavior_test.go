@@ -56,10 +56,10 @@ func TestBehavior(t *testing.T) {
 	}
 	bound := `{"slot":"s","credential_secret_id":` + someID + `}`
 	run(t, lint, []row{
-		{get(`"body":"{{inputs.y}} ${inputs.z}"`, inputX), `W body: undeclared input "y"; E body: undeclared input "z"`},
+		{get(`"body":"{{inputs.y}} ${inputs.z}"`, inputX), `W body: undeclared input "y"; W body: undeclared input "z"`},
 		{get(`"body":"{{inputs.x}}"`, `"inputs":[{"key":"x","type":"string"}]`), "W body: has no value"},
-		{get(`"body":"{{target.ip}} ${target.zone}"`), `W body: no field "ip"; E body: no field "zone"`},
-		{get(`"body":"{{target.tags.a}} {{target.name}}"`, devices), "W body: tags; E body: name"},
+		{get(`"body":"{{target.ip}} ${target.zone}"`), `W body: no field "ip"; W body: no field "zone"`},
+		{get(`"body":"{{target.tags.a}} {{target.name}}"`, devices), "W body: tags; W body: name"},
 		{chain(`p srql_query {"query":"in:x {{target.tags.a}} {{target.url}}"}`, decide, devices), `W query: no field "url"`},
 		{probe("http_request", `"url":"{{target.url}}"`), "W url: sets no url"},
 		{probe("tcp_connect", `"host":"${target.ip}","port":1`, devices), "W host: host name"},
@@ -74,7 +74,7 @@ func TestBehavior(t *testing.T) {
 		{get(`"timeout_ms":"5s"`), "W timeout_ms: not a number"},
 
 		{get(`"credential_slot":"s"`, `"credential_slots":[{"slot":"s","required":false}]`), "W credential_slot: not bound"},
-		{chain(port, slow, `"credential_bindings":[`+bound+`]`), "W credential_bindings: undeclared slot"},
+		{chain(port, slow, `"credential_bindings":[`+bound+`]`), "E credential_bindings: undeclared slot"},
 		{chain(port, slow, `"credential_slots":[{"slot":"s"}],"credential_bindings":[`+bound+`,{"slot":"s","credential_rule_id":`+someID+`}]`), "W credential_bindings: twice"},
 		{policy(`"window_seconds":90`), "W window_seconds: multiple of 60"},
 		{policy(`"window_seconds":59,"priority":101,"cooldown_seconds":-1,"renotify_seconds":604801,"threshold":0`), "W priority: range; W threshold: range; W window_seconds: range; W cooldown_seconds: range; W renotify_seconds: range"},
