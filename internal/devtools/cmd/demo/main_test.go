@@ -76,7 +76,7 @@ func TestDemoRunsToItsEnd(t *testing.T) {
 	t.Parallel()
 	v := newViewer(t)
 	output := v.Exec(v.demo, clitest.CLI(), clitest.Binary()).
-		Succeeds(`"skip_verify" -> "verify"`, "6 to import", "6 destroyed", "==> Done").WithoutValues("example-token").Output
+		Succeeds(`"skip_verify" -> "verify"`, "7 to import", "7 destroyed", "==> Done").WithoutValues("example-token").Output
 	if !strings.Contains(clitest.ProjectFile(t, "internal/devtools/cmd/demo/tour.go"), `"example-token-`) {
 		t.Error("the demo's tokens were renamed, so the check that none is printed could never fail")
 	}
