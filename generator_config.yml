@@ -243,6 +243,59 @@ families:
       schema_version: {omit: true}
       instance_rollup: {omit: true} # serviceradar_declarative_check_status has it
 
+  user:
+    plural: users
+    noun: user
+    may_be_missing: true
+    added_later: true
+    operations:
+      list: listUsers
+      create: createUser
+      read: getUser
+      update: updateUser
+      enable: reactivateUser
+      disable: deactivateUser
+    unique: [[email]]
+    list_limit: 100000
+    absent: *unexplained
+    switch: active
+    switch_on_when: {attribute: status, one_of: [active]}
+    destroy_warning: Its address stays taken. To bring the user back, import it.
+    fields:
+      email: {ignore_case: true}
+      display_name: {left_alone: true}
+      role: {left_alone: true}
+      role_profile_id: {left_alone: true, references: role_profile}
+      local_login_enabled: {own_route: true}
+
+  authorization_settings:
+    noun: authorization settings
+    may_be_missing: true
+    added_later: true
+    operations:
+      read: getAuthorizationSettings
+      update: updateAuthorizationSettings
+    put_merges: true
+    destroy_warning: A reset could lock everyone out. To have the defaults back, apply them first.
+    fields:
+      role_mappings.role_profile_id: {references: role_profile}
+
+  edge_site:
+    plural: edge_sites
+    noun: edge site
+    may_be_missing: true
+    added_later: true
+    operations:
+      list: listEdgeSites
+      create: createEdgeSite
+      read: getEdgeSite
+      delete: deleteEdgeSite
+    unique: [[slug]]
+    find_by: [name, slug]
+    destroy_warning: Its leaf server goes too, and a new site needs a new bundle installed.
+    fields:
+      slug: {server_filled: true}
+
 # Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
 views:
   ansible_repository_sync: AnsibleRepositorySync

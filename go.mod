@@ -36,6 +36,8 @@ require (
 	golang.org/x/tools v0.53.0
 )
 
+require github.com/golang-jwt/jwt/v5 v5.3.1
+
 require (
 	cloud.google.com/go v0.123.0 // indirect
 	github.com/BurntSushi/toml v1.2.1 // indirect

@@ -46,6 +46,8 @@ tags:
   - {name: event rules, description: *json-api}
   - {name: role profiles}
   - {name: plugins}
+  - {name: users}
+  - {name: edge sites, description: The account also needs the base role admin.}
   - name: checks
     description: Plain JSON. With queries, these routes share a limit of 120 requests a minute from one address.
   - {name: server}
@@ -935,6 +937,181 @@ paths:
         "204": {description: Deleted.}
         <<: *refusals
         "429": {$ref: "#/components/responses/RateLimited"}
+  /api/admin/users:
+    get:
+      operationId: listUsers
+      tags: [users]
+      summary: List users, newest first
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      parameters:
+        - {name: limit, in: query, description: The most rows to return. It has no cap., schema: {type: integer, minimum: 1, default: 100}}
+        - {name: role, in: query, description: Exact match. An unknown value is ignored., schema: {type: string}}
+        - {name: status, in: query, description: Exact match. An unknown value is ignored., schema: {type: string}}
+      responses:
+        "200":
+          description: Up to `limit` users. There is no paging, and nothing says that rows were left out.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/User"}}}}
+        <<: *refusals
+    post:
+      operationId: createUser
+      tags: [users]
+      summary: Create a user
+      description: >-
+        Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/UserCreate"}}}
+      responses:
+        "201":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        <<: *refusals
+  /api/admin/users/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getUser
+      tags: [users]
+      summary: Read a user
+      description: >-
+        An unknown ID gets 422 (inferred).
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        <<: *refusals
+    patch:
+      operationId: updateUser
+      tags: [users]
+      summary: Change a user
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/UserUpdate"}}}
+      responses:
+        "200":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        <<: *refusals
+  /api/admin/users/{id}/deactivate:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: deactivateUser
+      tags: [users]
+      summary: Deactivate a user
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        <<: *refusals
+  /api/admin/users/{id}/reactivate:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: reactivateUser
+      tags: [users]
+      summary: Reactivate a user
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        <<: *refusals
+  /api/admin/users/{id}/local-login:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: setUserLocalLogin
+      tags: [users]
+      summary: Allow or forbid a user's sign-in by password
+      description: >-
+        Only newer servers have it. Any body but `enabled` = true turns it off.
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/UserLocalLogin"}}}
+      responses:
+        "200":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        <<: *refusals
+  /api/admin/authorization-settings:
+    get:
+      operationId: getAuthorizationSettings
+      tags: [users]
+      summary: Read the roles that SSO gives
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: The settings.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AuthorizationSettings"}}}
+        <<: *refusals
+    put:
+      operationId: updateAuthorizationSettings
+      tags: [users]
+      summary: Change the settings that the body holds
+      x-permission: settings.auth.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/AuthorizationSettingsUpdate"}}}
+      responses:
+        "200":
+          description: The settings.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AuthorizationSettings"}}}
+        <<: *refusals
+  /api/admin/edge-sites:
+    get:
+      operationId: listEdgeSites
+      tags: [edge sites]
+      summary: List edge sites, newest first
+      x-permission: settings.edge.manage
+      responses:
+        "200":
+          description: Every site.
+          content: {application/json: {schema: {$ref: "#/components/schemas/EdgeSiteList"}}}
+        <<: *refusals
+    post:
+      operationId: createEdgeSite
+      tags: [edge sites]
+      summary: Create an edge site
+      x-permission: settings.edge.manage
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/EdgeSiteCreate"}}}
+      responses:
+        "201":
+          description: The site.
+          content: {application/json: {schema: {$ref: "#/components/schemas/EdgeSiteDocument"}}}
+        <<: *refusals
+  /api/admin/edge-sites/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getEdgeSite
+      tags: [edge sites]
+      summary: Read an edge site
+      x-permission: settings.edge.manage
+      responses:
+        "200":
+          description: The site.
+          content: {application/json: {schema: {$ref: "#/components/schemas/EdgeSiteDocument"}}}
+        <<: *refusals
+    delete:
+      operationId: deleteEdgeSite
+      tags: [edge sites]
+      summary: Delete an edge site and its leaf server
+      x-permission: settings.edge.manage
+      responses:
+        "204": {description: Deleted.}
+        <<: *refusals
   /api/srql/catalog:
     get:
       operationId: getQueryCatalog
@@ -2507,3 +2684,116 @@ components:
             down: *check-verdict
             unknown: *check-verdict
         summary_template: {type: string, nullable: true, description: "The verdict in words, in which `verdict` and `status` are placeholders."}
+
+    UserUpdate:
+      type: object
+      description: Null and empty text are ignored, so nothing here can be cleared.
+      properties: &user-fields
+        display_name: {type: string, nullable: true, description: What people call the user. The API cannot clear it.}
+        role: &base-role {type: string, enum: [viewer, helpdesk, operator, admin], description: The base role. A new user's is `viewer`.}
+        role_profile_id: {type: string, format: uuid, nullable: true, description: The user's role profile. The API cannot clear it.}
+    UserCreate:
+      type: object
+      required: [email]
+      properties:
+        <<: *user-fields
+        email: &user-email
+          type: string
+          pattern: ^[^\s]+@[^\s]+$
+          x-rule: an address with an `@` and no white space
+          description: The address, which is compared without case.
+          example: on-call@example.com
+        password: {type: string, format: password, writeOnly: true, minLength: 12, description: The first password.}
+    UserLocalLogin:
+      type: object
+      required: [enabled]
+      properties: {enabled: {type: boolean}}
+    User:
+      type: object
+      description: >-
+        An account. **One that is made through the API can never sign in by SSO, and blocks its address for good.**
+        Import an SSO user after their first sign-in instead. The API has no delete, so a destroy deactivates.
+      required: [id, email, role, status, has_password, has_external_id, inserted_at, updated_at]
+      properties:
+        <<: *user-fields
+        id: *id
+        email: *user-email
+        status: {type: string, enum: [active, inactive], description: Whether the user may sign in.}
+        local_login_enabled:
+          {type: boolean, description: Whether a password works while SSO is on. It is true for a new user. Only newer servers have it.}
+        has_password: {type: boolean, description: Whether the user has a password.}
+        has_external_id: {type: boolean, description: "Whether SSO made the account, and so rewrites its role, name and profile at each sign-in."}
+        last_auth_method: {type: string, nullable: true, description: "How the user last signed in, such as `password`, `oidc` or `saml`."}
+        confirmed_at: {type: string, format: date-time, nullable: true, description: When the address was confirmed.}
+        last_login_at: {type: string, format: date-time, nullable: true, description: When the user last signed in.}
+        authenticated_at: {type: string, format: date-time, nullable: true, description: When the user last proved who they are.}
+        inserted_at: *inserted-at
+        updated_at: *updated-at
+
+    AuthorizationSettingsUpdate:
+      type: object
+      description: A key that is absent or null keeps its value.
+      properties:
+        default_role: &default-role {<<: *base-role, default: viewer, description: The role of an SSO user whom no mapping matches.}
+        role_mappings: &role-mappings
+          type: array
+          default: []
+          description: What SSO users get, in order. Newer servers count every mapping that matches, and older ones the first.
+          items: {$ref: "#/components/schemas/RoleMapping"}
+    AuthorizationSettings:
+      type: object
+      description: >-
+        The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its
+        defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new
+        until auto-provisioning is on.
+      required: [default_role, role_mappings]
+      properties: {default_role: *default-role, role_mappings: *role-mappings}
+    RoleMapping:
+      type: object
+      required: [source, value]
+      properties:
+        source: {type: string, enum: [groups, email_domain, email, claim], description: What is compared with `value`.}
+        value: {type: string, description: It is compared exactly. A domain matches no subdomain., example: network-operators}
+        claim: {type: string, nullable: true, description: "The claim to read, which `claim` needs and `groups` may have."}
+        role: {type: string, nullable: true, enum: [viewer, helpdesk, operator, admin, null], description: The base role to give.}
+        role_profile_id: {type: string, format: uuid, nullable: true, description: The role profile to give. Older servers refuse it.}
+        user_group_id: {type: string, format: uuid, nullable: true, description: The user group to join. Older servers refuse it.}
+
+    EdgeSiteCreate:
+      type: object
+      required: [name]
+      properties: &site-fields
+        name: {type: string, description: What people call the site. Two sites may have the same., example: Branch office}
+        slug:
+          type: string
+          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+          x-rule: lower-case letters, digits and inner hyphens
+          description: The site's unique short name.
+          example: branch-office
+    EdgeSite:
+      type: object
+      description: A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched.
+      required: [id, name, slug, status, inserted_at]
+      properties:
+        <<: *site-fields
+        id: *id
+        status: {type: string, enum: [pending, active, offline], description: Whether the site has connected.}
+        nats_leaf_url: {type: string, nullable: true, description: Where the site's agents reach its leaf server.}
+        leaf_server:
+          type: object
+          nullable: true
+          description: The leaf server, with its `status` and addresses.
+          properties:
+            status: {type: string, enum: [pending, provisioned, connected, disconnected]}
+            upstream_url: {type: string, nullable: true}
+            local_listen: {type: string, nullable: true}
+            client_url: {type: string, nullable: true}
+        inserted_at: *inserted-at
+    EdgeSiteDocument:
+      type: object
+      required: [data]
+      properties: {data: {$ref: "#/components/schemas/EdgeSite"}}
+    EdgeSiteList:
+      type: object
+      required: [data]
+      properties: {data: {type: array, items: {$ref: "#/components/schemas/EdgeSite"}}}

@@ -52,6 +52,10 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 		}
 	}
 
+	if f.SwitchOnWhen != nil {
+		guards = append(guards, guard.SwitchRoutes{})
+	}
+
 	// The hook goes before the secret, which adds material to the writes as the hook left them. The writer goes after
 	// it, since a tag vouches for state as all the others left it.
 	p.Overlays = append(guards, creator)
@@ -71,6 +75,9 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 		if f.Rotate != nil {
 			p.Overlays = append(p.Overlays, &secret.OutsideRotation{Trait: m})
 		}
+	}
+	for _, first := range f.FirstSecrets {
+		p.Overlays = append(p.Overlays, secret.First{FirstSecret: first})
 	}
 	p.Overlays = append(p.Overlays, writer, advice.Remedies{})
 	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)

@@ -110,6 +110,54 @@ func (e AnsibleRepositorySyncRequestSchedulingStatus) Valid() bool {
 	}
 }
 
+// Defines values for AuthorizationSettingsDefaultRole.
+const (
+	AuthorizationSettingsDefaultRoleAdmin    AuthorizationSettingsDefaultRole = "admin"
+	AuthorizationSettingsDefaultRoleHelpdesk AuthorizationSettingsDefaultRole = "helpdesk"
+	AuthorizationSettingsDefaultRoleOperator AuthorizationSettingsDefaultRole = "operator"
+	AuthorizationSettingsDefaultRoleViewer   AuthorizationSettingsDefaultRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the AuthorizationSettingsDefaultRole enum.
+func (e AuthorizationSettingsDefaultRole) Valid() bool {
+	switch e {
+	case AuthorizationSettingsDefaultRoleAdmin:
+		return true
+	case AuthorizationSettingsDefaultRoleHelpdesk:
+		return true
+	case AuthorizationSettingsDefaultRoleOperator:
+		return true
+	case AuthorizationSettingsDefaultRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for AuthorizationSettingsUpdateDefaultRole.
+const (
+	AuthorizationSettingsUpdateDefaultRoleAdmin    AuthorizationSettingsUpdateDefaultRole = "admin"
+	AuthorizationSettingsUpdateDefaultRoleHelpdesk AuthorizationSettingsUpdateDefaultRole = "helpdesk"
+	AuthorizationSettingsUpdateDefaultRoleOperator AuthorizationSettingsUpdateDefaultRole = "operator"
+	AuthorizationSettingsUpdateDefaultRoleViewer   AuthorizationSettingsUpdateDefaultRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the AuthorizationSettingsUpdateDefaultRole enum.
+func (e AuthorizationSettingsUpdateDefaultRole) Valid() bool {
+	switch e {
+	case AuthorizationSettingsUpdateDefaultRoleAdmin:
+		return true
+	case AuthorizationSettingsUpdateDefaultRoleHelpdesk:
+		return true
+	case AuthorizationSettingsUpdateDefaultRoleOperator:
+		return true
+	case AuthorizationSettingsUpdateDefaultRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for CheckAlertOutputNodeKind.
 const (
 	CheckAlertOutputNodeKindAlertOutput CheckAlertOutputNodeKind = "alert_output"
@@ -1025,6 +1073,51 @@ func (e DeletedStatus) Valid() bool {
 	}
 }
 
+// Defines values for EdgeSiteLeafServerStatus.
+const (
+	EdgeSiteLeafServerStatusConnected    EdgeSiteLeafServerStatus = "connected"
+	EdgeSiteLeafServerStatusDisconnected EdgeSiteLeafServerStatus = "disconnected"
+	EdgeSiteLeafServerStatusPending      EdgeSiteLeafServerStatus = "pending"
+	EdgeSiteLeafServerStatusProvisioned  EdgeSiteLeafServerStatus = "provisioned"
+)
+
+// Valid indicates whether the value is a known member of the EdgeSiteLeafServerStatus enum.
+func (e EdgeSiteLeafServerStatus) Valid() bool {
+	switch e {
+	case EdgeSiteLeafServerStatusConnected:
+		return true
+	case EdgeSiteLeafServerStatusDisconnected:
+		return true
+	case EdgeSiteLeafServerStatusPending:
+		return true
+	case EdgeSiteLeafServerStatusProvisioned:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for EdgeSiteStatus.
+const (
+	EdgeSiteStatusActive  EdgeSiteStatus = "active"
+	EdgeSiteStatusOffline EdgeSiteStatus = "offline"
+	EdgeSiteStatusPending EdgeSiteStatus = "pending"
+)
+
+// Valid indicates whether the value is a known member of the EdgeSiteStatus enum.
+func (e EdgeSiteStatus) Valid() bool {
+	switch e {
+	case EdgeSiteStatusActive:
+		return true
+	case EdgeSiteStatusOffline:
+		return true
+	case EdgeSiteStatusPending:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for EventRuleAttributesSourceType.
 const (
 	EventRuleAttributesSourceTypeLog    EventRuleAttributesSourceType = "log"
@@ -1139,6 +1232,57 @@ func (e PluginPackageStatus) Valid() bool {
 	}
 }
 
+// Defines values for RoleMappingRole.
+const (
+	RoleMappingRoleAdmin       RoleMappingRole = "admin"
+	RoleMappingRoleHelpdesk    RoleMappingRole = "helpdesk"
+	RoleMappingRoleLessThannil RoleMappingRole = "<nil>"
+	RoleMappingRoleOperator    RoleMappingRole = "operator"
+	RoleMappingRoleViewer      RoleMappingRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the RoleMappingRole enum.
+func (e RoleMappingRole) Valid() bool {
+	switch e {
+	case RoleMappingRoleAdmin:
+		return true
+	case RoleMappingRoleHelpdesk:
+		return true
+	case RoleMappingRoleLessThannil:
+		return true
+	case RoleMappingRoleOperator:
+		return true
+	case RoleMappingRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RoleMappingSource.
+const (
+	RoleMappingSourceClaim       RoleMappingSource = "claim"
+	RoleMappingSourceEmail       RoleMappingSource = "email"
+	RoleMappingSourceEmailDomain RoleMappingSource = "email_domain"
+	RoleMappingSourceGroups      RoleMappingSource = "groups"
+)
+
+// Valid indicates whether the value is a known member of the RoleMappingSource enum.
+func (e RoleMappingSource) Valid() bool {
+	switch e {
+	case RoleMappingSourceClaim:
+		return true
+	case RoleMappingSourceEmail:
+		return true
+	case RoleMappingSourceEmailDomain:
+		return true
+	case RoleMappingSourceGroups:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for RoleProfileSystemName.
 const (
 	RoleProfileSystemNameAdmin       RoleProfileSystemName = "admin"
@@ -1202,6 +1346,96 @@ func (e SyncStatus) Valid() bool {
 	case SyncStatusOk:
 		return true
 	case SyncStatusPending:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for UserRole.
+const (
+	UserRoleAdmin    UserRole = "admin"
+	UserRoleHelpdesk UserRole = "helpdesk"
+	UserRoleOperator UserRole = "operator"
+	UserRoleViewer   UserRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the UserRole enum.
+func (e UserRole) Valid() bool {
+	switch e {
+	case UserRoleAdmin:
+		return true
+	case UserRoleHelpdesk:
+		return true
+	case UserRoleOperator:
+		return true
+	case UserRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for UserStatus.
+const (
+	UserStatusActive   UserStatus = "active"
+	UserStatusInactive UserStatus = "inactive"
+)
+
+// Valid indicates whether the value is a known member of the UserStatus enum.
+func (e UserStatus) Valid() bool {
+	switch e {
+	case UserStatusActive:
+		return true
+	case UserStatusInactive:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for UserCreateRole.
+const (
+	UserCreateRoleAdmin    UserCreateRole = "admin"
+	UserCreateRoleHelpdesk UserCreateRole = "helpdesk"
+	UserCreateRoleOperator UserCreateRole = "operator"
+	UserCreateRoleViewer   UserCreateRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the UserCreateRole enum.
+func (e UserCreateRole) Valid() bool {
+	switch e {
+	case UserCreateRoleAdmin:
+		return true
+	case UserCreateRoleHelpdesk:
+		return true
+	case UserCreateRoleOperator:
+		return true
+	case UserCreateRoleViewer:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for UserUpdateRole.
+const (
+	UserUpdateRoleAdmin    UserUpdateRole = "admin"
+	UserUpdateRoleHelpdesk UserUpdateRole = "helpdesk"
+	UserUpdateRoleOperator UserUpdateRole = "operator"
+	UserUpdateRoleViewer   UserUpdateRole = "viewer"
+)
+
+// Valid indicates whether the value is a known member of the UserUpdateRole enum.
+func (e UserUpdateRole) Valid() bool {
+	switch e {
+	case UserUpdateRoleAdmin:
+		return true
+	case UserUpdateRoleHelpdesk:
+		return true
+	case UserUpdateRoleOperator:
+		return true
+	case UserUpdateRoleViewer:
 		return true
 	default:
 		return false
@@ -1822,6 +2056,30 @@ type AnsibleRepositoryUpdate struct {
 	// SyncIntervalSeconds Seconds between syncs. An edit takes effect at the next one.
 	SyncIntervalSeconds *int64 `json:"sync_interval_seconds,omitempty"`
 }
+
+// AuthorizationSettings The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new until auto-provisioning is on.
+type AuthorizationSettings struct {
+	// DefaultRole The role of an SSO user whom no mapping matches.
+	DefaultRole AuthorizationSettingsDefaultRole `json:"default_role"`
+
+	// RoleMappings What SSO users get, in order. Newer servers count every mapping that matches, and older ones the first.
+	RoleMappings []RoleMapping `json:"role_mappings"`
+}
+
+// AuthorizationSettingsDefaultRole The role of an SSO user whom no mapping matches.
+type AuthorizationSettingsDefaultRole string
+
+// AuthorizationSettingsUpdate A key that is absent or null keeps its value.
+type AuthorizationSettingsUpdate struct {
+	// DefaultRole The role of an SSO user whom no mapping matches.
+	DefaultRole *AuthorizationSettingsUpdateDefaultRole `json:"default_role,omitempty"`
+
+	// RoleMappings What SSO users get, in order. Newer servers count every mapping that matches, and older ones the first.
+	RoleMappings *[]RoleMapping `json:"role_mappings,omitempty"`
+}
+
+// AuthorizationSettingsUpdateDefaultRole The role of an SSO user whom no mapping matches.
+type AuthorizationSettingsUpdateDefaultRole string
 
 // CheckAlertOutput Makes the verdict that comes in the check's. With several outputs the worst wins.
 type CheckAlertOutput struct {
@@ -3642,6 +3900,69 @@ type Deleted struct {
 // DeletedStatus defines model for Deleted.Status.
 type DeletedStatus string
 
+// EdgeSite A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched.
+type EdgeSite struct {
+	// Id The object's UUID.
+	Id string `json:"id"`
+
+	// InsertedAt When the object was created.
+	InsertedAt string `json:"inserted_at"`
+
+	// LeafServer The leaf server, with its `status` and addresses.
+	LeafServer nullable.Nullable[struct {
+		ClientUrl   nullable.Nullable[string] `json:"client_url,omitempty"`
+		LocalListen nullable.Nullable[string] `json:"local_listen,omitempty"`
+		Status      *EdgeSiteLeafServerStatus `json:"status,omitempty"`
+		UpstreamUrl nullable.Nullable[string] `json:"upstream_url,omitempty"`
+	}] `json:"leaf_server,omitempty"`
+
+	// Name What people call the site. Two sites may have the same.
+	//
+	// Example: Branch office
+	Name string `json:"name"`
+
+	// NatsLeafUrl Where the site's agents reach its leaf server.
+	NatsLeafUrl nullable.Nullable[string] `json:"nats_leaf_url,omitempty"`
+
+	// Slug The site's unique short name.
+	//
+	// Example: branch-office
+	Slug string `json:"slug"`
+
+	// Status Whether the site has connected.
+	Status EdgeSiteStatus `json:"status"`
+}
+
+// EdgeSiteLeafServerStatus defines model for EdgeSite.LeafServer.Status.
+type EdgeSiteLeafServerStatus string
+
+// EdgeSiteStatus Whether the site has connected.
+type EdgeSiteStatus string
+
+// EdgeSiteCreate defines model for EdgeSiteCreate.
+type EdgeSiteCreate struct {
+	// Name What people call the site. Two sites may have the same.
+	//
+	// Example: Branch office
+	Name string `json:"name"`
+
+	// Slug The site's unique short name.
+	//
+	// Example: branch-office
+	Slug *string `json:"slug,omitempty"`
+}
+
+// EdgeSiteDocument defines model for EdgeSiteDocument.
+type EdgeSiteDocument struct {
+	// Data A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched.
+	Data EdgeSite `json:"data"`
+}
+
+// EdgeSiteList defines model for EdgeSiteList.
+type EdgeSiteList struct {
+	Data []EdgeSite `json:"data"`
+}
+
 // EventRule Turns matching logs or metrics into events.
 type EventRule struct {
 	Attributes struct {
@@ -4034,6 +4355,35 @@ type ProblemDetail struct {
 	Message string `json:"message"`
 }
 
+// RoleMapping defines model for RoleMapping.
+type RoleMapping struct {
+	// Claim The claim to read, which `claim` needs and `groups` may have.
+	Claim nullable.Nullable[string] `json:"claim,omitempty"`
+
+	// Role The base role to give.
+	Role nullable.Nullable[RoleMappingRole] `json:"role,omitempty"`
+
+	// RoleProfileId The role profile to give. Older servers refuse it.
+	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
+
+	// Source What is compared with `value`.
+	Source RoleMappingSource `json:"source"`
+
+	// UserGroupId The user group to join. Older servers refuse it.
+	UserGroupId nullable.Nullable[string] `json:"user_group_id,omitempty"`
+
+	// Value It is compared exactly. A domain matches no subdomain.
+	//
+	// Example: network-operators
+	Value string `json:"value"`
+}
+
+// RoleMappingRole The base role to give.
+type RoleMappingRole string
+
+// RoleMappingSource What is compared with `value`.
+type RoleMappingSource string
+
 // RoleProfile A named set of permissions that users and groups can be given in place of their base role's.
 type RoleProfile struct {
 	// Description A note for people.
@@ -4099,6 +4449,105 @@ type ScopeType string
 
 // SyncStatus The result of the last sync. A change to the repository does not reset it.
 type SyncStatus string
+
+// User An account. **One that is made through the API can never sign in by SSO, and blocks its address for good.** Import an SSO user after their first sign-in instead. The API has no delete, so a destroy deactivates.
+type User struct {
+	// AuthenticatedAt When the user last proved who they are.
+	AuthenticatedAt nullable.Nullable[string] `json:"authenticated_at,omitempty"`
+
+	// ConfirmedAt When the address was confirmed.
+	ConfirmedAt nullable.Nullable[string] `json:"confirmed_at,omitempty"`
+
+	// DisplayName What people call the user. The API cannot clear it.
+	DisplayName nullable.Nullable[string] `json:"display_name,omitempty"`
+
+	// Email The address, which is compared without case.
+	//
+	// Example: on-call@example.com
+	Email string `json:"email"`
+
+	// HasExternalId Whether SSO made the account, and so rewrites its role, name and profile at each sign-in.
+	HasExternalId bool `json:"has_external_id"`
+
+	// HasPassword Whether the user has a password.
+	HasPassword bool `json:"has_password"`
+
+	// Id The object's UUID.
+	Id string `json:"id"`
+
+	// InsertedAt When the object was created.
+	InsertedAt string `json:"inserted_at"`
+
+	// LastAuthMethod How the user last signed in, such as `password`, `oidc` or `saml`.
+	LastAuthMethod nullable.Nullable[string] `json:"last_auth_method,omitempty"`
+
+	// LastLoginAt When the user last signed in.
+	LastLoginAt nullable.Nullable[string] `json:"last_login_at,omitempty"`
+
+	// LocalLoginEnabled Whether a password works while SSO is on. It is true for a new user. Only newer servers have it.
+	LocalLoginEnabled *bool `json:"local_login_enabled,omitempty"`
+
+	// Role The base role. A new user's is `viewer`.
+	Role UserRole `json:"role"`
+
+	// RoleProfileId The user's role profile. The API cannot clear it.
+	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
+
+	// Status Whether the user may sign in.
+	Status UserStatus `json:"status"`
+
+	// UpdatedAt When the object was last written, by anyone or by the server.
+	UpdatedAt string `json:"updated_at"`
+}
+
+// UserRole The base role. A new user's is `viewer`.
+type UserRole string
+
+// UserStatus Whether the user may sign in.
+type UserStatus string
+
+// UserCreate defines model for UserCreate.
+type UserCreate struct {
+	// DisplayName What people call the user. The API cannot clear it.
+	DisplayName nullable.Nullable[string] `json:"display_name,omitempty"`
+
+	// Email The address, which is compared without case.
+	//
+	// Example: on-call@example.com
+	Email string `json:"email"`
+
+	// Password The first password.
+	Password *string `json:"password,omitempty"`
+
+	// Role The base role. A new user's is `viewer`.
+	Role *UserCreateRole `json:"role,omitempty"`
+
+	// RoleProfileId The user's role profile. The API cannot clear it.
+	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
+}
+
+// UserCreateRole The base role. A new user's is `viewer`.
+type UserCreateRole string
+
+// UserLocalLogin defines model for UserLocalLogin.
+type UserLocalLogin struct {
+	Enabled bool `json:"enabled"`
+}
+
+// UserUpdate Null and empty text are ignored, so nothing here can be cleared.
+type UserUpdate struct {
+	// DisplayName What people call the user. The API cannot clear it.
+	DisplayName nullable.Nullable[string] `json:"display_name,omitempty"`
+
+	// Role The base role. A new user's is `viewer`.
+	Role *UserUpdateRole `json:"role,omitempty"`
+
+	// RoleProfileId The user's role profile. The API cannot clear it.
+	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
+}
+
+// UserUpdateRole The base role. A new user's is `viewer`.
+type UserUpdateRole string
 
 // After defines model for After.
 type After = string
@@ -4367,6 +4816,18 @@ type ListPluginPackagesParams struct {
 	Limit *PluginLimit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListUsersParams defines parameters for ListUsers.
+type ListUsersParams struct {
+	// Limit The most rows to return. It has no cap.
+	Limit *int64 `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Role Exact match. An unknown value is ignored.
+	Role *string `form:"role,omitempty" json:"role,omitempty"`
+
+	// Status Exact match. An unknown value is ignored.
+	Status *string `form:"status,omitempty" json:"status,omitempty"`
+}
+
 // ListDeclarativeChecksParams defines parameters for ListDeclarativeChecks.
 type ListDeclarativeChecksParams struct {
 	// State Exact match.
@@ -4405,6 +4866,12 @@ type CreateAnsibleRepositoryJSONRequestBody = AnsibleRepositoryCreate
 // UpdateAnsibleRepositoryJSONRequestBody defines body for UpdateAnsibleRepository for application/json ContentType.
 type UpdateAnsibleRepositoryJSONRequestBody = AnsibleRepositoryUpdate
 
+// UpdateAuthorizationSettingsJSONRequestBody defines body for UpdateAuthorizationSettings for application/json ContentType.
+type UpdateAuthorizationSettingsJSONRequestBody = AuthorizationSettingsUpdate
+
+// CreateEdgeSiteJSONRequestBody defines body for CreateEdgeSite for application/json ContentType.
+type CreateEdgeSiteJSONRequestBody = EdgeSiteCreate
+
 // CreateCredentialRuleJSONRequestBody defines body for CreateCredentialRule for application/json ContentType.
 type CreateCredentialRuleJSONRequestBody = CredentialRuleCreate
 
@@ -4431,6 +4898,15 @@ type CreateRoleProfileJSONRequestBody = RoleProfileCreate
 
 // UpdateRoleProfileJSONRequestBody defines body for UpdateRoleProfile for application/json ContentType.
 type UpdateRoleProfileJSONRequestBody = RoleProfileUpdate
+
+// CreateUserJSONRequestBody defines body for CreateUser for application/json ContentType.
+type CreateUserJSONRequestBody = UserCreate
+
+// UpdateUserJSONRequestBody defines body for UpdateUser for application/json ContentType.
+type UpdateUserJSONRequestBody = UserUpdate
+
+// SetUserLocalLoginJSONRequestBody defines body for SetUserLocalLogin for application/json ContentType.
+type SetUserLocalLoginJSONRequestBody = UserLocalLogin
 
 // CreateDeclarativeCheckJSONRequestBody defines body for CreateDeclarativeCheck for application/json ContentType.
 type CreateDeclarativeCheckJSONRequestBody = DeclarativeCheckCreate
@@ -7196,6 +7672,54 @@ type ClientInterface interface {
 	// Corresponds with POST /api/admin/ansible-repositories/{id}/sync (the `SyncAnsibleRepository` operationId).
 	SyncAnsibleRepository(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetAuthorizationSettings Read the roles that SSO gives
+	//
+	// Corresponds with GET /api/admin/authorization-settings (the `GetAuthorizationSettings` operationId).
+	GetAuthorizationSettings(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateAuthorizationSettingsWithBody Change the settings that the body holds
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
+	UpdateAuthorizationSettingsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateAuthorizationSettings Change the settings that the body holds
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
+	UpdateAuthorizationSettings(ctx context.Context, body UpdateAuthorizationSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListEdgeSites List edge sites, newest first
+	//
+	// Corresponds with GET /api/admin/edge-sites (the `ListEdgeSites` operationId).
+	ListEdgeSites(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateEdgeSiteWithBody Create an edge site
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
+	CreateEdgeSiteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateEdgeSite Create an edge site
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
+	CreateEdgeSite(ctx context.Context, body CreateEdgeSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeleteEdgeSite Delete an edge site and its leaf server
+	//
+	// Corresponds with DELETE /api/admin/edge-sites/{id} (the `DeleteEdgeSite` operationId).
+	DeleteEdgeSite(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetEdgeSite Read an edge site
+	//
+	// Corresponds with GET /api/admin/edge-sites/{id} (the `GetEdgeSite` operationId).
+	GetEdgeSite(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListCredentialRules List rules, by priority and then age
 	//
 	// Corresponds with GET /api/admin/network-credential-rules (the `ListCredentialRules` operationId).
@@ -7452,6 +7976,78 @@ type ClientInterface interface {
 	//
 	// Corresponds with PATCH /api/admin/role-profiles/{id} (the `UpdateRoleProfile` operationId).
 	UpdateRoleProfile(ctx context.Context, id ID, body UpdateRoleProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListUsers List users, newest first
+	//
+	// Corresponds with GET /api/admin/users (the `ListUsers` operationId).
+	ListUsers(ctx context.Context, params *ListUsersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateUserWithBody Create a user
+	//
+	// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
+	CreateUserWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateUser Create a user
+	//
+	// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
+	CreateUser(ctx context.Context, body CreateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetUser Read a user
+	//
+	// An unknown ID gets 422 (inferred).
+	//
+	// Corresponds with GET /api/admin/users/{id} (the `GetUser` operationId).
+	GetUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateUserWithBody Change a user
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
+	UpdateUserWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UpdateUser Change a user
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
+	UpdateUser(ctx context.Context, id ID, body UpdateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DeactivateUser Deactivate a user
+	//
+	// Corresponds with POST /api/admin/users/{id}/deactivate (the `DeactivateUser` operationId).
+	DeactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetUserLocalLoginWithBody Allow or forbid a user's sign-in by password
+	//
+	// Only newer servers have it. Any body but `enabled` = true turns it off.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
+	SetUserLocalLoginWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetUserLocalLogin Allow or forbid a user's sign-in by password
+	//
+	// Only newer servers have it. Any body but `enabled` = true turns it off.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
+	SetUserLocalLogin(ctx context.Context, id ID, body SetUserLocalLoginJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReactivateUser Reactivate a user
+	//
+	// Corresponds with POST /api/admin/users/{id}/reactivate (the `ReactivateUser` operationId).
+	ReactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetPublishedDocument Read ServiceRadar's own OpenAPI document
 	//
@@ -7958,6 +8554,134 @@ func (c *Client) GetAnsibleRepositorySync(ctx context.Context, id ID, reqEditors
 // Corresponds with POST /api/admin/ansible-repositories/{id}/sync (the `SyncAnsibleRepository` operationId).
 func (c *Client) SyncAnsibleRepository(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSyncAnsibleRepositoryRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetAuthorizationSettings Read the roles that SSO gives
+//
+// Corresponds with GET /api/admin/authorization-settings (the `GetAuthorizationSettings` operationId).
+func (c *Client) GetAuthorizationSettings(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetAuthorizationSettingsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateAuthorizationSettingsWithBody Change the settings that the body holds
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
+func (c *Client) UpdateAuthorizationSettingsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateAuthorizationSettingsRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateAuthorizationSettings Change the settings that the body holds
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
+func (c *Client) UpdateAuthorizationSettings(ctx context.Context, body UpdateAuthorizationSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateAuthorizationSettingsRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListEdgeSites List edge sites, newest first
+//
+// Corresponds with GET /api/admin/edge-sites (the `ListEdgeSites` operationId).
+func (c *Client) ListEdgeSites(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListEdgeSitesRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateEdgeSiteWithBody Create an edge site
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
+func (c *Client) CreateEdgeSiteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateEdgeSiteRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateEdgeSite Create an edge site
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
+func (c *Client) CreateEdgeSite(ctx context.Context, body CreateEdgeSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateEdgeSiteRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeleteEdgeSite Delete an edge site and its leaf server
+//
+// Corresponds with DELETE /api/admin/edge-sites/{id} (the `DeleteEdgeSite` operationId).
+func (c *Client) DeleteEdgeSite(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeleteEdgeSiteRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetEdgeSite Read an edge site
+//
+// Corresponds with GET /api/admin/edge-sites/{id} (the `GetEdgeSite` operationId).
+func (c *Client) GetEdgeSite(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetEdgeSiteRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -8565,6 +9289,178 @@ func (c *Client) UpdateRoleProfileWithBody(ctx context.Context, id ID, contentTy
 // Corresponds with PATCH /api/admin/role-profiles/{id} (the `UpdateRoleProfile` operationId).
 func (c *Client) UpdateRoleProfile(ctx context.Context, id ID, body UpdateRoleProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUpdateRoleProfileRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListUsers List users, newest first
+//
+// Corresponds with GET /api/admin/users (the `ListUsers` operationId).
+func (c *Client) ListUsers(ctx context.Context, params *ListUsersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListUsersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateUserWithBody Create a user
+//
+// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
+func (c *Client) CreateUserWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateUserRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateUser Create a user
+//
+// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
+func (c *Client) CreateUser(ctx context.Context, body CreateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateUserRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetUser Read a user
+//
+// An unknown ID gets 422 (inferred).
+//
+// Corresponds with GET /api/admin/users/{id} (the `GetUser` operationId).
+func (c *Client) GetUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetUserRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateUserWithBody Change a user
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
+func (c *Client) UpdateUserWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateUserRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateUser Change a user
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
+func (c *Client) UpdateUser(ctx context.Context, id ID, body UpdateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateUserRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DeactivateUser Deactivate a user
+//
+// Corresponds with POST /api/admin/users/{id}/deactivate (the `DeactivateUser` operationId).
+func (c *Client) DeactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDeactivateUserRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetUserLocalLoginWithBody Allow or forbid a user's sign-in by password
+//
+// Only newer servers have it. Any body but `enabled` = true turns it off.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
+func (c *Client) SetUserLocalLoginWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetUserLocalLoginRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetUserLocalLogin Allow or forbid a user's sign-in by password
+//
+// Only newer servers have it. Any body but `enabled` = true turns it off.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
+func (c *Client) SetUserLocalLogin(ctx context.Context, id ID, body SetUserLocalLoginJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetUserLocalLoginRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReactivateUser Reactivate a user
+//
+// Corresponds with POST /api/admin/users/{id}/reactivate (the `ReactivateUser` operationId).
+func (c *Client) ReactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReactivateUserRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -9810,6 +10706,208 @@ func NewSyncAnsibleRepositoryRequest(server string, id ID) (*http.Request, error
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetAuthorizationSettingsRequest constructs an http.Request for the GetAuthorizationSettings method
+func NewGetAuthorizationSettingsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/authorization-settings"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUpdateAuthorizationSettingsRequest calls the generic UpdateAuthorizationSettings builder with application/json body
+func NewUpdateAuthorizationSettingsRequest(server string, body UpdateAuthorizationSettingsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdateAuthorizationSettingsRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewUpdateAuthorizationSettingsRequestWithBody constructs an http.Request for the UpdateAuthorizationSettings method, with any body, and a specified content type
+func NewUpdateAuthorizationSettingsRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/authorization-settings"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListEdgeSitesRequest constructs an http.Request for the ListEdgeSites method
+func NewListEdgeSitesRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/edge-sites"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateEdgeSiteRequest calls the generic CreateEdgeSite builder with application/json body
+func NewCreateEdgeSiteRequest(server string, body CreateEdgeSiteJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateEdgeSiteRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateEdgeSiteRequestWithBody constructs an http.Request for the CreateEdgeSite method, with any body, and a specified content type
+func NewCreateEdgeSiteRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/edge-sites"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewDeleteEdgeSiteRequest constructs an http.Request for the DeleteEdgeSite method
+func NewDeleteEdgeSiteRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/edge-sites/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetEdgeSiteRequest constructs an http.Request for the GetEdgeSite method
+func NewGetEdgeSiteRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/edge-sites/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -11154,6 +12252,320 @@ func NewUpdateRoleProfileRequestWithBody(server string, id ID, contentType strin
 	return req, nil
 }
 
+// NewListUsersRequest constructs an http.Request for the ListUsers method
+func NewListUsersRequest(server string, params *ListUsersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Role != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "role", *params.Role, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateUserRequest calls the generic CreateUser builder with application/json body
+func NewCreateUserRequest(server string, body CreateUserJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateUserRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateUserRequestWithBody constructs an http.Request for the CreateUser method, with any body, and a specified content type
+func NewCreateUserRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetUserRequest constructs an http.Request for the GetUser method
+func NewGetUserRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUpdateUserRequest calls the generic UpdateUser builder with application/json body
+func NewUpdateUserRequest(server string, id ID, body UpdateUserJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewUpdateUserRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewUpdateUserRequestWithBody constructs an http.Request for the UpdateUser method, with any body, and a specified content type
+func NewUpdateUserRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewDeactivateUserRequest constructs an http.Request for the DeactivateUser method
+func NewDeactivateUserRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users/" + pathParam0 + "/deactivate"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetUserLocalLoginRequest calls the generic SetUserLocalLogin builder with application/json body
+func NewSetUserLocalLoginRequest(server string, id ID, body SetUserLocalLoginJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetUserLocalLoginRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewSetUserLocalLoginRequestWithBody constructs an http.Request for the SetUserLocalLogin method, with any body, and a specified content type
+func NewSetUserLocalLoginRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users/" + pathParam0 + "/local-login"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewReactivateUserRequest constructs an http.Request for the ReactivateUser method
+func NewReactivateUserRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/admin/users/" + pathParam0 + "/reactivate"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetPublishedDocumentRequest constructs an http.Request for the GetPublishedDocument method
 func NewGetPublishedDocumentRequest(server string) (*http.Request, error) {
 	var err error
@@ -11980,6 +13392,24 @@ type ServerInterface interface {
 	// SyncAnsibleRepository Ask for a sync
 	// (POST /api/admin/ansible-repositories/{id}/sync)
 	SyncAnsibleRepository(w http.ResponseWriter, r *http.Request, id ID)
+	// GetAuthorizationSettings Read the roles that SSO gives
+	// (GET /api/admin/authorization-settings)
+	GetAuthorizationSettings(w http.ResponseWriter, r *http.Request)
+	// UpdateAuthorizationSettings Change the settings that the body holds
+	// (PUT /api/admin/authorization-settings)
+	UpdateAuthorizationSettings(w http.ResponseWriter, r *http.Request)
+	// ListEdgeSites List edge sites, newest first
+	// (GET /api/admin/edge-sites)
+	ListEdgeSites(w http.ResponseWriter, r *http.Request)
+	// CreateEdgeSite Create an edge site
+	// (POST /api/admin/edge-sites)
+	CreateEdgeSite(w http.ResponseWriter, r *http.Request)
+	// DeleteEdgeSite Delete an edge site and its leaf server
+	// (DELETE /api/admin/edge-sites/{id})
+	DeleteEdgeSite(w http.ResponseWriter, r *http.Request, id ID)
+	// GetEdgeSite Read an edge site
+	// (GET /api/admin/edge-sites/{id})
+	GetEdgeSite(w http.ResponseWriter, r *http.Request, id ID)
 	// ListCredentialRules List rules, by priority and then age
 	// (GET /api/admin/network-credential-rules)
 	ListCredentialRules(w http.ResponseWriter, r *http.Request, params ListCredentialRulesParams)
@@ -12058,6 +13488,27 @@ type ServerInterface interface {
 	// UpdateRoleProfile Change a role profile
 	// (PATCH /api/admin/role-profiles/{id})
 	UpdateRoleProfile(w http.ResponseWriter, r *http.Request, id ID)
+	// ListUsers List users, newest first
+	// (GET /api/admin/users)
+	ListUsers(w http.ResponseWriter, r *http.Request, params ListUsersParams)
+	// CreateUser Create a user
+	// (POST /api/admin/users)
+	CreateUser(w http.ResponseWriter, r *http.Request)
+	// GetUser Read a user
+	// (GET /api/admin/users/{id})
+	GetUser(w http.ResponseWriter, r *http.Request, id ID)
+	// UpdateUser Change a user
+	// (PATCH /api/admin/users/{id})
+	UpdateUser(w http.ResponseWriter, r *http.Request, id ID)
+	// DeactivateUser Deactivate a user
+	// (POST /api/admin/users/{id}/deactivate)
+	DeactivateUser(w http.ResponseWriter, r *http.Request, id ID)
+	// SetUserLocalLogin Allow or forbid a user's sign-in by password
+	// (POST /api/admin/users/{id}/local-login)
+	SetUserLocalLogin(w http.ResponseWriter, r *http.Request, id ID)
+	// ReactivateUser Reactivate a user
+	// (POST /api/admin/users/{id}/reactivate)
+	ReactivateUser(w http.ResponseWriter, r *http.Request, id ID)
 	// GetPublishedDocument Read ServiceRadar's own OpenAPI document
 	// (GET /api/docs/v1/admin/openapi.json)
 	GetPublishedDocument(w http.ResponseWriter, r *http.Request)
@@ -12796,6 +14247,114 @@ func (siw *ServerInterfaceWrapper) SyncAnsibleRepository(w http.ResponseWriter, 
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.SyncAnsibleRepository(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetAuthorizationSettings operation middleware
+func (siw *ServerInterfaceWrapper) GetAuthorizationSettings(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetAuthorizationSettings(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateAuthorizationSettings operation middleware
+func (siw *ServerInterfaceWrapper) UpdateAuthorizationSettings(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateAuthorizationSettings(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListEdgeSites operation middleware
+func (siw *ServerInterfaceWrapper) ListEdgeSites(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListEdgeSites(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateEdgeSite operation middleware
+func (siw *ServerInterfaceWrapper) CreateEdgeSite(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateEdgeSite(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteEdgeSite operation middleware
+func (siw *ServerInterfaceWrapper) DeleteEdgeSite(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteEdgeSite(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetEdgeSite operation middleware
+func (siw *ServerInterfaceWrapper) GetEdgeSite(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetEdgeSite(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -13855,6 +15414,209 @@ func (siw *ServerInterfaceWrapper) UpdateRoleProfile(w http.ResponseWriter, r *h
 	handler.ServeHTTP(w, r)
 }
 
+// ListUsers operation middleware
+func (siw *ServerInterfaceWrapper) ListUsers(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListUsersParams
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "role" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "role", r.URL.Query(), &params.Role, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "role"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "role", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListUsers(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateUser operation middleware
+func (siw *ServerInterfaceWrapper) CreateUser(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateUser(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetUser operation middleware
+func (siw *ServerInterfaceWrapper) GetUser(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetUser(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateUser operation middleware
+func (siw *ServerInterfaceWrapper) UpdateUser(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateUser(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeactivateUser operation middleware
+func (siw *ServerInterfaceWrapper) DeactivateUser(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeactivateUser(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SetUserLocalLogin operation middleware
+func (siw *ServerInterfaceWrapper) SetUserLocalLogin(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SetUserLocalLogin(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReactivateUser operation middleware
+func (siw *ServerInterfaceWrapper) ReactivateUser(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", r.PathValue("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReactivateUser(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetPublishedDocument operation middleware
 func (siw *ServerInterfaceWrapper) GetPublishedDocument(w http.ResponseWriter, r *http.Request) {
 
@@ -14476,6 +16238,19 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/v2/declarative-checks/{slug}", wrapper.DeleteDeclarativeCheck)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/v2/declarative-checks/{slug}", wrapper.GetDeclarativeCheck)
 	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/v2/declarative-checks/{slug}", wrapper.UpdateDeclarativeCheck)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/users", wrapper.ListUsers)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/admin/users", wrapper.CreateUser)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/users/{id}", wrapper.GetUser)
+	m.HandleFunc(http.MethodPatch+" "+options.BaseURL+"/api/admin/users/{id}", wrapper.UpdateUser)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/admin/users/{id}/deactivate", wrapper.DeactivateUser)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/admin/users/{id}/reactivate", wrapper.ReactivateUser)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/admin/users/{id}/local-login", wrapper.SetUserLocalLogin)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/authorization-settings", wrapper.GetAuthorizationSettings)
+	m.HandleFunc(http.MethodPut+" "+options.BaseURL+"/api/admin/authorization-settings", wrapper.UpdateAuthorizationSettings)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/edge-sites", wrapper.ListEdgeSites)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/admin/edge-sites", wrapper.CreateEdgeSite)
+	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/admin/edge-sites/{id}", wrapper.DeleteEdgeSite)
+	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/edge-sites/{id}", wrapper.GetEdgeSite)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/srql/catalog", wrapper.GetQueryCatalog)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/oauth/token", wrapper.CreateAccessToken)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/health/ready", wrapper.GetReadiness)

@@ -17,10 +17,13 @@ var All = []*family.Family{
 	NetworkCredentialRule,
 	NetworkCredentialSecret,
 	AlertRule,
+	AuthorizationSettings,
 	DeclarativeCheck,
+	EdgeSite,
 	EventRule,
 	PluginAssignment,
 	RoleProfile,
+	User,
 }
 
 // What the account needs for each operation.
@@ -31,15 +34,19 @@ const (
 	CreateCredentialRulePermission          = "settings.credentials.manage"
 	CreateCredentialSecretPermission        = "settings.credentials.manage"
 	CreateDeclarativeCheckPermission        = "declarative_checks.manage"
+	CreateEdgeSitePermission                = "settings.edge.manage"
 	CreateEventRulePermission               = "observability.rules.create"
 	CreatePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	CreateRoleProfilePermission             = "settings.rbac.manage"
+	CreateUserPermission                    = "settings.auth.manage"
+	DeactivateUserPermission                = "settings.auth.manage"
 	DeleteAlertRulePermission               = "the operator or admin role"
 	DeleteAnsibleControllerPermission       = "ansible.controllers.manage and ansible.catalog.view"
 	DeleteAnsibleRepositoryPermission       = "ansible.repositories.manage"
 	DeleteCredentialRulePermission          = "settings.credentials.manage"
 	DeleteCredentialSecretPermission        = "settings.credentials.manage"
 	DeleteDeclarativeCheckPermission        = "declarative_checks.manage"
+	DeleteEdgeSitePermission                = "settings.edge.manage"
 	DeleteEventRulePermission               = "observability.rules.delete"
 	DeletePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	DeleteRoleProfilePermission             = "settings.rbac.manage"
@@ -52,13 +59,16 @@ const (
 	GetAnsibleControllerReadinessPermission = "ansible.controllers.manage"
 	GetAnsibleRepositoryPermission          = "ansible.catalog.view"
 	GetAnsibleRepositorySyncPermission      = "ansible.catalog.view"
+	GetAuthorizationSettingsPermission      = "settings.auth.manage"
 	GetCredentialRulePermission             = "settings.credentials.manage"
 	GetCredentialSecretPermission           = "settings.credentials.manage"
 	GetDeclarativeCheckPermission           = "declarative_checks.view"
+	GetEdgeSitePermission                   = "settings.edge.manage"
 	GetEventRulePermission                  = "observability.rules.view"
 	GetPluginAssignmentPermission           = "plugins.view"
 	GetPluginPackagePermission              = "plugins.view"
 	GetRoleProfilePermission                = "settings.rbac.manage"
+	GetUserPermission                       = "settings.auth.manage"
 	ListAgentsPermission                    = "settings.edge.manage"
 	ListAlertRulesPermission                = "the viewer, operator or admin role"
 	ListAnsibleControllersPermission        = "ansible.controllers.manage"
@@ -66,22 +76,28 @@ const (
 	ListCredentialRulesPermission           = "settings.credentials.manage"
 	ListCredentialSecretsPermission         = "settings.credentials.manage"
 	ListDeclarativeChecksPermission         = "declarative_checks.view"
+	ListEdgeSitesPermission                 = "settings.edge.manage"
 	ListEventRulesPermission                = "observability.rules.view"
 	ListPermissionsPermission               = "settings.rbac.manage"
 	ListPluginAssignmentsPermission         = "plugins.view"
 	ListPluginPackagesPermission            = "plugins.view"
 	ListRoleProfilesPermission              = "settings.rbac.manage"
+	ListUsersPermission                     = "settings.auth.manage"
+	ReactivateUserPermission                = "settings.auth.manage"
 	RotateCredentialSecretPermission        = "settings.credentials.manage"
+	SetUserLocalLoginPermission             = "settings.auth.manage"
 	SyncAnsibleRepositoryPermission         = "ansible.repositories.manage"
 	UpdateAlertRulePermission               = "the operator or admin role"
 	UpdateAnsibleControllerPermission       = "ansible.controllers.manage"
 	UpdateAnsibleRepositoryPermission       = "ansible.repositories.manage"
+	UpdateAuthorizationSettingsPermission   = "settings.auth.manage"
 	UpdateCredentialRulePermission          = "settings.credentials.manage"
 	UpdateCredentialSecretPermission        = "settings.credentials.manage"
 	UpdateDeclarativeCheckPermission        = "declarative_checks.manage"
 	UpdateEventRulePermission               = "observability.rules.update"
 	UpdatePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	UpdateRoleProfilePermission             = "settings.rbac.manage"
+	UpdateUserPermission                    = "settings.auth.manage"
 )
 
 // AgentRecord converts an answer to the attributes of datasources.AgentsDataSourceSchema.

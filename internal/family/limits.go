@@ -15,23 +15,24 @@ import (
 // Limits are the contract's rules for a value or, in a collection, for each element.
 // They are data, so that the contract diff can tell when one tightens.
 type Limits struct {
-	NotBlank  bool     `json:"not_blank,omitempty"`
-	Enum      []string `json:"enum,omitempty"`
-	Format    string   `json:"format,omitempty"`
-	Pattern   string   `json:"pattern,omitempty"`
-	Forbidden string   `json:"forbidden,omitempty"` // a pattern that must not match
-	Rule      string   `json:"-"`                   // the two patterns in words
-	MinLength int      `json:"min_length,omitempty"`
-	MaxLength int      `json:"max_length,omitempty"`
-	InBytes   bool     `json:"in_bytes,omitempty"`
-	LowerCase bool     `json:"lower_case,omitempty"` // case means nothing, and the server wants it lower
-	Minimum   *float64 `json:"minimum,omitempty"`
-	Maximum   *float64 `json:"maximum,omitempty"`
-	MinItems  int      `json:"min_items,omitempty"`
-	MaxItems  int      `json:"max_items,omitempty"`
-	Verbatim  bool     `json:"verbatim,omitempty"` // white space counts, and empty text is a value
-	Accepts   []string `json:"accepts,omitempty"`  // the JSON types of an open value
-	Each      *Limits  `json:"each,omitempty"`     // the rules for elements that are collections themselves
+	NotBlank   bool     `json:"not_blank,omitempty"`
+	Enum       []string `json:"enum,omitempty"`
+	Format     string   `json:"format,omitempty"`
+	Pattern    string   `json:"pattern,omitempty"`
+	Forbidden  string   `json:"forbidden,omitempty"` // a pattern that must not match
+	Rule       string   `json:"-"`                   // the two patterns in words
+	MinLength  int      `json:"min_length,omitempty"`
+	MaxLength  int      `json:"max_length,omitempty"`
+	InBytes    bool     `json:"in_bytes,omitempty"`
+	LowerCase  bool     `json:"lower_case,omitempty"`  // case means nothing, and the server wants it lower
+	IgnoreCase bool     `json:"ignore_case,omitempty"` // case means nothing, and the server keeps it
+	Minimum    *float64 `json:"minimum,omitempty"`
+	Maximum    *float64 `json:"maximum,omitempty"`
+	MinItems   int      `json:"min_items,omitempty"`
+	MaxItems   int      `json:"max_items,omitempty"`
+	Verbatim   bool     `json:"verbatim,omitempty"` // white space counts, and empty text is a value
+	Accepts    []string `json:"accepts,omitempty"`  // the JSON types of an open value
+	Each       *Limits  `json:"each,omitempty"`     // the rules for elements that are collections themselves
 }
 
 // Clean returns text as it is sent, without what editors, heredocs and shells add to it.

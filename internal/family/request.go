@@ -6,6 +6,7 @@ import "bytes"
 type Body struct {
 	Names    []string // the attributes that the body takes
 	Material string   // the field for Call.Material; empty for none
+	Secrets  []string // fields that each take the entry of Call.Material with their name
 	Limit    string   // the field for Call.Limit; empty for none
 	After    string   // the field for Call.After; empty for none
 
@@ -28,6 +29,11 @@ func (b Body) Encode(attributes []Attribute, call Call) *bytes.Reader {
 	}
 	if b.Material != "" {
 		object[b.Material] = encoded(call.Material)
+	}
+	for _, field := range b.Secrets {
+		if secret, given := call.Material[field]; given {
+			object[field] = encoded(secret)
+		}
 	}
 	if b.Limit != "" && call.Limit != 0 {
 		object[b.Limit] = encoded(call.Limit)

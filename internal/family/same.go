@@ -3,6 +3,7 @@ package family
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -53,6 +54,8 @@ func (a *Attribute) sameText(x, y string) bool {
 	switch {
 	case a.IsJSON():
 		return SameJSON(x, y)
+	case a.Limits.IgnoreCase:
+		return strings.EqualFold(x, y)
 	case a.IsOpen():
 		return SameJSON(string(a.Limits.openJSON(x)), string(a.Limits.openJSON(y)))
 	}

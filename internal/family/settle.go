@@ -12,6 +12,9 @@ import (
 // Settle finishes a freshly decoded object. Everything that the server says passes through here, so a withheld
 // value reaches no resource, data source or export.
 func (f *Family) Settle(r Record) {
+	if f.SwitchOnWhen != nil {
+		r[f.Switch] = types.BoolValue(f.SwitchOnWhen.Holds(r))
+	}
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
 		switch {

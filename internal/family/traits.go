@@ -36,6 +36,10 @@ type Traits struct {
 	Absent []ErrorResponse `yaml:"absent"`
 	// Switch is the boolean that the enable and disable operations set. It must be off before a delete.
 	Switch string `yaml:"switch"`
+	// SwitchOnWhen derives the Switch, where answers report it otherwise and only those two operations set it.
+	SwitchOnWhen *Condition `yaml:"switch_on_when"`
+	// FirstSecrets are the write-only fields that a create takes and nothing can change.
+	FirstSecrets []FirstSecret `yaml:"-"`
 
 	PartialRows    *PartialRows    `yaml:"partial_rows"`
 	InUse          *InUse          `yaml:"in_use"`
@@ -57,6 +61,12 @@ type PartialRows struct {
 	Lacks []string `yaml:"lacks"`
 	// UnlessEmpty, when it names any attributes, says that a row is whole if all of them are empty.
 	UnlessEmpty []string `yaml:"unless_empty"`
+}
+
+// FirstSecret is a write-only text field. Its argument is FIELD_wo.
+type FirstSecret struct {
+	Field, Description string
+	Limits             Limits
 }
 
 // InUse is the server's refusal to delete an object that something depends on.

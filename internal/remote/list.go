@@ -92,7 +92,7 @@ func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record
 func DescribeList(f *family.Family, which string) string {
 	text := fmt.Sprintf("Lists the %s %s.", strings.ReplaceAll(f.Plural, "_", " "), which)
 	if f.ListCap > 0 && !f.Paged {
-		text += fmt.Sprintf(" A list that reaches the server's cap of %d is an error, never a short result.", f.ListCap)
+		text += fmt.Sprintf(" A list that reaches %d rows, where the server stops, is an error, never a short result.", f.ListCap)
 	}
 	return text + f.Caveats()
 }

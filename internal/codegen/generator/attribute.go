@@ -107,6 +107,14 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 		m.makeArgument(a, in, settings, at)
 	}
 	m.checkFieldConfig(a, settings, inCreate, at)
+	if settings.OwnRoute && (inCreate || at.nested) {
+		m.fail(m.placeOf(at)+".own_route", "the field is nested, or the create takes it")
+	} else if settings.OwnRoute {
+		a.Mode = family.LeftAlone
+	}
+	if a.Limits.IgnoreCase = settings.IgnoreCase; settings.IgnoreCase && !a.isText() {
+		m.fail(m.placeOf(at)+".ignore_case", "the field is not text")
+	}
 	return a
 }
 

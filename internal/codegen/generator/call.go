@@ -107,8 +107,11 @@ func (b *builder) listInput(f *familyModel, c *callModel, name string, in *field
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "filter["), "]")
 	i := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == name })
 	switch {
-	case name == "limit" && in.schema.Max == nil:
-		b.fail(in.place, "needs a maximum, or a short list could not be told from a whole one")
+	case name == "limit" && in.schema.Max == nil && f.ListLimit > 0:
+		f.ListCap = f.ListLimit
+		return "Limit", nil
+	case name == "limit" && (in.schema.Max == nil || f.ListLimit > 0):
+		b.fail(in.place, "needs a maximum or else `list_limit` in generator_config.yml, or a short list could not be told from a whole one")
 	case name == "limit":
 		f.ListCap = int64(*in.schema.Max)
 		return "Limit", nil
@@ -143,6 +146,8 @@ func (b *builder) body(f *familyModel, c *callModel, in payload) family.Body {
 			}
 		case f.materialField != nil && name == f.Material.Name && (c.Role == "Create" || c.Role == "Rotate"):
 			body.Material = name
+		case c.Role == "Create" && slices.ContainsFunc(f.FirstSecrets, func(s family.FirstSecret) bool { return s.Field == name }):
+			body.Secrets = append(body.Secrets, name)
 		case c.Role != "Create" && c.Role != "Update":
 			b.fail(member.place, "cannot map a field in the body of the family's %s", lowerFirst(c.Role))
 		case c.Role == "Update" && member.required:

@@ -130,6 +130,9 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 			holds("owned_elsewhere.when", condition)
 		}
 	}
+	if f.SwitchOnWhen != nil {
+		holds("switch_on_when", *f.SwitchOnWhen)
+	}
 	if f.Switch != "" {
 		ofKind("switch", booleanShape, f.Switch)
 	}

@@ -18,7 +18,8 @@ type config struct {
 type familyConfig struct {
 	Plural        string                 `yaml:"plural"`
 	Noun          string                 `yaml:"noun"`
-	Key           string                 `yaml:"key"` // only where the path parameter's name does not tell
+	Key           string                 `yaml:"key"`        // only where the path parameter's name does not tell
+	ListLimit     int64                  `yaml:"list_limit"` // what to ask for where the server has no cap
 	PutMerges     bool                   `yaml:"put_merges"`
 	OmitEnvelope  []string               `yaml:"omit_envelope"`
 	Operations    operationsConfig       `yaml:"operations"`
@@ -42,6 +43,8 @@ type fieldConfig struct {
 	Set                bool              `yaml:"set"`
 	Format             string            `yaml:"format"`
 	LowerCase          bool              `yaml:"lower_case"`
+	IgnoreCase         bool              `yaml:"ignore_case"`
+	OwnRoute           bool              `yaml:"own_route"` // a hook writes it
 	LeftAlone          bool              `yaml:"left_alone"`
 	ReadOnly           bool              `yaml:"read_only"`
 	ClearedByEmptyText bool              `yaml:"cleared_by_empty_text"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
@@ -129,6 +130,10 @@ func (b *builder) attributes(place string, f *familyModel, read payload, bodies 
 	if f.Versioned {
 		f.derive(family.ETag, textShape, "The version that the next write sends as `If-Match`.")
 	}
+	if f.SwitchOnWhen != nil {
+		on := f.derive(f.Switch, booleanShape, "Whether the "+f.Noun+" is switched on, as `"+f.SwitchOnWhen.Attribute+"` reports.")
+		on.Mode, on.Default = family.Defaulted, types.BoolValue(true)
+	}
 	if f.Material != nil && f.Material.Embedded() {
 		f.derive(f.Material.Marker, jsonShape, "The server's references to the write-only values, which change with them.")
 	}
@@ -159,11 +164,12 @@ func (f *familyModel) completeAttributes() {
 	}
 }
 
-func (f *familyModel) derive(name string, kind shape, description string) {
+func (f *familyModel) derive(name string, kind shape, description string) *attributeModel {
 	a := &attributeModel{Shape: kind, Description: description}
 	a.Name, a.Mode, a.Type = name, family.Computed, scalarTypes[kind]
 	if kind == jsonShape {
 		a.Limits.Format = family.FormatJSONObject
 	}
 	f.Attributes = append(f.Attributes, a)
+	return a
 }

@@ -59,7 +59,7 @@ func TestAShapeThatCannotBeMappedIsNamed(t *testing.T) {
 		"odd: {type: integer, nullable: true, format: int32}": `CredentialRule.odd: cannot check the format "int32"`,
 		"odd: {type: integer, nullable: true, multipleOf: 5}": "CredentialRule.odd: cannot map multipleOf",
 		"odd: {type: string, nullable: true, format: byte}":   "CredentialRule.odd: cannot map binary",
-		"odd: {type: string, writeOnly: true}":                "CredentialRuleCreate.odd: cannot map a writeOnly field",
+		"odd: {type: integer, writeOnly: true}":               "CredentialRuleCreate.odd: cannot map a writeOnly field",
 		"odd: {type: string, nullable: true, format: ipv4}":   `CredentialRuleCreate.odd: cannot check the format "ipv4"`,
 		"odd: {type: string}":                                 "CredentialRuleUpdate.odd: cannot tell what leaving it out means",
 		"count: {type: integer, nullable: true}":              `CredentialRule.count: "count" cannot be the name`,

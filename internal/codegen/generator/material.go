@@ -8,11 +8,16 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-// writeOnly maps a writeOnly field of the create body to the family's material.
+// writeOnly maps a writeOnly field of the create body to the family's material or, if it is text, to a secret that only a create sends.
 func (b *builder) writeOnly(f *familyModel, name string, create *field) {
 	switch {
+	case shapeOf(create.schema) == textShape && !create.required:
+		b.checkKeywords(create)
+		limits := textLimits(create.schema)
+		limits.Format, limits.Verbatim = "", true
+		f.FirstSecrets = append(f.FirstSecrets, family.FirstSecret{Field: name, Description: create.schema.Description, Limits: limits})
 	case shapeOf(create.schema) != mapShape || shapeOf(create.element().schema) != textShape:
-		b.fail(create.place, "cannot map a writeOnly field that is not a map of strings")
+		b.fail(create.place, "cannot map a writeOnly field that is not a map of strings or optional text")
 	case f.Material == nil || f.Material.Name != name || f.Operations.Rotate == "":
 		b.fail(create.place, "a writeOnly field needs `material` and a `rotate` operation in generator_config.yml")
 	case literal(textLimits(create.element().schema)) != literal(family.Limits{}), create.schema.MinProps > 0, create.schema.MaxProps != nil:

@@ -1,0 +1,53 @@
+package guard
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// SwitchRoutes serves a family whose switch neither a create nor an update takes. A new object is on.
+type SwitchRoutes struct{ lifecycle.Base }
+
+// BeforeWrite gives the switch a write of its own, after the others.
+func (SwitchRoutes) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	name := c.Family.Switch
+	if !c.Sets(name) {
+		return
+	}
+	on := c.Planned.Bool(name)
+	if c.Creates() {
+		(*writes)[0].Target = records.Merged((*writes)[0].Target, family.Record{name: types.BoolValue(true)})
+	} else {
+		*writes = Without(c, *writes, name)
+	}
+	if c.Updates() || !on {
+		*writes = append(*writes, turn(c.Family, on))
+	}
+}
+
+// Plan shows the attribute that reports the switch as unknown when the switch moves.
+func (SwitchRoutes) Plan(_ context.Context, c *lifecycle.Change) {
+	if name := c.Family.Switch; c.Updates() && !c.Planned[name].Equal(c.Prior[name]) {
+		c.Volatile = append(c.Volatile, c.Family.SwitchOnWhen.Attribute)
+	}
+}
+
+// Without takes an argument out of the writes that a lifecycle proposes, and drops an update that has nothing else to send.
+func Without(c *lifecycle.Change, writes []lifecycle.Write, name string) (rest []lifecycle.Write) {
+	for _, w := range writes {
+		if w.Target.Has(name) {
+			w.Target = maps.Clone(w.Target)
+			if delete(w.Target, name); len(w.Target) == 0 && c.Updates() {
+				continue
+			}
+		}
+		rest = append(rest, w)
+	}
+	return rest
+}
