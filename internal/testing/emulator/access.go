@@ -85,7 +85,7 @@ func (c *call) authorize() *reply {
 		return coded(http.StatusUnauthorized, "authentication_required")
 	case c.caller == nil:
 		return c.authorizeResource(false, false)
-	case c.caller.owner.Inactive:
+	case c.caller.owner.Inactive, c.server.isDeactivated(c.caller.owner.UserID):
 		return explained(http.StatusUnauthorized, "unauthorized", "An active user is required")
 	case !c.scopeSuffices():
 		return c.insufficientScope()
@@ -119,14 +119,20 @@ func (c *call) checkPermission() *reply {
 	case c.route.access == bearerOrNobody:
 		viewing := c.server.contract.shapes[c.route.collection].list.needs
 		return c.authorizeResource(viewing.unmetBy(c.caller.owner) == "", lacking == "")
+	case c.route.collection == EdgeSites && (lacking == "" || lacking == "role"):
+		return c.authorizeEdgeSites()
 	case lacking == "":
 		return nil
 	case c.route.collection == Checks:
 		return explained(http.StatusForbidden, "forbidden", "The permission "+lacking+" is required")
 	case slices.Contains(policyPermissions, lacking):
-		return explained(http.StatusForbidden, "forbidden", "You do not have permission to perform this action")
+		return policyRefusal()
 	}
 	return plainRefusal(http.StatusForbidden)
+}
+
+func policyRefusal() *reply {
+	return explained(http.StatusForbidden, "forbidden", "You do not have permission to perform this action")
 }
 
 // authorizeResource refuses only what would not already fail for want of a visible row.

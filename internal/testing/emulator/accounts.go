@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"crypto/rand"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,8 @@ type Account struct {
 	Scope string
 	// Inactive users are refused with 401, as is a static key that has no user.
 	Inactive bool
+	// UserID is the row of Users that the account is. Its tokens then name that user, and fail once it is deactivated.
+	UserID string
 }
 
 // Credentials are the three ways to sign in as one account.
@@ -64,7 +67,7 @@ func (s *Server) Account(account Account) Credentials {
 	}
 	credentials := Credentials{
 		APIKey:       "srk_" + rand.Text() + rand.Text(),
-		APIToken:     newToken(),
+		APIToken:     newToken(account),
 		ClientID:     uuid.NewString(),
 		ClientSecret: rand.Text() + rand.Text(),
 	}
@@ -89,7 +92,7 @@ func (s *Server) ExpireTokens() {
 }
 
 func (a *accounts) issue(holder *bearer) string {
-	token := newToken()
+	token := newToken(holder.owner.Account)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.tokens[token] = holder
@@ -120,9 +123,14 @@ func (a *accounts) byClient(id, secret string) *user {
 	return nil
 }
 
-// newToken has a JWT's three parts, though nothing in it can be read.
-func newToken() string {
-	return rand.Text() + "." + rand.Text() + "." + rand.Text()
+// newToken is a JWT whose claims can be read. Its signature is random, since the Server looks tokens up.
+func newToken(account Account) string {
+	claims := Object{"jti": uuid.NewString()}
+	if account.UserID != "" {
+		claims["sub"] = "user:" + account.UserID
+	}
+	part := base64.RawURLEncoding.EncodeToString
+	return part(encode(Object{"alg": "HS512", "typ": "JWT"})) + "." + part(encode(claims)) + "." + part([]byte(rand.Text()))
 }
 
 func splitScopes(text string) []string {

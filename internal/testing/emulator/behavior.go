@@ -47,6 +47,8 @@ type Behavior struct {
 	// LaxScopes lets a read token write everything but secrets, rules, controllers and repositories, as older
 	// servers do.
 	LaxScopes bool
+	// EarlyIdentity lacks what newer servers added to sign-in: a user's local login, and a mapping's profile and group.
+	EarlyIdentity bool
 	// PassiveProxy ignores bearer tokens on the routes that take nothing else.
 	PassiveProxy bool
 	// Ingress stands in front of the Server.

@@ -217,6 +217,9 @@ func (c *call) render(stored *row) Object {
 	for _, field := range c.table.hidden {
 		delete(fields, field)
 	}
+	if c.behavior.EarlyIdentity {
+		delete(fields, localLogin)
+	}
 	return c.extended(fields)
 }
 

@@ -51,6 +51,8 @@ func (s *Server) Named(c Collection, name string) (Object, bool) {
 //   - "source": "policy" on an assignment: a policy owns it.
 //   - "diagnostic_count" on a repository: what its sync status reports.
 //   - "control_sessions" on an agent: how many partitions it is connected in.
+//   - "password" on a user.
+//   - "collector_packages": true on an edge site: packages point at it, so it cannot be deleted.
 func (s *Server) Insert(c Collection, fields Object) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -104,12 +106,12 @@ func (s *Server) Remove(c Collection, id string) {
 	t.remove(r)
 }
 
-// Material returns a secret's values, or the plaintext of an assignment's secret parameters. It panics on an unknown
-// ID.
+// Material returns a secret's values, the plaintext of an assignment's secret parameters, or a user's "password". It
+// panics on an unknown ID.
 func (s *Server) Material(id string) map[string]string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	_, r := s.mustFind(id, Secrets, PluginAssignments)
+	_, r := s.mustFind(id, Secrets, PluginAssignments, Users)
 	material := map[string]string{}
 	maps.Copy(material, r.material)
 	return material

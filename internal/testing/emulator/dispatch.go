@@ -79,6 +79,7 @@ func (s *Server) newRouter() *http.ServeMux {
 		list := s.contract.shapes[collection].list
 		mux.HandleFunc("GET "+list.Path+"/active", serve(list, (*call).listActiveResources))
 	}
+	mux.HandleFunc("POST "+s.contract.shapes[EdgeSites].item+"/bundle", s.reportBundleRequest)
 	mux.HandleFunc("/", serve(nil, nil))
 	return mux
 }

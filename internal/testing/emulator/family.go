@@ -7,17 +7,20 @@ type Collection string
 
 // The collections that have behavior of their own. A Server also holds every other one in its contract.
 const (
-	Secrets           Collection = "network-credential-secrets"
-	Rules             Collection = "network-credential-rules"
-	Controllers       Collection = "ansible-controllers"
-	Repositories      Collection = "ansible-repositories"
-	AlertRules        Collection = "stateful-alert-rules"
-	EventRules        Collection = "event-rules"
-	RoleProfiles      Collection = "role-profiles"
-	PluginAssignments Collection = "plugin-assignments"
-	PluginPackages    Collection = "plugin-packages"
-	Agents            Collection = "agents"
-	Checks            Collection = "declarative-checks"
+	Secrets               Collection = "network-credential-secrets"
+	Rules                 Collection = "network-credential-rules"
+	Controllers           Collection = "ansible-controllers"
+	Repositories          Collection = "ansible-repositories"
+	AlertRules            Collection = "stateful-alert-rules"
+	EventRules            Collection = "event-rules"
+	RoleProfiles          Collection = "role-profiles"
+	PluginAssignments     Collection = "plugin-assignments"
+	PluginPackages        Collection = "plugin-packages"
+	Agents                Collection = "agents"
+	Checks                Collection = "declarative-checks"
+	Users                 Collection = "users"
+	AuthorizationSettings Collection = "authorization-settings"
+	EdgeSites             Collection = "edge-sites"
 )
 
 // family is what the contract cannot say about a collection. Every function but order may be nil.
@@ -64,17 +67,20 @@ type family struct {
 
 func newFamilies() map[Collection]*family {
 	return map[Collection]*family{
-		Secrets:           secretFamily(),
-		Rules:             ruleFamily(),
-		Controllers:       controllerFamily(),
-		Repositories:      repositoryFamily(),
-		AlertRules:        alertRuleFamily(),
-		EventRules:        jsonAPIFamily(),
-		RoleProfiles:      roleProfileFamily(),
-		PluginAssignments: assignmentFamily(),
-		PluginPackages:    packageFamily(),
-		Agents:            agentFamily(),
-		Checks:            checkFamily(),
+		Secrets:               secretFamily(),
+		Rules:                 ruleFamily(),
+		Controllers:           controllerFamily(),
+		Repositories:          repositoryFamily(),
+		AlertRules:            alertRuleFamily(),
+		EventRules:            jsonAPIFamily(),
+		RoleProfiles:          roleProfileFamily(),
+		PluginAssignments:     assignmentFamily(),
+		PluginPackages:        packageFamily(),
+		Agents:                agentFamily(),
+		Checks:                checkFamily(),
+		Users:                 userFamily(),
+		AuthorizationSettings: authorizationFamily(),
+		EdgeSites:             edgeSiteFamily(),
 	}
 }
 

@@ -1,7 +1,6 @@
 package emulator
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -69,8 +68,12 @@ func validateRoleProfile(_ *call, before, after *row) *reply {
 }
 
 func (c *call) deleteRoleProfile() *reply {
-	_, refusal := c.remove()
-	return cmp.Or(refusal, jsonReply(http.StatusOK, Object{"status": "deleted"}))
+	removed, refusal := c.remove()
+	if refusal != nil {
+		return refusal
+	}
+	c.server.detachProfile(removed.id())
+	return jsonReply(http.StatusOK, Object{"status": "deleted"})
 }
 
 func (s *Server) seedRoleProfiles() {
