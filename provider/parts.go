@@ -48,7 +48,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 			protection.Next, guards = power, append(guards, power)
 		}
 		if f.DestroyWarning != "" {
-			guards = append(guards, guard.DestroyWarning{})
+			guards = append(guards, guard.DestroyWarning{Families: families.All})
 		}
 	}
 

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -32,7 +29,7 @@ func (u *InUse) Review(ctx context.Context, c *lifecycle.Change) {
 	if r == nil || !r.Preview && (r.Announced || c.Subject(r.Prior) != c.Subject(c.Planned)) {
 		return
 	}
-	referrers := u.referrers(c, r.Prior, func(other *family.Family) ([]family.Record, error) {
+	referrers := findReferrers(c, u.Families, r.Prior, func(other *family.Family) ([]family.Record, error) {
 		return remote.Cached(c.Store, "referrers in "+other.Name, func() ([]family.Record, error) { return c.Store.List(ctx, other, nil) })
 	})
 	switch {
@@ -67,7 +64,7 @@ func (u *InUse) Remove(ctx context.Context, c *lifecycle.Change) error {
 		}
 		if !looked {
 			looked = true
-			referrers := u.referrers(c, c.State, func(other *family.Family) ([]family.Record, error) {
+			referrers := findReferrers(c, u.Families, c.State, func(other *family.Family) ([]family.Record, error) {
 				rows, err := c.Store.ListWhole(ctx, other)
 				failure := client.AsError(err)
 				if lacking := other.MayBeMissing && failure.NotFound(); failure.Reason != "" && failure.Status != http.StatusForbidden && !lacking {
@@ -99,40 +96,6 @@ func explainInternalError(ctx context.Context, c *lifecycle.Change, err error) e
 	}
 	return fmt.Errorf("%s\n\nIt still exists. ServiceRadar answers so when past runs or bindings refer to a %s, and its API cannot remove them. %s",
 		client.AsError(err).Reason, c.Family.Noun, removedBlock(c))
-}
-
-// referrers names the objects that refer to one. It is a best effort: what cannot be listed is not named.
-func (u *InUse) referrers(c *lifecycle.Change, object family.Record, list func(*family.Family) ([]family.Record, error)) []string {
-	var found []string
-	for _, other := range u.Families {
-		if !slices.ContainsFunc(other.Attributes, func(a family.Attribute) bool { return refersTo(&a, c.Family) }) {
-			continue
-		}
-		rows, err := list(other)
-		if capped, ok := errors.AsType[*remote.CapError](err); ok {
-			rows = capped.Seen
-		}
-		for _, row := range rows {
-			var through []string
-			for i := range other.Attributes {
-				top := &other.Attributes[i]
-				top.Walk(path.Root(top.Name), row[top.Name], func(at path.Path, a *family.Attribute, value attr.Value) {
-					if a.References == c.Family.Name && value.Equal(object[family.ID]) {
-						through = append(through, at.String())
-					}
-				})
-			}
-			if len(through) > 0 {
-				found = append(found, fmt.Sprintf("%s %q (%s), by %s", other.Noun, other.Title(row), row.Text(family.ID), strings.Join(through, ", ")))
-			}
-		}
-	}
-	return found
-}
-
-func refersTo(a *family.Attribute, f *family.Family) bool {
-	return a.References == f.Name || a.Element != nil && refersTo(a.Element, f) ||
-		slices.ContainsFunc(a.Fields, func(member family.Attribute) bool { return refersTo(&member, f) })
 }
 
 func usedBy(c *lifecycle.Change, referrers []string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -49,14 +50,37 @@ func (Forget) Review(_ context.Context, c *lifecycle.Change) {
 // Remove implements lifecycle.Remover.
 func (Forget) Remove(context.Context, *lifecycle.Change) error { return nil }
 
-// DestroyWarning tells the consequences of a delete in the plan.
-type DestroyWarning struct{ lifecycle.Base }
+// DestroyWarning tells the consequences of a delete in the plan, and names what refers to the object.
+type DestroyWarning struct {
+	lifecycle.Base
+	// Families are searched for objects that refer to the one being deleted.
+	Families []*family.Family
+}
+
+// listing keeps a failure beside the rows, so that a refused list is not asked for again for each object of a plan.
+type listing struct {
+	rows []family.Record
+	err  error
+}
 
 // Review implements lifecycle.Overlay.
-func (DestroyWarning) Review(_ context.Context, c *lifecycle.Change) {
-	if object := announcedDestroy(c); object != nil {
-		c.Diags.AddWarning("This plan deletes "+c.Subject(object), c.Family.DestroyWarning)
+func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
+	object := announcedDestroy(c)
+	if object == nil {
+		return
 	}
+	referrers := findReferrers(c, d.Families, object, func(other *family.Family) ([]family.Record, error) {
+		listed, _ := remote.Cached(c.Store, "holders in "+other.Name, func() (listing, error) {
+			rows, err := c.Store.List(ctx, other, nil)
+			return listing{rows, err}, nil
+		})
+		return listed.rows, listed.err
+	})
+	detail := c.Family.DestroyWarning
+	if len(referrers) > 0 {
+		detail += "\n\nThese refer to it now:\n\n  " + strings.Join(referrers, "\n  ")
+	}
+	c.Diags.AddWarning("This plan deletes "+c.Subject(object), detail)
 }
 
 // announcedDestroy is pendingDestroy for a plan that has not been refused, and whose warnings Terraform shows.
