@@ -124,7 +124,9 @@ func importing(t *testing.T, server *emulator.Server) (*clitest.Workspace, map[s
 	for _, f := range families.All {
 		for _, command := range importCommand.FindAllStringSubmatch(scripts[f.TypeName()], -1) {
 			for _, object := range server.Objects(clitest.Collection(f)) {
-				if command[2] == "name:"+object.Text(f.Attribute(f.FindBy[0]).Field) || command[3] == object.Text(f.Key) {
+				if f.Key == "" {
+					objects[f.TypeName()] = imported{command[1], f.Name}
+				} else if command[2] == "name:"+object.Text(f.Attribute(f.FindBy[0]).Field) || command[3] == object.Text(f.Key) {
 					objects[f.TypeName()] = imported{command[1], object.Text("id")}
 				}
 			}

@@ -116,11 +116,12 @@ func withUnknowns(text string, expression hcl.Expression, declared map[string]bo
 
 var warning = regexp.MustCompile(`Warning: .*`)
 
-// drawsNoWarning passes over the CLI's notice that the provider under test is a local build.
+// drawsNoWarning passes over the CLI's notice that the provider under test is a local build, and the warning that every
+// create of a user draws.
 func drawsNoWarning(t *testing.T, result clitest.Result) {
 	t.Helper()
 	for _, summary := range warning.FindAllString(result.Output, -1) {
-		if !strings.Contains(summary, "Provider development overrides") {
+		if !strings.Contains(summary, "Provider development overrides") && !strings.Contains(summary, "never sign in by SSO") {
 			t.Errorf("a sound configuration draws %s", summary)
 		}
 	}

@@ -1,0 +1,6 @@
+import {
+  to = serviceradar_authorization_settings.this
+  identity = {
+    id = "authorization_settings"
+  }
+}

@@ -1,0 +1,4 @@
+import {
+  to = serviceradar_authorization_settings.this
+  id = "authorization_settings"
+}

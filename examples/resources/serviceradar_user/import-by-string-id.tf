@@ -1,0 +1,4 @@
+import {
+  to = serviceradar_user.break_glass
+  id = "name:break-glass@example.com" # or the UUID
+}

@@ -1,0 +1,5 @@
+# By UUID
+terraform import serviceradar_user.break_glass 3f8a6c21-7d94-4b05-a1e3-c52b9d0e6f47
+
+# By email address
+terraform import serviceradar_user.break_glass 'name:break-glass@example.com'
