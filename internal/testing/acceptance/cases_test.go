@@ -17,6 +17,8 @@ type lifecycle struct {
 	create []string
 	// update holds the arguments that change, with values that read the same in HCL and in state.
 	update map[string]string
+	// nested holds the lines of an update whose values are not plain text.
+	nested []string
 	rotate []string
 	// moving lists what the server changes by itself.
 	moving []string
@@ -92,8 +94,30 @@ func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
 			update: map[string]string{"description": "changed"},
 		},
 		families.PluginAssignment: r.assignment(),
+		families.User: {
+			// With no password, nobody can sign in as this user.
+			create: []string{fmt.Sprintf(`email = "%s@%s.invalid"`, name, r.prefix), `role = "viewer"`, `display_name = "Acceptance test"`},
+			update: map[string]string{"display_name": "changed"},
+			skip:   unlessAllowed(usersVariable, "leave a deactivated user, which cannot be deleted"),
+		},
+		families.AuthorizationSettings: {
+			create: []string{fmt.Sprintf(`role_mappings = [{ source = "groups", value = %q, role = "viewer" }]`, name)},
+			nested: []string{fmt.Sprintf(`role_mappings = [{ source = "groups", value = "%s-changed", role = "viewer" }]`, name)},
+			skip:   unlessAllowed(ssoVariable, "write to the server's SSO mappings"),
+		},
+		families.EdgeSite: {
+			create: []string{named},
+			moving: []string{"status", "leaf_server", "nats_leaf_url"},
+		},
 	}[f]
 	return found, ok
+}
+
+func unlessAllowed(variable, consequence string) (skip string) {
+	if os.Getenv(variable) == "true" {
+		return ""
+	}
+	return "set " + variable + "=true to " + consequence
 }
 
 func (r *run) assignment() lifecycle {

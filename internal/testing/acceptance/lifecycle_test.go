@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -75,6 +76,13 @@ func (r *run) trialOf(t *testing.T, f *family.Family) trial {
 			t.Skip(reason)
 		}
 	}
+	if f.Create == nil {
+		if current, err := r.store.Get(interrupted, f, nil); err != nil {
+			t.Fatal(err)
+		} else if !f.AtDefaults(current) {
+			t.Skip("someone has set the " + f.Noun)
+		}
+	}
 	return trial{f, c}
 }
 
@@ -99,6 +107,12 @@ func (r *run) test(t *testing.T, tried ...*family.Family) {
 			var problems []error
 			for _, f := range tried {
 				left, err := r.leftovers(t.Context(), f)
+				if f.Create == nil {
+					if len(left) == 0 {
+						err = errors.Join(err, fmt.Errorf("the destroy reset the %s", f.Noun))
+					}
+					left = nil
+				}
 				// Another family's failed test may have left its own secret.
 				left = slices.DeleteFunc(left, func(row family.Record) bool { return strings.HasPrefix(row.Text("name"), r.supportPrefix()) })
 				if len(left) > 0 {
@@ -116,14 +130,21 @@ func (r *run) supportPrefix() string { return r.prefix + "-for-" }
 
 func (c trial) address() string { return c.TypeName() + ".subject" }
 
-// named reports whether a name finds the object for sure. An agent can have other assignments.
-func (c trial) named() bool { return c.FindBy[0] == "name" }
+// name is the attribute that finds the object for sure; "" if none does. An agent can have other assignments.
+func (c trial) name() string {
+	if len(c.FindBy) > 0 && (c.FindBy[0] == "name" || c.FindBy[0] == "email") {
+		return c.FindBy[0]
+	}
+	return ""
+}
 
 // lookups finds the object with both data sources, and checks that they show the update.
 func (c trial) lookups() (config string, checks []resource.TestCheckFunc) {
-	key, found := c.Key, "data."+c.address()
-	if c.named() {
-		key = "name"
+	key, found := cmp.Or(c.name(), c.Key), "data."+c.address()
+	if c.List == nil {
+		const value = "role_mappings.0.value"
+		return fmt.Sprintf("data %q \"subject\" { depends_on = [%s] }\n", c.TypeName(), c.address()),
+			[]resource.TestCheckFunc{resource.TestCheckResourceAttrPair(found, value, c.address(), value)}
 	}
 	checks = []resource.TestCheckFunc{resource.TestCheckResourceAttrPair(found, family.ID, c.address(), family.ID), resource.TestCheckOutput(c.Plural, "true")}
 	for name, value := range c.update {
@@ -146,14 +167,14 @@ func (c trial) imports(config string) []resource.TestStep {
 	}
 	byID := resource.TestStep{Config: config, ResourceName: c.address(), ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: unverified}
 	byID.ImportStateIdFunc = func(state *terraform.State) (string, error) {
-		return state.RootModule().Resources[c.address()].Primary.Attributes[c.Key], nil
+		return state.RootModule().Resources[c.address()].Primary.Attributes[cmp.Or(c.Key, family.ID)], nil
 	}
-	if !c.named() {
+	if c.name() == "" {
 		return []resource.TestStep{byID}
 	}
 	byName := byID
 	byName.ImportStateIdFunc = func(state *terraform.State) (string, error) {
-		return "name:" + state.RootModule().Resources[c.address()].Primary.Attributes["name"], nil
+		return "name:" + state.RootModule().Resources[c.address()].Primary.Attributes[c.name()], nil
 	}
 	return []resource.TestStep{byID, byName}
 }
@@ -166,7 +187,7 @@ func (r *run) steps(trials []trial) []resource.TestStep {
 	create, update, rotate := resource.TestStep{Config: common}, resource.TestStep{Config: common}, resource.TestStep{Config: common}
 	var checks []resource.TestCheckFunc
 	for _, c := range trials {
-		var changes []string
+		changes := slices.Clone(c.nested)
 		for name, value := range c.update {
 			changes = append(changes, fmt.Sprintf("%s = %q", name, value))
 		}
@@ -177,7 +198,9 @@ func (r *run) steps(trials []trial) []resource.TestStep {
 		rotate.Config += clitest.Block(c.Name, "subject", slices.Concat(c.create, changes, c.rotate)...)
 
 		inPlace := plancheck.ExpectResourceAction(c.address(), plancheck.ResourceActionUpdate)
-		update.ConfigPlanChecks.PreApply = append(update.ConfigPlanChecks.PreApply, inPlace)
+		if c.Update != nil {
+			update.ConfigPlanChecks.PreApply = append(update.ConfigPlanChecks.PreApply, inPlace)
+		}
 		if c.rotate != nil {
 			rotate.ConfigPlanChecks.PreApply = append(rotate.ConfigPlanChecks.PreApply, inPlace)
 			marker := statecheck.CompareValue(compare.ValuesDiffer())

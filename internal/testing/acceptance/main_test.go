@@ -22,6 +22,12 @@ const (
 	secretParamVariable = "SERVICERADAR_ACC_PLUGIN_SECRET_PARAM"
 )
 
+// The variables that, set to "true", allow what a destroy does not undo.
+const (
+	usersVariable = "SERVICERADAR_ACC_USERS"
+	ssoVariable   = "SERVICERADAR_ACC_SSO"
+)
+
 var (
 	live = os.Getenv("TF_ACC") != ""
 	// interrupted ends on the first Ctrl-C, which would otherwise kill the tests before they clean up.
@@ -53,6 +59,8 @@ func emulate(t *testing.T) *emulator.Server {
 	for name, value := range server.Env() {
 		t.Setenv(name, value)
 	}
+	t.Setenv(usersVariable, "true")
+	t.Setenv(ssoVariable, "true")
 	t.Setenv(agentVariable, "edge-1")
 	t.Setenv(paramsVariable, `{"url":"https://status.example.com"}`)
 	t.Setenv(secretParamVariable, "api_key")

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
@@ -64,15 +66,37 @@ const markAttribute = "resources_override"
 
 func (r *run) mark() string { return family.Document(map[string]string{"acceptance_run": r.prefix}) }
 
-// leftovers returns the objects of this run that are on the server.
+// leftovers returns the objects of this run that are in force on the server.
 func (r *run) leftovers(ctx context.Context, f *family.Family) ([]family.Record, error) {
 	rows, err := r.store.List(ctx, f, nil)
 	if capped, ok := errors.AsType[*remote.CapError](err); ok {
 		rows, err = capped.Seen, nil
 	}
 	return slices.DeleteFunc(rows, func(row family.Record) bool {
-		return !strings.HasPrefix(row.Text("name"), r.prefix+"-") && !family.SameJSON(row.Text(markAttribute), r.mark())
+		switch f {
+		case families.User:
+			return !r.named(row.Text("email")) || !row.Bool(f.Switch)
+		case families.AuthorizationSettings:
+			return !slices.ContainsFunc(mappings.In(row).Elements(), r.ownsMapping)
+		}
+		return !r.named(row.Text("name")) && !family.SameJSON(row.Text(markAttribute), r.mark())
 	}), err
+}
+
+var mappings = families.AuthorizationSettingsFields.RoleMappings
+
+func (r *run) named(name string) bool { return strings.HasPrefix(name, r.prefix+"-") }
+
+func (r *run) ownsMapping(mapping attr.Value) bool {
+	return r.named(family.RecordOf(mapping).Text("value"))
+}
+
+// unmap takes this run's mappings out of the settings, and keeps any that someone has added since.
+func (r *run) unmap(ctx context.Context, settings family.Record) error {
+	f, held := families.AuthorizationSettings, mappings.In(settings)
+	kept := types.ListValueMust(held.ElementType(ctx), slices.DeleteFunc(held.Elements(), r.ownsMapping))
+	_, err := r.store.Write(ctx, f, f.Update, family.Call{Values: family.Record{mappings.Name(): kept}})
+	return err
 }
 
 // sweep deletes what a failed test left, even what never reached its state.
@@ -104,6 +128,9 @@ func (r *run) remove(ctx context.Context, f *family.Family, row family.Record) e
 	if errors.Is(err, remote.ErrAbsent) {
 		return nil
 	}
+	if err == nil && f == families.AuthorizationSettings {
+		return r.unmap(ctx, object)
+	}
 	write := func(operation *family.Operation) {
 		var written remote.Written
 		written, err = r.store.Write(ctx, f, operation, family.Call{ID: f.KeyOf(row), IfMatch: object.Text(family.ETag)})
@@ -112,7 +139,7 @@ func (r *run) remove(ctx context.Context, f *family.Family, row family.Record) e
 	if err == nil && object.Bool(f.Switch) {
 		write(f.Disable)
 	}
-	if err == nil {
+	if err == nil && f.Delete != nil {
 		write(f.Delete)
 	}
 	return err

@@ -66,7 +66,9 @@ func TestWhatIsNotAllowedIsSkipped(t *testing.T) {
 		"read-only account": {families.AnsibleRepository, func(t *testing.T, server *emulator.Server) {
 			t.Setenv("SERVICERADAR_API_TOKEN", server.Account(emulator.Account{Role: "viewer"}).APIToken)
 		}},
-		"no agent named": {families.PluginAssignment, func(t *testing.T, _ *emulator.Server) { t.Setenv(agentVariable, "") }},
+		"users not asked for": {families.User, func(t *testing.T, _ *emulator.Server) { t.Setenv(usersVariable, "") }},
+		"SSO not asked for":   {families.AuthorizationSettings, func(t *testing.T, _ *emulator.Server) { t.Setenv(ssoVariable, "false") }},
+		"no agent named":      {families.PluginAssignment, func(t *testing.T, _ *emulator.Server) { t.Setenv(agentVariable, "") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.limit(t, emulatorOnly(t))
@@ -79,5 +81,33 @@ func TestWhatIsNotAllowedIsSkipped(t *testing.T) {
 				t.Error("it was not skipped")
 			}
 		})
+	}
+}
+
+func TestSweepUndoesWhatCannotBeDeleted(t *testing.T) {
+	server, f := emulatorOnly(t), families.AuthorizationSettings
+	store := newRun(t).store
+	users := clitest.Collection(families.User)
+	other := server.Insert(users, emulator.Object{"email": "tfacc-another-user@example.com"})
+	var own string
+	t.Run("a run that leaves a user and a mapping", func(t *testing.T) {
+		r := newRun(t)
+		own = server.Insert(users, emulator.Object{"email": r.prefix + "-user@example.com"})
+		both, err := mappings.Attribute().Decode([]byte(`[{"source":"groups","value":"` + r.prefix + `-left","role":"viewer"},{"source":"groups","value":"staff","role":"admin"}]`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := store.Write(t.Context(), f, f.Update, family.Call{Values: family.Record{mappings.Name(): both}}); err != nil {
+			t.Fatal(err)
+		}
+	})
+	for _, user := range server.Objects(users) {
+		if want, ok := map[string]string{own: "inactive", other: "active"}[user.Text("id")]; ok {
+			clitest.Has(t, user, emulator.Object{"status": want})
+		}
+	}
+	settings, err := store.Get(t.Context(), f, nil)
+	if left := mappings.In(settings).Elements(); err != nil || len(left) != 1 || family.RecordOf(left[0]).Text("value") != "staff" {
+		t.Errorf("the mappings are %v (%v), want only that of staff", left, err)
 	}
 }
