@@ -14,7 +14,7 @@ func TestEdgeSiteWithTheServersSlug(t *testing.T) {
 	t.Parallel()
 	server, sites := clitest.Server(t), clitest.Collection(families.EdgeSite)
 	holder := server.Insert(sites, emulator.Object{"name": "North Yard", "slug": "yard"})
-	server.Inject(emulator.Fault{Method: http.MethodPost, Path: families.EdgeSite.Path, Effect: emulator.DropResponse})
+	server.Inject(emulator.Fault{Method: http.MethodPost, Path: families.EdgeSite.Path, Effect: emulator.LoseAnswer()})
 	w := clitest.NewWorkspace(t, server)
 	w.Configure(clitest.Block("edge_site", "north", `name = "North Yard"`))
 	w.Apply().Succeeds()
