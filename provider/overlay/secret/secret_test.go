@@ -71,3 +71,18 @@ func TestAnOutsideRotationStandsUntilOurs(t *testing.T) {
 		}
 	}
 }
+
+func TestAFirstSecretIsCheckedOnlyAtCreation(t *testing.T) {
+	b := overlaytest.New(t, families.User)
+	first := secret.First{FirstSecret: families.User.FirstSecrets[0]}
+	for password, want := range map[string][]string{
+		"long enough to pass": nil, "": {"Empty value"}, "too short": {"Invalid value"}, "long enough to pass\n": {"White space"},
+	} {
+		config := overlaytest.Text("password_wo", password)
+		create, update := b.Change(nil, config), b.Change(config, config)
+		first.Review(t.Context(), create)
+		first.Review(t.Context(), update)
+		overlaytest.Says(t, create, want...)
+		overlaytest.Says(t, update)
+	}
+}
