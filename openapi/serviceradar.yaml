@@ -1126,6 +1126,25 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/JSONObject"}}}
         <<: *refusals
         "429": {$ref: "#/components/responses/RateLimited"}
+  /api/query:
+    post:
+      operationId: runQuery
+      tags: [server]
+      summary: Run an SRQL query
+      description: >-
+        The permission depends on the entity that is queried. A query that does not parse, and a database failure,
+        get 400 with the reason as `error`.
+      x-read-only: true
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/QueryRequest"}}}
+      responses:
+        "200":
+          description: One page of rows.
+          content: {application/json: {schema: {$ref: "#/components/schemas/QueryPage"}}}
+        <<: *refusals
+        "429": {$ref: "#/components/responses/RateLimited"}
   /oauth/token:
     post:
       operationId: createAccessToken
@@ -1274,6 +1293,32 @@ components:
         application/vnd.api+json: {schema: {$ref: "#/components/schemas/JSONAPIProblem"}}
 
   schemas:
+    QueryRequest:
+      type: object
+      required: [query]
+      properties:
+        query: {type: string, description: SRQL., example: "in:devices"}
+        limit:
+          type: integer
+          description: The page size, which overrides a `limit:` in the query. With neither it is 100. A server may cap it.
+        cursor: {type: string, description: "An earlier page's `next_cursor`. It is an offset, so a row can repeat or be lost."}
+    QueryPage:
+      type: object
+      required: [results, pagination]
+      properties:
+        results:
+          type: array
+          description: Objects whose keys depend on the entity, or scalars (inferred).
+          items: {x-go-type: json.RawMessage}
+        pagination: {$ref: "#/components/schemas/QueryPagination"}
+        error: {type: string, nullable: true, description: Always null.}
+    QueryPagination:
+      type: object
+      properties:
+        next_cursor: {type: string, nullable: true, description: "Set only on a full page, so the last page may be empty."}
+        prev_cursor: {type: string, nullable: true}
+        limit: {type: integer}
+
     JSONObject: &json-object
       type: object
       additionalProperties: true

@@ -111,3 +111,38 @@ var packageSource = dataSource{
 		return results{}, fmt.Errorf("the server has no %s of the plugin %q; it has: %s", wanted, pluginID, cmp.Or(strings.Join(others, ", "), "none at all"))
 	},
 }
+
+var packageStatuses = family.Limits{Enum: []string{
+	string(api.PluginPackageStatusStaged), string(api.PluginPackageStatusApproved), string(api.PluginPackageStatusDenied), string(api.PluginPackageStatusRevoked),
+}}
+
+var packagesSource = dataSource{
+	name: "plugin_packages",
+	schema: func(ctx context.Context) schema.Schema {
+		fields := families.PluginPackageFields
+		return schema.Schema{
+			MarkdownDescription: "Lists the installed plugin packages. A list that reaches the server's cap of 500 is an error." + family.Traits{MayBeMissing: true}.Caveats(),
+			Attributes: map[string]schema.Attribute{
+				fields.PluginId.Name(): schema.StringAttribute{Optional: true, MarkdownDescription: "Lists only the packages of this plugin."},
+				fields.Status.Name(): schema.StringAttribute{
+					Optional: true, Validators: []validator.String{packageStatuses},
+					MarkdownDescription: "Lists only the packages with this status: `" + strings.Join(packageStatuses.Enum, "`, `") + "`.",
+				},
+				items: itemsOf("The packages, ordered by `plugin_id` and then from the lowest version to the highest.", datasources.PluginPackageDataSourceSchema(ctx).Attributes),
+			},
+		}
+	},
+	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
+		fields := families.PluginPackageFields
+		pluginID, status := strings.TrimSpace(fields.PluginId.In(config).ValueString()), packageStatuses.Clean(fields.Status.In(config).ValueString())
+		packages, err := hooks.FindPackages(ctx, r.store, pluginID, status)
+		slices.SortFunc(packages, func(x, y api.PluginPackage) int {
+			return cmp.Or(cmp.Compare(x.PluginId, y.PluginId), hooks.CompareVersions(x, y))
+		})
+		rows := make([]family.Record, len(packages))
+		for i, found := range packages {
+			rows[i] = families.PluginPackageRecord(found)
+		}
+		return results{lists: map[string][]family.Record{items: rows}}, err
+	},
+}

@@ -145,7 +145,7 @@ func (p *Provider) ListResources(context.Context) (all []func() list.ListResourc
 
 // DataSources implements provider.Provider.
 func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
-	sources := []dataSource{connectionSource, syncSource, readinessSource, checkStatusSource, agentsSource, packageSource, permissionsSource}
+	sources := []dataSource{connectionSource, syncSource, readinessSource, checkStatusSource, agentsSource, packageSource, packagesSource, permissionsSource, querySource}
 	for _, f := range families.All {
 		if f.List == nil {
 			sources = append(sources, singletonSource(f))

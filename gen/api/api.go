@@ -4355,6 +4355,39 @@ type ProblemDetail struct {
 	Message string `json:"message"`
 }
 
+// QueryPage defines model for QueryPage.
+type QueryPage struct {
+	// Error Always null.
+	Error      nullable.Nullable[string] `json:"error,omitempty"`
+	Pagination QueryPagination           `json:"pagination"`
+
+	// Results Objects whose keys depend on the entity, or scalars (inferred).
+	Results []json.RawMessage `json:"results"`
+}
+
+// QueryPagination defines model for QueryPagination.
+type QueryPagination struct {
+	Limit *int64 `json:"limit,omitempty"`
+
+	// NextCursor Set only on a full page, so the last page may be empty.
+	NextCursor nullable.Nullable[string] `json:"next_cursor,omitempty"`
+	PrevCursor nullable.Nullable[string] `json:"prev_cursor,omitempty"`
+}
+
+// QueryRequest defines model for QueryRequest.
+type QueryRequest struct {
+	// Cursor An earlier page's `next_cursor`. It is an offset, so a row can repeat or be lost.
+	Cursor *string `json:"cursor,omitempty"`
+
+	// Limit The page size, which overrides a `limit:` in the query. With neither it is 100. A server may cap it.
+	Limit *int64 `json:"limit,omitempty"`
+
+	// Query SRQL.
+	//
+	// Example: in:devices
+	Query string `json:"query"`
+}
+
 // RoleMapping defines model for RoleMapping.
 type RoleMapping struct {
 	// Claim The claim to read, which `claim` needs and `groups` may have.
@@ -4907,6 +4940,9 @@ type UpdateUserJSONRequestBody = UserUpdate
 
 // SetUserLocalLoginJSONRequestBody defines body for SetUserLocalLogin for application/json ContentType.
 type SetUserLocalLoginJSONRequestBody = UserLocalLogin
+
+// RunQueryJSONRequestBody defines body for RunQuery for application/json ContentType.
+type RunQueryJSONRequestBody = QueryRequest
 
 // CreateDeclarativeCheckJSONRequestBody defines body for CreateDeclarativeCheck for application/json ContentType.
 type CreateDeclarativeCheckJSONRequestBody = DeclarativeCheckCreate
@@ -8054,6 +8090,24 @@ type ClientInterface interface {
 	// Corresponds with GET /api/docs/v1/admin/openapi.json (the `GetPublishedDocument` operationId).
 	GetPublishedDocument(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// RunQueryWithBody Run an SRQL query
+	//
+	// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/query (the `RunQuery` operationId).
+	RunQueryWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RunQuery Run an SRQL query
+	//
+	// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/query (the `RunQuery` operationId).
+	RunQuery(ctx context.Context, body RunQueryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetQueryCatalog Read the SRQL catalog
 	//
 	// Limited to 120 requests a minute from one address.
@@ -9476,6 +9530,44 @@ func (c *Client) ReactivateUser(ctx context.Context, id ID, reqEditors ...Reques
 // Corresponds with GET /api/docs/v1/admin/openapi.json (the `GetPublishedDocument` operationId).
 func (c *Client) GetPublishedDocument(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetPublishedDocumentRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RunQueryWithBody Run an SRQL query
+//
+// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/query (the `RunQuery` operationId).
+func (c *Client) RunQueryWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRunQueryRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RunQuery Run an SRQL query
+//
+// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/query (the `RunQuery` operationId).
+func (c *Client) RunQuery(ctx context.Context, body RunQueryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRunQueryRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -12593,6 +12685,46 @@ func NewGetPublishedDocumentRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewRunQueryRequest calls the generic RunQuery builder with application/json body
+func NewRunQueryRequest(server string, body RunQueryJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRunQueryRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewRunQueryRequestWithBody constructs an http.Request for the RunQuery method, with any body, and a specified content type
+func NewRunQueryRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/query"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewGetQueryCatalogRequest constructs an http.Request for the GetQueryCatalog method
 func NewGetQueryCatalogRequest(server string) (*http.Request, error) {
 	var err error
@@ -13512,6 +13644,9 @@ type ServerInterface interface {
 	// GetPublishedDocument Read ServiceRadar's own OpenAPI document
 	// (GET /api/docs/v1/admin/openapi.json)
 	GetPublishedDocument(w http.ResponseWriter, r *http.Request)
+	// RunQuery Run an SRQL query
+	// (POST /api/query)
+	RunQuery(w http.ResponseWriter, r *http.Request)
 	// GetQueryCatalog Read the SRQL catalog
 	// (GET /api/srql/catalog)
 	GetQueryCatalog(w http.ResponseWriter, r *http.Request)
@@ -15631,6 +15766,20 @@ func (siw *ServerInterfaceWrapper) GetPublishedDocument(w http.ResponseWriter, r
 	handler.ServeHTTP(w, r)
 }
 
+// RunQuery operation middleware
+func (siw *ServerInterfaceWrapper) RunQuery(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RunQuery(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetQueryCatalog operation middleware
 func (siw *ServerInterfaceWrapper) GetQueryCatalog(w http.ResponseWriter, r *http.Request) {
 
@@ -16252,6 +16401,7 @@ func HandlerWithOptions(si ServerInterface, options StdHTTPServerOptions) http.H
 	m.HandleFunc(http.MethodDelete+" "+options.BaseURL+"/api/admin/edge-sites/{id}", wrapper.DeleteEdgeSite)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/admin/edge-sites/{id}", wrapper.GetEdgeSite)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/srql/catalog", wrapper.GetQueryCatalog)
+	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/api/query", wrapper.RunQuery)
 	m.HandleFunc(http.MethodPost+" "+options.BaseURL+"/oauth/token", wrapper.CreateAccessToken)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/health/ready", wrapper.GetReadiness)
 	m.HandleFunc(http.MethodGet+" "+options.BaseURL+"/api/docs/v1/admin/openapi.json", wrapper.GetPublishedDocument)

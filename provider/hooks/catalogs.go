@@ -36,14 +36,28 @@ func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
 
 // Packages lists the versions of a plugin.
 func Packages(ctx context.Context, s *remote.Store, pluginID string) ([]api.PluginPackage, error) {
+	return FindPackages(ctx, s, pluginID, "")
+}
+
+// FindPackages lists the packages of a plugin that have a status. An empty filter admits all.
+func FindPackages(ctx context.Context, s *remote.Store, pluginID, status string) ([]api.PluginPackage, error) {
+	params, unusedFilters := api.ListPluginPackagesParams{Limit: new(int64(packageCap))}, []string{}
+	if pluginID != "" {
+		params.PluginId = &pluginID
+	} else {
+		unusedFilters = append(unusedFilters, families.PluginPackageFields.PluginId.Name())
+	}
+	if status != "" {
+		params.Status = &status
+	}
 	packages, err := client.Fetch(ctx, s.Client, client.Request{
 		Permission: families.ListPluginPackagesPermission, List: true,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.ListPluginPackages(ctx, &api.ListPluginPackagesParams{PluginId: &pluginID, Limit: new(int64(packageCap))})
+			return c.ListPluginPackages(ctx, &params)
 		},
 	}, func(packages []api.PluginPackage) bool { return packages != nil })
 	if len(packages) >= packageCap {
-		return nil, &remote.CapError{What: "plugin packages", Cap: packageCap}
+		return nil, &remote.CapError{What: "plugin packages", Cap: packageCap, Filters: unusedFilters}
 	}
 	return packages, explainMissingRoute(err)
 }

@@ -95,7 +95,7 @@ func (c *call) authorize() *reply {
 
 func (c *call) scopeSuffices() bool {
 	provisioning := []Collection{Secrets, Rules, Controllers, Repositories}
-	readIsEnough := c.reads() || c.behavior.LaxScopes && !slices.Contains(provisioning, c.route.collection)
+	readIsEnough := c.reads() || c.route.isSearch() || c.behavior.LaxScopes && !slices.Contains(provisioning, c.route.collection)
 	return slices.ContainsFunc(c.caller.scopes, func(scope string) bool {
 		return scope == "write" || scope == "admin" || scope == "read" && readIsEnough
 	})

@@ -31,10 +31,12 @@ type Behavior struct {
 	EagerSyncs bool
 	// Latency delays the handling of every request. A request whose client has left is still handled.
 	Latency time.Duration
-	// NoRateLimits lifts the limits on the token exchange, the SRQL catalog and checks.
+	// NoRateLimits lifts the limits on the token exchange, SRQL and checks.
 	NoRateLimits bool
 	// RateWindow is the time over which those limits count requests. It defaults to a minute.
 	RateWindow time.Duration
+	// QueryPageCap is the most rows in a page of a query. Zero is no cap.
+	QueryPageCap int
 	// CheckRules writes the alert rule that an enabled check is meant to get, which the releases read so far fail to do.
 	CheckRules bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.

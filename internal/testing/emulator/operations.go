@@ -12,6 +12,7 @@ type operation func(*call) *reply
 var standalone = map[string]operation{
 	"getPublishedDocument": (*call).readPublishedDocument,
 	"getQueryCatalog":      underQueryLimit((*call).readQueryCatalog),
+	"runQuery":             underQueryLimit((*call).runQuery),
 	"getReadiness":         (*call).readReadiness,
 	"createAccessToken":    (*call).exchangeClientCredentials,
 }

@@ -48,7 +48,9 @@ type database struct {
 	grants map[string]time.Time
 	// syncsAsked holds the repositories whose next sync is due now.
 	syncsAsked map[string]bool
-	lastAge    int
+	// devices is the inventory, by uid. A stored device is never changed.
+	devices map[string]Object
+	lastAge int
 }
 
 func newDatabase(c *contract) *database {
@@ -57,6 +59,7 @@ func newDatabase(c *contract) *database {
 		receipts:   map[receiptKey]receipt{},
 		grants:     map[string]time.Time{},
 		syncsAsked: map[string]bool{},
+		devices:    map[string]Object{},
 	}
 	for collection, f := range c.families {
 		db.tables[collection] = &table{
@@ -75,6 +78,7 @@ func (db *database) copyFor(c *contract) *database {
 		receipts:   maps.Clone(db.receipts),
 		grants:     maps.Clone(db.grants),
 		syncsAsked: maps.Clone(db.syncsAsked),
+		devices:    maps.Clone(db.devices),
 		lastAge:    db.lastAge,
 	}
 	for collection, t := range db.tables {

@@ -21,6 +21,7 @@ func TestExamples(t *testing.T) {
 	server := clitest.Server(t, emulator.Options{Jobs: 50 * time.Millisecond, ProbeInterval: time.Hour})
 	server.Configure(func(b *emulator.Behavior) { b.Newer, b.NoRateLimits = true, true })
 	server.SeedChecks()
+	server.SeedDevices("lab")
 	resources := modules(t, server, "resources/*/resource*.tf")
 	drawsNoWarning(t, resources.Apply().Succeeds())
 	resources.Settled()

@@ -1,0 +1,112 @@
+package srql
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// maxPages keeps one query within a minute's share of the rate limit.
+const maxPages = 100
+
+// Run returns all of a query's rows, or as many as its `limit:` asks for. More than maxRows is an error.
+//
+// A cursor is only an offset, which can lose a row. So the first request asks for everything, and another follows only
+// when the server caps its pages.
+func Run(ctx context.Context, c *client.Client, query string, maxRows int64) ([]json.RawMessage, error) {
+	limit, err := Limit(query)
+	if err != nil {
+		return nil, err
+	}
+	wanted := maxRows + 1
+	if limit != 0 {
+		wanted = min(wanted, limit)
+	}
+	var pages [][]json.RawMessage
+	for missing, cursor := wanted, ""; missing > 0 && (cursor != "" || pages == nil); {
+		if len(pages) == maxPages {
+			return nil, fmt.Errorf("the server caps its pages, and the result did not end within %d of them; narrow the query", maxPages)
+		}
+		request := api.QueryRequest{Query: query, Limit: new(missing)}
+		if cursor != "" {
+			request.Cursor = new(cursor)
+		}
+		page, err := fetch(ctx, c, request)
+		if err != nil {
+			return nil, err
+		}
+		if cursor, _ = page.Pagination.NextCursor.Get(); cursor != "" && len(page.Results) == 0 {
+			return nil, errors.New("the server gave an empty page and said that more follow, so the result may be incomplete; try again")
+		}
+		rows := page.Results[:min(missing, int64(len(page.Results)))]
+		pages, missing = append(pages, rows), missing-int64(len(rows))
+	}
+	if repeatsRow(pages) {
+		return nil, errors.New("the server gave the result in pages, and a row came twice, so another may be missing. " +
+			"That happens when the data changes between pages: try again, or narrow the query until it fits one page")
+	}
+	rows := slices.Concat(pages...)
+	if int64(len(rows)) > maxRows {
+		return nil, fmt.Errorf("the query has more than %d rows, and a list that is cut short would destroy objects under for_each. "+
+			"Raise max_rows or narrow the query; to take only the first rows, put limit:%[1]d in it", maxRows)
+	}
+	return rows, nil
+}
+
+func fetch(ctx context.Context, c *client.Client, request api.QueryRequest) (api.QueryPage, error) {
+	return client.Fetch(ctx, c, client.Request{
+		ReadOnly: true, RateLimited: true, List: true,
+		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.RunQuery(ctx, request) },
+	}, func(page api.QueryPage) bool {
+		failure, _ := page.Error.Get()
+		return page.Results != nil && failure == ""
+	})
+}
+
+// repeatsRow reports a row that is on two pages. A row moves between pages because it changed, so rows are compared by
+// their key where they have one.
+func repeatsRow(pages [][]json.RawMessage) bool {
+	if len(pages) < 2 {
+		return false
+	}
+	identity := func(row json.RawMessage) string { return string(row) }
+	for _, key := range []string{"id", "uid"} {
+		if !slices.ContainsFunc(pages, func(page []json.RawMessage) bool { return !identifies(key, page) }) {
+			identity = func(row json.RawMessage) string { return member(row, key) }
+			break
+		}
+	}
+	pageOf := map[string]int{}
+	for number, page := range pages {
+		for _, row := range page {
+			id := identity(row)
+			if first, seen := pageOf[id]; seen && first != number {
+				return true
+			}
+			pageOf[id] = number
+		}
+	}
+	return false
+}
+
+// identifies reports whether each row of a page has a value of its own for a key.
+func identifies(key string, page []json.RawMessage) bool {
+	taken := map[string]bool{"": true, "null": true}
+	for _, row := range page {
+		value := member(row, key)
+		if taken[value] {
+			return false
+		}
+		taken[value] = true
+	}
+	return true
+}
+
+func member(row json.RawMessage, key string) string { return string(family.Members(string(row))[key]) }
