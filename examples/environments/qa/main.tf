@@ -26,3 +26,12 @@ module "site" {
   awx_token_version = 1
   verify_timeout    = var.verify_timeout
 }
+
+# A server has one list of mappings, so it stands here and not in the module: a second site adds a line.
+# The group's members belong to the identity provider, and get the profile when they sign in.
+resource "serviceradar_authorization_settings" "sso" {
+  default_role = "viewer"
+  role_mappings = [
+    { source = "groups", value = "qa-on-call", role_profile_id = module.site.on_call_profile_id },
+  ]
+}

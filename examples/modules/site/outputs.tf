@@ -11,6 +11,6 @@ output "repository_id" {
 }
 
 output "on_call_profile_id" {
-  description = "The role profile to give to whoever is on call."
+  description = "The role profile for whoever is on call. The root maps an SSO group to it, since all sites share one list of mappings."
   value       = serviceradar_role_profile.on_call.id
 }

@@ -42,6 +42,12 @@ variable "failed_login_threshold" {
   default     = 10
 }
 
+variable "device_port" {
+  description = "The TCP port that is checked on each of the site's devices that has an address."
+  type        = number
+  default     = 22
+}
+
 variable "enabled" {
   description = "Whether the credential rule and the controller are on. ServiceRadar deletes them only once they are off."
   type        = bool

@@ -52,7 +52,7 @@ func configurations(t *testing.T) (sound, mistaken map[string]string) {
 	return sound, mistaken
 }
 
-// standalone cuts a configuration down to the provider's resources, with the locals and defaults that they use. A reference
+// standalone cuts a configuration down to the provider's resources, with the queries, locals and defaults that they use. A reference
 // to anything else becomes an unknown value, so that an excerpt plans by itself. It returns "" when there is no resource.
 func standalone(t *testing.T, text string) string {
 	t.Helper()
@@ -67,6 +67,8 @@ func standalone(t *testing.T, text string) string {
 		case block.Type == "locals":
 		case block.Type == "variable" && block.Body.Attributes["default"] != nil && block.Body.Attributes["ephemeral"] == nil && !declared["var."+block.Labels[0]]:
 			declared["var."+block.Labels[0]] = true
+		case block.Type == "data" && block.Labels[0] == "serviceradar_query": // for_each cannot take an unknown value
+			declared["data."+block.Labels[0]] = true
 		case block.Type == "resource" && strings.HasPrefix(block.Labels[0], "serviceradar_"):
 			if declared[strings.Join(block.Labels, ".")] { // a later version of the same block
 				block.Labels[1] += fmt.Sprint("_", len(kept))
@@ -99,13 +101,12 @@ func withUnknowns(text string, expression hcl.Expression, declared map[string]bo
 	references := expression.Variables()
 	slices.SortFunc(references, func(x, y hcl.Traversal) int { return x.SourceRange().Start.Byte - y.SourceRange().Start.Byte })
 	result, from := "", expression.Range().Start.Byte
-	call, _ := expression.(*hclsyntax.FunctionCallExpr)
 	for _, reference := range references {
 		address := string(reference[:min(2, len(reference))].SourceRange().SliceBytes([]byte(text)))
 		if !declared[address] && !slices.Contains([]string{"local", "each", "count", "path"}, reference.RootName()) {
 			standIn := "terraform_data.unknown.id"
-			if call != nil && call.Name == "jsonencode" && address == "var.name" {
-				standIn = `"lab"` // an unknown value would hide the whole of the site module's JSON from the checks
+			if address == "var.name" {
+				standIn = `"lab"` // an unknown value would hide the site module's JSON and its devices from the checks
 			}
 			result += text[from:reference.SourceRange().Start.Byte] + standIn
 			from = reference.SourceRange().End.Byte
@@ -131,6 +132,7 @@ func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
 	server.ApproveRunner()
+	server.SeedDevices("lab")
 	plan := func(t *testing.T, config string) clitest.Result {
 		t.Parallel()
 		w := clitest.NewWorkspace(t, server)

@@ -30,7 +30,10 @@ func newEnvironment(t *testing.T, name string) *environment {
 	t.Helper()
 	e := &environment{Server: clitest.Server(t), root: filepath.Join("environments", name), t: t}
 	// A pipeline's runs follow each other faster here than the limit on token exchanges allows.
-	e.Configure(func(b *emulator.Behavior) { b.NoRateLimits = true })
+	e.Configure(func(b *emulator.Behavior) { b.NoRateLimits, b.Newer = true, true })
+	e.ApproveRunner()
+	e.SeedDevices(name)
+	e.SeedDevices("elsewhere")
 	e.state.Store(new([]byte))
 	e.backend = httptest.NewServer(http.HandlerFunc(e.serveState))
 	t.Cleanup(e.backend.Close)

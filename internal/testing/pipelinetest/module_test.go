@@ -11,6 +11,8 @@ import (
 func TestModulePassesItsOwnTests(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t, emulator.Options{Jobs: 100 * time.Millisecond, ProbeInterval: time.Minute, Grant: time.Millisecond})
+	server.ApproveRunner()
+	server.SeedDevices("module-test")
 	w := newRunner(t, server, "modules/site")
 	w.Run("init").Succeeds()
 	output := w.Run("test").Succeeds("4 passed, 0 failed").Output

@@ -17,14 +17,22 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	qa.Inject(emulator.Fault{Path: "/health/ready", Effect: emulator.Respond(http.StatusServiceUnavailable, "text/plain", "migrating")})
 	planner := qa.newJob().withMaterial()
 	planned := planner.step("plan").Succeeds("waiting for readiness")
-	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "7 to add") {
-		t.Fatalf("the plan for review lacks the six objects:\n%s", review)
+	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "12 to add") {
+		t.Fatalf("the plan for review lacks the site's objects:\n%s", review)
 	}
 	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
 		t.Fatalf("the plan step wrote to the server: %v", writes)
 	}
 
-	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("7 added", "No changes.")
+	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("12 added", "No changes.")
+	if output := planned.Output + applied.Output; strings.Count(output, "Warning:") > strings.Count(output, "Warning: Incomplete lock file") {
+		t.Errorf("a whole site draws a warning:\n%s", output)
+	}
+	named(t, qa.Server, emulator.Checks, "qa qa-router")
+	named(t, qa.Server, emulator.Checks, "qa 192.0.2.2")
+	clitest.Has(t, qa.Objects(emulator.AuthorizationSettings)[0], emulator.Object{"role_mappings": []emulator.Object{
+		{"source": "groups", "value": "qa-on-call", "role_profile_id": named(t, qa.Server, emulator.RoleProfiles, "qa on call").Text("id")},
+	}})
 	secret := named(t, qa.Server, emulator.Secrets, "qa AWX token").Text("id")
 	if got := qa.Material(secret)["api_token"]; got != awxToken {
 		t.Fatalf("the server holds the token %q", got)
@@ -68,7 +76,7 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 	t.Parallel()
 	qa, production := newEnvironment(t, "qa"), newEnvironment(t, "production")
 	planner := production.newJob().withMaterial()
-	planner.step("plan").Succeeds("7 to add")
+	planner.step("plan").Succeeds("12 to add")
 
 	// Everything but the plan is QA's: the endpoint, the credential and the state, which is as empty as production's.
 	mixedUp := qa.newJob().withMaterial().withPlanOf(planner)
@@ -88,6 +96,6 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 		t.Fatalf("production's plan reached QA: %v", requests)
 	}
 
-	planner.step("apply").Succeeds("7 added", "No changes.")
+	planner.step("apply").Succeeds("12 added", "No changes.")
 	clitest.Has(t, named(t, production.Server, emulator.Repositories, "production playbooks"), emulator.Object{"git_ref": "stable"})
 }

@@ -37,6 +37,11 @@ run "creates_the_site" {
   }
 
   assert {
+    condition     = alltrue([for uid, rule in serviceradar_alert_rule.device_down : jsondecode(rule.match).attribute_equals.check_slug == serviceradar_declarative_check.device[uid].slug])
+    error_message = "Each device's alert must follow that device's check."
+  }
+
+  assert {
     condition     = alltrue([for key in serviceradar_role_profile.on_call.permissions : endswith(key, ".view")])
     error_message = "The on-call profile must be read-only."
   }
