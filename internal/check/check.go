@@ -20,7 +20,7 @@ import (
 
 func familySteps() (names []string) {
 	for _, f := range families.All {
-		names = append(names, f.Plural)
+		names = append(names, f.GroupName())
 	}
 	return names
 }
@@ -81,7 +81,7 @@ func Wait(ctx context.Context, store *remote.Store, skip []string, limit time.Du
 
 func readFamilies(ctx context.Context, store *remote.Store, skip []string, first error, report *Report) {
 	skipped := func(f *family.Family) bool {
-		return slices.ContainsFunc(skip, func(name string) bool { return SkipLimits().Clean(name) == f.Plural })
+		return slices.ContainsFunc(skip, func(name string) bool { return SkipLimits().Clean(name) == f.GroupName() })
 	}
 	// Any lasting error of ServiceRadar's own other than 401 shows that the credential was accepted.
 	if refusal := client.AsError(first); first != nil && (!refusal.Native || refusal.Transient || refusal.Status == http.StatusUnauthorized) {
@@ -92,11 +92,11 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, first
 
 	for i, f := range families.All {
 		if skipped(f) {
-			report.add(f.Plural, Skipped, "as asked")
+			report.add(f.GroupName(), Skipped, "as asked")
 			continue
 		}
 		if store.Reaches(f) != nil {
-			report.add(f.Plural, Skipped, "needs client_id and client_secret, or api_token, in place of an API key")
+			report.add(f.GroupName(), Skipped, "needs client_id and client_secret, or api_token, in place of an API key")
 			continue
 		}
 		err := first
@@ -105,17 +105,17 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, first
 		}
 		switch refusal := client.AsError(err); {
 		case err == nil:
-			report.add(f.Plural, OK, "readable")
+			report.add(f.GroupName(), OK, "readable")
 		case f.MayBeMissing && refusal.NotFound():
-			report.add(f.Plural, Skipped, "the server is too old to have %s", f.Path)
+			report.add(f.GroupName(), Skipped, "the server is too old to have %s", f.Path)
 		case f.AddedLater && refusal.Native && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusUnauthorized):
-			report.add(f.Plural, Skipped, "the credential may not read them: %s", refusal.Reason)
+			report.add(f.GroupName(), Skipped, "the credential may not read them: %s", refusal.Reason)
 		case refusal.Status == http.StatusForbidden:
-			report.fail(f.Plural, refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.Plural+" (-skip).", false)
+			report.fail(f.GroupName(), refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.GroupName()+" (-skip).", false)
 		case f.BearerOnly && refusal.Status == http.StatusUnauthorized:
-			report.fail(f.Plural, refusal.Reason, remote.TokenIgnored+" If this runner does not need them, skip "+f.Plural+" (-skip).", false)
+			report.fail(f.GroupName(), refusal.Reason, remote.TokenIgnored+" If this runner does not need them, skip "+f.GroupName()+" (-skip).", false)
 		default:
-			report.fail(f.Plural, refusal.Reason, cmp.Or(refusal.Remedy, "Look at the server's log."), refusal.Transient)
+			report.fail(f.GroupName(), refusal.Reason, cmp.Or(refusal.Remedy, "Look at the server's log."), refusal.Transient)
 		}
 	}
 }

@@ -70,7 +70,10 @@ func outline(report check.Report) (letters string) {
 
 func TestSteps(t *testing.T) {
 	t.Parallel()
-	recent := []emulator.Collection{emulator.AlertRules, emulator.Checks, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
+	recent := []emulator.Collection{
+		emulator.AlertRules, emulator.Checks, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments,
+		emulator.Users, emulator.AuthorizationSettings, emulator.EdgeSites,
+	}
 	for name, c := range map[string]struct {
 		prepare   func(*fixture)
 		skip      []string
@@ -78,31 +81,33 @@ func TestSteps(t *testing.T) {
 		says      string
 		retryable bool
 	}{
-		"token":              {prepare: func(*fixture) {}, outline: "oooooo ooooooooo", says: "with a bearer token"},
-		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, outline: "oooooo ooooooooo", says: "with OAuth client credentials"},
-		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, outline: "oooooo oooosssos", says: "needs client_id and client_secret"},
-		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), outline: "oooooo ooooooooo", says: "readable"},
-		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), outline: "oooooo oooosssss", says: "too old to have /api/v2/event-rules"},
+		"token":              {prepare: func(*fixture) {}, outline: "oooooo oooooooooooo", says: "with a bearer token"},
+		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, outline: "oooooo oooooooooooo", says: "with OAuth client credentials"},
+		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, outline: "oooooo oooosssososs", says: "needs client_id and client_secret"},
+		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), outline: "oooooo oooooooooooo", says: "readable"},
+		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), outline: "oooooo oooossssssss", says: "too old to have /api/v2/event-rules"},
 		"skipped as asked": {
-			prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo sossoooos", says: "as asked",
+			prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo sossososooss", says: "as asked",
 			skip: []string{"network_credential_secrets", "network_credential_rules", "ansible_controllers", "role_profiles"},
 		},
-		"not listening":      {prepare: func(s *fixture) { s.Close() }, outline: "ooofss sssssssss", says: "Remedy: No connection was made", retryable: true},
-		"unknown CA":         {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, outline: "ooofss sssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
-		"migrating":          {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs sssssssss", says: "check -wait", retryable: true},
-		"restarting":         {prepare: answering("/health", emulator.Drop()), outline: "oooofs sssssssss", says: "starting", retryable: true},
-		"no route yet":       {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs sssssssss", says: "no backend", retryable: true},
-		"login page":         {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), outline: "oooofs sssssssss", says: "Check that the endpoint is ServiceRadar's"},
-		"login before API":   {prepare: answering("/api", emulator.Redirect("/login")), outline: "ooooof sssssssss", says: "no redirect is followed"},
-		"wrong key":          {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, outline: "ooooof sssssssss", says: "wrong or expired"},
-		"wrong secret":       {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, outline: "ooooof sssssssss", says: "Check client_id and client_secret"},
-		"inactive user":      {prepare: signedInAs(emulator.Account{Inactive: true}), outline: "ooooof sssssssss", says: "inactive"},
-		"credential echoed":  {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), outline: "ooooof sssssssss", says: "(sensitive)"},
-		"API still away":     {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof sssssssss", says: "503", retryable: true},
-		"no permission":      {prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo foffoooof", says: "Remedy: For this call the account needs ansible.controllers.manage"},
-		"may not see checks": {prepare: signedInAs(emulator.Account{Role: "helpdesk"}), outline: "oooooo foffosoff", says: "declarative_checks.view"},
-		"tokens ignored":     {prepare: behaving(emulator.Behavior{PassiveProxy: true}), outline: "oooooo oooofsfof", says: "Remedy: The server takes no token on these routes"},
-		"too old to use":     {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), outline: "oooooo ooofooooo", says: "too old"},
+		"settings skipped":             {prepare: func(*fixture) {}, skip: []string{"authorization_settings"}, outline: "oooooo ooooosoooooo", says: "authorization_settings"},
+		"account of the first release": {prepare: signedInAs(emulator.Account{Permissions: clitest.FirstReleasePermissions}), outline: "oooooo ooooosssooos", says: "may not read them"},
+		"not listening":                {prepare: func(s *fixture) { s.Close() }, outline: "ooofss ssssssssssss", says: "Remedy: No connection was made", retryable: true},
+		"unknown CA":                   {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, outline: "ooofss ssssssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
+		"migrating":                    {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs ssssssssssss", says: "check -wait", retryable: true},
+		"restarting":                   {prepare: answering("/health", emulator.Drop()), outline: "oooofs ssssssssssss", says: "starting", retryable: true},
+		"no route yet":                 {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs ssssssssssss", says: "no backend", retryable: true},
+		"login page":                   {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), outline: "oooofs ssssssssssss", says: "Check that the endpoint is ServiceRadar's"},
+		"login before API":             {prepare: answering("/api", emulator.Redirect("/login")), outline: "ooooof ssssssssssss", says: "no redirect is followed"},
+		"wrong key":                    {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, outline: "ooooof ssssssssssss", says: "wrong or expired"},
+		"wrong secret":                 {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, outline: "ooooof ssssssssssss", says: "Check client_id and client_secret"},
+		"inactive user":                {prepare: signedInAs(emulator.Account{Inactive: true}), outline: "ooooof ssssssssssss", says: "inactive"},
+		"credential echoed":            {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), outline: "ooooof ssssssssssss", says: "(sensitive)"},
+		"API still away":               {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof ssssssssssss", says: "503", retryable: true},
+		"no permission":                {prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo foffososoofs", says: "Remedy: For this call the account needs ansible.controllers.manage"},
+		"may not see checks":           {prepare: signedInAs(emulator.Account{Role: "helpdesk"}), outline: "oooooo foffosssoffs", says: "declarative_checks.view"},
+		"tokens ignored":               {prepare: behaving(emulator.Behavior{PassiveProxy: true}), outline: "oooooo oooofssofofs", says: "Remedy: The server takes no token on these routes"},
+		"too old to use":               {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), outline: "oooooo ooofoooooooo", says: "too old"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -2,7 +2,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,9 +38,6 @@ type lookup struct {
 	object family.Record
 }
 
-// groupName is what files, messages and -skip call all the objects of a family. A singleton has no plural.
-func groupName(f *family.Family) string { return cmp.Or(f.Plural, f.Name) }
-
 // Run reads everything first, and writes only if that succeeded.
 func Run(ctx context.Context, store *remote.Store, options Options) error {
 	if err := refuseExisting(options.Folder); err != nil {
@@ -68,10 +64,10 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 	var reasons string
 	for _, f := range families.All {
 		omit := func(why string) {
-			found.omitted = append(found.omitted, groupName(f)+": "+why)
-			_, _ = fmt.Fprintf(options.Progress, "%s: not exported: %s\n", groupName(f), why)
+			found.omitted = append(found.omitted, f.GroupName()+": "+why)
+			_, _ = fmt.Fprintf(options.Progress, "%s: not exported: %s\n", f.GroupName(), why)
 		}
-		if slices.Contains(options.Skip, groupName(f)) {
+		if slices.Contains(options.Skip, f.GroupName()) {
 			omit("skipped as asked")
 			continue
 		}
@@ -93,27 +89,27 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 		case f.AddedLater && refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
 			omit("the server takes no token on their routes")
 		case refusal.Status == http.StatusForbidden && refusal.Native:
-			forbidden = append(forbidden, groupName(f))
-			reasons += fmt.Sprintf("\n  %s: %s", groupName(f), refusal.Remedy)
+			forbidden = append(forbidden, f.GroupName())
+			reasons += fmt.Sprintf("\n  %s: %s", f.GroupName(), refusal.Remedy)
 		case refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
-			forbidden = append(forbidden, groupName(f))
-			reasons += fmt.Sprintf("\n  %s: %s", groupName(f), remote.TokenIgnored)
+			forbidden = append(forbidden, f.GroupName())
+			reasons += fmt.Sprintf("\n  %s: %s", f.GroupName(), remote.TokenIgnored)
 		case capped != nil:
 			return found, fmt.Errorf("nothing was written. %w Export takes no filters: add -skip %s, and adopt those in parts with `terraform query`",
-				err, strings.Join(slices.Concat(options.Skip, []string{groupName(f)}), ","))
+				err, strings.Join(slices.Concat(options.Skip, []string{f.GroupName()}), ","))
 		case err != nil:
-			return found, fmt.Errorf("nothing was written, because %s could not be read: %w", groupName(f), err)
+			return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.GroupName(), err)
 		case f.Key == "" && f.AtDefaults(all[0]):
-			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", groupName(f))
+			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", f.GroupName())
 		default:
 			if err := found.add(ctx, store, f, all); err != nil {
-				return found, fmt.Errorf("nothing was written, because %s could not be read: %w", groupName(f), err)
+				return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.GroupName(), err)
 			}
 			rows, note := found.objects[f], ""
 			if others := len(all) - len(rows); others > 0 {
 				note = fmt.Sprintf(", and %d left out that something else owns", others)
 			}
-			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", groupName(f), len(rows), note)
+			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", f.GroupName(), len(rows), note)
 		}
 	}
 	if len(forbidden) > 0 {

@@ -85,19 +85,38 @@ func TestReadsLikeAPersons(t *testing.T) {
 	server.Insert(emulator.AlertRules, emulator.Object{"name": "contributed", "plugin_package_id": id(4)})
 	server.Insert(emulator.AlertRules, emulator.Object{"name": "declarative_check:disk"})
 
+	server.Insert(emulator.RoleProfiles, emulator.Object{"id": id(5), "name": "On call", "permissions": []string{"devices.view"}})
+	server.Insert(emulator.Users, emulator.Object{"id": id(6), "email": "On-Call@example.com", "role_profile_id": id(5), "status": "inactive", "password": "stays-put-too"})
+	server.Insert(emulator.EdgeSites, emulator.Object{"id": id(7), "name": "North depot"})
+	server.Edit(emulator.AuthorizationSettings, "", emulator.Object{"role_mappings": []emulator.Object{
+		{"source": "groups", "value": "on-call", "role_profile_id": id(5)}, {"source": "email_domain", "value": "example.com", "role": "helpdesk"},
+	}})
+
 	progress, err := run(t, server, token(server.Credentials), folder)
 	if err != nil {
 		t.Fatal(err)
 	}
-	says(t, progress, "network_credential_secrets: 1", "alert_rules: 0, and 3 left out", "role_profiles: 0, and 4 left out", "Wrote 6 resources")
-	holds(t, folder, "ansible_controllers.tf", "event_rules.tf", "network_credential_secrets.tf", "plugin_assignments.tf", "provider.tf")
+	says(t, progress, "network_credential_secrets: 1", "alert_rules: 0, and 3 left out", "role_profiles: 1, and 4 left out", "Wrote 10 resources")
+	holds(t, folder, "ansible_controllers.tf", "authorization_settings.tf", "edge_sites.tf", "event_rules.tf", "network_credential_secrets.tf",
+		"plugin_assignments.tf", "provider.tf", "role_profiles.tf", "users.tf")
 	says(t, read(t, folder, "event_rules.tf"), `"lab_a" { name = "Lab A" }`, `"lab_a_3" { name = "lab-a" }`, `"lab_a_2" { name = "lab_a_2" }`)
 	says(t, read(t, folder, "provider.tf"), provider.Address, `provider "serviceradar" { endpoint = "`+server.URL+`" }`)
-	for _, name := range []string{"ansible_controllers.tf", "network_credential_secrets.tf", "plugin_assignments.tf"} {
+	for _, name := range []string{"ansible_controllers.tf", "network_credential_secrets.tf", "plugin_assignments.tf", "users.tf", "authorization_settings.tf", "edge_sites.tf"} {
 		if got, want := read(t, folder, name), read(t, "testdata", name); got != want {
 			t.Errorf("%s is\n%s\nwant\n%s", name, got, want)
 		}
 	}
+}
+
+func TestSettingsAtTheirDefaultsAreNotExported(t *testing.T) {
+	t.Parallel()
+	server, folder := clitest.Server(t), t.TempDir()
+	progress, err := run(t, server, token(server.Credentials), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	says(t, progress, "authorization_settings: at the defaults")
+	holds(t, folder, "provider.tf")
 }
 
 func TestANullThatNoConfigurationCanSayIsAnnounced(t *testing.T) {
@@ -116,13 +135,23 @@ func TestLeavesOutOnlyWhatItNames(t *testing.T) {
 	recent := []emulator.Collection{emulator.AlertRules, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
 	for name, c := range map[string]struct {
 		behavior emulator.Behavior
+		account  emulator.Account
 		useKey   bool
 		skip     []string
 		want     []string
 	}{
 		"old server": {behavior: emulator.Behavior{Missing: recent}, want: []string{"alert_rules:", "too old", "event_rules:", "plugin_assignments:", "role_profiles:", "too old"}},
-		"API key":    {useKey: true, want: []string{"alert_rules:", "an API key cannot read them", "event_rules:", "role_profiles:"}},
-		"asked":      {behavior: emulator.Behavior{PassiveProxy: true}, skip: []string{"alert_rules", "event_rules", "role_profiles"}, want: []string{"declarative_checks:", "takes no token", "role_profiles:", "skipped as asked"}},
+		"server of the first release": {
+			behavior: emulator.Behavior{Missing: []emulator.Collection{emulator.AlertRules, emulator.Checks, emulator.Users, emulator.AuthorizationSettings, emulator.EdgeSites}},
+			want:     []string{"authorization_settings: ", "too old", "declarative_checks: ", "too old", "edge_sites: ", "too old", "users: ", "too old"},
+		},
+		"account of the first release": {
+			account: emulator.Account{Permissions: clitest.FirstReleasePermissions},
+			skip:    []string{"alert_rules"},
+			want:    []string{"authorization_settings: ", "may not read", "declarative_checks: ", "may not read", "edge_sites: ", "may not read", "users: ", "may not read"},
+		},
+		"API key": {useKey: true, want: []string{"alert_rules:", "an API key cannot read them", "event_rules:", "role_profiles:"}},
+		"asked":   {behavior: emulator.Behavior{PassiveProxy: true}, skip: []string{"alert_rules", "event_rules", "role_profiles"}, want: []string{"declarative_checks:", "takes no token", "role_profiles:", "skipped as asked"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -130,7 +159,7 @@ func TestLeavesOutOnlyWhatItNames(t *testing.T) {
 			clitest.NewFleet(server, 4)
 			server.Insert(emulator.AlertRules, emulator.Object{"name": "out of reach"})
 			server.Configure(func(b *emulator.Behavior) { *b = c.behavior })
-			arguments := token(server.Credentials)
+			arguments := token(server.Account(c.account))
 			if c.useKey {
 				arguments = client.Arguments{APIKey: server.APIKey}
 			}

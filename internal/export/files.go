@@ -22,7 +22,7 @@ const (
 func refuseExisting(folder string) error {
 	names := []string{providerFile, unfinishedFile}
 	for _, f := range families.All {
-		names = append(names, groupName(f)+".tf")
+		names = append(names, f.GroupName()+".tf")
 	}
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {

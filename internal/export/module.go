@@ -110,7 +110,7 @@ func (m *module) files(endpoint, source string) []file {
 			}
 			m.appendObject(document.Body(), f, row)
 		}
-		files = append(files, file{groupName(f) + ".tf", hclwrite.Format(document.Bytes())})
+		files = append(files, file{f.GroupName() + ".tf", hclwrite.Format(document.Bytes())})
 	}
 	return files
 }

@@ -1,6 +1,7 @@
 package family
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -25,3 +26,6 @@ func (f *Family) Label(r Record) string {
 	}
 	return label
 }
+
+// GroupName is what files, reports and -skip call all the objects of a family. A singleton has no plural.
+func (f *Family) GroupName() string { return cmp.Or(f.Plural, f.Name) }

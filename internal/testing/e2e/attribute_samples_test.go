@@ -10,10 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
@@ -26,6 +28,17 @@ func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.
 	}
 	limits := a.Limits
 	switch {
+	case a.Name == "role_mappings":
+		// The members' rules depend on the source, and only a claim's mapping may have them all.
+		group := emulator.Object{"source": "groups", "value": "operators", "role": "operator"}
+		claim, _ := objectSamples(t, server, f, a.Element)
+		claim["source"] = "claim"
+		return []any{claim, group}, []any{group, emulator.Object{"source": "email", "value": "a@example.com", "role": "admin"}, claim}
+	case a.References == families.RoleProfile.Name:
+		insert := func() string {
+			return server.Insert(emulator.RoleProfiles, emulator.Object{"name": rand.Text(), "permissions": []string{}})
+		}
+		return insert(), insert()
 	case a.References != "":
 		insert := func() string {
 			return server.Insert(emulator.Secrets, emulator.Object{"name": rand.Text(), "provider": "awx", "auth_method": "bearer_token"})
@@ -53,6 +66,8 @@ func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.
 		return 7, false
 	case a.IsJSON():
 		return emulator.Object{"always": true}, emulator.Object{"ratio": 0.5, "nested": emulator.Object{"list": []int{1, 2}}}
+	case limits.Format == family.FormatUUID:
+		return uuid.NewString(), uuid.NewString()
 	case len(limits.Enum) > 0:
 		other := slices.IndexFunc(limits.Enum, func(value string) bool { return value != plain(a, a.Default) })
 		return limits.Enum[(other+1)%len(limits.Enum)], limits.Enum[other]
@@ -191,7 +206,9 @@ func expression(a *family.Attribute, value any) string {
 func onTheWire(f *family.Family, values emulator.Object) emulator.Object {
 	fields := emulator.Object{}
 	for name, value := range values {
-		if a := f.Attribute(name); !a.Unreported {
+		if a := f.Attribute(name); f == families.User && name == f.Switch {
+			fields["status"] = map[any]string{true: "active", false: "inactive"}[value]
+		} else if !a.Unreported {
 			fields[a.Field] = wireValue(a, value)
 		}
 	}

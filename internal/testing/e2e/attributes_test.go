@@ -85,7 +85,7 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 	}
 	clitest.Steps(t, server, steps...)
 	for _, left := range server.Objects(clitest.Collection(f)) {
-		if f.Delete != nil && left["system"] != true {
+		if f.Delete != nil && left["system"] != true || f == families.User && left["status"] != "inactive" {
 			t.Errorf("destroy left %v", left)
 		}
 	}

@@ -58,7 +58,7 @@ func (d dice) document(depth int) emulator.Object {
 	return document
 }
 
-// populate adds one object of each family, and returns how many that is.
+// populate adds one object of each family, or a mapping to the one set of settings, and returns how many are new.
 func (d dice) populate(t *testing.T, server *emulator.Server, name string, serial int) int {
 	maybe := func(value any) any { return pick(d, nil, value) }
 	either := func() bool { return pick(d, true, false) }
@@ -87,7 +87,7 @@ func (d dice) populate(t *testing.T, server *emulator.Server, name string, seria
 	server.Insert(emulator.EventRules, emulator.Object{
 		"name": name, "source_type": pick(d, "log", "metric"), "source": d.document(1), "match": d.document(3), "event": maybe(d.document(2)),
 	})
-	server.Insert(emulator.RoleProfiles, emulator.Object{
+	profile := server.Insert(emulator.RoleProfiles, emulator.Object{
 		"name": name, "description": maybe(d.text()), "permissions": pick(d, []string{}, []string{"plugins.view", "devices.view", "plugins.view"}, []string{"since.removed"}),
 	})
 	params := emulator.Object{"url": d.text(), "retries": pick(d, 3, 7), "extra": d.document(2)}
@@ -98,6 +98,21 @@ func (d dice) populate(t *testing.T, server *emulator.Server, name string, seria
 		"agent_uid": name, "plugin_package_id": pick(d, server.Objects(emulator.PluginPackages)...)["id"], "params": params, "resources_override": d.document(1),
 	})
 	server.Insert(emulator.Checks, plainCheck(fmt.Sprint("check-", serial), name))
+	server.Insert(emulator.Users, emulator.Object{
+		"email": fmt.Sprintf("%s%d@Example.com", pick(d, "Ops", "o'neil+${x}", "cafe\u0301"), serial), "display_name": maybe(name), "role": pick(d, "viewer", "operator"),
+		"role_profile_id": maybe(profile), "status": pick(d, "active", "inactive"), "has_external_id": either(), "local_login_enabled": either(),
+	})
+	server.Insert(emulator.EdgeSites, emulator.Object{"name": name, "slug": fmt.Sprint("site-", serial)})
+
+	settings, _ := server.Object(emulator.AuthorizationSettings, "")
+	mapping := pick(d,
+		emulator.Object{"source": "groups", "value": name, "role_profile_id": profile},
+		emulator.Object{"source": "claim", "claim": d.text(), "value": " " + d.text(), "role": "operator", "user_group_id": unknownUUID},
+		emulator.Object{"source": "email_domain", "value": "example.com", "claim": pick[any](d, nil, ""), "role": "viewer"})
+	server.Edit(emulator.AuthorizationSettings, "", emulator.Object{"role_mappings": append(settings["role_mappings"].([]any), mapping)})
+	if serial > 0 {
+		return len(families.All) - 1
+	}
 	return len(families.All)
 }
 

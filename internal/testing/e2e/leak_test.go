@@ -46,6 +46,11 @@ func testLeaks(t *testing.T, credential string) {
 		head, tail := fmt.Sprintf("h34d-0f-m4t3r14l-%d", version), fmt.Sprintf("t41l-0f-m4t3r14l-%d", version)
 		secrets = append(secrets, head, tail)
 		w.Env["TF_VAR_material"] = head + "\"<\n" + tail
+		user := ""
+		if credential != "api_key" { // users take none
+			// Only a create sends the password, so each round makes another user.
+			user = clitest.Block("user", fmt.Sprint("round_", version), fmt.Sprintf(`email = "user-%d@example.com"`, version), "password_wo = var.material")
+		}
 		w.Configure(fmt.Sprintf(`
 			variable "credential" { ephemeral = true }
 			variable "material" { ephemeral = true }
@@ -58,7 +63,7 @@ func testLeaks(t *testing.T, credential string) {
 				client_key = var.key
 				headers = { x-gate = var.gate, X-Unused = null }
 			}
-			`, credential) + extra +
+			`, credential) + extra + user +
 			clitest.Secret("test", "values_wo = { api_token = var.material }", fmt.Sprint("values_version = ", version)) +
 			clitest.Block("plugin_assignment", "test", `agent_uid = "edge-1"`, fmt.Sprintf("plugin_package_id = %q", packageID(t, server, "1.1.0")),
 				`params = jsonencode({ url = "https://a.example.com" })`, "params_wo = { api_key = var.material }", fmt.Sprint("params_version = ", version)))
@@ -96,8 +101,15 @@ func testLeaks(t *testing.T, credential string) {
 	round(1, 0)
 	round(2, 0)
 	materialIs(t, server, "test", map[string]string{"api_token": w.Env["TF_VAR_material"]})
+	refusals := []string{"(sensitive)", `Cannot update secret "test"`, "Cannot update plugin assignment"}
+	if credential != "api_key" {
+		refusals = append(refusals, "Cannot create user")
+		if got := server.Material(server.Objects(emulator.Users)[0].Text("id"))["password"]; got != w.Env["TF_VAR_material"] {
+			t.Errorf("the newest user's password is %q", got)
+		}
+	}
 	echo()
-	round(3, 1, "(sensitive)", `Cannot update secret "test"`, "Cannot update plugin assignment")
+	round(3, 1, refusals...)
 	if credential == "client_secret" {
 		server.Inject(emulator.Fault{Path: "/oauth/token", Times: -1, Effect: emulator.EchoRequest(400)})
 		written["refused exchange"] = w.Run("plan").Fails("(sensitive)").Output

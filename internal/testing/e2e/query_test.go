@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-// insertOneOfEach returns the ID of a new object of every family.
+// insertOneOfEach returns the ID of a new object of every family that has a list.
 func insertOneOfEach(server *emulator.Server) map[*family.Family]string {
 	ids := map[*family.Family]string{}
 	for _, member := range clitest.NewFleet(server, 4) {
@@ -27,6 +28,8 @@ func insertOneOfEach(server *emulator.Server) map[*family.Family]string {
 		"params": emulator.Object{"url": "https://app.example.com", "api_key": "probe-material"},
 	})
 	ids[families.DeclarativeCheck] = server.Insert(emulator.Checks, plainCheck("fleet", "Fleet size"))
+	ids[families.User] = server.SignInBySSO("On-Call@example.com", emulator.Object{"display_name": "On call", "role_profile_id": ids[families.RoleProfile]})
+	ids[families.EdgeSite] = server.Insert(emulator.EdgeSites, emulator.Object{"name": "North depot"})
 	return ids
 }
 
@@ -55,16 +58,17 @@ func TestQueryGeneratesAConfigurationThatOnlyImports(t *testing.T) {
 	server.Insert(emulator.AlertRules, emulator.Object{"name": "seeded", "managed": true})
 	server.SeedChecks()
 	w, query := clitest.NewWorkspace(t, server), ""
-	for _, f := range families.All {
+	listable := slices.DeleteFunc(slices.Clone(families.All), func(f *family.Family) bool { return f == families.AuthorizationSettings })
+	for _, f := range listable {
 		query += listBlock(f, "all")
 	}
 	w.Configure("")
 	w.Write("all.tfquery.hcl", query)
 	listed := w.Run("query", "-generate-config-out=generated.tf").Succeeds("on call").WithoutValues("seeded", "Admin", emulator.PackCheck).Without("cut short")
-	for _, f := range families.All {
+	for _, f := range listable {
 		listed.Succeeds(f.Key + "=" + ids[f])
 	}
-	w.Apply().Succeeds(fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy.", len(families.All)+1))
+	w.Apply().Succeeds(fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy.", len(listable)+1))
 	nothingWasWritten(t, server)
 }
 

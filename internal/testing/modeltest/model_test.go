@@ -210,6 +210,9 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 	r.state = after
 	w.tally["applies of a resource"]++
 	w.checkWrites(r, before, failure)
+	if r.Delete == nil && before.exists() && !after.exists() {
+		w.checkDeactivated(r, before.text(r.Key))
+	}
 	w.checkObject(r, failure)
 	if editedSincePlan != "" {
 		w.checkRefusal(r, editedSincePlan, failure, c.stormy)

@@ -45,7 +45,10 @@ func (w *world) personActs(r *resource) (attribute string) {
 		return r.Material.Marker
 	// An edit back to what state holds looks like the server's own write, so only the first flip counts.
 	case roll < 4 && r.Switch != "" && !r.stale:
-		w.personSets(r, r.id(), r.Switch, emulator.Object{r.Switch: object[r.Switch] == false})
+		w.server.Edit(r.collection(), r.id(), r.switchTo(!r.switched(object)))
+		w.edited(r, r.Switch, fmt.Sprint(!r.switched(object)))
+		return ""
+	case len(r.fields) == 0:
 		return ""
 	}
 	return w.personEdits(r, r.id(), r.fields)
@@ -55,7 +58,7 @@ func (w *world) personActs(r *resource) (attribute string) {
 func (w *world) personCutsIn(r *resource, id string) {
 	object, live := w.server.Object(r.collection(), id)
 	switch {
-	case !live:
+	case !live, len(r.fields) == 0:
 	// A replay shows the secret as it is now, so a rotation between ours and its replay cannot be told from ours.
 	case r.Rotate != nil && id == r.id() && w.landed()["rotate"] == 0 && w.chance(0.3):
 		w.personRotates(r, object)
@@ -67,13 +70,9 @@ func (w *world) personCutsIn(r *resource, id string) {
 func (w *world) personEdits(r *resource, id string, among []string) (field string) {
 	field, edit := pick(w, among), emulator.Object{}
 	w.setFresh(r, edit, field)
-	w.personSets(r, id, field, edit)
-	return field
-}
-
-func (w *world) personSets(r *resource, id, field string, edit emulator.Object) {
 	w.server.Edit(r.collection(), id, edit)
 	w.edited(r, field, fmt.Sprint(edit[field]))
+	return field
 }
 
 func (w *world) personRotates(r *resource, object emulator.Object) {

@@ -30,7 +30,7 @@ func (w *world) landed() map[string]int {
 		if !request.Changed {
 			continue
 		}
-		if action := path.Base(request.Path); slices.Contains([]string{"rotate", "enable", "disable"}, action) {
+		if action := path.Base(request.Path); slices.Contains([]string{"rotate", "enable", "disable", "reactivate", "deactivate"}, action) {
 			counts[action]++
 		} else {
 			counts[request.Method]++
@@ -56,6 +56,9 @@ func (w *world) onServer(r *resource, field string) (value string, live bool) {
 	object, live := w.server.Object(r.collection(), id)
 	if live && field == material {
 		return w.server.Material(id)[r.materialKey()], true
+	}
+	if field == r.Switch {
+		return fmt.Sprint(r.switched(object)), live
 	}
 	return fmt.Sprint(object[field]), live
 }
@@ -95,6 +98,22 @@ func (w *world) checkWrites(r *resource, before instance, failure string) {
 			w.broke(exactlyOnce, "the apply succeeded, but %s of %s is %s and not %s", field, r.label, got, wanted)
 		}
 	}
+}
+
+// checkDeactivated follows the destroy of a user, who stays on the server and keeps the address.
+func (w *world) checkDeactivated(r *resource, id string) {
+	object, live := w.server.Object(r.collection(), id)
+	if live && r.switched(object) {
+		w.broke(nothingLost, "%s left state, and is still active", r.label)
+	}
+	for field, theirs := range r.unseen {
+		if live && field != r.Switch && fmt.Sprint(object[field]) != theirs {
+			w.broke(editsStand, "a person set %s of %s to %s, and it is now %v", field, r.label, theirs, object[field])
+		}
+	}
+	clear(r.unseen)
+	w.serial++
+	w.preexisting[id], r.first["email"] = true, fmt.Sprintf("User-%d@example.com", w.serial)
 }
 
 // checkRefusal follows an apply that a person's edit came before.

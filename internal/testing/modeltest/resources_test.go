@@ -68,8 +68,14 @@ func (w *world) newResources() (all []*resource) {
 		families.DeclarativeCheck: {fields: []string{nameField, "description"}, first: emulator.Object{
 			"slug": "shop", "http": emulator.Object{"url": "https://shop.example.com", "agent_id": "edge-1"},
 		}},
+		families.User: {fields: []string{"display_name"}, first: emulator.Object{"email": "On-Call@example.com", "password_wo": "a first password"}},
+		// Nobody can edit a site, so it only comes and goes.
+		families.EdgeSite: {first: emulator.Object{nameField: "North depot", "slug": "north"}},
 	}
 	for _, f := range families.All {
+		if f == families.AuthorizationSettings {
+			continue // the promises are about objects that come and go, and these are always there
+		}
 		kind, known := kinds[f]
 		if !known {
 			w.t.Fatalf("the model has no %s: add one to newResources", f.Noun)
@@ -89,11 +95,30 @@ func (w *world) newResources() (all []*resource) {
 			return r
 		}
 		add(f.Name)
+		if f == families.EdgeSite {
+			add("unslugged_" + f.Name).first = emulator.Object{nameField: "South depot"}
+		}
 		if f.Idempotent {
 			add("keyed_" + f.Name).first["idempotency_key"] = "5a0c1f6e-3b7d-4c29-8e41-0d6f2a9b7c13"
 		}
 	}
 	return all
+}
+
+// switched is the Switch of an object on the server, which a user has as a status.
+func (r *resource) switched(object emulator.Object) bool {
+	if r.Family == families.User {
+		return object["status"] == "active"
+	}
+	return object[r.Switch] == true
+}
+
+// switchTo is the edit that sets the Switch on the server.
+func (r *resource) switchTo(on bool) emulator.Object {
+	if r.Family == families.User {
+		return emulator.Object{"status": map[bool]string{true: "active", false: "inactive"}[on]}
+	}
+	return emulator.Object{r.Switch: on}
 }
 
 // setFresh gives a field a value that nothing has had, so that it shows who wrote last.
@@ -126,7 +151,7 @@ func (w *world) reconfigure(r *resource) {
 	case r.unrecorded != "": // the advice is to apply again
 	case r.config == nil:
 		r.config = maps.Clone(r.first)
-	case roll < 3:
+	case roll < 3, len(r.fields) == 0:
 		r.config = nil
 	case roll < 6 && r.Material != nil:
 		w.raiseVersion(r, r.config)
