@@ -39,6 +39,9 @@ func newScene(t *testing.T, edits ...string) *scene {
 	s.repository = s.Insert(emulator.Repositories, emulator.Object{"name": private, "git_url": "https://git.example.com/a.git"})
 	s.Insert(emulator.AlertRules, emulator.Object{"name": private})
 	s.Insert(emulator.EventRules, emulator.Object{"name": private})
+	s.SignInBySSO(private+"@example.com", emulator.Object{"display_name": private})
+	s.Insert(emulator.EdgeSites, emulator.Object{"name": private})
+	s.Edit(emulator.AuthorizationSettings, "", emulator.Object{"role_mappings": []emulator.Object{{"source": "groups", "value": private, "role": "viewer"}}})
 	s.SeedChecks()
 	s.Evaluate(emulator.PackCheck, "device:"+private, "down")
 	s.Insert(emulator.PluginAssignments, emulator.Object{"agent_uid": "edge-1", "plugin_id": "http-probe", "plugin_package_id": s.Objects(emulator.PluginPackages)[0].Text("id")})
@@ -99,7 +102,10 @@ func TestMatchingServerIsCheckedInFull(t *testing.T) {
 			t.Errorf("unexpected %+v", finding)
 		}
 	}
-	for _, route := range []string{"GET /api/admin/ansible-controllers/{id}/readiness", "GET /api/v2/event-rules/{id}", "GET /api/admin/agents"} {
+	for _, route := range []string{
+		"GET /api/admin/ansible-controllers/{id}/readiness", "GET /api/v2/event-rules/{id}", "GET /api/admin/agents",
+		"GET /api/admin/users/{id}", "GET /api/admin/authorization-settings", "GET /api/admin/edge-sites/{id}",
+	} {
 		if !strings.Contains(report.Markdown(), route) {
 			t.Errorf("%s was not checked:\n%s", route, report.Markdown())
 		}

@@ -77,6 +77,10 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		importStep.ImportStateVerifyIgnore = []string{f.Material.Version()}
 	}
 	steps := []resource.TestStep{step(set, set, plancheck.ResourceActionCreate), importStep}
+	if f == families.EdgeSite {
+		// The leaf server appears only after the answer to the create.
+		steps = slices.Insert(steps, 1, resource.TestStep{RefreshState: true})
+	}
 	if f.Update == nil {
 		steps = append(steps, step(changed, changed, plancheck.ResourceActionReplace), lookupStep(f, address, changed))
 	} else {
