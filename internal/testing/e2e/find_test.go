@@ -103,7 +103,7 @@ func TestImportByName(t *testing.T) {
 	for f, id := range insertOneOfEach(server) {
 		object, _ := server.Object(clitest.Collection(f), id)
 		config += importInto(f.TypeName()+".test", "name:"+object.Text(f.FindBy[0]))
-		want[f.TypeName()+".test"] = id
+		want[f.TypeName()+".test"] = object.Text("id")
 	}
 	w.Configure(config)
 	got := map[string]string{}

@@ -178,7 +178,10 @@ func (w *world) within(c *call, verb string, run func() string) (failure string)
 	c.finish()
 	if failure != "" {
 		w.note("  failed: %s", failure)
-		// The provider remembers an outage, and the calls that follow are not to suffer from this one.
+	}
+	if failure != "" || c.lasting != nil {
+		// The provider remembers an outage, even one in a read that it can do without, and the calls that
+		// follow are not to suffer from this one.
 		w.terraform.configure()
 	}
 	return failure
