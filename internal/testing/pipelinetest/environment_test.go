@@ -31,6 +31,7 @@ func newEnvironment(t *testing.T, name string) *environment {
 	e := &environment{Server: clitest.Server(t), root: filepath.Join("environments", name), t: t}
 	// A pipeline's runs follow each other faster here than the limit on token exchanges allows.
 	e.Configure(func(b *emulator.Behavior) { b.NoRateLimits, b.Newer = true, true })
+	e.Insert(emulator.Agents, emulator.Object{"uid": name + "-edge-1"})
 	e.ApproveRunner()
 	e.SeedDevices(name)
 	e.SeedDevices("elsewhere")
