@@ -228,7 +228,8 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 		r.unrecorded = ""
 	}
 	if failure != "" {
-		if !c.stormy && !r.stale && !(r.LooselyUnique && c.createUnheard && strings.Contains(failure, "may have created")) {
+		mustNotGuess := r.LooselyUnique && c.createUnheard && strings.Contains(failure, "may have created")
+		if !c.stormy && !r.stale && !mustNotGuess {
 			w.broke(ridesOut, "%s", failure)
 		}
 		w.tally["applies that failed"]++
