@@ -3,5 +3,5 @@ data "serviceradar_query" "lab" {
 }
 
 output "lab_addresses" {
-  value = { for device in data.serviceradar_query.lab.rows : device.uid => device.ip }
+  value = { for device in data.serviceradar_query.lab.rows : device.uid => device.ip if device.ip != null }
 }
