@@ -3,16 +3,12 @@ package export
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	server "github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
@@ -60,70 +56,33 @@ func Run(ctx context.Context, store *remote.Store, options Options) error {
 
 func read(ctx context.Context, store *remote.Store, options Options) (inventory, error) {
 	found := inventory{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
-	var forbidden []string
-	var reasons string
-	for _, f := range families.All {
-		omit := func(why string) {
-			found.omitted = append(found.omitted, f.GroupName()+": "+why)
-			_, _ = fmt.Fprintf(options.Progress, "%s: not exported: %s\n", f.GroupName(), why)
-		}
-		if slices.Contains(options.Skip, f.GroupName()) {
-			omit("skipped as asked")
-			continue
-		}
-		if f.List == nil && f.Key != "" {
-			omit("the API cannot list them; import each by its " + f.Key)
-			continue
-		}
-		if store.Reaches(f) != nil {
-			omit("an API key cannot read them; use client credentials or a token")
-			continue
-		}
-		all, err := store.List(ctx, f, nil)
-		capped, _ := errors.AsType[*remote.CapError](err)
-		switch refusal := client.AsError(err); {
-		case f.MayBeMissing && refusal.NotFound():
-			omit("the server is too old to have them")
-		case f.AddedLater && refusal.Native && refusal.Status == http.StatusForbidden:
-			omit("the account may not read them")
-		case f.AddedLater && refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
-			omit("the server takes no token on their routes")
-		case refusal.Status == http.StatusForbidden && refusal.Native:
-			forbidden = append(forbidden, f.GroupName())
-			reasons += fmt.Sprintf("\n  %s: %s", f.GroupName(), refusal.Remedy)
-		case refusal.Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil:
-			forbidden = append(forbidden, f.GroupName())
-			reasons += fmt.Sprintf("\n  %s: %s", f.GroupName(), remote.TokenIgnored)
-		case capped != nil:
-			return found, fmt.Errorf("nothing was written. %w Export takes no filters: add -skip %s, and adopt those in parts with `terraform query`",
-				err, strings.Join(slices.Concat(options.Skip, []string{f.GroupName()}), ","))
-		case err != nil:
-			return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.GroupName(), err)
-		case f.Key == "" && f.AtDefaults(all[0]):
-			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", f.GroupName())
+	reading := server.Options{Skip: options.Skip, Outcome: "nothing was written", Verb: "export"}
+	err := server.Read(ctx, store, reading, func(kind server.Kind) error {
+		name := kind.Family.GroupName()
+		switch {
+		case kind.Omitted != "":
+			found.omitted = append(found.omitted, name+": "+kind.Omitted)
+			_, _ = fmt.Fprintf(options.Progress, "%s: not exported: %s\n", name, kind.Omitted)
+		case kind.AtDefaults:
+			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", name)
 		default:
-			if err := found.add(ctx, store, f, all); err != nil {
-				return found, fmt.Errorf("nothing was written, because %s could not be read: %w", f.GroupName(), err)
+			if err := found.add(ctx, store, kind.Family, kind.Rows); err != nil {
+				return err
 			}
-			rows, note := found.objects[f], ""
-			if others := len(all) - len(rows); others > 0 {
-				note = fmt.Sprintf(", and %d left out that something else owns", others)
+			note := ""
+			if kind.OwnedElsewhere > 0 {
+				note = fmt.Sprintf(", and %d left out that something else owns", kind.OwnedElsewhere)
 			}
-			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", f.GroupName(), len(rows), note)
+			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", name, len(found.objects[kind.Family]), note)
 		}
-	}
-	if len(forbidden) > 0 {
-		return found, fmt.Errorf("nothing was written, because the credential may not read:%s\nTo export the rest, add -skip %s", reasons, strings.Join(slices.Concat(options.Skip, forbidden), ","))
-	}
-	return found, nil
+		return nil
+	})
+	return found, err
 }
 
-// add takes the objects that a configuration can own.
+// add takes objects as a configuration would declare them.
 func (found inventory) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record) error {
 	for _, row := range rows {
-		if f.OwnedElsewhere.Owns(row) {
-			continue
-		}
 		declared, source, object, err := hooks.Of(f).Export(ctx, store, row)
 		if err != nil {
 			return err
