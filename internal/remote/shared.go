@@ -32,9 +32,10 @@ type sharedReads struct {
 type listing struct {
 	firstPage sync.Once
 
-	mutex sync.Mutex
-	rows  map[string]family.Record
-	next  string // the cursor of a page that nobody has asked for yet
+	mutex  sync.Mutex
+	rows   map[string]family.Record
+	next   string  // the cursor of a page that nobody has asked for yet
+	slicer *slicer // nil unless the first page was capped
 }
 
 // Refresh reads an object as Get does, but may answer from a listing that this run's reads share.
@@ -57,8 +58,8 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 		return s.Get(ctx, f, known)
 	}
 	shared := s.listingOf(ctx, f)
-	row, next := shared.take(f.KeyOf(known))
-	if next != "" {
+	row := s.fromSlices(ctx, f, shared, known)
+	if next := shared.takeCursor(row == nil); next != "" {
 		// Later reads gain from the next page; this one does not wait for it.
 		go s.load(context.WithoutCancel(ctx), f, shared, next)
 	}
@@ -118,18 +119,25 @@ func (s *Store) load(ctx context.Context, f *family.Family, shared *listing, aft
 	}
 	shared.mutex.Lock()
 	defer shared.mutex.Unlock()
-	for _, row := range page.Rows {
-		shared.rows[f.KeyOf(row)] = row
-	}
+	shared.add(f, page.Rows)
 	shared.next = page.Next
+	if !f.Paged && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
+		shared.slicer = newSlicer(f, page.Rows)
+	}
 }
 
-// take returns a row or, to the first caller that misses, the cursor of the next page.
-func (l *listing) take(id string) (row family.Record, next string) {
+func (l *listing) add(f *family.Family, rows []family.Record) {
+	for _, row := range rows {
+		l.rows[f.KeyOf(row)] = row
+	}
+}
+
+// takeCursor gives the cursor of the next page to the first caller that has missed its row.
+func (l *listing) takeCursor(missed bool) (next string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if row = l.rows[id]; row == nil {
+	if missed {
 		next, l.next = l.next, ""
 	}
-	return row, next
+	return next
 }

@@ -65,12 +65,12 @@ func (f Fleet) Config() string {
 	return config.String()
 }
 
-// State is a state file that holds only each member's ID. A refresh fills in the rest.
+// State is a state file that holds only each member's key. A refresh fills in the rest.
 func (f Fleet) State() string {
 	resources := make([]string, len(f))
 	for i, member := range f {
-		resources[i] = fmt.Sprintf(`{"mode":"managed","type":%q,"name":%q,"provider":%q,"instances":[{"schema_version":0,"attributes":{"id":%q}}]}`,
-			member.Family.TypeName(), member.Label, `provider["`+provider.Address+`"]`, member.ID)
+		resources[i] = fmt.Sprintf(`{"mode":"managed","type":%q,"name":%q,"provider":%q,"instances":[{"schema_version":0,"attributes":{%q:%q}}]}`,
+			member.Family.TypeName(), member.Label, `provider["`+provider.Address+`"]`, member.Family.Key, member.ID)
 	}
 	return `{"version":4,"terraform_version":"1.11.0","serial":1,"lineage":"fleet","resources":[` + strings.Join(resources, ",") + `]}`
 }

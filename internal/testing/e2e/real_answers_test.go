@@ -77,3 +77,13 @@ func TestMessagesSayOnlyWhatApplies(t *testing.T) {
 	w.server.Inject(emulator.Fault{Path: string(emulator.Repositories), Effect: emulator.Respond(http.StatusForbidden, "application/json", `{"errors":{"detail":"Forbidden"}}`)})
 	w.Run("import", clitest.RepositoryAddress, "3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54").Fails("Cannot import repository").Without("It stays in state")
 }
+
+func TestImportingWhatStateHoldsIsPointedOut(t *testing.T) {
+	t.Parallel()
+	w := newLiveWorkspace(t)
+	w.deploy(clitest.Repository("test"))
+	w.Settled().Without("Two resources hold")
+	w.Configure(clitest.Repository("test") + strings.Replace(clitest.Repository("test"), `"test" {`, `"again" {`, 1) +
+		fmt.Sprintf("import {\nto = serviceradar_ansible_repository.again\nid = %q\n}\n", w.id(emulator.Repositories, "test")))
+	w.Run("plan").Succeeds(`Two resources hold repository "test"`, "Delete the new import block")
+}

@@ -8,7 +8,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// SoleHolder refuses a plan that destroys an object at one address and keeps it at another.
+// SoleHolder refuses a plan that destroys an object at one address and keeps it at another, and warns of one
+// that keeps it at two.
 type SoleHolder struct {
 	lifecycle.Base
 	kept, destroyed sync.Map // IDs to their state entries
@@ -24,7 +25,12 @@ func (s *SoleHolder) Review(_ context.Context, c *lifecycle.Change) {
 		fate, opposite = opposite, fate
 	}
 	id := c.Prior.Text(family.ID)
-	fate.Store(id, c.Entry())
+	if entry, found := fate.Swap(id, c.Entry()); found && entry != c.Entry() && c.Updates() {
+		c.Diags.AddWarning("Two resources hold "+c.Subject(c.Prior),
+			"This plan has "+id+" at two addresses, as when an object that state already holds is imported again. Each would undo the other's changes, "+
+				"and destroying either would delete the object. Delete the new import block and its resource block; to rename a resource, use a moved block. "+
+				"If both are in state already, forget one with `terraform state rm ADDRESS` and delete its block.")
+	}
 	if entry, found := opposite.Load(id); found && entry != c.Entry() {
 		c.Diags.AddError("This plan both keeps and destroys "+c.Subject(c.Prior),
 			"State holds "+id+" twice, after an import or an interrupted replacement, and destroying one entry would delete the object under the other. "+

@@ -1,12 +1,11 @@
-// Command bench times a no-change plan with a real CLI against the emulator: with shared reads, with single reads,
-// and with no refresh, which is the floor. `make bench` runs it.
+// Command bench times a no-change plan with a real CLI against the emulator: with no refresh, which is the floor,
+// with shared reads and, if asked, with single reads. `make bench` runs it.
 package main
 
 import (
 	"flag"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -29,10 +28,14 @@ func main() {
 	if report := os.Getenv(usageVariable); report != "" {
 		os.Exit(measureProvider(report))
 	}
-	sizes := flag.String("sizes", "5/6000,600,2000,6000", "objects in state, separated by commas; N/M puts N in state on a server that holds M")
+	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks", "what to plan, separated by commas: N objects, N of M on the server as N/M, rules, fleet or checks")
 	latency := flag.Duration("latency", 100*time.Millisecond, "added to every request")
 	runs := flag.Int("runs", 3, "plans in each mode, of which the median is shown")
+	single := flag.Bool("single", false, "also plan with single reads, which takes several times as long")
 	flag.Parse()
+	if !*single {
+		modes = modes[:2]
+	}
 	if err := run(strings.Split(*sizes, ","), *latency, max(*runs, 1)); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -41,24 +44,20 @@ func main() {
 
 func run(sizes []string, latency time.Duration, runs int) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	rows := []string{"in state\ton server\tmode\trequests\tseconds\tratio\tprovider CPU s\tprovider peak MB\t"}
+	rows := []string{"objects\tmode\trequests\tseconds\tratio\tprovider CPU s\tprovider peak MB\t"}
 	for _, size := range sizes {
-		managedText, heldText, partial := strings.Cut(strings.TrimSpace(size), "/")
-		if !partial {
-			heldText = managedText
+		size = strings.TrimSpace(size)
+		load, err := workloadOf(size)
+		if err != nil {
+			return err
 		}
-		managed, err := strconv.Atoi(managedText)
-		held, heldErr := strconv.Atoi(heldText)
-		if err != nil || heldErr != nil || managed < 1 || held < managed {
-			return fmt.Errorf("bad size %q: give N, or N/M with M at least N", size)
-		}
-		fmt.Fprintf(os.Stderr, "planning %d of %d objects\n", managed, held)
-		results, err := compare(managed, held, latency, runs)
+		fmt.Fprintln(os.Stderr, "planning", size)
+		results, err := compare(load, latency, runs)
 		if err != nil {
 			return err
 		}
 		for i, result := range results {
-			rows = append(rows, fmt.Sprintf("%d\t%d\t%s\t%d\t%.2f\t%.2f\t%.2f\t%d\t", managed, held, modes[i].name, result.requests,
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%d\t%.2f\t%.2f\t%.2f\t%d\t", size, modes[i].name, result.requests,
 				result.elapsed.Seconds(), result.elapsed.Seconds()/results[0].elapsed.Seconds(), result.cpu.Seconds(), result.peakBytes/1e6))
 		}
 	}

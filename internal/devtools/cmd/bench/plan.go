@@ -27,7 +27,7 @@ type bench struct {
 }
 
 // compare returns the median plan of each mode. The modes take turns, so that a busy moment hits them alike.
-func compare(managed, held int, latency time.Duration, runs int) ([]measurement, error) {
+func compare(load workload, latency time.Duration, runs int) ([]measurement, error) {
 	server, err := emulator.Start(emulator.Options{SkipContractCheck: true})
 	if err != nil {
 		return nil, err
@@ -39,7 +39,9 @@ func compare(managed, held int, latency time.Duration, runs int) ([]measurement,
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	b := bench{folder, server}
-	if err := b.prepare(managed, held); err != nil {
+	// Each plan would otherwise wait for the last one's share of the rate limit.
+	server.Configure(func(behavior *emulator.Behavior) { behavior.NoRateLimits = true })
+	if err := b.prepare(load(server)); err != nil {
 		return nil, err
 	}
 	server.Configure(func(behavior *emulator.Behavior) { behavior.Latency = latency })
@@ -62,8 +64,7 @@ func compare(managed, held int, latency time.Duration, runs int) ([]measurement,
 	return medians, nil
 }
 
-func (b bench) prepare(managed, held int) error {
-	fleet := clitest.NewFleet(b.server, held)
+func (b bench) prepare(fleet clitest.Fleet) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -73,8 +74,8 @@ func (b bench) prepare(managed, held int) error {
 		return err
 	}
 	for name, content := range map[string]string{
-		"main.tf":           clitest.RequiredProviders + fleet[:managed].Config(),
-		"terraform.tfstate": fleet[:managed].State(),
+		"main.tf":           clitest.RequiredProviders + fleet.Config(),
+		"terraform.tfstate": fleet.State(),
 		"cli.tfrc":          fmt.Sprintf("provider_installation {\n  dev_overrides { %q = %q }\n}\n", provider.Address, b.folder),
 	} {
 		if err := os.WriteFile(filepath.Join(b.folder, name), []byte(content), 0o600); err != nil {
