@@ -1,5 +1,5 @@
 NAME    := terraform-provider-serviceradar
-VERSION ?= 0.1.0
+VERSION ?= 0.2.0
 # The commit of the last release. `make contract-diff` compares with it, unless BASE names another ref.
 RELEASE := 03690e33cb4beeaba289b8b95a8711cf20f0d6b5
 TOOL    := internal/devtools/scripts/tool.sh
