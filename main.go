@@ -36,5 +36,5 @@ func run(arguments []string) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return cli.Program{Version: version, Address: provider.Address, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, arguments)
+	return cli.Program{Version: version, Address: provider.Address, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, arguments)
 }

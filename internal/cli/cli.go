@@ -19,8 +19,8 @@ const help = `This is the Terraform provider for ServiceRadar. Terraform starts 
 Usage:
   terraform-provider-serviceradar check [-wait DURATION] [-json] [-skip KINDS]
       Test settings, DNS, proxy, TLS, readiness, the credential and read access.
-  terraform-provider-serviceradar export -out DIR [-skip KINDS] [-source ADDRESS]
-      Write a root module that imports what the server holds.
+  terraform-provider-serviceradar export -out DIR [-state FILE ...] [-skip KINDS] [-source ADDRESS]
+      Write a root module that imports what the server holds; with -state, add to a root what no state holds.
   terraform-provider-serviceradar version
 
 Both commands only read the server, and take the provider's environment variables:
@@ -42,6 +42,7 @@ const (
 type Program struct {
 	Version        string
 	Address        string // the provider's source address
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }
 

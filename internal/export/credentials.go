@@ -93,11 +93,8 @@ var unfitForAName = regexp.MustCompile(`[^a-z0-9]+`)
 func (w *resourceWriter) variableFor(path hcl.Traversal, kind cty.Type) hclwrite.Tokens {
 	inside := string(hclwrite.TokensForTraversal(path).Bytes())
 	base := strings.TrimRight(unfitForAName.ReplaceAllString(strings.ToLower(w.at.label+"_"+inside), "_"), "_")
-	name := base
-	for n := 2; w.declared[name]; n++ {
-		name = fmt.Sprintf("%s_%d", base, n)
-	}
-	w.declared[name] = true
+	name := w.root.variables.claim(base)
+	w.secrets++
 	place := fmt.Sprintf("%s of %s.%s", inside, w.at.typeName, w.at.label)
 	w.variables = append(w.variables, variable{name, place, kind})
 	_, _ = fmt.Fprintf(w.progress, "%s looks like a password, so the sensitive variable %s stands in its place.\n", place, name)

@@ -10,6 +10,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	server "github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
@@ -19,6 +20,8 @@ type Options struct {
 	Source   string   // the provider's source address
 	Skip     []string // families to leave out, by their plural names
 	Progress io.Writer
+	// States, if there are any, make this an addition to a root in use: of the objects that none of them holds.
+	States [][]tfstate.Instance
 }
 
 // inventory is everything that was read.
@@ -36,22 +39,44 @@ type lookup struct {
 
 // Run reads everything first, and writes only if that succeeded.
 func Run(ctx context.Context, store *remote.Store, options Options) error {
-	if err := refuseExisting(options.Folder); err != nil {
+	into, held, err := destination(options)
+	if err != nil {
 		return err
 	}
 	found, err := read(ctx, store, options)
 	if err != nil {
 		return err
 	}
-	m := newModule(found, options.Progress)
-	if err := writeAll(options.Folder, m.files(store.Client.Endpoint(), options.Source)); err != nil {
+	m := newModule(found, into, held, options.Progress)
+	files := m.files(store.Client.Endpoint(), options.Source)
+	if len(options.States) > 0 && m.resources == 0 {
+		_, err = fmt.Fprintln(options.Progress, "Nothing was written: a state or an import block already has each of those objects.")
 		return err
 	}
-	if len(m.declared) > 0 {
+	if err := writeAll(options.Folder, files); err != nil {
+		return err
+	}
+	if into.hasSettings && !into.requiresProvider {
+		_, _ = fmt.Fprintf(options.Progress, "Add serviceradar = { source = %q } to the root's required_providers.\n", options.Source)
+	}
+	if m.secrets > 0 {
 		_, _ = fmt.Fprintln(options.Progress, "Give each of those variables the value that ServiceRadar has now, as TF_VAR_NAME. Terraform will hide it in plans, and keep it in state.")
 	}
-	_, err = fmt.Fprintf(options.Progress, "Wrote %d resources to %s. Run `terraform init` and `terraform plan` there.\n", found.size(), options.Folder)
+	_, err = fmt.Fprintf(options.Progress, "Wrote %d resources to %s. Run `terraform init` and `terraform plan` there.\n", m.resources, options.Folder)
 	return err
+}
+
+// destination looks at the folder and the states, before the server is read.
+func destination(options Options) (*root, adopted, error) {
+	if len(options.States) == 0 {
+		return emptyRoot(), nil, refuseExisting(options.Folder)
+	}
+	into, err := readRoot(options.Folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	held, err := into.adopt(options.States, options.Progress)
+	return into, held, err
 }
 
 func read(ctx context.Context, store *remote.Store, options Options) (inventory, error) {
@@ -93,11 +118,4 @@ func (found inventory) add(ctx context.Context, store *remote.Store, f *family.F
 		}
 	}
 	return nil
-}
-
-func (found inventory) size() (objects int) {
-	for _, rows := range found.objects {
-		objects += len(rows)
-	}
-	return objects
 }

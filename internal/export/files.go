@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	providerFile = "provider.tf"
+	providerStem = "provider"
 	// unfinishedFile is not valid HCL, so Terraform refuses a folder whose export was killed part-way.
 	unfinishedFile = "export_is_unfinished.tf"
 	unfinishedText = "The export into this folder did not finish. Delete its files and export again.\n"
@@ -20,13 +20,13 @@ const (
 
 // refuseExisting fails before the server is read. Creating each file exclusively is what guarantees it.
 func refuseExisting(folder string) error {
-	names := []string{providerFile, unfinishedFile}
+	names := []string{providerStem + ".tf", unfinishedFile}
 	for _, f := range families.All {
 		names = append(names, f.GroupName()+".tf")
 	}
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-			return fmt.Errorf("%s exists, and export overwrites no file: choose another folder", filepath.Join(folder, name))
+			return fmt.Errorf("%s exists, and export overwrites no file: choose another folder, or add to this root with -state FILE", filepath.Join(folder, name))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

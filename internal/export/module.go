@@ -1,9 +1,10 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
 	"io"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -17,10 +18,14 @@ import (
 // module turns an inventory into files.
 type module struct {
 	inventory
+	root      *root
+	fresh     map[*family.Family][]family.Record // the objects to write
 	addresses map[objectKey]address
 	byUUID    map[string]address
+	referred  map[string]bool // the data sources that something written refers to, as TYPE.NAME
 	progress  io.Writer
-	declared  map[string]bool // the names of the variables
+
+	resources, secrets int // how many resource and variable blocks were written
 }
 
 // objectKey tells objects apart, which a slug alone does not.
@@ -35,20 +40,34 @@ type address struct {
 	typeName, label string
 	key             string // the attribute that holds the key
 	isData          bool
+	existing        hcl.Traversal // set instead of the label for an object that the root already has
 }
 
 func (a address) traversal() hcl.Traversal {
+	if a.existing != nil {
+		return slices.Clone(a.existing)
+	}
 	if a.isData {
 		return hcl.Traversal{hcl.TraverseRoot{Name: "data"}, hcl.TraverseAttr{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
 	}
 	return hcl.Traversal{hcl.TraverseRoot{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
 }
 
-func newModule(found inventory, progress io.Writer) *module {
-	m := &module{inventory: found, addresses: map[objectKey]address{}, byUUID: map[string]address{}, progress: progress, declared: map[string]bool{}}
+func newModule(found inventory, into *root, held adopted, progress io.Writer) *module {
+	m := &module{
+		inventory: found, root: into, progress: progress, fresh: map[*family.Family][]family.Record{},
+		addresses: map[objectKey]address{}, byUUID: map[string]address{}, referred: map[string]bool{},
+	}
 	lookedUp := map[*family.Family][]family.Record{}
 	for _, f := range families.All {
-		m.label(f, found.objects[f], false)
+		for _, row := range found.objects[f] {
+			if at, isHeld := held.find(f, row); !isHeld {
+				m.fresh[f] = append(m.fresh[f], row)
+			} else if at != nil {
+				m.place(f, row, address{typeName: f.TypeName(), key: f.Key, existing: at})
+			}
+		}
+		m.label(f, m.fresh[f], false)
 		for _, l := range found.lookups[f] {
 			lookedUp[l.source] = append(lookedUp[l.source], l.object)
 		}
@@ -60,23 +79,15 @@ func newModule(found inventory, progress io.Writer) *module {
 }
 
 func (m *module) label(f *family.Family, rows []family.Record, isData bool) {
-	natural, used := map[string]bool{}, map[string]bool{}
-	for _, row := range rows {
-		natural[f.Label(row)] = true
+	for i, label := range labels(f, rows, m.root.labelsOf(f.TypeName(), isData)) {
+		m.place(f, rows[i], address{typeName: f.TypeName(), label: label, key: f.Key, isData: isData})
 	}
-	for _, row := range rows {
-		base := f.Label(row)
-		label := base
-		// A numbered label must not take the one that another object's own name gives it.
-		for n := 2; used[label] || label != base && natural[label]; n++ {
-			label = fmt.Sprintf("%s_%d", base, n)
-		}
-		used[label] = true
-		at := address{f.TypeName(), label, f.Key, isData}
-		m.addresses[keyOf(f, row)] = at
-		if id := row.Text(family.ID); family.IsUUID(id) {
-			m.byUUID[id] = at
-		}
+}
+
+func (m *module) place(f *family.Family, row family.Record, at address) {
+	m.addresses[keyOf(f, row)] = at
+	if id := row.Text(family.ID); family.IsUUID(id) {
+		m.byUUID[id] = at
 	}
 }
 
@@ -88,31 +99,44 @@ func (m *module) referenceTo(a *family.Attribute, text string, from address) hcl
 		target, found = m.byUUID[text]
 		holder = family.ID
 	}
-	if !found || target == from {
+	if !found || target.typeName == from.typeName && target.label == from.label && !target.isData {
 		return nil
+	}
+	if target.isData {
+		m.referred[target.typeName+"."+target.label] = true
 	}
 	return append(target.traversal(), hcl.TraverseAttr{Name: holder})
 }
 
 func (m *module) files(endpoint, source string) []file {
-	files := []file{{providerFile, m.providerFile(endpoint, source)}}
+	var files []file
+	if !m.root.hasSettings {
+		files = append(files, file{m.root.stems.claim(providerStem) + ".tf", m.providerFile(endpoint, source)})
+	}
 	for _, f := range families.All {
-		if len(m.objects[f]) == 0 {
+		if len(m.fresh[f]) == 0 {
 			continue
 		}
-		document := hclwrite.NewEmptyFile()
+		var objects, lookups [][]byte
+		for _, row := range m.fresh[f] {
+			objects = append(objects, formatted(func(body *hclwrite.Body) { m.appendObject(body, f, row) }))
+		}
 		for _, l := range m.lookups[f] {
-			m.appendLookup(document.Body(), l)
-		}
-		for i, row := range m.objects[f] {
-			if i > 0 {
-				document.Body().AppendNewline()
+			if at := m.addresses[keyOf(l.source, l.object)]; m.referred[at.typeName+"."+at.label] {
+				lookups = append(lookups, formatted(func(body *hclwrite.Body) { appendLookup(body, at, l) }))
 			}
-			m.appendObject(document.Body(), f, row)
 		}
-		files = append(files, file{f.GroupName() + ".tf", hclwrite.Format(document.Bytes())})
+		m.resources += len(objects)
+		files = append(files, file{m.root.stems.claim(f.GroupName()) + ".tf", bytes.Join(slices.Concat(lookups, objects), []byte("\n"))})
 	}
 	return files
+}
+
+// formatted gives each object a document of its own, so that only one object's tokens are in memory at a time.
+func formatted(write func(*hclwrite.Body)) []byte {
+	document := hclwrite.NewEmptyFile()
+	write(document.Body())
+	return hclwrite.Format(document.Bytes())
 }
 
 func (m *module) providerFile(endpoint, source string) []byte {
@@ -130,19 +154,20 @@ func (m *module) providerFile(endpoint, source string) []byte {
 	settings.AppendNewline()
 	settings.AppendNewBlock("required_providers", nil).Body().
 		SetAttributeValue("serviceradar", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal(source)}))
-	body.AppendNewline()
-	comment(body, "The credential, and any CA certificate, come from the SERVICERADAR_* environment variables.")
-	body.AppendNewBlock("provider", []string{"serviceradar"}).Body().SetAttributeValue("endpoint", cty.StringVal(endpoint))
+	if !m.root.hasProvider {
+		body.AppendNewline()
+		comment(body, "Exported from "+endpoint) // a parsed URL, which holds no line break
+		comment(body, "The endpoint, the credential and any CA certificate come from the SERVICERADAR_* environment variables.")
+		body.AppendNewBlock("provider", []string{"serviceradar"})
+	}
 	return hclwrite.Format(document.Bytes())
 }
 
-func (m *module) appendLookup(body *hclwrite.Body, l lookup) {
-	at := m.addresses[keyOf(l.source, l.object)]
+func appendLookup(body *hclwrite.Body, at address, l lookup) {
 	block := body.AppendNewBlock("data", []string{at.typeName, at.label}).Body()
 	for _, name := range l.source.FindBy {
 		block.SetAttributeRaw(name, tokens(ctyOf(l.object[name])))
 	}
-	body.AppendNewline()
 }
 
 func importID(f *family.Family, row family.Record) string {
