@@ -4,10 +4,13 @@
 #   pipeline.sh plan ROOT     wait for the server; write ROOT/saved.tfplan, and ROOT/plan.txt for the review
 #   pipeline.sh apply ROOT    apply ROOT/saved.tfplan, and confirm that the next plan is empty
 #   pipeline.sh verify ROOT   wait for the repository to sync and the controller to be ready
-#   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere
+#   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere,
+#                             4 if the server holds objects that no state does
 #
 # It takes SERVICERADAR_ENDPOINT and a credential; TERRAFORM, the CLI; and WAIT, the limit of each wait.
 # Keep WAIT above the repository's sync interval: an edited repository does not sync until that is over.
+# For drift, OTHER_STATES is the full path of a folder with the states of the server's other roots, and UNMANAGED_SKIP
+# the kinds that are made by hand on purpose. That is users unless it is set, since single sign-on creates them.
 set -euo pipefail
 
 if [[ $# -ne 2 || ! $1 =~ ^(plan|apply|verify|drift)$ ]]; then
@@ -20,9 +23,23 @@ endpoint=-var=endpoint=${SERVICERADAR_ENDPOINT:?is not set}
 export TF_INPUT=0 TF_IN_AUTOMATION=1
 cd -- "$2"
 
-wait_for_server() {
+provider() {
   local installed=(.terraform/providers/*/*/serviceradar/*/*/terraform-provider-serviceradar*)
-  "${installed[0]}" check -wait "$wait"
+  "${installed[0]}" "$@"
+}
+
+wait_for_server() { provider check -wait "$wait"; }
+
+# all_managed exits 4 if the server holds objects that no state does.
+all_managed() {
+  local status=0 states=(-state -) file
+  if [[ -n ${OTHER_STATES:-} ]]; then
+    for file in "$OTHER_STATES"/*; do states+=(-state "$file"); done
+  fi
+  "$cli" state pull | provider unmanaged "${states[@]}" -skip "${UNMANAGED_SKIP-users}" || status=$?
+  [[ $status -eq 3 ]] || return $((status > 0))
+  echo "Drift: the server holds objects that no state does. They are listed above." >&2
+  return 4
 }
 
 # empty_plan MEANING ARGUMENT... exits 2, saying what that means, if the plan has changes.
@@ -60,6 +77,7 @@ drift)
     echo "Drift: a secret was rotated outside Terraform. The warning above names it." >&2
     exit 3
   fi
+  all_managed
   echo "No drift."
   ;;
 esac

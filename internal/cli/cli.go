@@ -21,9 +21,11 @@ Usage:
       Test settings, DNS, proxy, TLS, readiness, the credential and read access.
   terraform-provider-serviceradar export -out DIR [-state FILE ...] [-skip KINDS] [-source ADDRESS]
       Write a root module that imports what the server holds; with -state, add to a root what no state holds.
+  terraform-provider-serviceradar unmanaged -state FILE [-state FILE ...] [-json] [-skip KINDS]
+      List what the server holds and no given state does. Exits with 3 if there is any.
   terraform-provider-serviceradar version
 
-Both commands only read the server, and take the provider's environment variables:
+The commands only read the server, and take the provider's environment variables:
   SERVICERADAR_ENDPOINT
   SERVICERADAR_API_KEY, or SERVICERADAR_API_TOKEN, or SERVICERADAR_CLIENT_ID and SERVICERADAR_CLIENT_SECRET
   SERVICERADAR_CA_CERTIFICATE (PEM text, for a private CA)
@@ -56,6 +58,8 @@ func (p Program) Run(ctx context.Context, arguments []string) int {
 		return p.check(ctx, arguments[1:])
 	case "export":
 		return p.export(ctx, arguments[1:])
+	case "unmanaged":
+		return p.unmanaged(ctx, arguments[1:])
 	case "version", "-version", "--version":
 		say(p.Stdout, "terraform-provider-serviceradar %s\n", p.Version)
 	case "help", "-h", "-help", "--help":

@@ -65,6 +65,9 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	later.step("drift").Exits(2, `"skip_verify" -> "verify"`, "Drift: the server differs")
 
 	qa.Edit(emulator.Rules, rule, emulator.Object{"tls_policy": "verify"})
+	byHand := qa.Insert(emulator.Repositories, emulator.Object{"name": "made by hand", "git_url": "https://git.example.com/a.git"})
+	later.step("drift").Exits(4, byHand, "Unmanaged objects: 1", "Drift: the server holds objects that no state does")
+
 	qa.Rotate(secret, map[string]string{"api_token": "set-by-hand"})
 	later.step("drift").Exits(3, `"qa AWX token"`, "Drift: a secret was rotated outside Terraform")
 	if writes := clitest.Writes(qa.Server); len(writes) > 0 {

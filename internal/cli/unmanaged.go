@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/unmanaged"
+)
+
+// foundUnmanaged is the exit code that tells a finding from a failure.
+const foundUnmanaged = 3
+
+func (p Program) unmanaged(ctx context.Context, arguments []string) int {
+	var options unmanaged.Options
+	var states []string
+	flags := p.flags("unmanaged", &options.Skip)
+	flags.Func("state", "a state `file`, or - for standard input; give one for each root module", func(path string) error {
+		states = append(states, path)
+		return nil
+	})
+	asJSON := flags.Bool("json", false, "print the findings as JSON")
+	if code, ok := p.parse(flags, arguments); !ok {
+		return code
+	}
+	if len(states) == 0 {
+		say(p.Stderr, "unmanaged needs -state FILE.\n")
+		return misused
+	}
+
+	report, err := p.findUnmanaged(ctx, states, options)
+	if err == nil && *asJSON {
+		encoder := json.NewEncoder(p.Stdout)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(report)
+	} else if err == nil {
+		_, err = io.WriteString(p.Stdout, report.Table())
+	}
+	if err != nil {
+		say(p.Stderr, "Error: %s\n", err)
+		return failed
+	}
+	say(p.Stderr, "%s", report.Summary())
+	if len(report.Unmanaged) > 0 {
+		return foundUnmanaged
+	}
+	return succeeded
+}
+
+func (p Program) findUnmanaged(ctx context.Context, states []string, options unmanaged.Options) (unmanaged.Report, error) {
+	state, err := tfstate.ReadFiles(states, p.Stdin)
+	if err != nil {
+		return unmanaged.Report{}, err
+	}
+	store, err := p.store()
+	if err != nil {
+		return unmanaged.Report{}, err
+	}
+	return unmanaged.Find(ctx, store, state, options)
+}
