@@ -22,6 +22,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -105,7 +106,9 @@ func (p *Provider) start(config family.Record, cliVersion string) (*run, error) 
 		return nil, err
 	}
 	sharing, err := flag(config, "shared_reads", true)
-	return newRun(remote.New(client.New(settings), sharing, families.All...), disable, cliVersion), err
+	store := remote.New(client.New(settings), sharing, families.All...)
+	store.Splits = hooks.Splits()
+	return newRun(store, disable, cliVersion), err
 }
 
 func flag(config family.Record, name string, fallback bool) (bool, error) {

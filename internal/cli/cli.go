@@ -12,6 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 const help = `This is the Terraform provider for ServiceRadar. Terraform starts it by itself; by hand it takes a command.
@@ -111,5 +112,7 @@ func (p Program) store() (*remote.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return remote.New(client.New(settings), false), nil
+	store := remote.New(client.New(settings), false)
+	store.Splits = hooks.Splits()
+	return store, nil
 }

@@ -45,9 +45,12 @@ func describe(values family.Record, names []string) string {
 	return strings.Join(parts, ", ")
 }
 
-// Find returns the one object that has the wanted values, or a *MatchError.
+// Find returns the one object that has the wanted values, or a *MatchError. The look-ups of a run share listings.
 func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record) (family.Record, error) {
-	rows, err := s.List(ctx, f, wanted)
+	rows, err := s.lookUp(ctx, f, wanted)
+	if err == nil {
+		rows, err = s.complete(ctx, f, rows)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -60,8 +60,8 @@ func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 	return err
 }
 
-// List returns every object that has the wanted values, ordered by title and ID. A list that the server may have
-// cut short is an error.
+// List returns every object that has the wanted values, ordered by title and ID. A list that the server cuts
+// short is read in parts, and is a *CapError unless those prove it whole.
 func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
 	if f.List == nil {
 		only, err := s.Get(ctx, f, nil)
@@ -70,29 +70,43 @@ func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record
 		}
 		return []family.Record{only}, nil
 	}
-	// The server compares bytes, so text that it may hold in another spelling is matched here, if the cap allows.
-	filters := maps.Clone(wanted)
-	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return hasOtherSpellings(wanted.Text(name)) })
-	rows, err := s.pages(ctx, f, filters)
-	if _, capped := errors.AsType[*CapError](err); capped && len(filters) < len(wanted) {
-		rows, err = s.pages(ctx, f, wanted)
-	}
+	rows, err := s.matching(ctx, f, wanted)
 	if err != nil {
 		return nil, err
 	}
+	return s.complete(ctx, f, rows)
+}
+
+// matching is List with the rows as the server lists them, which may be partial.
+func (s *Store) matching(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
+	filters := exactFilters(wanted)
+	rows, err := s.newSurvey(f, filters).whole(ctx)
+	if _, capped := errors.AsType[*CapError](err); capped && len(filters) < len(wanted) {
+		rows, err = s.newSurvey(f, wanted).whole(ctx)
+	}
 	// The server applies only the filters that it has.
-	rows = slices.DeleteFunc(rows, func(row family.Record) bool { return !f.Matches(row, wanted) })
+	return sorted(f, slices.DeleteFunc(rows, func(row family.Record) bool { return !f.Matches(row, wanted) })), err
+}
+
+// exactFilters leaves out text that the server may hold in another spelling, since it compares bytes.
+func exactFilters(wanted family.Record) family.Record {
+	filters := maps.Clone(wanted)
+	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return hasOtherSpellings(wanted.Text(name)) })
+	return filters
+}
+
+func sorted(f *family.Family, rows []family.Record) []family.Record {
 	slices.SortFunc(rows, func(x, y family.Record) int {
 		return cmp.Or(cmp.Compare(f.Title(x), f.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
 	})
-	return s.complete(ctx, f, rows)
+	return rows
 }
 
 // DescribeList is the description of a data source or a list resource that lists some of a family's objects.
 func DescribeList(f *family.Family, which string) string {
-	text := fmt.Sprintf("Lists the %s %s.", strings.ReplaceAll(f.Plural, "_", " "), which)
+	text := fmt.Sprintf("Lists the %s %s.", pluralNoun(f), which)
 	if f.ListCap > 0 && !f.Paged {
-		text += fmt.Sprintf(" A list that reaches %d rows, where the server stops, is an error, never a short result.", f.ListCap)
+		text += fmt.Sprintf(" The server stops at %d rows, so a longer list is read in parts. One that cannot be proved whole is an error, never a short result.", f.ListCap)
 	}
 	return text + f.Caveats()
 }
@@ -116,7 +130,7 @@ func (s *Store) pages(ctx context.Context, f *family.Family, filters family.Reco
 		}
 		if !f.Paged && page.Next == "" && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
 			unused := slices.DeleteFunc(slices.Clone(f.Filters), filters.Has)
-			return nil, &CapError{What: strings.ReplaceAll(f.Plural, "_", " "), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
+			return nil, &CapError{What: pluralNoun(f), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
 		}
 		for _, row := range page.Rows {
 			// Pages that are cut by offset overlap when a row is added between them.
@@ -151,12 +165,20 @@ type CapError struct {
 	Cap     int64
 	Filters []string        // those that would narrow it
 	Seen    []family.Record // the rows that did come
+	// Unproved has a sentence for each part of a family's list that is still in doubt.
+	Unproved []string
 }
 
 func (e *CapError) Error() string {
 	text := fmt.Sprintf("The server lists at most %d %s and has no paging. This list reached that cap, so it may be incomplete.", e.Cap, e.What)
+	for _, sentence := range e.Unproved {
+		text += " " + sentence
+	}
 	if len(e.Filters) > 0 {
 		text += " These filters would narrow it: " + strings.Join(e.Filters, ", ") + "."
+	}
+	if len(e.Unproved) > 0 {
+		text += " With -best-effort, the export and unmanaged commands go on with all that can be found."
 	}
 	return text
 }

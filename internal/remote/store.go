@@ -22,11 +22,14 @@ import (
 // Store serves one run. It is safe for concurrent use.
 type Store struct {
 	Client *client.Client
+	// Splits gives the filters, besides enums and booleans, that divide a capped listing. Set it before the first read.
+	Splits map[*family.Family][]Split
 
 	shared     sharedReads
 	opaqueTags atomic.Bool // the server's tags have turned out not to be its updated_at
 	hasWritten atomic.Bool
-	written    sync.Map // writtenKey to the updated_at that this run's last write left
+	written    sync.Map     // writtenKey to the updated_at that this run's last write left
+	lookups    atomic.Int64 // the look-ups so far that a filter could answer
 	cache      sync.Map
 }
 

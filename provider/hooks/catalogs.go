@@ -22,6 +22,15 @@ const (
 
 // Agents lists the enrolled agents.
 func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
+	agents, err := firstAgents(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return agents, nil
+}
+
+// firstAgents is Agents, but returns those that did come beside a *remote.CapError.
+func firstAgents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
 	list, err := client.Fetch(ctx, s.Client, client.Request{
 		Permission: families.ListAgentsPermission, List: true,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
@@ -29,7 +38,7 @@ func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
 		},
 	}, func(list api.AgentList) bool { return list.Data != nil })
 	if len(list.Data) >= agentCap {
-		return nil, &remote.CapError{What: "agents", Cap: agentCap}
+		return list.Data, &remote.CapError{What: "agents", Cap: agentCap}
 	}
 	return list.Data, explainMissingRoute(err)
 }

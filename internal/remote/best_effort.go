@@ -1,0 +1,94 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// ListBestEffort is List for a whole family, but where that would be a *CapError it also splits by every value that
+// can be found. The sentences in unproved say where objects may still be missing; there are none for a proved list.
+func (s *Store) ListBestEffort(ctx context.Context, f *family.Family) (rows []family.Record, unproved []string, err error) {
+	if f.List == nil {
+		rows, err = s.List(ctx, f, nil)
+		return rows, nil, err
+	}
+	v := s.newSurvey(f, nil)
+	open, err := v.prove(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(open) > 0 {
+		if err := v.search(ctx, open); err != nil {
+			return nil, nil, err
+		}
+		summary := fmt.Sprintf("Found %d %s by trying every value that could be found. Others may exist.", len(v.rows), pluralNoun(f))
+		unproved = append(v.unproved(open), summary)
+	}
+	rows, err = s.complete(ctx, f, sorted(f, v.rows))
+	return rows, unproved, err
+}
+
+// search reads the open parts by every value that a source or a row names, until no new row turns up.
+func (v *survey) search(ctx context.Context, open []family.Record) error {
+	found := map[string][]attr.Value{}
+	for _, split := range v.splits {
+		set, err := v.every(ctx, split)
+		if err != nil {
+			return err
+		}
+		found[split.Filter] = slices.Clone(set.values)
+		for _, hint := range split.Hints {
+			if set, err = v.ask(ctx, split.Filter, hint); err != nil {
+				return err
+			}
+			v.doubt(set.doubt)
+			found[split.Filter] = append(found[split.Filter], set.values...)
+		}
+	}
+	for seen := -1; seen < len(v.rows); {
+		seen = len(v.rows)
+		for filter, values := range found {
+			found[filter] = distinct(append(values, v.strangers(filter, values)...))
+		}
+		for _, part := range open {
+			if err := v.guess(ctx, part, v.splits, found); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// guess tries every split, and not only the first: a provider's rows can name a scope that nothing else does.
+func (v *survey) guess(ctx context.Context, part family.Record, splits []Split, found map[string][]attr.Value) error {
+	for i, split := range splits {
+		if part.Has(split.Filter) {
+			continue
+		}
+		capped, err := v.narrow(ctx, part, split.Filter, found[split.Filter])
+		if err != nil {
+			return err
+		}
+		for _, narrower := range capped {
+			if err := v.guess(ctx, narrower, splits[i+1:], found); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// distinct drops repeats, and the values that no filter can ask for.
+func distinct(values []attr.Value) []attr.Value {
+	listed := map[string]bool{`""`: true}
+	return slices.DeleteFunc(values, func(value attr.Value) bool {
+		repeat := listed[value.String()]
+		listed[value.String()] = true
+		return repeat || !family.Known(value)
+	})
+}
