@@ -43,7 +43,7 @@ func Run(ctx context.Context, store *remote.Store, options Options) error {
 	if err != nil {
 		return err
 	}
-	found, err := read(ctx, store, options)
+	found, err := read(ctx, store, options, held)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func destination(options Options) (*root, adopted, error) {
 	return into, held, err
 }
 
-func read(ctx context.Context, store *remote.Store, options Options) (inventory, error) {
+func read(ctx context.Context, store *remote.Store, options Options, held adopted) (inventory, error) {
 	found := inventory{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
 	reading := server.Options{Skip: options.Skip, Outcome: "nothing was written", Verb: "export"}
 	err := server.Read(ctx, store, reading, func(kind server.Kind) error {
@@ -91,7 +91,7 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 		case kind.AtDefaults:
 			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", name)
 		default:
-			if err := found.add(ctx, store, kind.Family, kind.Rows); err != nil {
+			if err := found.add(ctx, store, kind.Family, kind.Rows, held); err != nil {
 				return err
 			}
 			note := ""
@@ -106,8 +106,12 @@ func read(ctx context.Context, store *remote.Store, options Options) (inventory,
 }
 
 // add takes objects as a configuration would declare them.
-func (found inventory) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record) error {
+func (found inventory) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record, held adopted) error {
 	for _, row := range rows {
+		if _, isHeld := held.find(f, row); isHeld {
+			found.objects[f] = append(found.objects[f], row) // only referred to, so worth no further request
+			continue
+		}
 		declared, source, object, err := hooks.Of(f).Export(ctx, store, row)
 		if err != nil {
 			return err

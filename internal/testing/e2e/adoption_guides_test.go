@@ -91,6 +91,8 @@ func TestAdoptingGuide(t *testing.T) {
 		r := start(t)
 		r.follow("Check the runner").Succeeds("ok credential")
 		r.follow("Export everything").Succeeds("8 imported, 0 added, 0 changed, 0 destroyed")
+		r.Dir = filepath.Join(r.Dir, "serviceradar")
+		r.follow("Export what is new").Succeeds("Nothing was written", "No changes")
 	})
 	t.Run("import by name", func(t *testing.T) {
 		r := start(t)
