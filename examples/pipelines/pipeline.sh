@@ -36,7 +36,7 @@ all_managed() {
   if [[ -n ${OTHER_STATES:-} ]]; then
     for file in "$OTHER_STATES"/*; do states+=(-state "$file"); done
   fi
-  "$cli" state pull | provider unmanaged "${states[@]}" -skip "${UNMANAGED_SKIP-users}" || status=$?
+  "$cli" state pull | provider unmanaged -best-effort "${states[@]}" -skip "${UNMANAGED_SKIP-users}" || status=$?
   [[ $status -eq 3 ]] || return $((status > 0))
   echo "Drift: the server holds objects that no state does. They are listed above." >&2
   return 4

@@ -20,9 +20,9 @@ const help = `This is the Terraform provider for ServiceRadar. Terraform starts 
 Usage:
   terraform-provider-serviceradar check [-wait DURATION] [-json] [-skip KINDS]
       Test settings, DNS, proxy, TLS, readiness, the credential and read access.
-  terraform-provider-serviceradar export -out DIR [-state FILE ...] [-skip KINDS] [-source ADDRESS]
+  terraform-provider-serviceradar export -out DIR [-state FILE ...] [-skip KINDS] [-best-effort] [-source ADDRESS]
       Write a root module that imports what the server holds; with -state, add to a root what no state holds.
-  terraform-provider-serviceradar unmanaged -state FILE [-state FILE ...] [-json] [-skip KINDS]
+  terraform-provider-serviceradar unmanaged -state FILE [-state FILE ...] [-json] [-skip KINDS] [-best-effort]
       List what the server holds and no given state does. Exits with 3 if there is any.
   terraform-provider-serviceradar version
 
@@ -33,6 +33,8 @@ The commands only read the server, and take the provider's environment variables
   SERVICERADAR_CLIENT_CERTIFICATE and SERVICERADAR_CLIENT_KEY (PEM text, for an ingress that wants mutual TLS)
   SERVICERADAR_HEADERS (one "Name: value" on each line, or a JSON object, for an ingress that wants a service token)
 `
+
+const bestEffortUsage = "past the server's list cap, go on with all that can be found, and say what could not be proved"
 
 // The exit codes.
 const (

@@ -13,6 +13,7 @@ func (p Program) export(ctx context.Context, arguments []string) int {
 	flags := p.flags("export", &options.Skip)
 	flags.StringVar(&options.Folder, "out", "", "the `folder` to write to; no file in it is overwritten")
 	flags.StringVar(&options.Source, "source", p.Address, "the provider's source `address`, if it is installed under another")
+	flags.BoolVar(&options.BestEffort, "best-effort", false, bestEffortUsage)
 	var states []string
 	flags.Func("state", "add to a root in use only what this state `file` lacks; repeatable, and - is standard input", func(path string) error {
 		if !slices.Contains(states, path) {

@@ -20,6 +20,7 @@ func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 		states = append(states, path)
 		return nil
 	})
+	flags.BoolVar(&options.BestEffort, "best-effort", false, bestEffortUsage)
 	asJSON := flags.Bool("json", false, "print the findings as JSON")
 	if code, ok := p.parse(flags, arguments); !ok {
 		return code

@@ -20,6 +20,8 @@ type Options struct {
 	Source   string   // the provider's source address
 	Skip     []string // families to leave out, by their plural names
 	Progress io.Writer
+	// BestEffort exports what can be found of a list that cannot be proved whole.
+	BestEffort bool
 	// States, if there are any, make this an addition to a root in use: of the objects that none of them holds.
 	States [][]tfstate.Instance
 }
@@ -81,7 +83,10 @@ func destination(options Options) (*root, adopted, error) {
 
 func read(ctx context.Context, store *remote.Store, options Options, held adopted) (inventory, error) {
 	found := inventory{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
-	reading := server.Options{Skip: options.Skip, Outcome: "nothing was written", Verb: "export"}
+	reading := server.Options{
+		Skip: options.Skip, BestEffort: options.BestEffort, WithoutDestroyed: len(options.States) > 0,
+		Outcome: "nothing was written", Verb: "export",
+	}
 	err := server.Read(ctx, store, reading, func(kind server.Kind) error {
 		name := kind.Family.GroupName()
 		switch {
@@ -99,6 +104,10 @@ func read(ctx context.Context, store *remote.Store, options Options, held adopte
 				note = fmt.Sprintf(", and %d left out that something else owns", kind.OwnedElsewhere)
 			}
 			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", name, len(found.objects[kind.Family]), note)
+			for _, sentence := range kind.Unproved {
+				found.omitted = append(found.omitted, name+", possibly: "+sentence)
+				_, _ = fmt.Fprintf(options.Progress, "%s: may be incomplete: %s\n", name, sentence)
+			}
 		}
 		return nil
 	})

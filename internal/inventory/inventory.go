@@ -8,6 +8,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
@@ -20,8 +23,12 @@ type Options struct {
 	Skip []string // families to leave out, by their plural names
 	// RowsOnly takes a list's rows as they come, and saves the read of each object that would complete them.
 	RowsOnly bool
-	Outcome  string // starts each error, as in "nothing was written"
-	Verb     string // what the command does to objects, as in "export"
+	// BestEffort takes what can be found of a list that cannot be proved whole, which is otherwise an error.
+	BestEffort bool
+	// WithoutDestroyed leaves out what a destroy leaves behind.
+	WithoutDestroyed bool
+	Outcome          string // starts each error, as in "nothing was written"
+	Verb             string // what the command does to objects, as in "export"
 }
 
 // Kind is what the server holds of one family.
@@ -31,6 +38,7 @@ type Kind struct {
 	OwnedElsewhere int             // how many others there are
 	AtDefaults     bool            // the family is a singleton that nobody has set
 	Omitted        string          // why the family was not read; empty if it was
+	Unproved       []string        // after a best effort, sentences on where objects may be missing
 }
 
 // Read hands each family to take, in order. After an error, what take was given is not the whole server.
@@ -51,7 +59,7 @@ func Read(ctx context.Context, store *remote.Store, options Options, take func(K
 			forbidden = append(forbidden, f.GroupName())
 			reasons += fmt.Sprintf("\n  %s: %s", f.GroupName(), remote.TokenIgnored)
 		case capped:
-			return fmt.Errorf("%s. %w This command takes no filters: add -skip %s, and adopt those in parts with `terraform query`",
+			return fmt.Errorf("%s. %w Or add -skip %s, and adopt those in parts with `terraform query`",
 				options.Outcome, err, options.skipping(f.GroupName()))
 		case err != nil:
 			return fmt.Errorf("%s, because %s could not be read: %w", options.Outcome, f.GroupName(), err)
@@ -89,7 +97,16 @@ func readKind(ctx context.Context, store *remote.Store, f *family.Family, option
 		asWhole := *f
 		asWhole.PartialRows, listed = nil, &asWhole
 	}
-	all, err := store.List(ctx, listed, nil)
+	var all []family.Record
+	var err error
+	if options.BestEffort {
+		all, kind.Unproved, err = store.ListBestEffort(ctx, listed)
+	} else {
+		all, err = store.List(ctx, listed, nil)
+	}
+	for i, sentence := range kind.Unproved {
+		kind.Unproved[i] = Printable(sentence)
+	}
 	switch refusal := client.AsError(err); {
 	case f.MayBeMissing && refusal.NotFound():
 		kind.Omitted = "the server is too old to have them"
@@ -104,6 +121,24 @@ func readKind(ctx context.Context, store *remote.Store, f *family.Family, option
 	default:
 		kind.Rows = slices.DeleteFunc(slices.Clone(all), f.OwnedElsewhere.Owns)
 		kind.OwnedElsewhere = len(all) - len(kind.Rows)
+		if options.WithoutDestroyed {
+			kind.Rows = slices.DeleteFunc(kind.Rows, func(row family.Record) bool { return leftByDestroy(f, row) })
+		}
 	}
 	return kind, nil
+}
+
+// leftByDestroy reports a switched-off object of a family that cannot be deleted, which is as gone as it can be.
+func leftByDestroy(f *family.Family, row family.Record) bool {
+	return f.Delete == nil && f.Switch != "" && types.BoolValue(false).Equal(row[f.Switch])
+}
+
+// Printable keeps the server's text from starting a line or steering a terminal.
+func Printable(text string) string {
+	return strings.Map(func(c rune) rune {
+		if !unicode.IsPrint(c) {
+			return unicode.ReplacementChar
+		}
+		return c
+	}, text)
 }

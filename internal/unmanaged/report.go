@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 )
 
 // Report is the result, and what -json prints. All its text comes from the server or this program, none from state.
@@ -34,7 +35,7 @@ func (r Report) Table() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, object := range r.Unmanaged {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%q\n", object.Type, printable(object.ID), object.Name)
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%q\n", object.Type, inventory.Printable(object.ID), object.Name)
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	return text.String()
@@ -47,7 +48,7 @@ func (r Report) Summary() string {
 		fmt.Fprintf(&text, "%s: not compared: %s\n", gap.Kind, gap.Reason)
 	}
 	for _, gap := range r.Unproved {
-		fmt.Fprintf(&text, "%s: may be incomplete: %s\n", gap.Kind, printable(gap.Reason))
+		fmt.Fprintf(&text, "%s: may be incomplete: %s\n", gap.Kind, gap.Reason)
 	}
 	switch {
 	case r.Warning != "":
@@ -60,14 +61,4 @@ func (r Report) Summary() string {
 		text.WriteString("Nothing is unmanaged.\n")
 	}
 	return text.String()
-}
-
-// printable keeps the server's text from starting a line or steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if !unicode.IsPrint(c) {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, text)
 }

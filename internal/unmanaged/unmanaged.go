@@ -30,12 +30,15 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 	}
 	report := Report{Unmanaged: []Object{}, NotRead: []Gap{}, Unproved: []Gap{}}
 	var expected, met int // objects that only one server can have, in state and on this server too
-	reading := inventory.Options{Skip: options.Skip, RowsOnly: true, Outcome: "nothing was compared", Verb: "compare"}
+	reading := inventory.Options{Skip: options.Skip, BestEffort: options.BestEffort, RowsOnly: true, WithoutDestroyed: true, Outcome: "nothing was compared", Verb: "compare"}
 	err := inventory.Read(ctx, store, reading, func(kind inventory.Kind) error {
 		f := kind.Family
 		if kind.Omitted != "" {
 			report.NotRead = append(report.NotRead, Gap{f.GroupName(), kind.Omitted})
 			return nil
+		}
+		for _, sentence := range kind.Unproved {
+			report.Unproved = append(report.Unproved, Gap{f.GroupName(), sentence})
 		}
 		if f.Key == family.ID {
 			expected += len(managed[f])
@@ -45,7 +48,7 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 			switch held := managed[f][id]; {
 			case held && f.Key == family.ID:
 				met++
-			case !held && !leftByDestroy(f, row):
+			case !held:
 				report.Unmanaged = append(report.Unmanaged, Object{Kind: f.GroupName(), Type: f.TypeName(), ID: id, Name: f.Title(row)})
 			}
 		}
@@ -85,9 +88,4 @@ func importID(f *family.Family, key string) string {
 		return strings.ToLower(key)
 	}
 	return key
-}
-
-// leftByDestroy reports a switched-off object of a family that cannot be deleted, which is as gone as it can be.
-func leftByDestroy(f *family.Family, row family.Record) bool {
-	return f.Delete == nil && f.Switch != "" && types.BoolValue(false).Equal(row[f.Switch])
 }

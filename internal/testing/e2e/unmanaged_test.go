@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +62,14 @@ data "serviceradar_ansible_repository" "looked" { name = "looked up" }`)
 	r.run("unmanaged -state elsewhere.json").Exits(3, "None of the state's objects").WithoutValues("hunter2")
 	r.run("unmanaged -state shown.json -state -").Exits(1, "standard input", "is empty")
 	r.run("unmanaged").Exits(2, "unmanaged needs -state FILE")
+
+	// One provider's secrets fill a list, and no filter divides them.
+	for i := range 500 {
+		r.server.Insert(emulator.Secrets, emulator.Object{"name": fmt.Sprint("s", i), "provider": "awx", "auth_method": "bearer_token"})
+	}
+	r.run("unmanaged -state shown.json").Exits(1, "nothing was compared", "-best-effort")
+	r.run("unmanaged -state shown.json -best-effort").Exits(3, "network_credential_secrets: may be incomplete", "Unmanaged objects: 503")
+	r.run("export -out . -state shown.json -best-effort").Succeeds("network_credential_secrets: may be incomplete", "Wrote 503 resources")
 	if writes := clitest.Writes(r.server); len(writes) > 0 {
 		t.Errorf("the server was written to: %v", writes)
 	}
