@@ -44,11 +44,14 @@ func (s *Store) Resolve(ctx context.Context, f *family.Family, id string) (famil
 	id = strings.TrimSpace(id)
 	if prefix, name, _ := strings.Cut(id, ":"); strings.EqualFold(prefix, "name") && len(f.FindBy) > 0 {
 		if wanted := f.Sendable(family.Record{f.FindBy[0]: types.StringValue(name)}, f.FindBy[:1]); len(wanted) > 0 {
-			found, err := s.Find(ctx, f, wanted)
+			found, err := s.lookUp(ctx, f, wanted) // a partial row has the key, and saves Find's read
+			if err == nil && len(found) != 1 {
+				err = &MatchError{f, wanted, found}
+			}
 			if err != nil {
 				return wanted, err
 			}
-			return family.Record{f.Key: found[f.Key]}, nil
+			return family.Record{f.Key: found[0][f.Key]}, nil
 		}
 	}
 	limits := f.Attribute(f.Key).Limits
