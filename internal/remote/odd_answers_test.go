@@ -77,10 +77,14 @@ func TestAnIDAloneIsNotBelieved(t *testing.T) {
 		}
 		answerWith(server, func() string { return one })
 		_, read := store.Get(t.Context(), f, family.Record{family.ID: types.StringValue(someID)})
-		_, write := store.Write(t.Context(), f, f.Update, family.Call{ID: someID, IfMatch: `"v"`})
+		errs := []error{read}
+		if f.Update != nil {
+			_, write := store.Write(t.Context(), f, f.Update, family.Call{ID: someID, IfMatch: `"v"`})
+			errs = append(errs, write)
+		}
 		answerWith(server, func() string { return list })
 		_, listed := store.List(t.Context(), f, nil)
-		for _, err := range []error{read, write, listed} {
+		for _, err := range append(errs, listed) {
 			if err == nil || !strings.Contains(err.Error(), "has no "+f.FindBy[0]) {
 				t.Errorf("%s: got %v", f.Name, err)
 			}
