@@ -81,10 +81,10 @@ func managedIDs(state []tfstate.Instance) map[*family.Family]map[string]bool {
 }
 
 func importID(f *family.Family, key string) string {
-	switch {
-	case f.Key == "":
+	switch f.Key {
+	case "":
 		return f.Name
-	case f.Key == family.ID:
+	case family.ID:
 		return strings.ToLower(key)
 	}
 	return key
