@@ -29,7 +29,7 @@ func Plugin(version string, arguments []string) error {
 		debug.SetGCPercent(800)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(128 << 20) // a soft limit: near it, the collector goes back to working hard
+		debug.SetMemoryLimit(160 << 20) // a soft limit: near it, the collector goes back to working hard
 	}
 	plugin := provider.Server(&provider.Provider{Version: version})
 	var options []tf6server.ServeOpt
