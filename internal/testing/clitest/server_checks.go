@@ -63,7 +63,9 @@ func OnServer(server *emulator.Server, collection emulator.Collection, address s
 
 // Writes returns the requests, other than token exchanges and queries, that tried to change something.
 func Writes(server *emulator.Server) []emulator.Request {
-	return slices.DeleteFunc(server.Requests(), func(r emulator.Request) bool { return r.Method == http.MethodGet || r.Path == "/oauth/token" || r.Path == "/api/query" })
+	return slices.DeleteFunc(server.Requests(), func(r emulator.Request) bool {
+		return r.Method == http.MethodGet || r.Path == "/oauth/token" || r.Path == "/api/query"
+	})
 }
 
 // Certificate makes a CA certificate, in PEM with its final newline, that expires after the given time.
