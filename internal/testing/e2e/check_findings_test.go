@@ -25,7 +25,11 @@ func TestCheckFindings(t *testing.T) {
 
 	w.Configure(certificate("leaf_days_remaining", `[{ source = "probe", target = "out" }]`) + "locals { key = \"hunter2\" }\n" +
 		check("shop", "http = {\nurl = \"https://shop.example.com\"\nheaders = { Authorization = join(\" \", [\"Bearer\", local.key]) }\n}"))
-	w.Run("validate").Fails("Output is not fed a verdict", `Secret in header "Authorization"`, "headers = {").WithoutValues("hunter2")
+	line := "headers = {"
+	if clitest.IsOpenTofu() {
+		line = `in resource "serviceradar_declarative_check" "shop"` // it shows the block for a path that ends in this map's key
+	}
+	w.Run("validate").Fails("Output is not fed a verdict", `Secret in header "Authorization"`, line).WithoutValues("hunter2")
 
 	w.Configure(certificate("days_remaining", wired) + check("shop", `http = { url = "https://shop.example.com", agent_id = "egde-1" }`) +
 		check("ssh", `tcp = { host = "{{target.ip}}", port = 22, agent_id = "edge-1" }`))
