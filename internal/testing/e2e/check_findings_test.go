@@ -26,8 +26,8 @@ func TestCheckFindings(t *testing.T) {
 	w.Configure(certificate("leaf_days_remaining", `[{ source = "probe", target = "out" }]`) + "locals { key = \"hunter2\" }\n" +
 		check("shop", "http = {\nurl = \"https://shop.example.com\"\nheaders = { Authorization = join(\" \", [\"Bearer\", local.key]) }\n}"))
 	line := "headers = {"
-	if clitest.IsOpenTofu() {
-		line = `in resource "serviceradar_declarative_check" "shop"` // it shows the block for a path that ends in this map's key
+	if clitest.IsOpenTofu() || strings.Contains(w.Run("version").Stdout, "v1.11.") {
+		line = `in resource "serviceradar_declarative_check" "shop"` // these show the block for a path that ends in this map's key
 	}
 	w.Run("validate").Fails("Output is not fed a verdict", `Secret in header "Authorization"`, line).WithoutValues("hunter2")
 
