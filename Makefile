@@ -8,6 +8,8 @@ CLI     ?= $(shell $(TOOL) cli)
 DRIVE    = CHECKPOINT_DISABLE=1 TF_ACC_TERRAFORM_PATH="$(or $(CLI),$(error no Terraform or OpenTofu))" PROVIDER_BINARY="$(CURDIR)/bin/$(NAME)"
 # A real server keeps a secret in use for 300 s after each probe, and a destroy waits for that.
 EMULATORFLAGS ?= -grant 5s
+# A cache that checkouts share replays findings under another checkout's paths, which no exclusion or nolint matches.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 
 .PHONY: build install generate fmt lint test test-cli test-race testacc bench demo emulator contract-diff contract-check dist
 
