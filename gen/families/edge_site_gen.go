@@ -77,7 +77,7 @@ var edgeSiteAttributes = []family.Attribute{
 	}},
 	{Name: "name", Field: "name", Type: types.StringType, Mode: "required", Example: types.StringValue("Branch office"), Limits: family.Limits{NotBlank: true}, Replaces: true, EmptyWhenAbsent: true},
 	{Name: "nats_leaf_url", Field: "nats_leaf_url", Type: types.StringType, Mode: "computed"},
-	{Name: "slug", Field: "slug", Type: types.StringType, Mode: "left alone", Example: types.StringValue("branch-office"), Limits: family.Limits{NotBlank: true, Pattern: "^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", Rule: "lower-case letters, digits and inner hyphens"}, ServerFilled: true, Replaces: true, EmptyWhenAbsent: true},
+	{Name: "slug", Field: "slug", Type: types.StringType, Mode: "left alone", Example: types.StringValue("branch-office"), Limits: family.Limits{Pattern: "^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", Rule: "lower-case letters, digits and inner hyphens"}, ServerFilled: true, Replaces: true, EmptyWhenAbsent: true},
 	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "active", "offline"}}, EmptyWhenAbsent: true},
 }
 

@@ -55,7 +55,7 @@ func EdgeSiteResourceSchema(ctx context.Context) schema.Schema {
 				Description:         "The site's unique short name. Must be lower-case letters, digits and inner hyphens. When it is left out, the server fills it in. Changing it replaces the edge site.",
 				MarkdownDescription: "The site's unique short name. Must be lower-case letters, digits and inner hyphens. When it is left out, the server fills it in. Changing it replaces the edge site.",
 				Validators: []validator.String{
-					family.Limits{NotBlank: true, Pattern: "^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", Rule: "lower-case letters, digits and inner hyphens"},
+					family.Limits{Pattern: "^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", Rule: "lower-case letters, digits and inner hyphens"},
 				},
 			},
 			"status": schema.StringAttribute{

@@ -58,7 +58,7 @@ func (c *Change) refreshed(ctx context.Context, object family.Record) family.Rec
 	state := records.Merged(c.Prior, nil)
 	for name, held := range comparison.Held(object, c.Prior) {
 		a := c.Family.Attribute(name)
-		if a.Mode == family.Computed || family.Null(c.Prior[name]) {
+		if a.Mode == family.Computed || family.Null(c.Prior[name]) || LeftAlone(a, c.Prior) && !family.Null(held) {
 			state[name] = held
 		} else if laid := a.Refreshed(declared[name], held); !laid.Equal(declared[name]) {
 			state[name] = laid

@@ -25,8 +25,8 @@ func (m *mapper) makeArgument(a *attributeModel, in sides, settings fieldConfig,
 	case in.create.required && settings.Default.IsZero():
 		a.Mode, mustHoldText = family.Required, !a.Unreported
 	case settings.ServerFilled:
-		// The server would fill in blank text too, and the plan would then never settle.
-		a.Mode, a.ServerFilled, mustHoldText = family.LeftAlone, true, true
+		// A blank argument is left out of the request. A blank member would be sent and filled in, and never settle.
+		a.Mode, a.ServerFilled, mustHoldText = family.LeftAlone, true, at.nested
 	case settings.LeftAlone:
 		a.Mode = family.LeftAlone
 	case a.Default != nil:

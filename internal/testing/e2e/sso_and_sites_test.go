@@ -34,6 +34,20 @@ func TestEdgeSiteWithTheServersSlug(t *testing.T) {
 	}
 }
 
+func TestAnEmptySlugIsLeftOut(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w := clitest.NewWorkspace(t, server)
+	for _, slug := range []string{`""`, `""`, "null", `"\n"`, `"north-yard"`} {
+		w.Configure(clitest.Block("edge_site", "north", `name = "North Yard"`, "slug = "+slug))
+		w.Apply().Succeeds("0 changed, 0 destroyed")
+	}
+	clitest.Has(t, w.State()["serviceradar_edge_site.north"], emulator.Object{"slug": "north-yard"})
+	if writes := clitest.Writes(server); len(writes) != 1 || strings.Contains(string(writes[0].Body), "slug") {
+		t.Errorf("got %v, want one create with no slug", writes)
+	}
+}
+
 func TestMappingsAreTakenOverAndLeftInForce(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
