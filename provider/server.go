@@ -10,20 +10,21 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-type frameworkServer interface {
+// ProtocolServer is all that the framework serves.
+type ProtocolServer interface {
 	tfprotov6.ProviderServer
 	tfprotov6.ListResourceServer
 	tfprotov6.ActionServer
 }
 
 // Server serves a provider over the plugin protocol.
-func Server(p *Provider) tfprotov6.ProviderServer {
-	return wholeNumbers{providerserver.NewProtocol6(p)().(frameworkServer)}
+func Server(p *Provider) ProtocolServer {
+	return wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}
 }
 
 // wholeNumbers rewords the framework's refusal of a number that is no int64. The framework converts a value before
 // any validator sees it, and blames the provider when it cannot.
-type wholeNumbers struct{ frameworkServer }
+type wholeNumbers struct{ ProtocolServer }
 
 var notInt64 = regexp.MustCompile(`Value (?:%!s\(\*big\.Float=)?([^\s)]+)\)? (is not an integer|cannot be represented as a 64-bit integer)`)
 
@@ -61,7 +62,7 @@ func rewordNumbers(diags []*tfprotov6.Diagnostic) []*tfprotov6.Diagnostic {
 }
 
 func (s wholeNumbers) ValidateProviderConfig(ctx context.Context, request *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
-	response, err := s.frameworkServer.ValidateProviderConfig(ctx, request)
+	response, err := s.ProtocolServer.ValidateProviderConfig(ctx, request)
 	if err == nil {
 		response.Diagnostics = rewordNumbers(response.Diagnostics)
 	}
@@ -69,7 +70,7 @@ func (s wholeNumbers) ValidateProviderConfig(ctx context.Context, request *tfpro
 }
 
 func (s wholeNumbers) ValidateResourceConfig(ctx context.Context, request *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	response, err := s.frameworkServer.ValidateResourceConfig(ctx, request)
+	response, err := s.ProtocolServer.ValidateResourceConfig(ctx, request)
 	if err == nil {
 		response.Diagnostics = rewordNumbers(response.Diagnostics)
 	}
@@ -77,7 +78,7 @@ func (s wholeNumbers) ValidateResourceConfig(ctx context.Context, request *tfpro
 }
 
 func (s wholeNumbers) ValidateDataResourceConfig(ctx context.Context, request *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
-	response, err := s.frameworkServer.ValidateDataResourceConfig(ctx, request)
+	response, err := s.ProtocolServer.ValidateDataResourceConfig(ctx, request)
 	if err == nil {
 		response.Diagnostics = rewordNumbers(response.Diagnostics)
 	}
@@ -85,7 +86,7 @@ func (s wholeNumbers) ValidateDataResourceConfig(ctx context.Context, request *t
 }
 
 func (s wholeNumbers) ValidateListResourceConfig(ctx context.Context, request *tfprotov6.ValidateListResourceConfigRequest) (*tfprotov6.ValidateListResourceConfigResponse, error) {
-	response, err := s.frameworkServer.ValidateListResourceConfig(ctx, request)
+	response, err := s.ProtocolServer.ValidateListResourceConfig(ctx, request)
 	if err == nil {
 		response.Diagnostics = rewordNumbers(response.Diagnostics)
 	}

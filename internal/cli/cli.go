@@ -95,6 +95,15 @@ func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
 	return flags
 }
 
+func stateFlag(flags *flag.FlagSet, usage string) (paths *[]string) {
+	paths = new([]string)
+	flags.Func("state", usage, func(path string) error {
+		*paths = append(*paths, path)
+		return nil
+	})
+	return paths
+}
+
 // parse returns the exit code, and false, when the command should not run.
 func (p Program) parse(flags *flag.FlagSet, arguments []string) (int, bool) {
 	switch err := flags.Parse(arguments); {

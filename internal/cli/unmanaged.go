@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/unmanaged"
@@ -14,23 +15,19 @@ const foundUnmanaged = 3
 
 func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 	var options unmanaged.Options
-	var states []string
 	flags := p.flags("unmanaged", &options.Skip)
-	flags.Func("state", "a state `file`, or - for standard input; give one for each root module", func(path string) error {
-		states = append(states, path)
-		return nil
-	})
+	states := stateFlag(flags, "a state `file`, or - for standard input; give one for each root module")
 	flags.BoolVar(&options.BestEffort, "best-effort", false, bestEffortUsage)
 	asJSON := flags.Bool("json", false, "print the findings as JSON")
 	if code, ok := p.parse(flags, arguments); !ok {
 		return code
 	}
-	if len(states) == 0 {
+	if len(*states) == 0 {
 		say(p.Stderr, "unmanaged needs -state FILE.\n")
 		return misused
 	}
 
-	report, err := p.findUnmanaged(ctx, states, options)
+	report, err := p.findUnmanaged(ctx, *states, options)
 	if err == nil && *asJSON {
 		encoder := json.NewEncoder(p.Stdout)
 		encoder.SetIndent("", "  ")
@@ -49,8 +46,8 @@ func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 	return succeeded
 }
 
-func (p Program) findUnmanaged(ctx context.Context, states []string, options unmanaged.Options) (unmanaged.Report, error) {
-	state, err := tfstate.ReadFiles(states, p.Stdin)
+func (p Program) findUnmanaged(ctx context.Context, paths []string, options unmanaged.Options) (unmanaged.Report, error) {
+	states, err := tfstate.ReadFiles(paths, p.Stdin)
 	if err != nil {
 		return unmanaged.Report{}, err
 	}
@@ -58,5 +55,5 @@ func (p Program) findUnmanaged(ctx context.Context, states []string, options unm
 	if err != nil {
 		return unmanaged.Report{}, err
 	}
-	return unmanaged.Find(ctx, store, state, options)
+	return unmanaged.Find(ctx, store, slices.Concat(states...), options)
 }

@@ -87,7 +87,7 @@ func TestAddsToARootInUse(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found := inventory{objects: map[*family.Family][]family.Record{}}
+	found := contents{objects: map[*family.Family][]family.Record{}}
 	for n := 1; n <= 5; n++ {
 		found.objects[families.NetworkCredentialSecret] = append(found.objects[families.NetworkCredentialSecret], object(n, fmt.Sprint("s", n)))
 		found.objects[families.AnsibleController] = append(found.objects[families.AnsibleController],
@@ -129,7 +129,7 @@ func TestTenTimesTheNamesakesCostTenTimesTheMemory(t *testing.T) {
 		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		newModule(inventory{objects: map[*family.Family][]family.Record{families.AnsibleController: rows}}, emptyRoot(), nil, io.Discard).files("", "")
+		newModule(contents{objects: map[*family.Family][]family.Record{families.AnsibleController: rows}}, emptyRoot(), nil, io.Discard).files("", "")
 		runtime.ReadMemStats(&after)
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	server "github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
@@ -26,8 +26,8 @@ type Options struct {
 	States [][]tfstate.Instance
 }
 
-// inventory is everything that was read.
-type inventory struct {
+// contents is everything that was read.
+type contents struct {
 	objects map[*family.Family][]family.Record
 	lookups map[*family.Family][]lookup // what each family's objects refer to that no resource manages
 	omitted []string                    // a sentence for each family that is not there
@@ -81,13 +81,13 @@ func destination(options Options) (*root, adopted, error) {
 	return into, held, err
 }
 
-func read(ctx context.Context, store *remote.Store, options Options, held adopted) (inventory, error) {
-	found := inventory{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
-	reading := server.Options{
+func read(ctx context.Context, store *remote.Store, options Options, held adopted) (contents, error) {
+	found := contents{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
+	reading := inventory.Options{
 		Skip: options.Skip, BestEffort: options.BestEffort, WithoutDestroyed: len(options.States) > 0,
 		Outcome: "nothing was written", Verb: "export",
 	}
-	err := server.Read(ctx, store, reading, func(kind server.Kind) error {
+	err := inventory.Read(ctx, store, reading, func(kind inventory.Kind) error {
 		name := kind.Family.GroupName()
 		switch {
 		case kind.Omitted != "":
@@ -115,7 +115,7 @@ func read(ctx context.Context, store *remote.Store, options Options, held adopte
 }
 
 // add takes objects as a configuration would declare them.
-func (found inventory) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record, held adopted) error {
+func (found contents) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record, held adopted) error {
 	for _, row := range rows {
 		if _, isHeld := held.find(f, row); isHeld {
 			found.objects[f] = append(found.objects[f], row) // only referred to, so worth no further request

@@ -15,9 +15,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
-// module turns an inventory into files.
+// module turns a server's contents into files.
 type module struct {
-	inventory
+	contents
 	root      *root
 	fresh     map[*family.Family][]family.Record // the objects to write
 	addresses map[objectKey]address
@@ -53,9 +53,9 @@ func (a address) traversal() hcl.Traversal {
 	return hcl.Traversal{hcl.TraverseRoot{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
 }
 
-func newModule(found inventory, into *root, held adopted, progress io.Writer) *module {
+func newModule(found contents, into *root, held adopted, progress io.Writer) *module {
 	m := &module{
-		inventory: found, root: into, progress: progress, fresh: map[*family.Family][]family.Record{},
+		contents: found, root: into, progress: progress, fresh: map[*family.Family][]family.Record{},
 		addresses: map[objectKey]address{}, byUUID: map[string]address{}, referred: map[string]bool{},
 	}
 	lookedUp := map[*family.Family][]family.Record{}
@@ -170,18 +170,11 @@ func appendLookup(body *hclwrite.Body, at address, l lookup) {
 	}
 }
 
-func importID(f *family.Family, row family.Record) string {
-	if f.Key == "" {
-		return f.Name
-	}
-	return f.KeyOf(row)
-}
-
 func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.Record) {
 	at := m.addresses[keyOf(f, row)]
 	imported := body.AppendNewBlock("import", nil).Body()
 	imported.SetAttributeTraversal("to", at.traversal())
-	imported.SetAttributeValue("id", cty.StringVal(importID(f, row)))
+	imported.SetAttributeValue("id", cty.StringVal(f.ImportID(row)))
 	body.AppendNewline()
 
 	if material := f.Material; material != nil && (!material.Embedded() || row.Text(material.Marker) != "{}") {

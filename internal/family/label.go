@@ -27,5 +27,13 @@ func (f *Family) Label(r Record) string {
 	return label
 }
 
+// ImportID is what an import block takes: the object's key, or the name of a singleton's family.
+func (f *Family) ImportID(r Record) string {
+	if f.Key == "" {
+		return f.Name
+	}
+	return f.KeyOf(r)
+}
+
 // GroupName is what files, reports and -skip call all the objects of a family. A singleton has no plural.
 func (f *Family) GroupName() string { return cmp.Or(f.Plural, f.Name) }

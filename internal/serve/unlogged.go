@@ -5,6 +5,8 @@ import (
 	"os"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
 
 var sdkLogVariables = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"}
@@ -18,24 +20,18 @@ func logWanted() bool {
 	return false
 }
 
-type server interface {
-	tfprotov6.ProviderServer
-	tfprotov6.ListResourceServer
-	tfprotov6.ActionServer
-}
-
 // withoutLogs is for runs in which nobody asked for a log. By default the SDK traces every attribute, which
 // Terraform parses and throws away; and the framework keeps each call's context, loggers and all, until the
 // process ends, which comes to some 70 kB an object.
-func withoutLogs(framework tfprotov6.ProviderServer) tfprotov6.ProviderServer {
+func withoutLogs(server provider.ProtocolServer) provider.ProtocolServer {
 	for _, name := range sdkLogVariables {
 		_ = os.Setenv(name, "error") // without it the provider is only slower
 	}
-	return unlogged{framework.(server)}
+	return unlogged{server}
 }
 
 // unlogged takes the loggers out of the calls that are made for every object.
-type unlogged struct{ server }
+type unlogged struct{ provider.ProtocolServer }
 
 func bare[Request, Response any](ctx context.Context, request Request, call func(context.Context, Request) (Response, error)) (Response, error) {
 	empty, cancel := context.WithCancel(context.Background())
@@ -45,29 +41,29 @@ func bare[Request, Response any](ctx context.Context, request Request, call func
 }
 
 func (u unlogged) ValidateResourceConfig(ctx context.Context, request *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return bare(ctx, request, u.server.ValidateResourceConfig)
+	return bare(ctx, request, u.ProtocolServer.ValidateResourceConfig)
 }
 
 func (u unlogged) UpgradeResourceState(ctx context.Context, request *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return bare(ctx, request, u.server.UpgradeResourceState)
+	return bare(ctx, request, u.ProtocolServer.UpgradeResourceState)
 }
 
 func (u unlogged) UpgradeResourceIdentity(ctx context.Context, request *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	return bare(ctx, request, u.server.UpgradeResourceIdentity)
+	return bare(ctx, request, u.ProtocolServer.UpgradeResourceIdentity)
 }
 
 func (u unlogged) ImportResourceState(ctx context.Context, request *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
-	return bare(ctx, request, u.server.ImportResourceState)
+	return bare(ctx, request, u.ProtocolServer.ImportResourceState)
 }
 
 func (u unlogged) ReadResource(ctx context.Context, request *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	return bare(ctx, request, u.server.ReadResource)
+	return bare(ctx, request, u.ProtocolServer.ReadResource)
 }
 
 func (u unlogged) PlanResourceChange(ctx context.Context, request *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return bare(ctx, request, u.server.PlanResourceChange)
+	return bare(ctx, request, u.ProtocolServer.PlanResourceChange)
 }
 
 func (u unlogged) ApplyResourceChange(ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return bare(ctx, request, u.server.ApplyResourceChange)
+	return bare(ctx, request, u.ProtocolServer.ApplyResourceChange)
 }

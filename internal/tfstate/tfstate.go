@@ -32,8 +32,8 @@ type Instance struct {
 
 // ReadFiles reads each state in turn: a state file, or the output of `terraform state pull` or `terraform show -json`.
 // A state with no resource at all is an error, since that is what the CLI prints in the wrong folder or workspace.
-func ReadFiles(paths []string, stdin io.Reader) ([]Instance, error) {
-	var all []Instance
+func ReadFiles(paths []string, stdin io.Reader) ([][]Instance, error) {
+	var states [][]Instance
 	for i, path := range paths {
 		if slices.Contains(paths[:i], path) {
 			continue // standard input can be read only once
@@ -42,9 +42,9 @@ func ReadFiles(paths []string, stdin io.Reader) ([]Instance, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, instances...)
+		states = append(states, instances)
 	}
-	return all, nil
+	return states, nil
 }
 
 func readFile(path string, stdin io.Reader) ([]Instance, error) {

@@ -44,8 +44,8 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 			expected += len(managed[f])
 		}
 		for _, row := range kind.Rows {
-			id := importID(f, f.KeyOf(row))
-			switch held := managed[f][id]; {
+			id := f.ImportID(row)
+			switch held := managed[f][strings.ToLower(id)]; {
 			case held && f.Key == family.ID:
 				met++
 			case !held:
@@ -60,7 +60,7 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 	return report, err
 }
 
-// managedIDs returns the import IDs of the resources in state. A data source manages nothing.
+// managedIDs returns the import IDs of the resources in state, in lower case. A data source manages nothing.
 func managedIDs(state []tfstate.Instance) map[*family.Family]map[string]bool {
 	managed := map[*family.Family]map[string]bool{}
 	for _, instance := range state {
@@ -68,24 +68,14 @@ func managedIDs(state []tfstate.Instance) map[*family.Family]map[string]bool {
 		if instance.Data || i < 0 {
 			continue
 		}
-		f, key := families.All[i], instance.ID
-		if f.Key != family.ID {
-			key = f.KeyOf(family.Record{f.Key: types.StringValue(instance.Key)})
+		f, key := families.All[i], instance.Key
+		if f.Key == family.ID {
+			key = instance.ID
 		}
 		if managed[f] == nil {
 			managed[f] = map[string]bool{}
 		}
-		managed[f][importID(f, key)] = true
+		managed[f][strings.ToLower(f.ImportID(family.Record{f.Key: types.StringValue(key)}))] = true
 	}
 	return managed
-}
-
-func importID(f *family.Family, key string) string {
-	switch f.Key {
-	case "":
-		return f.Name
-	case family.ID:
-		return strings.ToLower(key)
-	}
-	return key
 }

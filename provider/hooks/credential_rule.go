@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -69,7 +70,7 @@ func checkPurpose(c *lifecycle.Change, provider, method string) {
 	if !known || purpose == "" || slices.Contains(purposes, purpose) {
 		return
 	}
-	remedy := `Write "` + strings.Join(slices.Compact(nearest(purpose, purposes, len(purposes))), `" or "`) + `".`
+	remedy := `Write "` + strings.Join(slices.Compact(spelling.Nearest(purpose, purposes, len(purposes))), `" or "`) + `".`
 	if provider == awxProvider {
 		remedy = "Controllers name their AWX secret directly, so it needs no rule."
 	}

@@ -130,7 +130,7 @@ func (assignmentHook) BeforeWrite(ctx context.Context, c *lifecycle.Change, writ
 		guardBindings(c, c.Prior, c.Diags.AddAttributeError)
 	}
 	for i := range *writes {
-		completeParams(c, schemaOf(planned), &(*writes)[i])
+		completeParams(ctx, c, schemaOf(planned), &(*writes)[i])
 	}
 }
 

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -15,12 +16,19 @@ import (
 )
 
 // completeParams gives a write the params that the UI would send, since the REST route may add no defaults.
-func completeParams(c *lifecycle.Change, schema paramSchema, w *lifecycle.Write) {
+func completeParams(ctx context.Context, c *lifecycle.Change, schema paramSchema, w *lifecycle.Write) {
 	sent := assignment.Params.In(w.Call.Values)
 	if !c.Creates() && !family.Known(sent) {
 		return
 	}
-	members := family.Members(schema.completed(cmp.Or(assignment.Params.Canonical(c.Planned).ValueString(), "{}")))
+	params := schema.completed(cmp.Or(assignment.Params.Canonical(c.Planned).ValueString(), "{}"))
+	if c.Updates() {
+		// The write makes the same read, and reports its failure.
+		if held, err := c.Store.Get(ctx, c.Family, c.Prior); err == nil {
+			params = schema.withBlanksOf(params, assignment.Params.In(held).ValueString(), assignment.Params.In(c.Prior).ValueString())
+		}
+	}
+	members := family.Members(params)
 	for key, raw := range family.Members(sent.ValueString()) {
 		if _, isMaterial := w.Call.Material[key]; isMaterial {
 			members[key] = raw
@@ -51,6 +59,35 @@ func (s paramSchema) completed(value string) string {
 			if nested := property.completed("{}"); nested != "{}" {
 				members[key] = json.RawMessage(nested)
 			}
+		}
+	}
+	return family.Document(members)
+}
+
+// withBlanksOf adds to a JSON value the blank strings, at any depth, that the server holds and state does not show.
+// An update replaces params whole, and no plan could have shown their removal.
+func (s paramSchema) withBlanksOf(value, held, shown string) string {
+	var items, heldItems, shownItems []json.RawMessage
+	if json.Unmarshal([]byte(value), &items) == nil && json.Unmarshal([]byte(held), &heldItems) == nil && items != nil {
+		_ = json.Unmarshal([]byte(shown), &shownItems) // what is no array shows no item
+		for i := range min(len(items), len(heldItems), len(shownItems)) {
+			items[i] = json.RawMessage(cmp.Or(s.Items, &paramSchema{}).withBlanksOf(string(items[i]), string(heldItems[i]), string(shownItems[i])))
+		}
+		return family.Document(items)
+	}
+	if !strings.HasPrefix(value, "{") {
+		return value
+	}
+	members, shownMembers := family.Members(value), family.Members(shown)
+	for key, raw := range family.Members(held) {
+		switch property := s.Properties[key]; {
+		case members[key] != nil:
+			members[key] = json.RawMessage(property.withBlanksOf(string(members[key]), string(raw), string(shownMembers[key])))
+		case shownMembers[key] != nil, property.SecretRef:
+		case string(raw) == `""` && (property.Type == nil || bytes.Contains(property.Type, []byte(`"string"`))):
+			members[key] = raw
+		case property.Properties != nil && property.coerced(string(raw)) == "{}":
+			members[key] = raw
 		}
 	}
 	return family.Document(members)

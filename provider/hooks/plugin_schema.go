@@ -15,6 +15,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
@@ -28,13 +29,10 @@ func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
 	}
 	schema := schemaOf(planned)
 	members := family.Members(schema.completed(cmp.Or(params.ValueString(), "{}")))
-	known := slices.Sorted(maps.Keys(schema.Properties))
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		if len(known) > 0 && !slices.Contains(known, key) {
-			c.Diags.AddAttributeWarning(assignment.Params.Path(), fmt.Sprintf("Unknown parameter %q", key), fmt.Sprintf(
-				"Version %s of %s does not describe it, so the plugin may ignore it. Did you mean %q?", planned.Version, planned.PluginId, nearest(key, known, 1)[0]))
-		}
-	}
+	schema.eachUnknownKey(family.Document(members), "", func(place, nearest string) {
+		c.Diags.AddAttributeWarning(assignment.Params.Path(), fmt.Sprintf("Unknown parameter %q", place), fmt.Sprintf(
+			"Version %s of %s does not describe it, so the plugin may ignore it. Did you mean %q?", planned.Version, planned.PluginId, nearest))
+	})
 	if assignment.ParamsWo.In(c.Config).IsUnknown() {
 		return
 	}
@@ -52,6 +50,30 @@ func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
 	if problems := schemaProblems(*planned.ConfigSchema, family.Document(members), secrets); len(problems) > 0 {
 		report(assignment.Params.Path(), fmt.Sprintf("Invalid params for version %s of %s", planned.Version, planned.PluginId),
 			"ServiceRadar would refuse them. Nothing was changed. Correct these, and plan again:\n\n"+strings.Join(problems, "\n"))
+	}
+}
+
+// eachUnknownKey reports the keys of a JSON value, at any depth, that the schema lacks where it describes others.
+func (s paramSchema) eachUnknownKey(value, place string, report func(place, nearest string)) {
+	var items []json.RawMessage
+	if s.Items != nil && json.Unmarshal([]byte(value), &items) == nil {
+		for i, item := range items {
+			s.Items.eachUnknownKey(string(item), fmt.Sprintf("%s[%d]", place, i), report)
+		}
+	}
+	if len(s.Properties) == 0 {
+		return
+	}
+	if place != "" {
+		place += "."
+	}
+	members := family.Members(value)
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if property, known := s.Properties[key]; known {
+			property.eachUnknownKey(string(members[key]), place+key, report)
+		} else {
+			report(place+key, spelling.Nearest(key, slices.Collect(maps.Keys(s.Properties)), 1)[0])
+		}
 	}
 }
 

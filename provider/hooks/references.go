@@ -12,6 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -58,7 +59,7 @@ func nearestAgent(uid string, agents []api.Agent) string {
 			return fmt.Sprintf("That is the name of an agent: write its ID, %q.", agent.Uid)
 		}
 	}
-	return fmt.Sprintf("The nearest enrolled agent is %q; the serviceradar_agents data source lists them all.", nearest(uid, uids, 1)[0])
+	return fmt.Sprintf("The nearest enrolled agent is %q; the serviceradar_agents data source lists them all.", spelling.Nearest(uid, uids, 1)[0])
 }
 
 // secretSummary is what a reference to a secret is checked against. An older secret has no method.

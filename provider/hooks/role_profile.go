@@ -8,6 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -34,7 +35,7 @@ func (roleProfileHook) Review(ctx context.Context, c *lifecycle.Change) {
 		if key != "" && !slices.Contains(catalog, key) { // "" is a key that is not known yet
 			c.Diags.AddAttributeError(permissions.Path(), fmt.Sprintf("Unknown permission %q", key), fmt.Sprintf(
 				"This server has no such permission. The nearest are %s. The serviceradar_permissions data source lists them all.",
-				strings.Join(nearest(key, catalog, 3), ", ")))
+				strings.Join(spelling.Nearest(key, catalog, 3), ", ")))
 		}
 	}
 }

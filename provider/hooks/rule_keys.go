@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -89,7 +90,7 @@ func nearestKey(name string, keys *family.Keys) string {
 	if len(candidates) == 0 {
 		candidates = keys.Names()
 	}
-	return nearest(name, candidates, 1)[0]
+	return spelling.Nearest(name, candidates, 1)[0]
 }
 
 func hasType(key *family.Key, value any) bool {

@@ -3,14 +3,12 @@
 package checklint
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/agext/levenshtein"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 // Finding is one fault of a check. It never quotes a value that could be a credential.
@@ -64,7 +62,5 @@ func suggest(word string, candidates []string) string {
 	if len(candidates) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" Did you mean %q?", slices.MinFunc(candidates, func(x, y string) int {
-		return cmp.Compare(levenshtein.Similarity(word, y, nil), levenshtein.Similarity(word, x, nil))
-	}))
+	return fmt.Sprintf(" Did you mean %q?", spelling.Nearest(word, candidates, 1)[0])
 }
