@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -41,6 +42,26 @@ func TestDefaultsInParamsAreNotDrift(t *testing.T) {
 	w.Configure(assignmentBlock(probe))
 	w.Apply().Succeeds("verify_tls = false", "1 changed")
 	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], filled)
+}
+
+func TestAnUpdateKeepsTheBlanksThatNoPlanShows(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	w := clitest.NewWorkspace(t, server)
+	plugin := server.Insert(emulator.PluginPackages, emulator.Object{"plugin_id": "blanks", "version": "1.0.0", "status": "approved", "config_schema": json.RawMessage(
+		`{"properties":{"url":{},"note":{"type":"string"},"mine":{},"tls":{"properties":{"sni":{}}},"targets":{"items":{"properties":{"host":{},"label":{}}}}}}`)})
+	w.Configure(assignmentBlock(plugin, probeParams(`mine = "", targets = [{ host = "a" }]`)))
+	w.Apply().Succeeds()
+	saved := emulator.Object{"url": probedURL, "mine": "", "note": "", "tls": emulator.Object{"sni": ""}, "targets": []emulator.Object{{"host": "a", "label": ""}}}
+	server.Edit(emulator.PluginAssignments, server.Objects(emulator.PluginAssignments)[0].Text("id"), emulator.Object{"params": saved})
+	w.Settled()
+
+	w.Configure(assignmentBlock(plugin, probeParams(`targets = [{ host = "b" }]`)))
+	w.Apply().Succeeds("- mine", "1 changed").WithoutValues("label", "sni")
+	delete(saved, "mine")
+	saved["targets"] = []emulator.Object{{"host": "b", "label": ""}}
+	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"params": saved})
+	w.Settled()
 }
 
 func TestSecretParameters(t *testing.T) {
