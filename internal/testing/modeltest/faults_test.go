@@ -97,7 +97,7 @@ func (c *call) finish() {
 
 func (w *world) faultsFor(c *call, request *http.Request) []fault {
 	r := c.resource
-	aboutObject := r.id() != "" && strings.Contains(request.URL.Path, r.id())
+	aboutObject := r.id() != "" && strings.Contains(request.URL.Path, r.id()) || r.isSingleton() && request.URL.Path == r.Path
 	faults := []fault{pick(w, refusals), pick(w, lostAnswers), pick(w, lostAnswers)}
 	if !c.tokenExpired {
 		faults = append(faults, fault{"the token expires", w.first(func() { c.tokenExpired = true; w.server.ExpireTokens() }, passOn)})

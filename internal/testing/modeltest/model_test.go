@@ -155,9 +155,7 @@ func (w *world) refresh(r *resource) (failure string) {
 func (w *world) readOnly(r *resource, verb string, run func() string) (failure string) {
 	c := &call{resource: r, stormy: w.chance(0.15)}
 	failure = w.within(c, verb, run)
-	if landed := w.landed(); len(landed) > 0 {
-		w.broke(exactlyOnce, "the %s of %s wrote %v", verb, r.label, landed)
-	}
+	w.checkUntouched(r, verb)
 	w.checkObject(r, "")
 	if failure != "" && !c.stormy {
 		w.broke(ridesOut, "%s", failure)
@@ -213,7 +211,11 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 	r.state = after
 	w.tally["applies of a resource"]++
 	w.checkWrites(r, before, failure)
-	if r.Delete == nil && before.exists() && !after.exists() {
+	switch destroyed := before.exists() && !after.exists(); {
+	case destroyed && r.isSingleton():
+		w.checkUntouched(r, "destroy")
+		return
+	case destroyed && r.Delete == nil:
 		w.checkDeactivated(r, before.text(r.Key))
 	}
 	w.checkObject(r, failure)
@@ -221,7 +223,12 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 		w.checkRefusal(r, editedSincePlan, failure, c.stormy)
 	}
 	if r.unrecorded != "" && strings.Contains(failure, fmt.Sprintf("id = %q", r.unrecorded)) {
-		w.followImportBlock(r)
+		w.followImportBlock(r, r.unrecorded)
+		return
+	}
+	if r.isSingleton() && strings.Contains(failure, fmt.Sprintf("id = %q", r.Name)) {
+		w.checkUntouched(r, "refused takeover")
+		w.followImportBlock(r, r.Name)
 		return
 	}
 	if r.unrecorded == r.id() {
@@ -237,10 +244,10 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 	}
 }
 
-func (w *world) followImportBlock(r *resource) {
+func (w *world) followImportBlock(r *resource, id string) {
 	var imported instance
 	if w.readOnly(r, "import", func() (failure string) {
-		imported, failure = w.terraform.importByID(r.Family, r.unrecorded)
+		imported, failure = w.terraform.importByID(r.Family, id)
 		return failure
 	}) == "" {
 		r.state, r.unrecorded, r.stale = imported, "", false

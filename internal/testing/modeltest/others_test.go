@@ -33,7 +33,7 @@ func (w *world) personActs(r *resource) (attribute string) {
 	switch roll := w.random.IntN(10); {
 	case !live:
 		return ""
-	case roll == 0:
+	case roll == 0 && !r.isSingleton():
 		w.note("a person deletes %s", r.label)
 		w.server.Remove(r.collection(), r.id())
 		clear(r.unseen)

@@ -100,6 +100,13 @@ func (w *world) checkWrites(r *resource, before instance, failure string) {
 	}
 }
 
+// checkUntouched follows a call that must leave the server as it was.
+func (w *world) checkUntouched(r *resource, verb string) {
+	if landed := w.landed(); len(landed) > 0 {
+		w.broke(exactlyOnce, "the %s of %s wrote %v", verb, r.label, landed)
+	}
+}
+
 // checkDeactivated follows the destroy of a user, who stays on the server and keeps the address.
 func (w *world) checkDeactivated(r *resource, id string) {
 	object, live := w.server.Object(r.collection(), id)

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	nameField = "name"
+	nameField     = "name"
+	mappingsField = "role_mappings"
 	// material stands for the write-only values among the fields that a person has edited.
 	material = "material"
 )
@@ -39,6 +40,9 @@ type resource struct {
 }
 
 func (r *resource) id() string { return r.state.text(r.Key) }
+
+// isSingleton reports an object that is always on the server, whether or not state holds it.
+func (r *resource) isSingleton() bool { return r.Key == "" }
 
 func (r *resource) collection() emulator.Collection { return emulator.Collection(path.Base(r.Path)) }
 
@@ -68,14 +72,12 @@ func (w *world) newResources() (all []*resource) {
 		families.DeclarativeCheck: {fields: []string{nameField, "description"}, first: emulator.Object{
 			"slug": "shop", "http": emulator.Object{"url": "https://shop.example.com", "agent_id": "edge-1"},
 		}},
-		families.User: {fields: []string{"display_name"}, first: emulator.Object{"email": "On-Call@example.com", "password_wo": "a first password"}},
+		families.User:                  {fields: []string{"display_name"}, first: emulator.Object{"email": "On-Call@example.com", "password_wo": "a first password"}},
+		families.AuthorizationSettings: {fields: []string{mappingsField}, first: emulator.Object{}},
 		// Nobody can edit a site, so it only comes and goes.
 		families.EdgeSite: {first: emulator.Object{nameField: "North depot", "slug": "north"}},
 	}
 	for _, f := range families.All {
-		if f == families.AuthorizationSettings {
-			continue // the promises are about objects that come and go, and these are always there
-		}
 		kind, known := kinds[f]
 		if !known {
 			w.t.Fatalf("the model has no %s: add one to newResources", f.Noun)
@@ -124,10 +126,13 @@ func (r *resource) switchTo(on bool) emulator.Object {
 // setFresh gives a field a value that nothing has had, so that it shows who wrote last.
 func (w *world) setFresh(r *resource, values emulator.Object, field string) {
 	w.serial++
-	if r.Attribute(field).Type == types.Int64Type {
+	switch text := fmt.Sprintf("%s %d", field, w.serial); {
+	case field == mappingsField:
+		values[field] = []emulator.Object{{"source": "groups", "value": text, "role": "viewer"}}
+	case r.Attribute(field).Type == types.Int64Type:
 		values[field] = 1000 + w.serial
-	} else {
-		values[field] = fmt.Sprintf("%s %d", field, w.serial)
+	default:
+		values[field] = text
 	}
 }
 
