@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
@@ -89,6 +90,20 @@ func TestRun(t *testing.T) {
 				t.Errorf("got %d rows in %d requests, want %d in %d", len(rows), requests, test.rows, test.requests)
 			}
 		})
+	}
+}
+
+func TestQueriesKeepToTheRateLimit(t *testing.T) {
+	t.Parallel()
+	bench := overlaytest.New(t, nil)
+	bench.Server.Configure(func(b *emulator.Behavior) { b.NoRateLimits, b.RateWindow = false, 2*time.Second })
+	for range 130 { // ten more than a window allows
+		if _, err := srql.Run(t.Context(), bench.Parts.Store.Client, "in:devices", 1); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if refused := bench.Server.RateLimited(); refused > 0 {
+		t.Errorf("%d queries drew a 429", refused)
 	}
 }
 
