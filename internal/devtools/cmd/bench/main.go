@@ -1,5 +1,5 @@
-// Command bench times a no-change plan with a real CLI against the emulator: with no refresh, which is the floor,
-// with shared reads and, if asked, with single reads. `make bench` runs it.
+// Command bench times no-change plans with a real CLI, and exports, against the emulator. A plan is timed with no
+// refresh, which is the floor, with shared reads and, if asked, with single reads. `make bench` runs it.
 package main
 
 import (
@@ -11,56 +11,65 @@ import (
 	"time"
 )
 
-// mode is one way to plan.
-type mode struct {
-	name      string
-	arguments []string
-	env       []string
-}
-
-var modes = []mode{
-	{name: "no refresh", arguments: []string{"-refresh=false"}},
-	{name: "shared reads"},
-	{name: "single reads", env: []string{"SERVICERADAR_SHARED_READS=false"}},
-}
-
 func main() {
 	if report := os.Getenv(usageVariable); report != "" {
 		os.Exit(measureProvider(report))
 	}
-	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks", "what to plan, separated by commas: N objects, N of M on the server as N/M, rules, fleet or checks")
+	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks", "what to plan, separated by commas: "+workloadNames)
+	exports := flag.String("exports", "fleet/10,fleet/3,fleet", "what to export, named in the same way")
 	latency := flag.Duration("latency", 100*time.Millisecond, "added to every request")
-	runs := flag.Int("runs", 3, "plans in each mode, of which the median is shown")
+	runs := flag.Int("runs", 3, "runs of each command, of which the median is shown")
 	single := flag.Bool("single", false, "also plan with single reads, which takes several times as long")
 	flag.Parse()
-	if !*single {
-		modes = modes[:2]
+	modes := []mode{noRefresh, sharedReads}
+	if *single {
+		modes = append(modes, singleReads)
 	}
-	if err := run(strings.Split(*sizes, ","), *latency, max(*runs, 1)); err != nil {
+	if err := run(method{*latency, max(*runs, 1)}, *sizes, *exports, modes); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(sizes []string, latency time.Duration, runs int) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	rows := []string{"objects\tmode\trequests\tseconds\tratio\tprovider CPU s\tprovider peak MB\t"}
-	for _, size := range sizes {
-		size = strings.TrimSpace(size)
-		load, err := workloadOf(size)
-		if err != nil {
+func run(m method, sizes, exports string, modes []mode) error {
+	planned, err := workloadsOf(sizes)
+	if err != nil {
+		return err
+	}
+	exported, err := workloadsOf(exports)
+	if err != nil {
+		return err
+	}
+	rows := []string{"workload\tobjects\tmode\trequests\tseconds\tratio\tprovider CPU s\tprovider peak MB\t"}
+	add := func(load workload, objects int, mode, ratio string, result measurement) {
+		rows = append(rows, fmt.Sprintf("%s\t%d\t%s\t%d\t%.2f\t%s\t%.2f\t%d\t", load.name, objects, mode, result.requests,
+			result.elapsed.Seconds(), ratio, result.cpu.Seconds(), result.peakBytes/1e6))
+	}
+	for _, load := range planned {
+		fmt.Fprintln(os.Stderr, "planning", load.name)
+		if err := m.onNewBench(func(b bench) error {
+			fleet := load.fill(b.server)
+			results, err := b.comparePlans(fleet, modes)
+			for i, result := range results {
+				add(load, len(fleet), modes[i].name, fmt.Sprintf("%.2f", result.elapsed.Seconds()/results[0].elapsed.Seconds()), result)
+			}
 			return err
-		}
-		fmt.Fprintln(os.Stderr, "planning", size)
-		results, err := compare(load, latency, runs)
-		if err != nil {
+		}); err != nil {
 			return err
-		}
-		for i, result := range results {
-			rows = append(rows, fmt.Sprintf("%s\t%s\t%d\t%.2f\t%.2f\t%.2f\t%d\t", size, modes[i].name, result.requests,
-				result.elapsed.Seconds(), result.elapsed.Seconds()/results[0].elapsed.Seconds(), result.cpu.Seconds(), result.peakBytes/1e6))
 		}
 	}
+	for _, load := range exported {
+		fmt.Fprintln(os.Stderr, "exporting", load.name)
+		if err := m.onNewBench(func(b bench) error {
+			fleet := load.fill(b.server)
+			result, err := b.measureExport(fleet)
+			add(load, len(fleet), "export", "", result)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type usage struct {
 
 // measureProvider runs the real provider in this process's place, and returns its exit code.
 func measureProvider(report string) int {
-	command := exec.Command(os.Getenv("PROVIDER_BINARY"))
+	command := exec.Command(os.Getenv("PROVIDER_BINARY"), os.Args[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	err := command.Run()
 	if err == nil {

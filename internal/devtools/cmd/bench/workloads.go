@@ -9,8 +9,13 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-// workload fills a server, and returns the objects that state holds.
-type workload func(*emulator.Server) clitest.Fleet
+type workload struct {
+	name string
+	// fill puts objects on a server, and returns those that state holds.
+	fill func(*emulator.Server) clitest.Fleet
+}
+
+const workloadNames = "N objects, N of M on the server as N/M, rules, fleet or checks, or a tenth of one of those as in fleet/10"
 
 var mixes = map[string]clitest.Mix{
 	"rules":  {Secrets: 1, Rules: 1500, Scopes: 5},
@@ -18,18 +23,39 @@ var mixes = map[string]clitest.Mix{
 	"checks": {Checks: 300},
 }
 
-func workloadOf(size string) (workload, error) {
-	if mix, named := mixes[size]; named {
-		return func(server *emulator.Server) clitest.Fleet { return clitest.NewMixedFleet(server, mix) }, nil
+func workloadsOf(names string) (loads []workload, err error) {
+	for _, name := range strings.Fields(strings.ReplaceAll(names, ",", " ")) {
+		fill := fillerOf(name)
+		if fill == nil {
+			return nil, fmt.Errorf("bad workload %q: give %s", name, workloadNames)
+		}
+		loads = append(loads, workload{name, fill})
 	}
-	managedText, heldText, partial := strings.Cut(size, "/")
-	if !partial {
-		heldText = managedText
+	return loads, nil
+}
+
+// fillerOf returns nil for a bad name.
+func fillerOf(name string) func(*emulator.Server) clitest.Fleet {
+	first, second, hasSecond := strings.Cut(name, "/")
+	if mix, named := mixes[first]; named {
+		if hasSecond {
+			divisor, err := strconv.Atoi(second)
+			if err != nil || divisor < 1 {
+				return nil
+			}
+			for _, count := range []*int{&mix.Secrets, &mix.Rules, &mix.Assignments, &mix.Checks} {
+				*count = (*count + divisor - 1) / divisor
+			}
+		}
+		return func(server *emulator.Server) clitest.Fleet { return clitest.NewMixedFleet(server, mix) }
 	}
-	managed, err := strconv.Atoi(managedText)
-	held, heldErr := strconv.Atoi(heldText)
+	if !hasSecond {
+		second = first
+	}
+	managed, err := strconv.Atoi(first)
+	held, heldErr := strconv.Atoi(second)
 	if err != nil || heldErr != nil || managed < 1 || held < managed {
-		return nil, fmt.Errorf("bad size %q: give N, N/M with M at least N, rules, fleet or checks", size)
+		return nil
 	}
-	return func(server *emulator.Server) clitest.Fleet { return clitest.NewFleet(server, held)[:managed] }, nil
+	return func(server *emulator.Server) clitest.Fleet { return clitest.NewFleet(server, held)[:managed] }
 }
