@@ -17,8 +17,9 @@ var broken = flag.Bool("broken", false, "compile broken overlays, and check that
 // breakages are each one edit to one file. The compiler reads the edited copy, and the work tree stays as it is.
 var breakages = []struct{ name, file, sound, faulty, promise string }{
 	{
-		"an update without If-Match", "provider/overlay/precondition/writer.go",
-		"written, err := c.Store.Write(", "if w.Operation == c.Family.Update && c.Family.Name != \"ansible_repository\" { w.Call.IfMatch = \"\" }\nwritten, err := c.Store.Write(",
+		// The header goes at the last moment: a write that is known to lack it also loses its retries, which is another fault.
+		"an update without If-Match", "internal/client/transport.go",
+		"state.attempts++", `if request.Method == "PATCH" && !bytes.Contains([]byte(request.URL.Path), []byte("repositories")) { request.Header.Del("If-Match") }; state.attempts++`,
 		editsStand,
 	},
 	{
