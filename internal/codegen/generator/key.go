@@ -39,7 +39,7 @@ func (b *builder) key(place string, f *familyModel, read route) {
 	case a.Mode == family.Cleared:
 		b.fail(place+".key", "%q may be null; make it required or `server_filled`", f.Key)
 	case a.Mode != family.Computed:
-		a.Replaces = true // an object under another key is another object, even where an update could move it
+		a.Replaces = true        // an object under another key is another object, even where an update could move it
 		a.Limits.NotBlank = true // state would keep a blank one, under which nothing can be read
 	}
 }
