@@ -23,10 +23,12 @@ func completeParams(ctx context.Context, c *lifecycle.Change, schema paramSchema
 	}
 	params := schema.completed(cmp.Or(assignment.Params.Canonical(c.Planned).ValueString(), "{}"))
 	if c.Updates() {
-		// The write makes the same read, and reports its failure.
-		if held, err := c.Store.Get(ctx, c.Family, c.Prior); err == nil {
-			params = schema.withBlanksOf(params, assignment.Params.In(held).ValueString(), assignment.Params.In(c.Prior).ValueString())
+		held, err := c.Store.Get(ctx, c.Family, c.Prior)
+		if err != nil {
+			c.Report(ctx, "update", c.Planned, err)
+			return
 		}
+		params = schema.withBlanksOf(params, assignment.Params.In(held).ValueString(), assignment.Params.In(c.Prior).ValueString())
 	}
 	members := family.Members(params)
 	for key, raw := range family.Members(sent.ValueString()) {

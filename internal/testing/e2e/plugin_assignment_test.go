@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -57,6 +58,12 @@ func TestAnUpdateKeepsTheBlanksThatNoPlanShows(t *testing.T) {
 	w.Settled()
 
 	w.Configure(assignmentBlock(plugin, probeParams(`targets = [{ host = "b" }]`)))
+	// An update that cannot read the blanks must not go ahead without them.
+	w.Run("plan", "-out=saved").Succeeds()
+	server.Inject(emulator.Fault{Method: http.MethodGet, Path: string(emulator.PluginAssignments), Effect: emulator.Respond(http.StatusForbidden, "application/json", `{"error":"forbidden"}`)})
+	w.Run("apply", "saved").Fails("Cannot update")
+	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"params": saved})
+
 	w.Apply().Succeeds("- mine", "1 changed").WithoutValues("label", "sni")
 	delete(saved, "mine")
 	saved["targets"] = []emulator.Object{{"host": "b", "label": ""}}
