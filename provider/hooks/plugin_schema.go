@@ -28,8 +28,8 @@ func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
 		return
 	}
 	schema := schemaOf(planned)
-	members := family.Members(schema.completed(cmp.Or(params.ValueString(), "{}")))
-	schema.eachUnknownKey(family.Document(members), "", func(place, nearest string) {
+	completed := schema.completed(cmp.Or(params.ValueString(), "{}"))
+	schema.eachUnknownKey(completed, "", func(place, nearest string) {
 		c.Diags.AddAttributeWarning(assignment.Params.Path(), fmt.Sprintf("Unknown parameter %q", place), fmt.Sprintf(
 			"Version %s of %s does not describe it, so the plugin may ignore it. Did you mean %q?", planned.Version, planned.PluginId, nearest))
 	})
@@ -40,6 +40,7 @@ func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
 	if c.Updates() {
 		secrets = slices.AppendSeq(secrets, maps.Keys(family.Members(c.Prior.Text(c.Family.Material.Marker))))
 	}
+	members := family.Members(completed)
 	for _, key := range secrets {
 		members[key] = json.RawMessage(`"secretref:"`)
 	}

@@ -1,7 +1,6 @@
 package idempotency
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,5 +77,5 @@ func importHint(c *lifecycle.Change, holder family.Record) string {
 }
 
 func importBlock(f *family.Family, object family.Record) string {
-	return fmt.Sprintf("  import {\n    to = %s.%s\n    id = %q\n  }", f.TypeName(), f.Label(object), cmp.Or(f.KeyOf(object), object.Text(family.ID)))
+	return fmt.Sprintf("  import {\n    to = %s.%s\n    id = %q\n  }", f.TypeName(), f.Label(object), f.ImportID(object))
 }

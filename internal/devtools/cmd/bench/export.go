@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 )
 
@@ -27,12 +28,16 @@ func (b bench) measureExport(fleet clitest.Fleet) (measurement, error) {
 }
 
 func importsAll(folder string, fleet clitest.Fleet) error {
+	files := map[*family.Family][]byte{}
 	for _, member := range fleet {
-		text, err := os.ReadFile(filepath.Join(folder, member.Family.GroupName()+".tf"))
-		if err != nil {
-			return err
+		if files[member.Family] == nil {
+			text, err := os.ReadFile(filepath.Join(folder, member.Family.GroupName()+".tf"))
+			if err != nil {
+				return err
+			}
+			files[member.Family] = text
 		}
-		if !bytes.Contains(text, fmt.Appendf(nil, "  id = %q\n", member.ID)) {
+		if !bytes.Contains(files[member.Family], fmt.Appendf(nil, "  id = %q\n", member.ID)) {
 			return fmt.Errorf("the export does not import %s %s", member.Family.TypeName(), member.Label)
 		}
 	}
