@@ -1,7 +1,7 @@
 NAME    := terraform-provider-serviceradar
 VERSION ?= 0.2.0
 # The commit of the last release. `make contract-diff` compares with it, unless BASE names another ref.
-RELEASE := 03690e33cb4beeaba289b8b95a8711cf20f0d6b5
+RELEASE := b4ea0ef3f67af5f6d505a0c548127bd5bff24ee1
 TOOL    := internal/devtools/scripts/tool.sh
 # The CLI that the tests and the benchmark drive: `make test CLI=/path/to/tofu`.
 CLI     ?= $(shell $(TOOL) cli)

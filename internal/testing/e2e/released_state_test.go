@@ -55,7 +55,11 @@ func openReleasedState(t *testing.T, folder string) {
 	}
 	for collection, objects := range recorded.Objects {
 		for _, object := range objects {
-			w.server.Insert(collection, object)
+			if collection == emulator.AuthorizationSettings {
+				w.server.Edit(collection, "", object)
+			} else {
+				w.server.Insert(collection, object)
+			}
 		}
 	}
 
