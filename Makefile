@@ -42,6 +42,7 @@ test-cli: build
 
 test-race:
 	go test -count=1 -race ./internal/testing/modeltest ./internal/remote ./internal/client
+	$(DRIVE) go test -count=1 -race ./internal/testing/e2e -run TestAWideApply
 
 testacc:
 	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run TestLifecycle ./internal/testing/acceptance

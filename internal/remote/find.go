@@ -60,18 +60,29 @@ func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record
 	return rows[0], nil
 }
 
-// WasHeld reports whether an object had the given key when the run first asked. One listing answers all callers.
-func (s *Store) WasHeld(ctx context.Context, f *family.Family, values family.Record) (bool, error) {
-	defer client.StopClock(ctx)() // every caller waits for the one listing's turn
-	rows, err := Cached(s, "keys of "+f.Name, func() ([]family.Record, error) {
-		rows, err := s.pages(ctx, f, nil)
-		for i, row := range rows {
-			rows[i] = family.Record{f.Key: row[f.Key]}
+// HoldersFromListing is Holders for a caller that can do with the keys as they were when the run first asked. Where
+// the server cannot filter by them, one listing answers all callers, and shared says that it showed no holder.
+func (s *Store) HoldersFromListing(ctx context.Context, f *family.Family, values family.Record, fresh bool) (holders []family.Record, shared bool, err error) {
+	names := slices.Concat(f.Unique...)
+	if !fresh && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(f.Filters, name) }) {
+		resume := client.StopClock(ctx) // every caller waits for the one listing's turn
+		keys, err := Cached(s, "keys of "+f.Name, func() ([]family.Record, error) {
+			rows, err := s.pages(ctx, f, nil)
+			for i, row := range rows {
+				rows[i] = f.Sendable(row, names)
+			}
+			return rows, err
+		})
+		resume()
+		if err != nil || !slices.ContainsFunc(f.Unique, func(key []string) bool {
+			wanted := f.Sendable(values, key)
+			return len(wanted) == len(key) && slices.ContainsFunc(keys, func(row family.Record) bool { return f.Matches(row, wanted) })
+		}) {
+			return nil, true, err
 		}
-		return rows, err
-	})
-	wanted := f.Sendable(values, []string{f.Key})
-	return slices.ContainsFunc(rows, func(row family.Record) bool { return f.Matches(row, wanted) }), err
+	}
+	holders, err = s.Holders(ctx, f, values)
+	return holders, false, err
 }
 
 // Holders returns the objects that share a unique key with the given values.

@@ -27,7 +27,15 @@ func (s *Store) GetWithAnswer(ctx context.Context, f *family.Family, known famil
 		return nil, nil, s.ConfirmAbsence(ctx, f, known, err)
 	}
 	object, err := s.decode(f, answer, id)
+	if err == nil && isSuccessor(f, object, known) {
+		return nil, nil, ErrAbsent
+	}
 	return object, answer, err
+}
+
+// isSuccessor reports another object under the slug of a known one, which is then gone.
+func isSuccessor(f *family.Family, object, known family.Record) bool {
+	return f.Key != family.ID && f.Key != "" && family.IsUUID(known.Text(family.ID)) && !object.SameObject(known)
 }
 
 // ConfirmAbsence turns a refusal into ErrAbsent when it says that the object is gone and the collection agrees.

@@ -155,7 +155,7 @@ func endlessList(f *family.Family, why string) error {
 
 // ListsNothing reports whether a family's whole collection is empty, as far as this account can see.
 func (s *Store) ListsNothing(ctx context.Context, f *family.Family) (bool, error) {
-	page, err := s.page(ctx, f, family.Call{After: oneRow}, client.RetryNever)
+	page, err := s.page(ctx, f, family.Call{After: oneRow}, client.RetryTransient)
 	return len(page.Rows) == 0, err
 }
 

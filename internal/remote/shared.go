@@ -63,7 +63,7 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 		// Later reads gain from the next page; this one does not wait for it.
 		go s.load(context.WithoutCancel(ctx), f, shared, next)
 	}
-	if row == nil || !isWhole(f, row, known) || !s.listingCanAnswer(f, known) {
+	if row == nil || isSuccessor(f, row, known) || !isWhole(f, row, known) || !s.listingCanAnswer(f, known) {
 		return s.Get(ctx, f, known)
 	}
 	return maps.Clone(row), nil

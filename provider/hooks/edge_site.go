@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -47,7 +46,7 @@ func (edgeSiteHook) Plan(_ context.Context, c *lifecycle.Change) {
 }
 
 // Review refuses a create that is sure to fail, before a replacement has deleted the old site.
-func (edgeSiteHook) Review(ctx context.Context, c *lifecycle.Change) {
+func (edgeSiteHook) Review(_ context.Context, c *lifecycle.Change) {
 	if !c.Creates() || site.Slug.In(c.Config).IsUnknown() {
 		return
 	}
@@ -56,17 +55,6 @@ func (edgeSiteHook) Review(ctx context.Context, c *lifecycle.Change) {
 	if slug.IsNull() && family.Known(name) {
 		c.Diags.AddAttributeError(site.Name.Path(), "Cannot make a slug for "+c.Subject(declared),
 			"ServiceRadar makes a slug from the ASCII letters and digits of the name, and this one has none. Set slug.")
-	}
-	if c.Replacement == nil || slug.IsNull() {
-		return
-	}
-	holders, _ := c.Store.Holders(ctx, c.Family, declared) // a list that fails proves no clash, and the create looks again
-	for _, holder := range holders {
-		if !holder.SameObject(c.Replacement.Prior) {
-			c.Diags.AddAttributeError(site.Slug.Path(), "Cannot replace "+c.Subject(c.Replacement.Prior), fmt.Sprintf(
-				"The new site's slug, %q, is held by %s (%s), so the old site would be deleted and the new one refused. Nothing was changed. "+
-					"Set another slug, or destroy the holder in an apply of its own.", slug.ValueString(), c.Subject(holder), holder.Text(family.ID)))
-		}
 	}
 }
 

@@ -10,11 +10,13 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
 )
 
 func TestASiteThatCannotBeCreatedIsRefusedAtPlan(t *testing.T) {
 	t.Parallel()
 	bench, hook := overlaytest.New(t, families.EdgeSite), hooks.Of(families.EdgeSite).Overlays()[0]
+	bench.Parts.Fetch = hooks.Of(families.EdgeSite).Fetch
 	old := bench.Insert(emulator.Object{"name": "Old", "slug": "old"})
 	bench.Insert(emulator.Object{"name": "Other", "slug": "north-2"})
 	for _, test := range []struct{ config, says []string }{
@@ -28,6 +30,7 @@ func TestASiteThatCannotBeCreatedIsRefusedAtPlan(t *testing.T) {
 		c := bench.Change(nil, overlaytest.Text(test.config...))
 		c.Replacement = &lifecycle.Replacement{Prior: old}
 		hook.Review(t.Context(), c)
+		new(idempotency.Common).Review(t.Context(), c)
 		overlaytest.Says(t, c, test.says...)
 	}
 

@@ -47,7 +47,7 @@ var byFamily = map[*family.Family]Hook{
 	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
 	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
-	families.User:                    {Overlays: stateless(userHook{}, unclearable{}), Tidy: withoutSSOFields},
+	families.User:                    {Overlays: stateless(userHook{}, unclearable{}, builtInProfile{}), Tidy: withoutSSOFields},
 	families.RoleProfile:             {Overlays: stateless(roleProfileHook{})},
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
@@ -25,6 +26,8 @@ var ssoFields = []family.Handle[types.String]{user.Role, user.DisplayName, user.
 // baseRoles go from the least to the most that a user may do.
 var baseRoles = []string{"viewer", "helpdesk", "operator", "admin"}
 
+const passwordArgument = "password_wo"
+
 type userHook struct{ lifecycle.Base }
 
 // Review implements lifecycle.Overlay.
@@ -32,11 +35,16 @@ func (userHook) Review(ctx context.Context, c *lifecycle.Change) {
 	switch r := c.Replacement; {
 	case c.Destroys():
 		refuseLockout(ctx, c, c.Prior, "deactivate")
-	case r != nil && user.Email.Attribute().Same(user.Email.In(r.Prior), user.Email.In(c.Planned)):
-		c.Diags.AddError("Cannot replace "+c.Subject(r.Prior), "It would be deactivated, and would keep the address that the new user needs. Nothing was changed.")
 	case c.Creates():
 		if r != nil {
 			refuseLockout(ctx, c, r.Prior, "deactivate")
+		}
+		if family.Null(c.Config[passwordArgument]) {
+			c.Diags.AddAttributeError(path.Root(passwordArgument), "The new "+c.Subject(c.Planned)+" could never sign in",
+				"An account made through the API needs "+passwordArgument+": SSO refuses it, and it blocks its address for good. Nothing was changed. "+
+					"Give someone who uses SSO their access with role_mappings in serviceradar_authorization_settings. "+
+					"To manage their account, let them sign in once, and then import it with the ID name:EMAIL.")
+			return
 		}
 		c.Diags.AddAttributeWarning(user.Email.Path(), "The new "+c.Subject(c.Planned)+" can never sign in by SSO",
 			"An account made through the API has no SSO identity, cannot be deleted, and blocks its address for good. "+

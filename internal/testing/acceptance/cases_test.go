@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"os"
 
@@ -95,8 +96,9 @@ func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
 		},
 		families.PluginAssignment: r.assignment(),
 		families.User: {
-			// With no password, nobody can sign in as this user.
-			create: []string{fmt.Sprintf(`email = "%s@%s.invalid"`, name, r.prefix), `role = "viewer"`, `display_name = "Acceptance test"`},
+			// The password is random and kept nowhere, so nobody can sign in as this user.
+			create: []string{fmt.Sprintf(`email = "%s@%s.invalid"`, name, r.prefix), `role = "viewer"`, `display_name = "Acceptance test"`,
+				fmt.Sprintf("password_wo = %q", rand.Text())},
 			update: map[string]string{"display_name": "changed"},
 			skip:   unlessAllowed(usersVariable, "leave a deactivated user, which cannot be deleted"),
 		},

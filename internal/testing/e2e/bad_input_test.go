@@ -54,5 +54,9 @@ data "serviceradar_event_rule" "test" { id = serviceradar_event_rule.test.id }`)
 	}
 
 	server.Remove(emulator.EventRules, server.Objects(emulator.EventRules)[0].Text("id"))
-	w.Run("destroy", "-auto-approve", "-refresh=false").Succeeds("may be hidden, not gone")
+	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
+		w.Apply("-destroy", refresh).Fails("may be hidden, not gone", "observability.rules.view", "terraform state rm")
+	}
+	server.SeedRules()
+	w.Apply("-destroy", "-refresh=false").Succeeds("1 destroyed")
 }

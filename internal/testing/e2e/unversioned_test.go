@@ -163,6 +163,7 @@ func TestUnversionedAbsence(t *testing.T) {
 	delete(w.Env, "SERVICERADAR_API_TOKEN")
 	w.Env["SERVICERADAR_CLIENT_ID"], w.Env["SERVICERADAR_CLIENT_SECRET"] = w.server.ClientID, w.server.ClientSecret
 	w.server.Inject(emulator.Fault{Path: w.id(emulator.AlertRules, "test"), Effect: emulator.Before(w.server.ExpireTokens)})
+	w.server.SeedRules()
 	w.server.Remove(emulator.EventRules, w.id(emulator.EventRules, "test"))
 	w.server.Remove(emulator.RoleProfiles, w.id(emulator.RoleProfiles, "test"))
 	w.Apply().Succeeds("2 added, 0 changed, 0 destroyed")

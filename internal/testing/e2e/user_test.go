@@ -12,7 +12,7 @@ import (
 )
 
 func userBlock(label string, lines ...string) string {
-	return clitest.Block("user", label, append([]string{fmt.Sprintf(`email = "%s@example.com"`, label)}, lines...)...)
+	return clitest.Block("user", label, append([]string{fmt.Sprintf(`email = "%s@example.com"`, label), `password_wo = "an invented password"`}, lines...)...)
 }
 
 func userOn(t *testing.T, server *emulator.Server, email string) emulator.Object {
@@ -68,4 +68,72 @@ func TestAnSSOUserIsImportedAndCannotLockItselfOut(t *testing.T) {
 	w.Configure("")
 	w.Run("plan").Fails("Cannot deactivate", "whose credential this run uses")
 	nothingWasWritten(t, w.server)
+}
+
+func TestNoUserIsDeactivatedForACreateThatMustFail(t *testing.T) {
+	t.Parallel()
+	w := newLiveWorkspace(t)
+	team := func(names string) string {
+		return userBlock("team", "count = length("+names+")", `email = "${`+names+`[count.index]}@example.com"`)
+	}
+	w.deploy(team(`["a", "b", "c"]`))
+	holder := userOn(t, w.server, "b@example.com").Text("id")
+	unknown := "resource \"terraform_data\" \"names\" { input = [\"a\", \"b\", \"c\"] }\n" +
+		userBlock("team", "count = 3", `email = "${terraform_data.names.output[count.index]}@example.com"`)
+	for config, says := range map[string][]string{
+		team(`["b", "c"]`):                     {`Cannot replace user "a@example.com"`, holder, "moved {", "import {"},
+		team(`["B", "a", "c"]`):                {`Cannot replace user "a@example.com"`, `Cannot replace user "b@example.com"`},
+		team(`["a"]`) + userBlock("b"):         {`Cannot create user "b@example.com"`, holder, "moved {"},
+		unknown:                                {"email is not known until apply"},
+		userBlock("new", "password_wo = null"): {"could never sign in", "role_mappings", "name:EMAIL"},
+	} {
+		w.Configure(config)
+		w.Apply().Fails(says...)
+	}
+	nothingWasWritten(t, w.server)
+
+	w.server.Inject(emulator.Fault{Path: "/local-login", Effect: emulator.Respond(http.StatusForbidden, "application/json", `{"error":"forbidden"}`)})
+	w.Configure(team(`["a", "b", "c"]`) + userBlock("new", "local_login_enabled = false"))
+	w.Apply().Fails("is tainted")
+	w.Apply().Fails(`Cannot create user "new@example.com"`, "terraform untaint")
+	w.Run("untaint", "serviceradar_user.new").Succeeds()
+	w.Apply().Succeeds("0 added, 1 changed, 0 destroyed")
+	clitest.Has(t, userOn(t, w.server, "new@example.com"), emulator.Object{"status": "active", "local_login_enabled": false})
+}
+
+func TestADeletedProfileGivesWayToTheBuiltInOne(t *testing.T) {
+	t.Parallel()
+	w := newLiveWorkspace(t)
+	profile := clitest.Block("role_profile", "wide", `name = "wide"`, `permissions = ["devices.update"]`)
+	const wide = "role_profile_id = serviceradar_role_profile.wide.id"
+	has := func(email, profile string) {
+		t.Helper()
+		clitest.Has(t, userOn(t, w.server, email), emulator.Object{"role_profile_id": w.id(emulator.RoleProfiles, profile)})
+	}
+	w.deploy(profile + userBlock("a", wide, `role = "operator"`) + userBlock("b", wide) + userBlock("never"))
+	w.server.Edit(emulator.Users, userOn(t, w.server, "never@example.com").Text("id"), emulator.Object{"role_profile_id": w.id(emulator.RoleProfiles, "Admin")})
+
+	w.Configure(profile + userBlock("a", `role = "operator"`) + userBlock("b", wide) + userBlock("never"))
+	w.Apply().Succeeds("role_profile_id", "0 added, 1 changed")
+	has("a@example.com", "Operator")
+	w.Settled()
+
+	// The profile goes in the same apply as its last holder's argument.
+	w.Configure(userBlock("a", `role = "helpdesk"`) + userBlock("b") + userBlock("never"))
+	w.Apply().Succeeds("0 added, 2 changed, 1 destroyed")
+	has("a@example.com", "Helpdesk")
+	has("b@example.com", "Viewer")
+	has("never@example.com", "Admin")
+	w.Settled()
+}
+
+func TestCreatesShareOneListing(t *testing.T) {
+	t.Parallel()
+	w := newLiveWorkspace(t)
+	w.Configure(userBlock("many", "count = 80", `email = "user-${count.index}@example.com"`) + clitest.Block("edge_site", "many", "count = 20", `name = "Site ${count.index}"`))
+	w.Apply().Succeeds("100 added")
+	// The plan and the apply are a process each.
+	if users, sites := attemptsAt(w.server, http.MethodGet, "/users"), attemptsAt(w.server, http.MethodGet, "/edge-sites"); users != 2 || sites != 1 {
+		t.Errorf("users were listed %d times and sites %d, want 2 and 1", users, sites)
+	}
 }

@@ -15,6 +15,8 @@ func TestAbsenceFromAnEmptyCollectionIsDoubted(t *testing.T) {
 	guard.Visibility{}.Absent(alone)
 	b.Insert(emulator.Object{"name": "other"})
 	guard.Visibility{}.Absent(among)
-	overlaytest.Says(t, alone, "may be hidden")
+	if overlaytest.Says(t, alone, "may be hidden"); !alone.Diags.HasError() {
+		t.Error("the rule would leave state")
+	}
 	overlaytest.Says(t, among)
 }

@@ -32,6 +32,7 @@ type Common struct {
 	created  sync.Map // IDs
 	removing sync.Map // IDs
 	removed  atomic.Int64
+	locks    sync.Map // idempotency keys or slugs to *sync.Mutex
 }
 
 func (s *Common) isBeingRemoved(object family.Record) bool {
@@ -47,8 +48,13 @@ func (s *Common) claimed(object family.Record) bool {
 // claim refuses an object that another create of this run has returned.
 func (s *Common) claim(c *lifecycle.Change, object family.Record) (family.Record, error) {
 	if _, taken := s.created.LoadOrStore(object.Text(family.ID), true); taken {
-		c.Diags.AddError("Two resources would share "+c.Subject(object),
-			"Another resource in this run has the same values and was given this object. Give each resource its own name and idempotency_key.")
+		remedy := "A server has only one, so declare it once."
+		if c.Family.Idempotent {
+			remedy = "Give each resource its own " + KeyArgument + "."
+		} else if c.Family.Create != nil {
+			remedy = "Declare each " + c.Family.Noun + " once."
+		}
+		c.Diags.AddError("Two resources would share "+c.Subject(object), "Another resource in this run was given this object. "+remedy)
 		return nil, lifecycle.ErrReported
 	}
 	return object, nil
@@ -67,4 +73,15 @@ func (s *Common) Around(next lifecycle.Remover) lifecycle.Remover {
 		}
 		return err
 	})
+}
+
+// lock keeps a create apart from a delete in flight under the same key. An empty key locks nothing.
+func (s *Common) lock(key string) (unlock func()) {
+	if key == "" {
+		return func() {}
+	}
+	entry, _ := s.locks.LoadOrStore(key, &sync.Mutex{})
+	mutex, _ := entry.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
 }

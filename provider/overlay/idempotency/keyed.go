@@ -30,7 +30,6 @@ type Keyed struct {
 	Common
 	replayable sync.Map // IDs that a configured key may have replayed, to the state entries of those creates
 	holders    sync.Map // keys to the ID of a live object whose state has that key
-	locks      sync.Map // keys to *sync.Mutex
 }
 
 // Schema adds idempotency_key.
@@ -58,7 +57,8 @@ func (k *Keyed) replayedForAnother(c *lifecycle.Change) bool {
 }
 
 // Review refuses a create that would be answered with an object that is in state already.
-func (k *Keyed) Review(_ context.Context, c *lifecycle.Change) {
+func (k *Keyed) Review(ctx context.Context, c *lifecycle.Change) {
+	k.Common.Review(ctx, c)
 	key := keyOf(c.Planned)
 	if !c.Creates() || key == "" {
 		return
@@ -90,7 +90,7 @@ func (k *Keyed) Absent(c *lifecycle.Change) {
 // Around implements Strategy.
 func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
 	return removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
-		defer k.lock(c.Prior)()
+		defer k.lock(keyOf(c.Prior))()
 		if k.replayedForAnother(c) {
 			// Failing would leave the old entry in state, and the next run would delete the live object.
 			c.Diags.AddWarning("Kept "+c.Subject(c.Prior)+" instead of replacing it",
@@ -103,16 +103,4 @@ func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
 		}
 		return err
 	})
-}
-
-// lock keeps a create from replaying onto an object whose delete is in flight.
-func (k *Keyed) lock(values family.Record) (unlock func()) {
-	key := keyOf(values)
-	if key == "" {
-		return func() {}
-	}
-	entry, _ := k.locks.LoadOrStore(key, &sync.Mutex{})
-	mutex, _ := entry.(*sync.Mutex)
-	mutex.Lock()
-	return mutex.Unlock
 }

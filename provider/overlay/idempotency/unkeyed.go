@@ -22,6 +22,15 @@ type Unkeyed struct{ Common }
 // lateLooks is how often a create that may still be on its way is looked for. With the default pauses that takes about 8 s.
 const lateLooks = 7
 
+// Around implements Strategy. Where a write names its object by a slug, no create takes that slug until the last
+// attempt at the delete is over.
+func (u *Unkeyed) Around(next lifecycle.Remover) lifecycle.Remover {
+	return u.Common.Around(removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
+		defer u.lock(c.Family.KeyOf(c.Prior))()
+		return next.Remove(ctx, c)
+	}))
+}
+
 // Create implements lifecycle.Creator.
 func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
 	return u.createWhenFree(ctx, c, func() (family.Record, error) { return u.createOnce(ctx, c, w) })
@@ -29,7 +38,9 @@ func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 
 func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
 	f := c.Family
-	before, shared, err := holdersBefore(ctx, c, w)
+	defer u.lock(f.KeyOf(c.Planned))()
+	// A shared listing can tell this create's object from an older one only where objects show their age.
+	before, shared, err := c.Store.HoldersFromListing(ctx, f, w.Target, f.LooselyUnique || f.Attribute(family.InsertedAt) == nil)
 	if err != nil {
 		return nil, err
 	}
@@ -100,19 +111,6 @@ func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecyc
 		return nil, lost
 	}
 	return nil, err
-}
-
-// holdersBefore returns the objects that a create must not take for its own. Under a rate limit, where the server
-// refuses a second object with the same key, the run's creates share one listing.
-func holdersBefore(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (holders []family.Record, shared bool, err error) {
-	f := c.Family
-	if w.Operation.RateLimited && !f.LooselyUnique && slices.Equal(slices.Concat(f.Unique...), []string{f.Key}) {
-		if held, err := c.Store.WasHeld(ctx, f, w.Target); err != nil || !held {
-			return nil, true, err
-		}
-	}
-	holders, err = c.Store.Holders(ctx, f, w.Target)
-	return holders, false, err
 }
 
 func (u *Unkeyed) findCreated(ctx context.Context, c *lifecycle.Change, sent family.Record, existed func(family.Record) bool) (family.Record, error) {

@@ -55,7 +55,8 @@ func (p *Writer) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 		// An exclusive write reads first, so that what was in place before it is not taken for its result.
 		if last != nil || w.Call.IfMatch == "" || w.Exclusive {
 			current, landed, err := recheck(ctx, c, w, result.MayHaveLanded)
-			if landed {
+			// What was read a moment ago and is gone after an attempt of ours has been deleted, not hidden.
+			if landed || !p.ifMatch && result.MayHaveLanded && w.Operation == c.Family.Delete && errors.Is(err, remote.ErrAbsent) {
 				result.Object = current
 				return none, nil
 			}

@@ -55,6 +55,7 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 	}
 	defer server.Close()
 	server.SeedChecks()
+	server.SeedRules()
 	server.SeedDevices("lab")
 	script := exports(server)
 	if *envFile != "" {

@@ -1,0 +1,64 @@
+package idempotency
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Review refuses a create whose unique key is taken, before the plan destroys anything for it. That is a replacement
+// onto another object's key and, in a family without a delete, any create onto a key that was ever used. Any other
+// create may follow a destroy that frees its key, and looks when it runs.
+func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
+	f, r, permanent := c.Family, c.Replacement, c.Family.Delete == nil
+	if !c.Creates() || len(f.Unique) == 0 || f.LooselyUnique || r == nil && !permanent || r != nil && r.Preview {
+		return
+	}
+	summary, names := "Cannot create "+c.Subject(c.Planned), slices.Concat(f.Unique...)
+	if r != nil {
+		summary = "Cannot replace " + c.Subject(r.Prior)
+	}
+	refuse := func(name, detail string) {
+		c.Diags.AddAttributeError(path.Root(name), summary, "Nothing was changed. "+detail)
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return family.Unknown(c.Config[name]) }); i >= 0 {
+		if r != nil && permanent {
+			refuse(names[i], fmt.Sprintf("%s is not known until apply, so Terraform would replace the %s, and the old one keeps its %[1]s for good. "+
+				"Make the value known at plan time, or apply what it depends on first, with -target.", names[i], f.Noun))
+		}
+		return
+	}
+	wanted := f.Sendable(c.Compare(ctx, c.Planned).Declared(c.Planned), names)
+	if r != nil && f.Matches(r.Prior, wanted) {
+		if permanent {
+			refuse(names[0], fmt.Sprintf("It would be deactivated, and would keep the address that the new %s needs.", f.Noun))
+		}
+		return
+	}
+	// Where one process has applied already, its listing is too old to let a destroy go ahead.
+	holders, _, err := c.Store.HoldersFromListing(ctx, f, wanted, r != nil && c.Store.HasWritten())
+	if err != nil {
+		refuse(names[0], fmt.Sprintf("Whether another %s is in the way could not be read, so the create might fail after a destroy. Plan again.\n\n%s", f.Noun, err))
+	}
+	for _, holder := range holders {
+		// With a key, the holder may be this very create, whose result an earlier run lost.
+		lostCreate := keyOf(c.Planned) != "" && len(unmet(ctx, c, f.Sendable(c.Planned, f.Writable()), holder)) == 0
+		if !lostCreate && (r == nil || !holder.SameObject(r.Prior)) {
+			refuse(names[0], fmt.Sprintf("What identifies the new %s is taken. %s%s", f.Noun, importHint(c, holder), moveHint(c, holder)))
+		}
+	}
+}
+
+// moveHint is for a holder that may be in this very state. The provider is told no addresses.
+func moveHint(c *lifecycle.Change, holder family.Record) string {
+	if c.Family.OwnedElsewhere.Owns(holder) {
+		return ""
+	}
+	return fmt.Sprintf("\n\nIf this state has it at another address, move it instead. Under count, change to for_each and move each index to its key:\n\n"+
+		"  moved {\n    from = %[1]s.OLD\n    to   = %[1]s.NEW\n  }\n\nIf this state has it here, tainted, run `terraform untaint ADDRESS`.", c.Family.TypeName())
+}
