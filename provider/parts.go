@@ -56,8 +56,8 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 		guards = append(guards, guard.SwitchRoutes{})
 	}
 
-	// The hook goes before the secret, which adds material to the writes as the hook left them. The writer goes after
-	// it, since a tag vouches for state as all the others left it.
+	// The hook goes after every overlay that makes a write, so that it completes them all. The writer goes after it,
+	// since a tag vouches for state as all the others left it.
 	p.Overlays = append(guards, creator)
 	p.Overlays = append(p.Overlays, text.Arguments{Matcher: hook.Matcher})
 	if f.EmptyWhenUnauthenticated {
@@ -65,9 +65,6 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	}
 	if len(f.Exclusive) > 0 {
 		p.Overlays = append(p.Overlays, exclusive.Arguments{})
-	}
-	if hook.Overlays != nil {
-		p.Overlays = append(p.Overlays, hook.Overlays()...)
 	}
 	if m := f.Material; m != nil {
 		p.Markers = map[string]string{m.Marker: "That means that its material was rotated."}
@@ -78,6 +75,9 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	}
 	for _, first := range f.FirstSecrets {
 		p.Overlays = append(p.Overlays, secret.First{FirstSecret: first})
+	}
+	if hook.Overlays != nil {
+		p.Overlays = append(p.Overlays, hook.Overlays()...)
 	}
 	p.Overlays = append(p.Overlays, writer, advice.Remedies{})
 	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)
