@@ -5,10 +5,29 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
+
+// refuseUnchecked stops a replacement for which a read that could rule out a loss has failed.
+func refuseUnchecked(c *lifecycle.Change, question string, err error) {
+	c.Diags.AddError("Cannot tell whether "+question, err.Error()+"\n\nA replacement destroys the old assignment first, so it is not planned unchecked. "+
+		"Nothing was changed. Plan again once this can be read. To go on without the check, destroy the assignment first, with `terraform destroy -target`.")
+}
+
+// refuseUnknown stops a replacement that cannot be checked yet: Terraform plans it again only after the destroy.
+func refuseUnknown(c *lifecycle.Change) {
+	for _, argument := range []family.Handle[types.String]{assignment.AgentUid, assignment.PluginPackageId} {
+		if argument.In(c.Planned).IsUnknown() {
+			c.Diags.AddAttributeError(argument.Path(), "Cannot tell whether "+c.Subject(c.Replacement.Prior)+" can be replaced", argument.Name()+
+				" is not known until apply, so the assignment would be destroyed before the new one could be checked. Nothing was changed. "+
+				"Apply what the value depends on first, with -target, or write the value out.")
+		}
+	}
+}
 
 // checkAgent stops a replacement that would destroy the old assignment and then fail to create the new one. A first
 // assignment only gets a warning, since its agent may connect before the apply.
@@ -17,12 +36,16 @@ func checkAgent(ctx context.Context, c *lifecycle.Change) {
 	if uid == "" {
 		return
 	}
-	agents, listed := enrolledAgents(ctx, c.Store)
-	if !listed {
+	agents, err := enrolledAgents(ctx, c.Store)
+	i := slices.IndexFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid })
+	if i < 0 && err != nil {
+		if c.Replacement != nil {
+			refuseUnchecked(c, fmt.Sprintf("agent %q is connected", uid), err)
+		}
 		return
 	}
 	status, hint := "not enrolled", " "+nearestAgent(uid, agents)
-	if i := slices.IndexFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }); i >= 0 {
+	if i >= 0 {
 		if agents[i].Status != api.AgentStatusDisconnected && agents[i].Status != api.AgentStatusUnavailable {
 			return
 		}
@@ -41,12 +64,12 @@ func checkAgent(ctx context.Context, c *lifecycle.Change) {
 // refuseRival stops a replacement whose agent already runs the plugin through another assignment.
 func refuseRival(ctx context.Context, c *lifecycle.Change, planned api.PluginPackage) {
 	uid := assignment.AgentUid.Canonical(c.Planned)
-	if uid.ValueString() == "" || !assignment.Enabled.In(c.Planned).ValueBool() {
+	if uid.ValueString() == "" || assignment.Enabled.In(c.Planned).Equal(types.BoolValue(false)) {
 		return
 	}
 	rivals, err := c.Store.List(ctx, c.Family, family.Record{assignment.AgentUid.Name(): uid})
 	if err != nil {
-		return // without the list, no failure is sure
+		refuseUnchecked(c, fmt.Sprintf("agent %s already runs %s", uid, planned.PluginId), err)
 	}
 	for _, rival := range rivals {
 		id := rival.Text(family.ID)

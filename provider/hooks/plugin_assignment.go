@@ -48,6 +48,7 @@ func (assignmentHook) Plan(ctx context.Context, c *lifecycle.Change) {
 	if c.Updates() {
 		keepUpgrade(ctx, c)
 		sendMissingKeys(ctx, c)
+		clearSecretsFromState(ctx, c)
 	}
 }
 
@@ -62,10 +63,6 @@ func keepUpgrade(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	id, title := assignment.PluginPackageId, c.Family.Title(c.Prior)
-	if id.In(c.Planned).IsUnknown() {
-		c.Diags.AddAttributeWarning(id.Path(), fmt.Sprintf("Plugin assignment %q may be downgraded from version %s", title, current.Version),
-			"Its package is not known until apply, so it is replaced whatever the version turns out to be. Make plugin_package_id known at plan time to avoid that.")
-	}
 	// Review reports a planned package that cannot be read.
 	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginId == planned.PluginId && CompareVersions(planned, current) < 0 {
 		id.Set(c.Planned, id.In(c.Prior))
@@ -89,6 +86,7 @@ func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
 		checkAgent(ctx, c)
 	}
 	if c.Replacement != nil {
+		refuseUnknown(c)
 		guardBindings(c, c.Replacement.Prior, c.Diags.AddAttributeError)
 	} else if c.Updates() && len(c.Forcing) == 0 {
 		guardBindings(c, c.Prior, c.Diags.AddAttributeWarning) // an error would stop `terraform destroy`
@@ -110,6 +108,7 @@ func (assignmentHook) Review(ctx context.Context, c *lifecycle.Change) {
 	}
 	if c.Replacement != nil {
 		refuseRival(ctx, c, planned)
+		guardReplacedSecrets(ctx, c, schemaOf(planned))
 	}
 	checkSecrets(c, planned)
 	checkParams(c, planned)
@@ -135,15 +134,17 @@ func (assignmentHook) BeforeWrite(ctx context.Context, c *lifecycle.Change, writ
 }
 
 func checkSecrets(c *lifecycle.Change, planned api.PluginPackage) {
-	properties := schemaOf(planned).Properties
-	for key, raw := range family.Members(assignment.Params.In(c.Config).ValueString()) {
-		if properties[key].SecretRef && !isBinding(raw) {
-			c.Diags.AddAttributeError(assignment.Params.Path(), fmt.Sprintf("Secret parameter %q in params", key),
-				"Whatever is in params is stored in state. Move it to params_wo, and raise params_version.")
+	schema := schemaOf(planned)
+	for _, place := range schema.secretsIn(assignment.Params.In(c.Config).ValueString()) {
+		remedy := "params_wo reaches only the top level, so bind a stored credential here (\"credentialref:network-credential-secret:ID\"), " +
+			"or leave it out and set it in ServiceRadar, where updates keep it."
+		if schema.Properties[place].SecretRef {
+			remedy = "Move it to params_wo, and raise params_version."
 		}
+		c.Diags.AddAttributeError(assignment.Params.Path(), fmt.Sprintf("Secret parameter %q in params", place), "Whatever is in params is stored in state. "+remedy)
 	}
 	for _, key := range secret.Keys(c) {
-		if !properties[key].SecretRef {
+		if !schema.Properties[key].SecretRef {
 			c.Diags.AddAttributeError(assignment.ParamsWo.Path(), fmt.Sprintf("Parameter %q is not secret", key),
 				"The package does not mark it secretRef, so the server would store and return it as plain text. Check its name, or move it to params.")
 		}

@@ -29,6 +29,7 @@ func TestAssignmentReview(t *testing.T) {
 	for _, each := range [][]string{
 		{"edge-1", `{"url":"u","key":"` + binding + `"}`},
 		{"edge-1", `{"url":"u"}`, "Bound credential"},
+		{"edge-1", `{"url":"u","key":""}`, "Bound credential"},
 		{"edge-1", `{"ulr":"u","key":"` + binding + `"}`, "Unknown parameter", "Invalid params"},
 		{"edge-2", `{"url":"u","key":"` + binding + `"}`, "already runs"},
 	} {

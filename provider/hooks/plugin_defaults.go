@@ -28,7 +28,8 @@ func completeParams(ctx context.Context, c *lifecycle.Change, schema paramSchema
 			c.Report(ctx, "update", c.Planned, err)
 			return
 		}
-		params = schema.withBlanksOf(params, assignment.Params.In(held).ValueString(), assignment.Params.In(c.Prior).ValueString())
+		guardNestedSecrets(c, schema, assignment.Params.In(held).ValueString())
+		params = schema.withUnseenOf(params, assignment.Params.In(held).ValueString(), assignment.Params.In(c.Prior).ValueString())
 	}
 	members := family.Members(params)
 	for key, raw := range family.Members(sent.ValueString()) {
@@ -66,14 +67,14 @@ func (s paramSchema) completed(value string) string {
 	return family.Document(members)
 }
 
-// withBlanksOf adds to a JSON value the blank strings, at any depth, that the server holds and state does not show.
-// An update replaces params whole, and no plan could have shown their removal.
-func (s paramSchema) withBlanksOf(value, held, shown string) string {
+// withUnseenOf adds to a JSON value the secrets and blank strings, at any depth, that the server holds and no plan shows.
+// An update replaces params whole, and would remove them.
+func (s paramSchema) withUnseenOf(value, held, shown string) string {
 	var items, heldItems, shownItems []json.RawMessage
 	if json.Unmarshal([]byte(value), &items) == nil && json.Unmarshal([]byte(held), &heldItems) == nil && items != nil {
 		_ = json.Unmarshal([]byte(shown), &shownItems) // what is no array shows no item
 		for i := range min(len(items), len(heldItems), len(shownItems)) {
-			items[i] = json.RawMessage(cmp.Or(s.Items, &paramSchema{}).withBlanksOf(string(items[i]), string(heldItems[i]), string(shownItems[i])))
+			items[i] = json.RawMessage(cmp.Or(s.Items, &paramSchema{}).withUnseenOf(string(items[i]), string(heldItems[i]), string(shownItems[i])))
 		}
 		return family.Document(items)
 	}
@@ -83,8 +84,10 @@ func (s paramSchema) withBlanksOf(value, held, shown string) string {
 	members, shownMembers := family.Members(value), family.Members(shown)
 	for key, raw := range family.Members(held) {
 		switch property := s.Properties[key]; {
+		case property.isSecret(string(raw)) && isBlank(string(members[key])):
+			members[key] = raw
 		case members[key] != nil:
-			members[key] = json.RawMessage(property.withBlanksOf(string(members[key]), string(raw), string(shownMembers[key])))
+			members[key] = json.RawMessage(property.withUnseenOf(string(members[key]), string(raw), string(shownMembers[key])))
 		case shownMembers[key] != nil, property.SecretRef:
 		case string(raw) == `""` && (property.Type == nil || bytes.Contains(property.Type, []byte(`"string"`))):
 			members[key] = raw

@@ -3,7 +3,9 @@ package hooks
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -22,6 +24,9 @@ type paramSchema struct {
 	Properties map[string]paramSchema `json:"properties"`
 	Items      *paramSchema           `json:"items"`
 	Required   []string               `json:"required"`
+	// The server does not demand a top-level key that it fills in from a credential, or that no form shows.
+	Materialized bool `json:"x-serviceradar-credential-materialized"`
+	Hidden       bool `json:"x-serviceradar-ui-hidden"`
 }
 
 func schemaOf(p api.PluginPackage) (schema paramSchema) {
@@ -29,6 +34,36 @@ func schemaOf(p api.PluginPackage) (schema paramSchema) {
 		_ = json.Unmarshal(*p.ConfigSchema, &schema) // a part that has another shape adds no defaults
 	}
 	return schema
+}
+
+// param is a JSON value inside params, with its schema and a place such as targets[0].host.
+type param struct {
+	paramSchema
+	place, value string
+}
+
+// flattened lists a JSON value after all those inside it that the schema describes.
+func (s paramSchema) flattened(value, place string) (all []param) {
+	var items []json.RawMessage
+	if s.Items != nil && json.Unmarshal([]byte(value), &items) == nil {
+		for i, item := range items {
+			all = append(all, s.Items.flattened(string(item), fmt.Sprintf("%s[%d]", place, i))...)
+		}
+	}
+	members := family.Members(value)
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if property, known := s.Properties[key]; known {
+			all = append(all, property.flattened(string(members[key]), placeOf(place, key))...)
+		}
+	}
+	return append(all, param{s, place, value})
+}
+
+func placeOf(parent, key string) string {
+	if parent == "" {
+		return key
+	}
+	return parent + "." + key
 }
 
 // paramsNormalizer holds the packages of the assignments being compared, by ID. One that could not be read is missing.
@@ -81,7 +116,7 @@ func (s paramSchema) declared(document string) string {
 		onlyDefaults := property.Properties != nil && value == "{}"
 		defaulted := family.SameJSON(value, fallback) || value == "null" && fallback != ""
 		blank := value == `""` && fallback == ""
-		if property.SecretRef && !isBinding(raw) || blank || families.PluginAssignment.Material.IsReference(raw) || onlyDefaults || defaulted {
+		if property.SecretRef && !isBinding(raw) || property.isSecret(string(raw)) || blank || families.PluginAssignment.Material.IsReference(raw) || onlyDefaults || defaulted {
 			delete(members, key)
 		} else {
 			members[key] = json.RawMessage(value)

@@ -24,7 +24,7 @@ func TestUnknownKeysAtAnyDepth(t *testing.T) {
 	tls := paramSchema{Properties: map[string]paramSchema{"verify_tls": {}, "sni": {}}}
 	schema := paramSchema{Properties: map[string]paramSchema{"tls": tls, "targets": {Items: &tls}, "labels": {}}}
 	var got []string
-	schema.eachUnknownKey(`{"labels":{"any":1},"targets":[{"sni":"a"},{"sin":"b"},7],"tls":{"verify_tsl":true},"tsl":1}`, "", func(place, nearest string) {
+	schema.eachUnknownKey(`{"labels":{"any":1},"targets":[{"sni":"a"},{"sin":"b"},7],"tls":{"verify_tsl":true},"tsl":1}`, func(place, nearest string) {
 		got = append(got, place+" "+nearest)
 	})
 	if want := []string{"targets[1].sin sni", "tls.verify_tsl verify_tls", "tsl tls"}; !slices.Equal(got, want) {

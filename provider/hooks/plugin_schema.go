@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -29,7 +28,7 @@ func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
 	}
 	schema := schemaOf(planned)
 	completed := schema.completed(cmp.Or(params.ValueString(), "{}"))
-	schema.eachUnknownKey(completed, "", func(place, nearest string) {
+	schema.eachUnknownKey(completed, func(place, nearest string) {
 		c.Diags.AddAttributeWarning(assignment.Params.Path(), fmt.Sprintf("Unknown parameter %q", place), fmt.Sprintf(
 			"Version %s of %s does not describe it, so the plugin may ignore it. Did you mean %q?", planned.Version, planned.PluginId, nearest))
 	})
@@ -48,43 +47,41 @@ func checkParams(c *lifecycle.Change, planned api.PluginPackage) {
 	if c.Creates() {
 		report = c.Diags.AddAttributeError
 	}
-	if problems := schemaProblems(*planned.ConfigSchema, family.Document(members), secrets); len(problems) > 0 {
+	if problems := schemaProblems(enforcedSchema(planned), family.Document(members), secrets); len(problems) > 0 {
 		report(assignment.Params.Path(), fmt.Sprintf("Invalid params for version %s of %s", planned.Version, planned.PluginId),
 			"ServiceRadar would refuse them. Nothing was changed. Correct these, and plan again:\n\n"+strings.Join(problems, "\n"))
 	}
 }
 
 // eachUnknownKey reports the keys of a JSON value, at any depth, that the schema lacks where it describes others.
-func (s paramSchema) eachUnknownKey(value, place string, report func(place, nearest string)) {
-	var items []json.RawMessage
-	if s.Items != nil && json.Unmarshal([]byte(value), &items) == nil {
-		for i, item := range items {
-			s.Items.eachUnknownKey(string(item), fmt.Sprintf("%s[%d]", place, i), report)
-		}
-	}
-	if len(s.Properties) == 0 {
-		return
-	}
-	if place != "" {
-		place += "."
-	}
-	members := family.Members(value)
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		if property, known := s.Properties[key]; known {
-			property.eachUnknownKey(string(members[key]), place+key, report)
-		} else {
-			report(place+key, spelling.Nearest(key, slices.Collect(maps.Keys(s.Properties)), 1)[0])
+func (s paramSchema) eachUnknownKey(value string, report func(place, nearest string)) {
+	for _, p := range s.flattened(value, "") {
+		for _, key := range slices.Sorted(maps.Keys(family.Members(p.value))) {
+			if _, known := p.Properties[key]; !known && len(p.Properties) > 0 {
+				report(placeOf(p.place, key), spelling.Nearest(key, slices.Collect(maps.Keys(p.Properties)), 1)[0])
+			}
 		}
 	}
 }
 
+// enforcedSchema is a package's schema as the server validates by it: without $schema, and the required keys that it waives.
+func enforcedSchema(p api.PluginPackage) string {
+	schema, members := schemaOf(p), family.Members(string(*p.ConfigSchema))
+	delete(members, "$schema")
+	members["required"] = json.RawMessage(family.Document(slices.DeleteFunc(append([]string{}, schema.Required...), func(key string) bool {
+		property := schema.Properties[key]
+		return property.Materialized || property.Hidden && isBlank(string(property.Default))
+	})))
+	return family.Document(members)
+}
+
 // schemaProblems lists only sure failures: none for a schema that does not compile, a format, or a secret's value.
-func schemaProblems(schema []byte, params string, secrets []string) []string {
+func schemaProblems(schema, params string, secrets []string) []string {
 	const location = "urn:serviceradar:config-schema"
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft7)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // with no scheme, a $ref reaches neither a file nor the network
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(schema))
 	if err != nil || compiler.AddResource(location, document) != nil {
 		return nil
 	}

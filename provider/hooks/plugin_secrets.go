@@ -32,7 +32,7 @@ func guardBindings(c *lifecycle.Change, prior family.Record, report func(path.Pa
 	}
 	planned := family.Members(params.ValueString())
 	for key, raw := range family.Members(assignment.Params.In(prior).ValueString()) {
-		if given := string(planned[key]); isBinding(raw) && (given == "" || given == "null") && !slices.Contains(secret.Keys(c), key) {
+		if isBinding(raw) && isBlank(string(planned[key])) && !slices.Contains(secret.Keys(c), key) {
 			report(assignment.Params.Path(), fmt.Sprintf("Bound credential %q is missing from params", key), fmt.Sprintf(
 				"A replacement would lose it, and an update cannot be relied on to remove it, so neither is applied. "+
 					"Set %q to %s in params. To go on without it, destroy the assignment first.", key, raw))

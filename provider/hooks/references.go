@@ -16,22 +16,22 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// listOnce makes a listing that only feeds warnings. A failure counts as the run's one attempt: listing takes a
-// permission that writing does not, so an account without it would be refused once for every object.
-func listOnce[T any](store *remote.Store, key string, list func() ([]T, error)) (rows []T, listed bool) {
-	type listing struct {
-		rows   []T
-		listed bool
-	}
-	result, _ := remote.Cached(store, key, func() (listing, error) {
-		rows, err := list()
-		return listing{rows, err == nil}, nil
-	})
-	return result.rows, result.listed
+// attemptOnce keeps a listing's failure for the run as it does its rows: listing takes a permission that writing does
+// not, so an account without it would be refused once for every object.
+func attemptOnce[T any](store *remote.Store, key string, list func() ([]T, error)) ([]T, error) {
+	attempt, _ := remote.Cached(store, key, func() (func() ([]T, error), error) { return sync.OnceValues(list), nil })
+	return attempt()
 }
 
-func enrolledAgents(ctx context.Context, store *remote.Store) (agents []api.Agent, listed bool) {
-	return listOnce(store, "agents", func() ([]api.Agent, error) { return Agents(ctx, store) })
+// listOnce makes a listing that only feeds warnings. A guard needs the error, and calls attemptOnce.
+func listOnce[T any](store *remote.Store, key string, list func() ([]T, error)) (rows []T, listed bool) {
+	rows, err := attemptOnce(store, key, list)
+	return rows, err == nil
+}
+
+// enrolledAgents returns the agents that did come beside a *remote.CapError.
+func enrolledAgents(ctx context.Context, store *remote.Store) ([]api.Agent, error) {
+	return attemptOnce(store, "agents", func() ([]api.Agent, error) { return firstAgents(ctx, store) })
 }
 
 // warnOfUnknownAgent warns unless an agent is enrolled. It passes over "", which is how an unknown value reads.
@@ -41,8 +41,8 @@ func warnOfUnknownAgent(ctx context.Context, c *lifecycle.Change, at path.Path, 
 	if uid == "" || c.Store.HasWritten() {
 		return
 	}
-	agents, listed := enrolledAgents(ctx, c.Store)
-	if !listed || slices.ContainsFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }) {
+	agents, err := enrolledAgents(ctx, c.Store)
+	if err != nil || slices.ContainsFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }) {
 		return
 	}
 	c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)),

@@ -98,6 +98,9 @@ func TestSecretParameters(t *testing.T) {
 	apply("second-material", 1, "first-material", "interval_seconds = 30", probeParams("retries = 5"))
 	apply("second-material", 2, "second-material", "interval_seconds = 30", probeParams("retries = 5"))
 	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"interval_seconds": 30})
+	if params, _ := server.Objects(emulator.PluginAssignments)[0]["params"].(map[string]any); params["verify_tls"] != true {
+		t.Errorf("a rotation left %v, without the plugin's default", params)
+	}
 	w.Settled()
 }
 
@@ -130,15 +133,15 @@ func TestAReplacementNeedsItsAgent(t *testing.T) {
 	w.Apply("-replace=" + assignmentAddress).Fails(`Agent "edge-1" is unavailable`)
 	nothingWasWritten(t, server)
 
-	// An assignment can leave an agent that is offline, and an account that may not list agents can replace one.
+	// An assignment can leave an agent that is offline, but not where the account cannot see whether the new one is connected.
 	w.Configure(assignmentBlock(probe, `agent_uid = "edge-2\n"`))
 	w.Apply().Succeeds("1 added, 0 changed, 1 destroyed")
 	setStatus("connected")
 	admin := w.Env["SERVICERADAR_API_TOKEN"]
 	w.Env["SERVICERADAR_API_TOKEN"] = server.Account(emulator.Account{Permissions: []string{"plugins.view", "plugins.assign", "settings.plugins.manage"}}).APIToken
 	w.Configure(assignmentBlock(probe))
-	w.Apply().Succeeds("1 added, 0 changed, 1 destroyed")
-	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"agent_uid": "edge-1"})
+	w.Apply().Fails("Cannot tell whether", "settings.edge.manage", "destroy the assignment first")
+	clitest.Has(t, server.Objects(emulator.PluginAssignments)[0], emulator.Object{"agent_uid": "edge-2"})
 
 	// After the plan it is too late to refuse, and the error must not claim that nothing happened.
 	w.Env["SERVICERADAR_API_TOKEN"] = admin
@@ -173,7 +176,7 @@ func TestAnAutomaticUpgradeIsNotUndone(t *testing.T) {
 	w.Run("plan").Succeeds("must be replaced").Without("stays at")
 
 	w.Configure(assignmentBlock(older, material, "plugin_package_id = terraform_data.later.output") + fmt.Sprintf(`resource "terraform_data" "later" { input = %q }`, older))
-	w.Run("plan").Succeeds("may be downgraded from version 1.10.0")
+	w.Run("plan").Fails("plugin_package_id is not known until apply", "-target")
 
 	w.Configure(assignmentBlock(older, material))
 	w.Apply("-replace=" + assignmentAddress).Succeeds("1 added, 0 changed, 1 destroyed")

@@ -72,11 +72,21 @@ func coerce(value any, schemaType string) any {
 	return value
 }
 
+// waived reports whether a top-level property may be left out although the schema requires it.
+func waived(property Object) bool {
+	fallback, isText := property["default"].(string)
+	blank := property["default"] == nil || isText && strings.TrimSpace(fallback) == ""
+	return property.flag("x-serviceradar-credential-materialized") || property.flag("x-serviceradar-ui-hidden") && blank
+}
+
 func paramProblems(schema, params Object) []string {
+	schema = schema.with(nil)
+	delete(schema, "$schema")
 	var parsed openapi3.Schema
 	if err := json.Unmarshal(encode(schema), &parsed); err != nil {
 		return []string{"the package's config_schema cannot be read"}
 	}
+	parsed.Required = slices.DeleteFunc(parsed.Required, func(name string) bool { return waived(schema.child("properties").child(name)) })
 	err := parsed.VisitJSON(map[string]any(params), openapi3.MultiErrors(), openapi3.SetSchemaErrorMessageCustomizer(briefSchemaError))
 	if err == nil {
 		return nil
