@@ -4,11 +4,13 @@ import (
 	"context"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/export"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 func (p Program) export(ctx context.Context, arguments []string) int {
-	options := export.Options{Progress: p.Stderr}
+	options := export.Options{Progress: p.Stderr, HookOf: func(f *family.Family) export.Hook { return hooks.Of(f) }}
 	flags := p.flags("export", &options.Skip)
 	flags.StringVar(&options.Folder, "out", "", "the `folder` to write to; no file in it is overwritten")
 	flags.StringVar(&options.Source, "source", p.Address, "the provider's source `address`, if it is installed under another")

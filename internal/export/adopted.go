@@ -1,62 +1,20 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
 )
 
-// adopted holds each object that a state has or an import block is about to bring in. Its value is the address by
-// which the root can refer to the object, or nil. An import by name is there under "name:NAME".
-type adopted map[objectKey]hcl.Traversal
-
-const byName = "name:"
-
-func (a adopted) add(typeName, key string, at hcl.Traversal) {
-	if family.IsUUID(strings.ToLower(key)) {
-		key = strings.ToLower(key)
-	}
-	for _, f := range families.All {
-		if f.TypeName() != typeName {
-			continue
-		}
-		if f.Key == "" {
-			key = "" // there is only one
-		}
-		if held := (objectKey{f.Name, key}); a[held] == nil {
-			a[held] = at
-		}
-	}
-}
-
-func (a adopted) find(f *family.Family, row family.Record) (at hcl.Traversal, held bool) {
-	keys := []string{f.KeyOf(row)}
-	if id := row.Text(family.ID); id != "" {
-		keys = append(keys, id)
-	}
-	if len(f.FindBy) > 0 {
-		keys = append(keys, byName+row.Text(f.FindBy[0]))
-	}
-	for _, key := range keys {
-		if at, held = a[objectKey{f.Name, key}]; held {
-			break
-		}
-	}
-	return at, held
-}
-
 // adopt gathers what the states and the root's import blocks hold, and marks the states' labels as taken.
-func (r *root) adopt(states [][]tfstate.Instance, progress io.Writer) (adopted, error) {
-	held, own := adopted{}, r.ownState(states)
+func (r *root) adopt(states [][]tfstate.Instance, progress io.Writer) (inventory.Claims, error) {
+	held, own := inventory.Claims{}, r.ownState(states)
 	applied := map[string]bool{} // the root's instances by address, and its resources as TYPE.NAME[]
 	for i, state := range states {
 		for _, instance := range state {
@@ -76,7 +34,7 @@ func (r *root) adopt(states [][]tfstate.Instance, progress io.Writer) (adopted, 
 					at = parsed
 				}
 			}
-			held.add(instance.Type, cmp.Or(instance.Key, instance.ID), at)
+			held.AddState(instance, at)
 		}
 	}
 	for _, block := range r.imports {
@@ -88,9 +46,9 @@ func (r *root) adopt(states [][]tfstate.Instance, progress io.Writer) (adopted, 
 		case block.id == "":
 			return nil, fmt.Errorf("nothing was written, because the import block at %s has a computed ID and is not applied yet, so its object could be imported twice. Apply it, and export with the new state", block.at)
 		case block.inModule || !r.resources[resource]:
-			held.add(block.typeName, block.id, nil)
+			held.AddImport(block.typeName, block.id, nil)
 		default:
-			held.add(block.typeName, block.id, block.to)
+			held.AddImport(block.typeName, block.id, block.to)
 		}
 	}
 	return held, nil

@@ -15,9 +15,12 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 const secretType = "serviceradar_network_credential_secret"
+
+func hookOf(f *family.Family) Hook { return hooks.Of(f) }
 
 func uuidOf(n int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", n) }
 
@@ -87,7 +90,7 @@ func TestAddsToARootInUse(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found := contents{objects: map[*family.Family][]family.Record{}}
+	found := contents{hookOf: hookOf, objects: map[*family.Family][]family.Record{}}
 	for n := 1; n <= 5; n++ {
 		found.objects[families.NetworkCredentialSecret] = append(found.objects[families.NetworkCredentialSecret], object(n, fmt.Sprint("s", n)))
 		found.objects[families.AnsibleController] = append(found.objects[families.AnsibleController],
@@ -129,7 +132,7 @@ func TestTenTimesTheNamesakesCostTenTimesTheMemory(t *testing.T) {
 		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		newModule(contents{objects: map[*family.Family][]family.Record{families.AnsibleController: rows}}, emptyRoot(), nil, io.Discard).files("", "")
+		newModule(contents{hookOf: hookOf, objects: map[*family.Family][]family.Record{families.AnsibleController: rows}}, emptyRoot(), nil, io.Discard).files("", "")
 		runtime.ReadMemStats(&after)
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}

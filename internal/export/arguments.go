@@ -13,7 +13,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // resourceWriter writes the arguments of one resource block, following each attribute's tree.
@@ -21,16 +20,15 @@ type resourceWriter struct {
 	*module
 	at address
 	// ignored holds the path of each placeholder, for ignore_changes.
-	ignored []hclwrite.Tokens
-	// credentials is nil unless one of the family's JSON attributes can hold some.
-	credentials *hooks.Credentials
-	variables   []variable
+	ignored   []hclwrite.Tokens
+	passwords map[string]bool // by pathText
+	variables []variable
 }
 
 func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, row family.Record) {
 	for _, a := range arguments(f.Attributes, f.FindBy) {
 		path := hcl.Traversal{hcl.TraverseRoot{Name: a.Name}}
-		if placeholder := placeholderFor(f, a, row); placeholder != nil {
+		if placeholder := w.placeholderFor(f, a, row); placeholder != nil {
 			body.SetAttributeRaw(a.Name, w.ignore(path, placeholder))
 		} else if a.Unreported && isBlank(a, row[a.Name]) {
 			comment(body, "This older object does not report its "+a.Name+".")
@@ -117,15 +115,15 @@ func (w *resourceWriter) value(path hcl.Traversal, a *family.Attribute, value at
 		if reference := w.referenceTo(a, v.ValueString(), w.at); reference != nil {
 			return hclwrite.TokensForTraversal(reference)
 		}
-		if w.credentials != nil && len(path) == 1 && a.Name == w.credentials.Attribute {
-			return w.withoutCredentials(path, v.ValueString())
+		if written := w.withoutCredentials(path, a, v.ValueString()); written != nil {
+			return written
 		}
 	}
 	return expression(a, value)
 }
 
 func (w *resourceWriter) element(path hcl.Traversal, key cty.Value, parent *family.Attribute, value attr.Value) hclwrite.Tokens {
-	path = slices.Concat(path, hcl.Traversal{hcl.TraverseIndex{Key: key}})
+	path = below(path, key)
 	if isRefused(parent.Element, value) {
 		return w.ignore(path, sample(parent.Element))
 	}

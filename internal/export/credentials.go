@@ -1,7 +1,6 @@
 package export
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -12,8 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -23,55 +22,49 @@ type variable struct {
 	kind        cty.Type
 }
 
-// withoutCredentials writes a JSON document with a variable for each password, and a reference for each secret's ID.
-func (w *resourceWriter) withoutCredentials(path hcl.Traversal, document string) hclwrite.Tokens {
-	var decoded ctyjson.SimpleJSONValue
-	if json.Unmarshal([]byte(family.ComposedJSON(document)), &decoded) != nil {
-		return w.variableFor(path, cty.String) // what cannot be searched may hold one
+// secretPrefix is followed by a secret's ID where a JSON document refers to one.
+const secretPrefix = "credentialref:network-credential-secret:"
+
+// withoutCredentials writes text with a variable for each password, and a reference for each secret's ID. It returns
+// nil for text that has neither.
+func (w *resourceWriter) withoutCredentials(path hcl.Traversal, a *family.Attribute, text string) hclwrite.Tokens {
+	if len(w.passwords) == 0 && !strings.Contains(text, secretPrefix) {
+		return nil
 	}
-	return hclwrite.TokensForFunctionCall("jsonencode", w.searched(path, decoded.Value, false))
+	if w.passwords[pathText(path)] {
+		return w.variableFor(path, cty.String)
+	}
+	if document, ok := documentIn(text); ok && (a.IsJSON() || a.IsOpen()) {
+		return hclwrite.TokensForFunctionCall("jsonencode", w.document(path, document))
+	}
+	return nil
 }
 
-// searched writes one JSON value. Everything below a key that names a password counts as one.
-func (w *resourceWriter) searched(path hcl.Traversal, value cty.Value, named bool) hclwrite.Tokens {
-	below := func(key cty.Value) hcl.Traversal {
-		return slices.Concat(path, hcl.Traversal{hcl.TraverseIndex{Key: key}})
-	}
+func (w *resourceWriter) document(path hcl.Traversal, value cty.Value) hclwrite.Tokens {
 	switch t := value.Type(); {
 	case value.IsNull():
 	case t.IsTupleType():
 		var elements []hclwrite.Tokens
 		for i, element := range value.AsValueSlice() {
-			elements = append(elements, w.searched(below(cty.NumberIntVal(int64(i))), element, named))
+			elements = append(elements, w.document(below(path, cty.NumberIntVal(int64(i))), element))
 		}
 		return hclwrite.TokensForTuple(elements)
 	case t.IsObjectType():
 		var members []hclwrite.ObjectAttrTokens
 		values := value.AsValueMap()
 		for _, key := range slices.Sorted(maps.Keys(values)) {
-			hidden := named || w.credentials.NamesPassword(key) || strings.EqualFold(key, "value") && w.isPasswordPair(values)
-			members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: w.searched(below(cty.StringVal(key)), values[key], hidden)})
+			members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: w.document(below(path, cty.StringVal(key)), values[key])})
 		}
 		return hclwrite.TokensForObject(members)
-	case t == cty.Number && named, t == cty.String && w.credentials.IsPassword(value.AsString(), named):
+	case w.passwords[pathText(path)]:
 		return w.variableFor(path, t)
 	case t == cty.String:
-		id, isReference := strings.CutPrefix(value.AsString(), w.credentials.ReferencePrefix)
-		if target, exported := w.addresses[objectKey{w.credentials.Referenced.Name, id}]; isReference && exported {
-			return interpolated(w.credentials.ReferencePrefix, append(target.traversal(), hcl.TraverseAttr{Name: family.ID}))
+		id, isReference := strings.CutPrefix(value.AsString(), secretPrefix)
+		if target, exported := w.addresses[objectKey{families.NetworkCredentialSecret.Name, id}]; isReference && exported {
+			return interpolated(secretPrefix, append(target.traversal(), hcl.TraverseAttr{Name: family.ID}))
 		}
 	}
 	return tokens(value)
-}
-
-// isPasswordPair recognises an entry such as {name = "Authorization", value = "..."}.
-func (w *resourceWriter) isPasswordPair(members map[string]cty.Value) bool {
-	for key, name := range members {
-		if (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) && name.Type() == cty.String && w.credentials.NamesPassword(name.AsString()) {
-			return true
-		}
-	}
-	return false
 }
 
 // interpolated takes only the program's own words as the prefix, which it does not escape.
@@ -91,7 +84,7 @@ func interpolated(prefix string, reference hcl.Traversal) hclwrite.Tokens {
 var unfitForAName = regexp.MustCompile(`[^a-z0-9]+`)
 
 func (w *resourceWriter) variableFor(path hcl.Traversal, kind cty.Type) hclwrite.Tokens {
-	inside := string(hclwrite.TokensForTraversal(path).Bytes())
+	inside := pathText(path)
 	base := strings.TrimRight(unfitForAName.ReplaceAllString(strings.ToLower(w.at.label+"_"+inside), "_"), "_")
 	name := w.root.variables.claim(base)
 	w.secrets++

@@ -7,12 +7,22 @@ import (
 	"io"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
+
+// Hook is what export needs of a family's own code.
+type Hook interface {
+	// Export returns an object as a configuration would declare it, and any object that it refers to and that only the
+	// data source of source finds.
+	Export(ctx context.Context, store *remote.Store, row family.Record) (declared family.Record, source *family.Family, object family.Record, err error)
+	// Placeholder is a value to write in place of one that the hook would refuse; nil for none.
+	Placeholder(object family.Record, name string) attr.Value
+}
 
 // Options say where and what to export.
 type Options struct {
@@ -20,6 +30,7 @@ type Options struct {
 	Source   string   // the provider's source address
 	Skip     []string // families to leave out, by their plural names
 	Progress io.Writer
+	HookOf   func(*family.Family) Hook
 	// BestEffort exports what can be found of a list that cannot be proved whole.
 	BestEffort bool
 	// States, if there are any, make this an addition to a root in use: of the objects that none of them holds.
@@ -28,6 +39,7 @@ type Options struct {
 
 // contents is everything that was read.
 type contents struct {
+	hookOf  func(*family.Family) Hook
 	objects map[*family.Family][]family.Record
 	lookups map[*family.Family][]lookup // what each family's objects refer to that no resource manages
 	omitted []string                    // a sentence for each family that is not there
@@ -69,7 +81,7 @@ func Run(ctx context.Context, store *remote.Store, options Options) error {
 }
 
 // destination looks at the folder and the states, before the server is read.
-func destination(options Options) (*root, adopted, error) {
+func destination(options Options) (*root, inventory.Claims, error) {
 	if len(options.States) == 0 {
 		return emptyRoot(), nil, refuseExisting(options.Folder)
 	}
@@ -81,8 +93,8 @@ func destination(options Options) (*root, adopted, error) {
 	return into, held, err
 }
 
-func read(ctx context.Context, store *remote.Store, options Options, held adopted) (contents, error) {
-	found := contents{objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
+func read(ctx context.Context, store *remote.Store, options Options, held inventory.Claims) (contents, error) {
+	found := contents{hookOf: options.HookOf, objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
 	reading := inventory.Options{
 		Skip: options.Skip, BestEffort: options.BestEffort, WithoutDestroyed: len(options.States) > 0,
 		Outcome: "nothing was written", Verb: "export",
@@ -115,13 +127,13 @@ func read(ctx context.Context, store *remote.Store, options Options, held adopte
 }
 
 // add takes objects as a configuration would declare them.
-func (found contents) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record, held adopted) error {
+func (found contents) add(ctx context.Context, store *remote.Store, f *family.Family, rows []family.Record, held inventory.Claims) error {
 	for _, row := range rows {
-		if _, isHeld := held.find(f, row); isHeld {
+		if _, isHeld := held.Find(f, row); isHeld {
 			found.objects[f] = append(found.objects[f], row) // only referred to, so worth no further request
 			continue
 		}
-		declared, source, object, err := hooks.Of(f).Export(ctx, store, row)
+		declared, source, object, err := found.hookOf(f).Export(ctx, store, row)
 		if err != nil {
 			return err
 		}

@@ -12,10 +12,12 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/export"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 var firstFiles = []string{"ansible_controllers.tf", "ansible_repositories.tf", "network_credential_rules.tf", "network_credential_secrets.tf", "provider.tf"}
@@ -31,7 +33,10 @@ func run(t *testing.T, server *emulator.Server, arguments client.Arguments, fold
 	}
 	settings.FirstPause = time.Millisecond
 	var shown strings.Builder
-	err = export.Run(t.Context(), remote.New(client.New(settings), false), export.Options{Folder: folder, Source: provider.Address, Skip: skip, Progress: &shown})
+	err = export.Run(t.Context(), remote.New(client.New(settings), false), export.Options{
+		Folder: folder, Source: provider.Address, Skip: skip, Progress: &shown,
+		HookOf: func(f *family.Family) export.Hook { return hooks.Of(f) },
+	})
 	return shown.String(), err
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 )
 
 // module turns a server's contents into files.
@@ -53,7 +53,7 @@ func (a address) traversal() hcl.Traversal {
 	return hcl.Traversal{hcl.TraverseRoot{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
 }
 
-func newModule(found contents, into *root, held adopted, progress io.Writer) *module {
+func newModule(found contents, into *root, held inventory.Claims, progress io.Writer) *module {
 	m := &module{
 		contents: found, root: into, progress: progress, fresh: map[*family.Family][]family.Record{},
 		addresses: map[objectKey]address{}, byUUID: map[string]address{}, referred: map[string]bool{},
@@ -61,7 +61,7 @@ func newModule(found contents, into *root, held adopted, progress io.Writer) *mo
 	lookedUp := map[*family.Family][]family.Record{}
 	for _, f := range families.All {
 		for _, row := range found.objects[f] {
-			if at, isHeld := held.find(f, row); !isHeld {
+			if at, isHeld := held.Find(f, row); !isHeld {
 				m.fresh[f] = append(m.fresh[f], row)
 			} else if at != nil {
 				m.place(f, row, address{typeName: f.TypeName(), key: f.Key, existing: at})
@@ -182,7 +182,7 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 		comment(body, "from an ephemeral value and add "+material.Version()+" = 1; raise that for each later rotation.")
 	}
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
-	w := resourceWriter{module: m, at: at, credentials: hooks.Of(f).Credentials}
+	w := resourceWriter{module: m, at: at, passwords: passwordsIn(f, row)}
 	w.appendArguments(resource, f, row)
 	if len(w.ignored) > 0 {
 		resource.AppendNewline()

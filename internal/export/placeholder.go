@@ -12,13 +12,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // placeholderFor stands in for an argument that the server holds and that `terraform validate` would refuse, alone or
 // beside the object's other arguments. It is nil for any other.
-func placeholderFor(f *family.Family, a *family.Attribute, row family.Record) hclwrite.Tokens {
-	switch hooked := hooks.Of(f).Placeholder(row, a.Name); {
+func (m *module) placeholderFor(f *family.Family, a *family.Attribute, row family.Record) hclwrite.Tokens {
+	switch hooked := m.hookOf(f).Placeholder(row, a.Name); {
 	case hooked != nil:
 		return expression(a, hooked)
 	case isExcluded(f, a, row):

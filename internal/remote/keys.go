@@ -36,29 +36,49 @@ func (e *InvalidIDError) Error() string {
 	return fmt.Sprintf("Give the %s's %s. Got %q.", f.Noun, forms, e.ID)
 }
 
-// Resolve turns an import ID into a record that holds the object's key. With an error, it holds what was searched for.
-func (s *Store) Resolve(ctx context.Context, f *family.Family, id string) (family.Record, error) {
+// Meanings returns the values that an import ID can stand for, the likeliest first; none for an invalid ID.
+func Meanings(f *family.Family, id string) (meanings []family.Record) {
 	if f.Key == "" {
-		return family.Record{family.ID: types.StringValue(f.Name)}, nil
+		return []family.Record{nil}
 	}
 	id = strings.TrimSpace(id)
 	if prefix, name, _ := strings.Cut(id, ":"); strings.EqualFold(prefix, "name") && len(f.FindBy) > 0 {
 		if wanted := f.Sendable(family.Record{f.FindBy[0]: types.StringValue(name)}, f.FindBy[:1]); len(wanted) > 0 {
-			found, err := s.lookUp(ctx, f, wanted) // a partial row has the key, and saves Find's read
-			if err == nil && len(found) != 1 {
-				err = &MatchError{f, wanted, found}
-			}
-			if err != nil {
-				return wanted, err
-			}
+			return []family.Record{wanted}
+		}
+	}
+	if limits := f.Attribute(f.Key).Limits; id != "" && limits.TextProblem(id) == "" {
+		meanings = append(meanings, family.Record{f.Key: types.StringValue(limits.Clean(id))})
+	}
+	if id = strings.ToLower(id); f.Key != family.ID && family.IsUUID(id) {
+		meanings = append(meanings, family.Record{family.ID: types.StringValue(id)})
+	}
+	return meanings
+}
+
+// Resolve turns an import ID into a record that holds the object's key. With an error, it holds what was searched for.
+func (s *Store) Resolve(ctx context.Context, f *family.Family, id string) (family.Record, error) {
+	meanings := Meanings(f, id)
+	switch {
+	case f.Key == "":
+		return family.Record{family.ID: types.StringValue(f.Name)}, nil
+	case len(meanings) == 0:
+		return nil, &InvalidIDError{f, strings.TrimSpace(id)}
+	case len(meanings) == 1 && meanings[0].Has(f.Key):
+		return meanings[0], nil
+	}
+	var found []family.Record
+	var wanted family.Record
+	for _, wanted = range meanings {
+		var err error
+		if found, err = s.lookUp(ctx, f, wanted); err != nil { // a partial row has the key, and saves Find's read
+			return wanted, err
+		}
+		if len(found) == 1 {
 			return family.Record{f.Key: found[0][f.Key]}, nil
 		}
 	}
-	limits := f.Attribute(f.Key).Limits
-	if id == "" || limits.TextProblem(id) != "" {
-		return nil, &InvalidIDError{f, id}
-	}
-	return family.Record{f.Key: types.StringValue(limits.Clean(id))}, nil
+	return wanted, &MatchError{f, wanted, found}
 }
 
 // hasKey reports whether a decoded object has a key of the right form. A singleton needs none.

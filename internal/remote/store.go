@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -139,7 +138,7 @@ func (s *Store) exchange(ctx context.Context, f *family.Family, operation *famil
 	}
 	request := client.Request{
 		Status: operation.Status, Permission: operation.Permission, Retry: policy.Retry, GiveUp: policy.GiveUp, List: operation == f.List || takesJSON(f), ReadOnly: operation.ReadOnly,
-		RateLimited: operation.RateLimited, Secrets: slices.Collect(maps.Values(call.Material)),
+		RateLimited: operation.RateLimited, Secrets: secretsIn(f, call),
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			if operation == f.List && !f.Paged && call.After != "" {
 				c = withQuery(c, call.After)
@@ -164,6 +163,16 @@ func (s *Store) exchange(ctx context.Context, f *family.Family, operation *famil
 		refusal.Remedy = fmt.Sprintf("The server has no route %s: it is too old for %s, or the endpoint is not ServiceRadar's. Upgrade ServiceRadar, or leave that type out.", f.Path, f.TypeName())
 	}
 	return answer, err
+}
+
+// secretsIn leaves out a secret's public field, which the server reports as its username.
+func secretsIn(f *family.Family, call family.Call) (secrets []string) {
+	for key, value := range call.Material {
+		if isPublic := f.Rotate != nil && (key == "username" || key == "user"); !isPublic {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
 }
 
 // takesJSON reports a family with free-form arguments, whose single objects can be as large as a list.

@@ -17,7 +17,7 @@ import (
 // partsAtOnce bounds the listings that one survey has in flight.
 const partsAtOnce = 8
 
-// survey reads one list, in parts where the server cuts it short. It asks for no part twice.
+// survey reads one list, in parts where the server cuts it short.
 type survey struct {
 	store   *Store
 	family  *family.Family
@@ -29,6 +29,7 @@ type survey struct {
 	rows    []family.Record
 	place   map[string]int  // a key's index in rows
 	capped  map[string]bool // by partName, for each part that has been read
+	movable []string        // the whole parts that an edit can move a row into
 	sets    map[string]valueSet
 	ignored map[string]bool // filters that the server has been seen not to apply
 	doubts  []string        // why splits proved nothing
@@ -59,6 +60,17 @@ func (v *survey) prove(ctx context.Context) ([]family.Record, error) {
 	if err := v.read(ctx, "", []family.Record{v.filters}); err != nil {
 		return nil, err
 	}
+	if open, err := v.divideAll(ctx); err != nil || len(open) > 0 {
+		return open, err
+	}
+	// A row that an edit moves from a part not yet read to one already read is in neither. A second reading has it.
+	for _, name := range v.movable {
+		delete(v.capped, name)
+	}
+	return v.divideAll(ctx)
+}
+
+func (v *survey) divideAll(ctx context.Context) ([]family.Record, error) {
 	// A row of a late part can discredit a set that an earlier part relied on, so the last pass must see nothing new.
 	for {
 		seen := len(v.rows)
@@ -173,6 +185,9 @@ func (v *survey) read(ctx context.Context, filter string, parts []family.Record)
 		}
 		for i, part := range batch {
 			v.capped[partName(part)] = capped[i]
+			if !capped[i] && v.canMoveInto(part) {
+				v.movable = append(v.movable, partName(part))
+			}
 			for _, row := range rows[i] {
 				v.keep(row)
 				if filter != "" && !v.family.Attribute(filter).Same(row[filter], part[filter]) {
@@ -183,6 +198,12 @@ func (v *survey) read(ctx context.Context, filter string, parts []family.Record)
 		}
 	}
 	return nil
+}
+
+func (v *survey) canMoveInto(part family.Record) bool {
+	return slices.ContainsFunc(v.splits, func(split Split) bool {
+		return part.Has(split.Filter) && !v.filters.Has(split.Filter) && !v.family.Attribute(split.Filter).Replaces
+	})
 }
 
 // keep holds on to the rows of capped parts too: an object that is edited meanwhile can slip between the narrower ones.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
@@ -104,7 +105,7 @@ func TestRulesAreProvedByScopeTypeAndEnabled(t *testing.T) {
 	insertRules(server, 300, emulator.Object{"scope_value": "b", "enabled": false})
 	insertRules(server, 300, emulator.Object{"scope_value": "c", "scope_type": "gateway"})
 	rows, unproved, err := splittingStore(t, server, false).ListBestEffort(t.Context(), families.NetworkCredentialRule)
-	if err != nil || len(rows) != 900 || unproved != nil || len(server.Requests()) != 6 {
+	if err != nil || len(rows) != 900 || unproved != nil || len(server.Requests()) != 10 {
 		t.Errorf("%d rows in %d requests, %q, %v", len(rows), len(server.Requests()), unproved, err)
 	}
 
@@ -133,5 +134,33 @@ func TestABestEffortFollowsEveryLead(t *testing.T) {
 	}
 	if _, err := store.List(t.Context(), families.NetworkCredentialRule, nil); !errors.As(err, new(*remote.CapError)) {
 		t.Errorf("guesses were taken as proof: %v", err)
+	}
+}
+
+func TestARuleThatIsSwitchedBetweenPartsIsListed(t *testing.T) {
+	t.Parallel()
+	server, _ := fleetServer(t, 0)
+	insertRules(server, 350, emulator.Object{"scope_value": "a"})
+	insertRules(server, 349, emulator.Object{"scope_value": "b", "enabled": false})
+	id := server.Insert(emulator.Rules, emulator.Object{"name": "zz", "provider": "awx", "scope_type": "agent", "scope_value": "z", "enabled": false})
+	// The parts are asked for at once, so the disabled ones wait until the enabled ones have been answered.
+	var first, second sync.Once
+	answered := make(chan struct{})
+	server.Intercept(func(r *http.Request) (effect emulator.Effect) {
+		switch r.URL.Query().Get("enabled") {
+		case "true":
+			first.Do(func() { effect = emulator.After(func() { close(answered) }) })
+		case "false":
+			second.Do(func() {
+				effect = emulator.Before(func() {
+					<-answered
+					server.Edit(emulator.Rules, id, emulator.Object{"enabled": true})
+				})
+			})
+		}
+		return effect
+	})
+	if rows, err := splittingStore(t, server, false).List(t.Context(), families.NetworkCredentialRule, nil); err != nil || len(rows) != 700 {
+		t.Errorf("%d rules of 700: %v", len(rows), err)
 	}
 }

@@ -4,7 +4,6 @@ package serve
 import (
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -24,13 +23,7 @@ func debugging(arguments []string) bool { return len(arguments) == 1 && argument
 // Plugin serves until Terraform is done.
 func Plugin(version string, arguments []string) error {
 	outliveSIGTERM()
-	if os.Getenv("GOGC") == "" {
-		// The framework makes much garbage and keeps little, so the default collects hundreds of times in a plan.
-		debug.SetGCPercent(800)
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(160 << 20) // a soft limit: near it, the collector goes back to working hard
-	}
+	tuneCollector()
 	plugin := provider.Server(&provider.Provider{Version: version})
 	var options []tf6server.ServeOpt
 	if debugging(arguments) {

@@ -4,6 +4,7 @@ package srql
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,4 +32,8 @@ func Limit(query string) (int64, error) {
 		limit = number
 	}
 	return limit, nil
+}
+
+func hasStats(query string) bool {
+	return slices.ContainsFunc(term.FindAllString(query, -1), func(text string) bool { return strings.HasPrefix(strings.ToLower(text), "stats:") })
 }

@@ -16,10 +16,13 @@ import (
 // maxPages keeps one query within a minute's share of the rate limit.
 const maxPages = 100
 
+// Most servers answer grouped stats with fallbackGroups rows and no cursor when asked for more than mostGroups.
+const mostGroups, fallbackGroups = 100, 20
+
 // Run returns all of a query's rows, or as many as its `limit:` asks for. More than maxRows is an error.
 //
 // A cursor is only an offset, which can lose a row. So the first request asks for everything, and another follows only
-// when the server caps its pages.
+// when the server caps its pages. A result in pages is read twice, and must be the same.
 func Run(ctx context.Context, c *client.Client, query string, maxRows int64) ([]json.RawMessage, error) {
 	limit, err := Limit(query)
 	if err != nil {
@@ -29,12 +32,43 @@ func Run(ctx context.Context, c *client.Client, query string, maxRows int64) ([]
 	if limit != 0 {
 		wanted = min(wanted, limit)
 	}
-	var pages [][]json.RawMessage
+	size := wanted
+	pages, err := walk(ctx, c, query, wanted, size)
+	if err == nil && hasStats(query) && size > mostGroups && len(pages[len(pages)-1]) == fallbackGroups {
+		size = mostGroups
+		pages, err = walk(ctx, c, query, wanted, size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	const advice = "That happens when the data changes between pages: try again, or narrow the query until it fits one page"
+	rows, identity := slices.Concat(pages...), identityIn(pages)
+	switch {
+	case repeatsRow(pages, identity):
+		return nil, errors.New("the server gave the result in pages, and a row came twice, so another may be missing. " + advice)
+	case int64(len(rows)) > maxRows:
+		return nil, fmt.Errorf("the query has more than %d rows, and a list that is cut short would destroy objects under for_each. "+
+			"Raise max_rows or narrow the query; to take only the first rows, put limit:%[1]d in it", maxRows)
+	case len(pages) == 1:
+		return rows, nil
+	}
+	// A row that leaves an earlier page pulls another past the cursor, and nothing repeats to show it.
+	if pages, err = walk(ctx, c, query, wanted, size); err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(rows, slices.Concat(pages...), func(x, y json.RawMessage) bool { return identity(x) == identity(y) }) {
+		return nil, errors.New("the server gave the result in pages, and it changed while they were read, so a row may be missing. " + advice)
+	}
+	return rows, nil
+}
+
+// walk reads up to wanted rows, in pages of at most size.
+func walk(ctx context.Context, c *client.Client, query string, wanted, size int64) (pages [][]json.RawMessage, _ error) {
 	for missing, cursor := wanted, ""; missing > 0 && (cursor != "" || pages == nil); {
 		if len(pages) == maxPages {
 			return nil, fmt.Errorf("the server caps its pages, and the result did not end within %d of them; narrow the query", maxPages)
 		}
-		request := api.QueryRequest{Query: query, Limit: new(missing)}
+		request := api.QueryRequest{Query: query, Limit: new(min(missing, size))}
 		if cursor != "" {
 			request.Cursor = new(cursor)
 		}
@@ -47,17 +81,12 @@ func Run(ctx context.Context, c *client.Client, query string, maxRows int64) ([]
 		}
 		rows := page.Results[:min(missing, int64(len(page.Results)))]
 		pages, missing = append(pages, rows), missing-int64(len(rows))
+		if missing > 0 && cursor == "" && int64(len(rows)) == size {
+			return nil, fmt.Errorf("this server gives at most %d groups, and the result has that many, so it may be incomplete. "+
+				"Narrow the query; to take only the first groups, put limit:%[1]d in it", size)
+		}
 	}
-	if repeatsRow(pages) {
-		return nil, errors.New("the server gave the result in pages, and a row came twice, so another may be missing. " +
-			"That happens when the data changes between pages: try again, or narrow the query until it fits one page")
-	}
-	rows := slices.Concat(pages...)
-	if int64(len(rows)) > maxRows {
-		return nil, fmt.Errorf("the query has more than %d rows, and a list that is cut short would destroy objects under for_each. "+
-			"Raise max_rows or narrow the query; to take only the first rows, put limit:%[1]d in it", maxRows)
-	}
-	return rows, nil
+	return pages, nil
 }
 
 func fetch(ctx context.Context, c *client.Client, request api.QueryRequest) (api.QueryPage, error) {
@@ -70,19 +99,18 @@ func fetch(ctx context.Context, c *client.Client, request api.QueryRequest) (api
 	})
 }
 
-// repeatsRow reports a row that is on two pages. A row moves between pages because it changed, so rows are compared by
-// their key where they have one.
-func repeatsRow(pages [][]json.RawMessage) bool {
-	if len(pages) < 2 {
-		return false
-	}
-	identity := func(row json.RawMessage) string { return string(row) }
+// identityIn tells rows apart by their key where they have one, since a row moves between pages because it changed.
+func identityIn(pages [][]json.RawMessage) func(json.RawMessage) string {
 	for _, key := range []string{"id", "uid"} {
-		if !slices.ContainsFunc(pages, func(page []json.RawMessage) bool { return !identifies(key, page) }) {
-			identity = func(row json.RawMessage) string { return member(row, key) }
-			break
+		if len(pages) > 1 && !slices.ContainsFunc(pages, func(page []json.RawMessage) bool { return !identifies(key, page) }) {
+			return func(row json.RawMessage) string { return member(row, key) }
 		}
 	}
+	return func(row json.RawMessage) string { return string(row) }
+}
+
+// repeatsRow reports a row that is on two pages.
+func repeatsRow(pages [][]json.RawMessage, identity func(json.RawMessage) string) bool {
 	pageOf := map[string]int{}
 	for number, page := range pages {
 		for _, row := range page {

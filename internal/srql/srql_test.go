@@ -28,7 +28,7 @@ func TestLimit(t *testing.T) {
 }
 
 func device(number int, available bool) emulator.Object {
-	return emulator.Object{"uid": fmt.Sprintf("d%03d", number), "is_available": available}
+	return emulator.Object{"uid": fmt.Sprintf("d%03d", number), "is_available": available, "rack": number % 60, "row": number % 3}
 }
 
 func TestRun(t *testing.T) {
@@ -47,6 +47,7 @@ func TestRun(t *testing.T) {
 		terms          string
 		maxRows        int64
 		pageCap        int
+		wholeGroups    bool
 		fault          func(*emulator.Server) emulator.Fault
 		rows, requests int
 		failure        string
@@ -57,12 +58,19 @@ func TestRun(t *testing.T) {
 		"none":                       {terms: "uid:none", maxRows: 1, requests: 1},
 		"a limit":                    {terms: "limit:5", maxRows: 5, rows: 5, requests: 1},
 		"a limit above max_rows":     {terms: "limit:6", maxRows: 5, requests: 1, failure: "more than 5 rows"},
-		"a limit over pages":         {terms: "limit:70", maxRows: 1000, pageCap: 50, rows: 70, requests: 2},
-		"an empty last page":         {maxRows: 1000, pageCap: 60, rows: 120, requests: 3},
+		"a limit over pages":         {terms: "limit:70", maxRows: 1000, pageCap: 50, rows: 70, requests: 4},
+		"an empty last page":         {maxRows: 1000, pageCap: 60, rows: 120, requests: 6},
 		"too many, over pages":       {maxRows: 100, pageCap: 50, requests: 3, failure: "more than 100 rows"},
 		"too many pages":             {maxRows: 1000, pageCap: 1, requests: 100, failure: "did not end"},
 		"a device goes down":         {maxRows: 1000, pageCap: 50, fault: between(device(3, false)), requests: 3, failure: "came twice"},
 		"a device comes up":          {maxRows: 1000, pageCap: 50, fault: between(device(0, true)), requests: 3, failure: "came twice"},
+		"a device drops out":         {terms: "is_available:true", maxRows: 1000, pageCap: 50, fault: between(device(3, false)), requests: 6, failure: "changed while"},
+		"a few groups":               {terms: `stats:"count() as total by is_available"`, maxRows: 1000, rows: 2, requests: 1},
+		"twenty groups":              {terms: `stats:"count() as total by rack" is_available:true row:0`, maxRows: 1000, rows: 20, requests: 2},
+		"sixty groups":               {terms: `STATS:"count() as total by rack"`, maxRows: 1000, rows: 60, requests: 2},
+		"groups past a page":         {terms: `stats:"count() as total by uid"`, maxRows: 1000, requests: 2, failure: "at most 100 groups"},
+		"the first hundred groups":   {terms: `stats:"count() as total by uid" limit:100`, maxRows: 1000, rows: 100, requests: 1},
+		"groups on a new server":     {terms: `stats:"count() as total by uid"`, maxRows: 1000, wholeGroups: true, rows: 120, requests: 1},
 		"a query that is refused":    {terms: "nonsense", maxRows: 1, requests: 1, failure: "cannot parse nonsense"},
 		"equal rows in one page":     {maxRows: 2, fault: answer(`{"results":[1,1],"pagination":{}}`), rows: 2, requests: 1},
 		"a proxy's JSON":             {maxRows: 1, fault: answer(`{}`), requests: 1, failure: "lacks the fields"},
@@ -78,7 +86,7 @@ func TestRun(t *testing.T) {
 			for number := range 120 {
 				server.PutDevice(device(number, number > 0))
 			}
-			server.Configure(func(b *emulator.Behavior) { b.QueryPageCap = test.pageCap })
+			server.Configure(func(b *emulator.Behavior) { b.QueryPageCap, b.WholeGroups = test.pageCap, test.wholeGroups })
 			if test.fault != nil {
 				server.Inject(test.fault(server))
 			}
@@ -120,6 +128,17 @@ func TestValue(t *testing.T) {
 		}
 		if got, err := srql.Value(t.Context(), rows); err != nil || got.String() != want {
 			t.Errorf("%s: got %v, %v, want %s", text, got, err, want)
+		}
+	}
+}
+
+func TestARowIsNestedAtMostAHundredDeep(t *testing.T) {
+	t.Parallel()
+	for depth, refused := range map[int]bool{100: false, 101: true, 1000: true} {
+		row := `{"text":"\"[[{{","a":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) + `,"b":[]}`
+		_, err := srql.Value(t.Context(), []json.RawMessage{json.RawMessage(row)})
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "row 1 is nested more than 100 deep") {
+			t.Errorf("at a depth of %d: %v", depth, err)
 		}
 	}
 }

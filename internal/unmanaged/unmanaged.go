@@ -4,12 +4,7 @@ package unmanaged
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/types"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -24,7 +19,13 @@ type Options struct {
 
 // Find compares the server with the instances of every state.
 func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, options Options) (Report, error) {
-	managed := managedIDs(state)
+	claims, managed := inventory.Claims{}, map[*family.Family]int{}
+	for _, instance := range state {
+		if f := inventory.FamilyOf(instance.Type); f != nil && !instance.Data {
+			claims.AddState(instance, nil)
+			managed[f]++
+		}
+	}
 	if len(managed) == 0 {
 		return Report{}, errors.New("no given state holds a ServiceRadar resource, so it is another root's or workspace's. To adopt a server for the first time, use `export`")
 	}
@@ -41,15 +42,14 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 			report.Unproved = append(report.Unproved, Gap{f.GroupName(), sentence})
 		}
 		if f.Key == family.ID {
-			expected += len(managed[f])
+			expected += managed[f]
 		}
 		for _, row := range kind.Rows {
-			id := f.ImportID(row)
-			switch held := managed[f][strings.ToLower(id)]; {
+			switch _, held := claims.Find(f, row); {
 			case held && f.Key == family.ID:
 				met++
 			case !held:
-				report.Unmanaged = append(report.Unmanaged, Object{Kind: f.GroupName(), Type: f.TypeName(), ID: id, Name: f.Title(row)})
+				report.Unmanaged = append(report.Unmanaged, Object{Kind: f.GroupName(), Type: f.TypeName(), ID: f.ImportID(row), Name: f.Title(row)})
 			}
 		}
 		return nil
@@ -58,24 +58,4 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 		report.Warning = "None of the state's objects was found on this server. Check that the state and SERVICERADAR_ENDPOINT are of the same environment."
 	}
 	return report, err
-}
-
-// managedIDs returns the import IDs of the resources in state, in lower case. A data source manages nothing.
-func managedIDs(state []tfstate.Instance) map[*family.Family]map[string]bool {
-	managed := map[*family.Family]map[string]bool{}
-	for _, instance := range state {
-		i := slices.IndexFunc(families.All, func(f *family.Family) bool { return f.TypeName() == instance.Type })
-		if instance.Data || i < 0 {
-			continue
-		}
-		f, key := families.All[i], instance.Key
-		if f.Key == family.ID {
-			key = instance.ID
-		}
-		if managed[f] == nil {
-			managed[f] = map[string]bool{}
-		}
-		managed[f][strings.ToLower(f.ImportID(family.Record{f.Key: types.StringValue(key)}))] = true
-	}
-	return managed
 }

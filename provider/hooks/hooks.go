@@ -26,8 +26,6 @@ type Hook struct {
 	Placeholders func(object family.Record) family.Record
 	// Tidy takes out of an exported object what a configuration need not say.
 	Tidy func(object family.Record) family.Record
-	// Credentials tells export what to look for inside a JSON attribute.
-	Credentials *Credentials
 	// Matcher is the argument whose default matches nothing.
 	Matcher *family.Attribute
 }
@@ -46,8 +44,8 @@ var byFamily = map[*family.Family]Hook{
 	families.EventRule:               {Overlays: stateless(eventRuleHook{}), Matcher: families.EventRuleFields.Match.Attribute()},
 	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
-	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage, Credentials: paramsCredentials},
 	families.User:                    {Overlays: stateless(userHook{}, unclearable{}, builtInProfile{}), Tidy: withoutSSOFields},
+	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage},
 	families.RoleProfile:             {Overlays: stateless(roleProfileHook{})},
 }
 

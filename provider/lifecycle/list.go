@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -60,7 +61,30 @@ func (r *Resource) List(ctx context.Context, req list.ListRequest, stream *list.
 		stream.Results = list.ListResultsStreamDiagnostics(*c.Diags)
 		return
 	}
-	rows = slices.DeleteFunc(rows, c.Unlisted)
+	var withheld []string
+	rows = slices.DeleteFunc(slices.DeleteFunc(rows, c.Family.OwnedElsewhere.Owns), func(row family.Record) bool {
+		unlisted := c.Unlisted(c.Family, row)
+		if unlisted {
+			withheld = append(withheld, fmt.Sprintf("\n  %q (%s)", c.Family.Title(row), c.Family.ImportID(row)))
+		}
+		return unlisted
+	})
+	var warnings diag.Diagnostics
+	if len(withheld) > 0 {
+		warnings.AddWarning("The list of "+c.Family.TypeName()+" leaves out objects that hold a password",
+			"A generated configuration would have it as plain text. Adopt these with `terraform-provider-serviceradar export`, "+
+				"which writes a sensitive variable in its place:\n"+strings.Join(withheld, ""))
+	}
+	// Terraform stops reading at the limit, and says nothing.
+	if req.Limit > 0 && int64(len(rows)) > req.Limit {
+		warnings.AddWarning("The list of "+c.Family.TypeName()+" is cut short", fmt.Sprintf(
+			"%d objects match, and Terraform takes only the first %d. Set limit = %[1]d or more in the list block.", len(rows), req.Limit))
+	}
+	// A result that is only a warning ends the list, so the first object carries them if there is one.
+	if len(rows) == 0 && len(warnings) > 0 {
+		stream.Results = list.ListResultsStreamDiagnostics(warnings)
+		return
+	}
 	stream.Results = func(yield func(list.ListResult) bool) {
 		for i, row := range rows {
 			result := req.NewListResult(ctx)
@@ -69,10 +93,8 @@ func (r *Resource) List(ctx context.Context, req list.ListRequest, stream *list.
 			if req.IncludeResource {
 				result.Resource.Raw = records.Write(ctx, r.object(), c.refreshed(ctx, row), &result.Diagnostics)
 			}
-			// Terraform stops reading at the limit, and says nothing.
-			if i == 0 && req.Limit > 0 && int64(len(rows)) > req.Limit {
-				result.Diagnostics.AddWarning("The list of "+c.Family.TypeName()+" is cut short", fmt.Sprintf(
-					"%d objects match, and Terraform takes only the first %d. Set limit = %[1]d or more in the list block.", len(rows), req.Limit))
+			if i == 0 {
+				result.Diagnostics.Append(warnings...)
 			}
 			if !yield(result) {
 				return

@@ -28,8 +28,8 @@ type Parts struct {
 	Fetch func(ctx context.Context, store *remote.Store, values ...family.Record) Normalizer
 	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
 	Markers map[string]string
-	// Unlisted recognises the objects that `terraform query` leaves out.
-	Unlisted func(family.Record) bool
+	// Unlisted recognises the objects that `terraform query` leaves out because their configuration would hold a password.
+	Unlisted func(*family.Family, family.Record) bool
 
 	firstPlans sync.Map // a state entry's firstPlanKey to its firstPlan
 }

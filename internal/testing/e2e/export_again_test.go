@@ -22,7 +22,8 @@ func TestExportInTheSecondWeek(t *testing.T) {
 	older := add("edge-9")
 	server.Insert(emulator.Checks, plainCheck("disk", "Disk"))
 	server.Edit(emulator.AuthorizationSettings, "", emulator.Object{"role_mappings": []emulator.Object{{"source": "groups", "value": "ops", "role": "viewer"}}})
-	w := exportAndAdopt(t, server, 5)
+	server.Insert(emulator.EdgeSites, emulator.Object{"name": "North depot"})
+	w := exportAndAdopt(t, server, 6)
 	before := w.Read("network_credential_rules.tf")
 
 	newer := add("edge-1")

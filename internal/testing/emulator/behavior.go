@@ -37,6 +37,8 @@ type Behavior struct {
 	RateWindow time.Duration
 	// QueryPageCap is the most rows in a page of a query. Zero is no cap.
 	QueryPageCap int
+	// WholeGroups lets grouped stats take any limit and a cursor, as only the newest servers do.
+	WholeGroups bool
 	// CheckRules writes the alert rule that an enabled check is meant to get, which the releases read so far fail to do.
 	CheckRules bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.

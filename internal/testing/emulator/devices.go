@@ -30,7 +30,8 @@ func (s *Server) SeedDevices(site string) {
 
 var queryTerm = regexp.MustCompile(`(?s)(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s"'])+`)
 
-// runQuery knows a small part of SRQL: in:devices, limit:N, and FIELD:VALUE for equality, where FIELD may be dotted.
+// runQuery knows a small part of SRQL: in:devices, limit:N, stats:"count() as total by FIELD", and FIELD:VALUE for
+// equality, where FIELD may be dotted.
 func (c *call) runQuery() *reply {
 	body, _ := decodeObject(c.body)
 	query := body.Text("query")
@@ -43,6 +44,7 @@ func (c *call) runQuery() *reply {
 		return explained(http.StatusForbidden, "forbidden", "You may not query devices")
 	}
 	devices, limit := slices.SortedFunc(maps.Values(c.server.db.devices), availableFirst), defaultQueryLimit
+	var groupBy string
 	for _, term := range queryTerm.FindAllString(query, -1)[1:] {
 		field, value, isPair := strings.Cut(term, ":")
 		value = strings.Trim(value, `"'`)
@@ -51,6 +53,8 @@ func (c *call) runQuery() *reply {
 			return coded(http.StatusBadRequest, "invalid request: cannot parse "+term)
 		case strings.EqualFold(field, "limit"):
 			limit = number
+		case strings.EqualFold(field, "stats"):
+			_, groupBy, _ = strings.Cut(value, " by ")
 		default:
 			devices = slices.DeleteFunc(devices, func(device Object) bool { return !deviceHas(device, field, value) })
 		}
@@ -58,7 +62,29 @@ func (c *call) runQuery() *reply {
 	if asked, _ := strconv.Atoi(fmt.Sprint(body["limit"])); asked > 0 {
 		limit = asked
 	}
+	if groupBy != "" {
+		devices = countBy(devices, groupBy)
+		if !c.behavior.WholeGroups {
+			if limit > 100 {
+				limit = 20
+			}
+			return jsonReply(http.StatusOK, Object{
+				"results": devices[:min(limit, len(devices))], "pagination": Object{"limit": limit, "next_cursor": nil, "prev_cursor": nil}, "viz": nil, "error": nil,
+			})
+		}
+	}
 	return queryPage(devices, body.Text("cursor"), min(limit, cmp.Or(c.behavior.QueryPageCap, limit)))
+}
+
+func countBy(devices []Object, field string) []Object {
+	totals, groups := map[string]int{}, []Object{}
+	for _, device := range devices {
+		totals[fmt.Sprint(device[field])]++
+	}
+	for _, value := range slices.Sorted(maps.Keys(totals)) {
+		groups = append(groups, Object{field: value, "total": totals[value]})
+	}
+	return groups
 }
 
 func queryPage(rows []Object, cursor string, limit int) *reply {

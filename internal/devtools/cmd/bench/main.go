@@ -1,4 +1,4 @@
-// Command bench times no-change plans with a real CLI, and exports, against the emulator. A plan is timed with no
+// Command bench times no-change plans with a real CLI, exports and queries, against the emulator. A plan is timed with no
 // refresh, which is the floor, with shared reads and, if asked, with single reads. `make bench` runs it.
 package main
 
@@ -17,6 +17,7 @@ func main() {
 	}
 	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks", "what to plan, separated by commas: "+workloadNames)
 	exports := flag.String("exports", "fleet/10,fleet/3,fleet", "what to export, named in the same way")
+	queryRows := flag.Int("query", 1000, "rows of a query, which is compared with one of ten times as many; 0 for none")
 	latency := flag.Duration("latency", 100*time.Millisecond, "added to every request")
 	runs := flag.Int("runs", 3, "runs of each command, of which the median is shown")
 	single := flag.Bool("single", false, "also plan with single reads, which takes several times as long")
@@ -25,13 +26,13 @@ func main() {
 	if *single {
 		modes = append(modes, singleReads)
 	}
-	if err := run(method{*latency, max(*runs, 1)}, *sizes, *exports, modes); err != nil {
+	if err := run(method{*latency, max(*runs, 1)}, *sizes, *exports, *queryRows, modes); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(m method, sizes, exports string, modes []mode) error {
+func run(m method, sizes, exports string, queryRows int, modes []mode) error {
 	planned, err := workloadsOf(sizes)
 	if err != nil {
 		return err
@@ -69,9 +70,24 @@ func run(m method, sizes, exports string, modes []mode) error {
 			return err
 		}
 	}
+	var cpu []float64
+	for size := queryRows; size > 0 && len(cpu) < 2; size *= 10 {
+		fmt.Fprintln(os.Stderr, "querying", size)
+		if err := m.onNewBench(func(b bench) error {
+			result, err := b.measureQuery(size)
+			cpu = append(cpu, result.cpu.Seconds())
+			add(workload{name: "devices"}, size, "query", fmt.Sprintf("%.2f", result.cpu.Seconds()/cpu[0]), result)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {
 		return err
 	}
-	return table.Flush()
+	if err := table.Flush(); err != nil || len(cpu) == 0 || cpu[1] <= mostQueryGrowth*cpu[0] {
+		return err
+	}
+	return fmt.Errorf("a query of ten times the rows took more than %d times the CPU", mostQueryGrowth)
 }

@@ -45,15 +45,22 @@ func (b bench) comparePlans(fleet clitest.Fleet, modes []mode) ([]measurement, e
 	return medians, nil
 }
 
-func (b bench) writeRoot(fleet clitest.Fleet) error {
+func (b bench) writeFiles(config, state string) error {
 	for name, content := range map[string]string{
-		"main.tf":           clitest.RequiredProviders + fleet.Config(),
-		"terraform.tfstate": fleet.State(),
+		"main.tf":           config,
+		"terraform.tfstate": state,
 		"cli.tfrc":          fmt.Sprintf("provider_installation {\n  dev_overrides { %q = %q }\n}\n", provider.Address, b.folder),
 	} {
 		if err := os.WriteFile(filepath.Join(b.folder, name), []byte(content), 0o600); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (b bench) writeRoot(fleet clitest.Fleet) error {
+	if err := b.writeFiles(clitest.RequiredProviders+fleet.Config(), fleet.State()); err != nil {
+		return err
 	}
 	// Applying thousands of creates takes Terraform many minutes. A refresh fills the same state in.
 	_, err := b.run(clitest.CLI(), nil, "apply", "-refresh-only", "-auto-approve")
