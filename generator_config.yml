@@ -226,6 +226,11 @@ families:
       nodes.http_request.body: {verbatim: true}
       nodes.http_journey.steps.body: {verbatim: true}
       nodes.extract_field.pattern: {verbatim: true}
+      nodes.extract_field.expression: {verbatim: true}
+      nodes.extract_field.default: {verbatim: true}
+      nodes.threshold_assert.warn.value: {verbatim: true}
+      nodes.threshold_assert.crit.value: {verbatim: true}
+      nodes.decision_table.rules.match: {verbatim: true}
       edges.id: {optional: true}
       edges.source_handle: {server_filled: true}
       edges.target_handle: {server_filled: true}

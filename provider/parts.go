@@ -13,6 +13,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/text"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/unheld"
 )
 
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
@@ -80,7 +81,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	if hook.Overlays != nil {
 		p.Overlays = append(p.Overlays, hook.Overlays()...)
 	}
-	p.Overlays = append(p.Overlays, writer, advice.Remedies{})
+	p.Overlays = append(p.Overlays, unheld.Guard{}, writer, advice.Remedies{})
 	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)
 	return p
 }

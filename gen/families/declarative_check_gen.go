@@ -100,7 +100,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "credential_rule_id", Field: "credential_rule_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}, References: "network_credential_rule"},
 		{Name: "credential_secret_id", Field: "credential_secret_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}, References: "network_credential_secret"},
 		{Name: "slot", Field: "slot", Type: types.StringType, Mode: "required", Example: types.StringValue("api"), Limits: family.Limits{NotBlank: true}},
-	}}},
+	}, ServersOwn: []string{"binding_kind", "id", "inserted_at", "updated_at"}}},
 	{Name: "credential_slots", Field: "credential_slots", Type: types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"description": types.StringType, "kind": types.StringType, "label": types.StringType, "provider": types.StringType, "purpose": types.StringType, "required": types.BoolType, "role": types.StringType, "slot": types.StringType}}}, Mode: "defaulted", Default: types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"description": types.StringType, "kind": types.StringType, "label": types.StringType, "provider": types.StringType, "purpose": types.StringType, "required": types.BoolType, "role": types.StringType, "slot": types.StringType}}, []attr.Value{}), Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"description": types.StringType, "kind": types.StringType, "label": types.StringType, "provider": types.StringType, "purpose": types.StringType, "required": types.BoolType, "role": types.StringType, "slot": types.StringType}}, Mode: "required", Fields: []family.Attribute{
 		{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared"},
 		{Name: "kind", Field: "kind", Type: types.StringType, Mode: "cleared"},
@@ -157,7 +157,7 @@ var declarativeCheckAttributes = []family.Attribute{
 				{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared"},
 				{Name: "id", Field: "id", Type: types.StringType, Mode: "cleared"},
 				{Name: "label", Field: "label", Type: types.StringType, Mode: "cleared"},
-				{Name: "match", Field: "match", Type: types.MapType{ElemType: types.StringType}, Mode: "required", Limits: family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}}},
+				{Name: "match", Field: "match", Type: types.MapType{ElemType: types.StringType}, Mode: "required", Limits: family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}}},
 				{Name: "status", Field: "status", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"healthy", "degraded", "down", "unknown"}}},
 				{Name: "summary", Field: "summary", Type: types.StringType, Mode: "cleared"},
 				{Name: "verdict", Field: "verdict", Type: types.StringType, Mode: "required", Example: types.StringValue("healthy"), Limits: family.Limits{NotBlank: true}},
@@ -177,8 +177,8 @@ var declarativeCheckAttributes = []family.Attribute{
 		}, Variant: true, Content: "config"},
 		{Name: "extract_field", Field: "extract_field", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"cast": types.StringType, "default": types.StringType, "expression": types.StringType, "field": types.StringType, "group": types.StringType, "header": types.StringType, "output_key": types.StringType, "path": types.StringType, "pattern": types.StringType, "source_type": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "cast", Field: "cast", Type: types.StringType, Mode: "cleared"},
-			{Name: "default", Field: "default", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}}},
-			{Name: "expression", Field: "expression", Type: types.StringType, Mode: "cleared"},
+			{Name: "default", Field: "default", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}},
+			{Name: "expression", Field: "expression", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Verbatim: true}},
 			{Name: "field", Field: "field", Type: types.StringType, Mode: "cleared"},
 			{Name: "group", Field: "group", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}},
 			{Name: "header", Field: "header", Type: types.StringType, Mode: "cleared"},
@@ -237,7 +237,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "threshold_assert", Field: "threshold_assert", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"crit": types.ObjectType{AttrTypes: map[string]attr.Type{"op": types.StringType, "value": types.StringType}}, "crit_verdict": types.StringType, "fail_closed_field": types.StringType, "field": types.StringType, "pass_verdict": types.StringType, "unknown_verdict": types.StringType, "warn": types.ObjectType{AttrTypes: map[string]attr.Type{"op": types.StringType, "value": types.StringType}}, "warn_verdict": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "crit", Field: "crit", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"op": types.StringType, "value": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 				{Name: "op", Field: "op", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"==", "!=", ">", ">=", "<", "<=", "in", "contains", "matches"}}},
-				{Name: "value", Field: "value", Type: types.StringType, Mode: "required", Example: types.StringValue("7"), Limits: family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}},
+				{Name: "value", Field: "value", Type: types.StringType, Mode: "required", Example: types.StringValue("7"), Limits: family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}},
 			}},
 			{Name: "crit_verdict", Field: "crit_verdict", Type: types.StringType, Mode: "cleared"},
 			{Name: "fail_closed_field", Field: "fail_closed_field", Type: types.StringType, Mode: "cleared"},
@@ -246,7 +246,7 @@ var declarativeCheckAttributes = []family.Attribute{
 			{Name: "unknown_verdict", Field: "unknown_verdict", Type: types.StringType, Mode: "cleared"},
 			{Name: "warn", Field: "warn", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"op": types.StringType, "value": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 				{Name: "op", Field: "op", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"==", "!=", ">", ">=", "<", "<=", "in", "contains", "matches"}}},
-				{Name: "value", Field: "value", Type: types.StringType, Mode: "required", Example: types.StringValue("7"), Limits: family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}},
+				{Name: "value", Field: "value", Type: types.StringType, Mode: "required", Example: types.StringValue("7"), Limits: family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}}},
 			}},
 			{Name: "warn_verdict", Field: "warn_verdict", Type: types.StringType, Mode: "cleared"},
 		}, Variant: true, Content: "config"},

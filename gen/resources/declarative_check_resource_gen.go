@@ -447,10 +447,10 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 											"match": schema.MapAttribute{
 												ElementType:         types.StringType,
 												Required:            true,
-												Description:         "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-												MarkdownDescription: "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+												Description:         "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+												MarkdownDescription: "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
 												Validators: []validator.Map{
-													family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
+													family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 												},
 											},
 											"status": schema.StringAttribute{
@@ -564,16 +564,19 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"default": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+									MarkdownDescription: "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
 									Validators: []validator.String{
-										family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}},
+										family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 									},
 								},
 								"expression": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The selector. This is the one name for it that server and agent read alike.",
-									MarkdownDescription: "The selector. This is the one name for it that server and agent read alike.",
+									Description:         "The selector. This is the one name for it that server and agent read alike. Sent as written, white space included.",
+									MarkdownDescription: "The selector. This is the one name for it that server and agent read alike. Sent as written, white space included.",
+									Validators: []validator.String{
+										family.Limits{Verbatim: true},
+									},
 								},
 								"field": schema.StringAttribute{
 									Optional:            true,
@@ -953,10 +956,10 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 										},
 										"value": schema.StringAttribute{
 											Required:            true,
-											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
 											Validators: []validator.String{
-												family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
+												family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 											},
 										},
 									},
@@ -1002,10 +1005,10 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 										},
 										"value": schema.StringAttribute{
 											Required:            true,
-											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
 											Validators: []validator.String{
-												family.Limits{NotBlank: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
+												family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 											},
 										},
 									},

@@ -40,6 +40,8 @@ type Attribute struct {
 	Variant bool
 	// Content is the API's field that holds a variant's members. Without it they stand beside the Tag.
 	Content string
+	// ServersOwn are the fields of an object that only the server writes, and that are not mapped.
+	ServersOwn []string
 
 	// ServerDefault is what the server assumes, where generator_config.yml gives another Default; otherwise nil.
 	ServerDefault attr.Value

@@ -1,16 +1,23 @@
 package family_test
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
+
+var exact = textMember("exact", family.Cleared, family.Limits{Accepts: []string{"array", "boolean", "number", "string"}, Verbatim: true})
 
 func TestCodecIsExactBothWays(t *testing.T) {
 	untyped := textMember("any", family.Cleared, family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}})
@@ -25,6 +32,8 @@ func TestCodecIsExactBothWays(t *testing.T) {
 		{&schedule, `{"every":9007199254740993}`, `{"every_seconds":9007199254740993}`},
 		{&scalar, `"7.50"`, `7.50`}, {&scalar, `"false"`, `false`}, {&scalar, `"007"`, `"007"`}, {&scalar, `"null"`, `"null"`},
 		{&scalar, `"\"7\""`, `"7"`}, {&scalar, `"\"\""`, `""`}, {&scalar, `"\" a\""`, `" a"`}, {&scalar, `"[1]"`, `"[1]"`},
+		{&exact, `""`, `""`}, {&exact, `" 200 "`, `" 200 "`}, {&exact, `"1.10"`, `"1.10"`}, {&exact, `"1e3"`, `"1e3"`}, {&exact, `"1.1"`, `1.1`},
+		{&exact, `"\"1.1\""`, `"1.1"`}, {&exact, `"9007199254740993"`, `9007199254740993`},
 		{&untyped, `"[1]"`, `[1]`}, {&untyped, `"\"[1]\""`, `"[1]"`},
 	} {
 		value := valueOf(t, c.attribute, c.value)
@@ -47,7 +56,8 @@ func TestDecodeForgivesOnlyNestedMembers(t *testing.T) {
 	}{
 		{&schedule, `{}`, `{"every":300}`},
 		{&schedule, `{"every_seconds":null,"newer":1}`, `{"every":300}`},
-		{&schedule, `{"every_seconds":"5m","note":7}`, `{}`},
+		{&schedule, `{"every_seconds":"5m","note":true}`, `{}`},
+		{&schedule, `{"every_seconds":"5","note":7.50}`, `{"note":"7.50"}`},
 		{&nodes, `[{"id":"a","kind":"newer"},{"kind":"out"},7]`, `[{"id":"a"},{"out":{}},null]`},
 		{&tags, `["b","a","b"]`, `["a","b"]`},
 	} {
@@ -59,6 +69,17 @@ func TestDecodeForgivesOnlyNestedMembers(t *testing.T) {
 		if got, err := a.Decode(json.RawMessage(wire)); err == nil {
 			t.Errorf("%s takes %s as %v", a.Name, wire, got)
 		}
+	}
+}
+
+func TestWhatTheTreeCannotHoldIsNamed(t *testing.T) {
+	id := family.Attribute{Name: family.ID, Type: types.StringType, Mode: family.Computed}
+	f := &family.Family{Name: "probe", Attributes: []family.Attribute{id, nodes, named, exact}}
+	r, err := f.Decode([]byte(`{"newer":1,"exact":5.0,"named":{"a":{"to":[],"made":{},"handle":2}},"nodes":[
+		{"kind":"newer"},7,{"kind":"out","config":7},{"kind":"wait","until":1,"more":1,"none":null},{"kind":"http","config":{"tags":[{}],"retries":3}}]}`))
+	want := []string{`named["a"].to`, "nodes[0].kind", "nodes[1]", "nodes[2].out", "nodes[3].more", "nodes[4].http.retries", "nodes[4].http.tags"}
+	if err != nil || !slices.Equal(r.Unheld(), want) || r.Text("exact") != "5" {
+		t.Errorf("got %q, %s and %v, want %q", r.Unheld(), r["exact"], err, want)
 	}
 }
 
@@ -102,7 +123,7 @@ func TestAnswersAndBodies(t *testing.T) {
 	}
 }
 
-var spellings = []string{"", " ", "a", "A ", "\ufeffb\r\n", "a\r\r\nb", "7", " 7.0", `"7"`, `" a"`, "true", "null", "[1]", `"`, "<é>", "e\u0301", "\ufeff \ufeffa"}
+var spellings = []string{"", " ", "a", "A ", "\ufeffb\r\n", "a\r\r\nb", "7", " 7.0", "1.10", "0.1", "-0", "1e3", "[1]\n", `"7"`, `" a"`, "true", "null", "[1]", `"`, "<é>", "e\u0301", "\ufeff \ufeffa"}
 
 // randomValue makes a value that a plan could hold.
 func randomValue(random *rand.Rand, a *family.Attribute) attr.Value {
@@ -122,6 +143,12 @@ func randomValue(random *rand.Rand, a *family.Attribute) attr.Value {
 	case types.MapType:
 		return types.MapValueMust(kind.ElemType, map[string]attr.Value{spellings[random.IntN(len(spellings))]: randomValue(random, a.Element)})
 	}
+	if a.Type.Equal(types.Float64Type) {
+		// Terraform parses a number to 512 bits.
+		number, _, _ := big.ParseFloat(fmt.Sprintf("%d.%d", random.IntN(200)-100, random.IntN(1000)), 10, 512, big.ToNearestEven)
+		value, _ := a.Type.ValueFromTerraform(context.Background(), tftypes.NewValue(tftypes.Number, number))
+		return value
+	}
 	if a.Type.Equal(types.Int64Type) {
 		return types.Int64Value(random.Int64())
 	}
@@ -129,7 +156,8 @@ func randomValue(random *rand.Rand, a *family.Attribute) attr.Value {
 }
 
 func TestAnyValueSettlesAfterARoundTrip(t *testing.T) {
-	root := objectOf("root", family.Required, edges, named, schedule, nodes)
+	root := objectOf("root", family.Required, edges, named, schedule, nodes, exact,
+		collectionOf("weights", types.ListType{}, family.Attribute{Type: types.Float64Type, Mode: family.Required}))
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		value := randomValue(random, &root)

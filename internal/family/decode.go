@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -21,9 +23,26 @@ func absent(raw json.RawMessage) bool { return len(raw) == 0 || string(raw) == "
 // Decode reads the attribute's value from the API's JSON. A value of the wrong type is an error, but a nested member
 // of the wrong type reads as null, so that one odd object cannot make a whole list unreadable.
 func (a *Attribute) Decode(raw json.RawMessage) (attr.Value, error) {
+	return new(decoder).value(a, raw, false)
+}
+
+// decoder reads values, and notes the paths of what the tree has no place for.
+type decoder struct{ unheld []string }
+
+// under puts a step before the paths that were noted after the first few. Most values have none, and so cost nothing.
+func (d *decoder) under(first int, step func() string) {
+	for i := first; i < len(d.unheld); i++ {
+		d.unheld[i] = step() + d.unheld[i]
+	}
+}
+
+func (d *decoder) value(a *Attribute, raw json.RawMessage, nested bool) (attr.Value, error) {
 	raw = bytes.TrimSpace(raw)
 	if absent(raw) {
 		return a.Null(), nil
+	}
+	if nested {
+		raw = a.converted(raw)
 	}
 	switch a.Type.(type) {
 	case basetypes.StringType:
@@ -45,11 +64,26 @@ func (a *Attribute) Decode(raw json.RawMessage) (attr.Value, error) {
 		if err := json.Unmarshal(raw, &members); err != nil {
 			return nil, expected("an object", err)
 		}
-		return a.decodeMembers(members), nil
+		return d.object(a, members), nil
 	case types.MapType:
-		return a.decodeMap(raw)
+		return d.entries(a, raw, nested)
 	}
-	return a.decodeSequence(raw)
+	return d.sequence(a, raw, nested)
+}
+
+// converted reads a number as text, or the reverse, inside a document that the server stores as it was sent. A member
+// with a default is left as it is, since the server acts on another value in place of one of the wrong type.
+func (a *Attribute) converted(raw json.RawMessage) json.RawMessage {
+	switch isText := a.Type.Equal(types.StringType); {
+	case a.Mode == Defaulted || a.IsOpen() || a.IsJSON():
+	case isText && jsonType(string(raw[:1])) == JSONNumber:
+		return encoded(string(raw))
+	case !isText && raw[0] == '"':
+		if text, _ := decodeText(raw); (Limits{Accepts: []string{JSONNumber}, Verbatim: true}).isLiteral(text) {
+			return json.RawMessage(text)
+		}
+	}
+	return raw
 }
 
 // expected replaces a parser's error, which may quote the value, with one that does not.
@@ -62,6 +96,8 @@ func expected(what string, err error) error {
 
 func (a *Attribute) decodeString(raw json.RawMessage) (string, error) {
 	switch typeName := jsonType(string(raw[:1])); {
+	case a.Limits.Verbatim && typeName == JSONNumber && a.Limits.accepts(typeName):
+		return ComposedJSON(string(raw)), nil // any other spelling would go back as text
 	case a.IsJSON(), typeName != JSONString && a.Limits.accepts(typeName):
 		return canonicalJSON(string(raw))
 	case a.IsOpen():
@@ -80,31 +116,55 @@ func decodeText(raw json.RawMessage) (text string, err error) {
 	return text, err
 }
 
-func (a *Attribute) decodeMembers(members rawObject) attr.Value {
+// object takes what it reads out of members. Whatever is left has no place in the tree.
+func (d *decoder) object(a *Attribute, members rawObject) attr.Value {
+	value := d.members(a, members)
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if !absent(members[key]) && !slices.Contains(a.ServersOwn, key) {
+			d.unheld = append(d.unheld, "."+strings.Trim(strconv.Quote(key), `"`))
+		}
+	}
+	return value
+}
+
+func (d *decoder) members(a *Attribute, members rawObject) attr.Value {
 	var tag string
 	if a.Tag != "" {
 		tag, _ = decodeText(members[a.Tag]) // a missing or unknown tag reads as no variant
 	}
+	take := func(key string) json.RawMessage {
+		defer delete(members, key)
+		return members[key]
+	}
 	return a.buildObject(func(member *Attribute) attr.Value {
+		defer d.under(len(d.unheld), func() string { return "." + member.Name })
 		switch {
 		case !member.Variant:
-			return member.decodeNested(members[member.Field])
+			return d.nested(member, take(member.Field))
 		case member.Field != tag:
 			return nil
-		case member.Content != "":
-			return member.decodeMembers(Members(string(members[member.Content])))
 		}
-		return member.decodeMembers(members)
+		if take(a.Tag); member.Content == "" {
+			return d.members(member, members)
+		}
+		if value := d.nested(member, take(member.Content)); Known(value) {
+			return value
+		}
+		return d.members(member, nil)
 	})
 }
 
-func (a *Attribute) decodeNested(raw json.RawMessage) attr.Value {
+func (d *decoder) nested(a *Attribute, raw json.RawMessage) attr.Value {
 	if absent(raw) && a.Mode == Defaulted {
 		return a.assumed()
 	}
-	value, err := a.Decode(raw)
+	before := len(d.unheld)
+	value, err := d.value(a, raw, true)
 	if err != nil {
-		return a.Null()
+		value, d.unheld = a.Null(), append(d.unheld[:before], "")
+	}
+	if a.Mode == Computed {
+		d.unheld = d.unheld[:before] // no write can erase it
 	}
 	return value
 }
@@ -117,15 +177,16 @@ func (a *Attribute) assumed() attr.Value {
 	return a.Default
 }
 
-// decodeElement treats an object as nested, and any other element as a part of its collection's own type.
-func (a *Attribute) decodeElement(raw json.RawMessage) (attr.Value, error) {
+// element treats an object as nested, and any other element as a part of its collection's own type.
+func (d *decoder) element(a *Attribute, key any, raw json.RawMessage, nested bool) (attr.Value, error) {
+	defer d.under(len(d.unheld), func() string { return fmt.Sprintf("[%#v]", key) })
 	if _, isObject := a.Type.(types.ObjectType); isObject {
-		return a.decodeNested(raw), nil
+		return d.nested(a, raw), nil
 	}
-	return a.Decode(raw)
+	return d.value(a, raw, nested)
 }
 
-func (a *Attribute) decodeMap(raw json.RawMessage) (attr.Value, error) {
+func (d *decoder) entries(a *Attribute, raw json.RawMessage, nested bool) (attr.Value, error) {
 	var members rawObject
 	if err := json.Unmarshal(raw, &members); err != nil {
 		return nil, expected("an object", err)
@@ -135,7 +196,7 @@ func (a *Attribute) decodeMap(raw json.RawMessage) (attr.Value, error) {
 		if absent(member) {
 			continue // as with an object's member, a null entry is one that was left out
 		}
-		entry, err := a.Element.decodeElement(member)
+		entry, err := d.element(a.Element, key, member, nested)
 		if err != nil {
 			return nil, err
 		}
@@ -144,14 +205,14 @@ func (a *Attribute) decodeMap(raw json.RawMessage) (attr.Value, error) {
 	return types.MapValueMust(a.Element.Type, entries), nil
 }
 
-func (a *Attribute) decodeSequence(raw json.RawMessage) (attr.Value, error) {
+func (d *decoder) sequence(a *Attribute, raw json.RawMessage, nested bool) (attr.Value, error) {
 	var items []json.RawMessage
 	if err := json.Unmarshal(raw, &items); err != nil {
 		return nil, expected("an array", err)
 	}
 	elements := slices.Grow([]attr.Value{}, len(items))
-	for _, item := range items {
-		element, err := a.Element.decodeElement(item)
+	for i, item := range items {
+		element, err := d.element(a.Element, i, item, nested)
 		if err != nil {
 			return nil, err
 		}

@@ -77,7 +77,12 @@ type Page struct {
 func (f *Family) TypeName() string { return Prefix + f.Name }
 
 // Attribute finds an attribute by its Terraform name. It returns nil when there is none.
-func (f *Family) Attribute(name string) *Attribute { return named(f.Attributes, name) }
+func (f *Family) Attribute(name string) *Attribute {
+	if name == unheld.Name {
+		return &unheld
+	}
+	return named(f.Attributes, name)
+}
 
 // KeyOf returns what stands for an object in its route; "" for a singleton, and while the key is unknown.
 func (f *Family) KeyOf(r Record) string {

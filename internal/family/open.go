@@ -39,9 +39,14 @@ func (l Limits) accepts(typeName string) bool {
 	return slices.Contains(l.Accepts, typeName) || typeName == JSONNumber && slices.Contains(l.Accepts, JSONInteger)
 }
 
-// isLiteral reports whether the text of an open value is the JSON of a type that the value may have.
+// isLiteral reports whether the text of an open value is the JSON of a type that the value may have. Where text is
+// verbatim, a number must also be spelled as it would come back, and only an array or an object may end a heredoc.
 func (l Limits) isLiteral(text string) bool {
-	return text == strings.TrimSpace(text) && json.Valid([]byte(text)) && l.accepts(jsonType(text))
+	if strings.IndexAny(text, "[{") == 0 {
+		text = strings.TrimRight(text, "\r\n")
+	}
+	return text == strings.TrimSpace(text) && json.Valid([]byte(text)) && l.accepts(jsonType(text)) &&
+		(!l.Verbatim || jsonType(text) != JSONNumber || text == ComposedJSON(text))
 }
 
 // openJSON returns what the text of an open value is sent as.
@@ -55,7 +60,7 @@ func (l Limits) openJSON(text string) json.RawMessage {
 // openText returns the text for a string that the server holds in an open value: the string itself, or its JSON
 // quotation where the bare text would be sent back as something else.
 func (l Limits) openText(held string) string {
-	if held == "" || held != trimmed(held) || l.isLiteral(held) {
+	if !l.Verbatim && (held == "" || held != trimmed(held)) || l.isLiteral(held) {
 		return Document(held)
 	}
 	return held

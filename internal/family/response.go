@@ -126,12 +126,15 @@ func (f *Family) record(object rawObject) (Record, error) {
 func decodeRecord(attributes []Attribute, object rawObject) (Record, error) {
 	r := make(Record, len(attributes))
 	for i := range attributes {
-		a := &attributes[i]
-		value, err := a.Decode(a.within(object))
+		a, d := &attributes[i], decoder{}
+		value, err := d.value(a, a.within(object), false)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", a.Field, err)
 		}
 		r[a.Name] = value
+		if a.Mode != Computed {
+			r.noteUnheld(a.Name, d.unheld)
+		}
 	}
 	return r, nil
 }
@@ -156,7 +159,7 @@ func ViewRecord[T any](attributes []Attribute, object T) Record {
 	members, r := Members(Document(object)), make(Record, len(attributes))
 	for i := range attributes {
 		a := &attributes[i]
-		r[a.Name] = a.decodeNested(a.within(members))
+		r[a.Name] = new(decoder).nested(a, a.within(members))
 	}
 	return r
 }

@@ -36,6 +36,10 @@ func (a *Attribute) equivalent(x, y attr.Value, serverFills bool) bool {
 	case types.String:
 		right, _ := y.(types.String)
 		return a.sameText(left.ValueString(), right.ValueString())
+	case types.Float64:
+		// Terraform holds more digits than the double that the server makes of a number.
+		right, _ := y.(types.Float64)
+		return left.ValueFloat64() == right.ValueFloat64()
 	case types.Object:
 		return a.sameMembers(left.Attributes(), RecordOf(y), serverFills)
 	case types.Map:

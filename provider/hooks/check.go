@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -19,20 +20,32 @@ var check = families.DeclarativeCheckFields
 
 // checkOverlays are a check's parts. The graph is planned before anything reads it.
 func checkOverlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{checkShorthands{}, checkDocument{}, checkFindings{}, &checkAlerts{}}
+	return []lifecycle.Overlay{checkShorthands{}, &checkDocument{}, checkFindings{}, &checkAlerts{}}
 }
 
 // checkDocument plans what the server would fill in, and what no update can do.
-type checkDocument struct{ lifecycle.Base }
+type checkDocument struct {
+	lifecycle.Base
+	refreshed sync.Map // the IDs of the checks that this run has read
+}
+
+// Observed implements lifecycle.Overlay.
+func (d *checkDocument) Observed(_ context.Context, _ *lifecycle.Change, seen lifecycle.Observation) {
+	if seen.Write == nil {
+		d.refreshed.Store(seen.Object.Text(family.ID), true)
+	}
+}
 
 // Plan implements lifecycle.Overlay.
-func (checkDocument) Plan(_ context.Context, c *lifecycle.Change) {
+func (d *checkDocument) Plan(_ context.Context, c *lifecycle.Change) {
 	if c.Destroys() {
 		return
 	}
 	completeEdges(c)
 	c.Volatile = append(c.Volatile, check.TemplateFingerprint.Name())
-	if c.Updates() && dropsBinding(c.Prior, c.Planned) {
+	// An apply plans again without a refresh, and cannot turn the update that was approved into a replacement. That is
+	// where a credential that was unknown turns out to be null.
+	if _, refreshed := d.refreshed.Load(c.Prior.Text(family.ID)); refreshed && dropsBinding(c.Prior, c.Planned) {
 		c.Forcing = append(c.Forcing, check.CredentialBindings.Name())
 	}
 }
@@ -52,13 +65,20 @@ func dropsBinding(prior, planned family.Record) bool {
 	})
 }
 
-// BeforeWrite sends the values of string inputs as text.
-func (checkDocument) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+// BeforeWrite sends the values of string inputs as text, and tells of a binding that an update cannot remove.
+func (*checkDocument) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	if dropsBinding(c.Prior, c.Planned) {
+		c.Diags.AddWarning("A credential stays bound to "+c.Subject(c.Prior), "Only replacing a check removes a binding, and the plan did not "+
+			"foresee that one would go. Until you apply with -replace=ADDRESS, the credential cannot be deleted.")
+	}
 	inputs, overrides := check.Inputs.Name(), check.ParameterOverrides.Name()
 	for i, w := range *writes {
-		// An input's type decides how its override is sent, so the two go together.
+		// An input's type decides how its override is sent, so the overrides go with the inputs.
 		if w.Target.Has(inputs) || w.Target.Has(overrides) {
 			values := records.Merged(w.Target, c.Family.Sendable(checkNormalizer{}.Declared(c.Planned), []string{inputs, overrides}))
+			if !w.Target.Has(inputs) {
+				delete(values, inputs)
+			}
 			(*writes)[i].Target, (*writes)[i].Call.Values = values, values
 		}
 	}

@@ -140,7 +140,9 @@ const notProbed = "has not been probed. Check that the agent is connected and ru
 func httpGraph(arguments family.Record) graph {
 	request, say := nodeFields.HttpRequest, about(arguments["url"])
 	arguments = maps.Clone(arguments)
-	if hasCredential(arguments) {
+	if family.Unknown(arguments[secretArgument]) {
+		request.CredentialSlot.Set(arguments, types.StringUnknown())
+	} else if hasCredential(arguments) {
 		request.CredentialSlot.Set(arguments, literal(shorthandSlot))
 	}
 	// An expected redirect is seen only if it is not followed.

@@ -147,7 +147,7 @@ func (checkShorthands) Plan(_ context.Context, c *lifecycle.Change) {
 	}
 	arguments := family.RecordOf(c.Config[shorthands[i].name])
 	planned := family.Record{check.Nodes.Name(): check.Nodes.Attribute().Unknown(), check.Edges.Name(): check.Edges.Attribute().Unknown()}
-	if arguments == nil {
+	if arguments == nil || family.Unknown(arguments[secretArgument]) {
 		for _, a := range []*family.Attribute{check.CredentialSlots.Attribute(), check.CredentialBindings.Attribute()} {
 			planned[a.Name] = a.Unknown()
 		}

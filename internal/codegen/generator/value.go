@@ -41,6 +41,11 @@ func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel
 	switch a.Shape {
 	case objectShape:
 		m.setMembers(a, m.members(in, at), at)
+		for _, name := range in.memberNames() {
+			if sent := in.create.member(name); m.settings[at.at(name).key].Omit && (sent == nil || sent.schema.ReadOnly) {
+				a.ServersOwn = append(a.ServersOwn, name)
+			}
+		}
 	case unionShape:
 		m.union(a, in, at)
 	case arrayShape, mapShape:

@@ -85,6 +85,9 @@ func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.
 		if example, ok := a.Example.(types.Int64); ok {
 			return example.ValueInt64(), 4 * example.ValueInt64()
 		}
+		if a.Type == types.Float64Type {
+			return least + 0.1, least + 1.1
+		}
 		return least, least + 1
 	}
 	text := "sample"
@@ -178,6 +181,9 @@ func block(f *family.Family, arguments emulator.Object) string {
 	}
 	if f.Rotate != nil {
 		lines = append(lines, `values_wo = { api_token = "material" }`, "values_version = 1")
+	}
+	for _, first := range f.FirstSecrets {
+		lines = append(lines, first.Field+`_wo = "a first password"`)
 	}
 	return clitest.Block(f.Name, "test", lines...)
 }

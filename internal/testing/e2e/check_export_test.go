@@ -38,7 +38,7 @@ func (d dice) check(slug, name string) object {
 	text := func() any { return pick(d, d.text(), d.text(), " padded\n", "7", "") }
 	number := func() any { return pick[any](d, 5000, "5000", "{{inputs.limit}}", " 5 ") }
 	free := func() any {
-		return pick[any](d, 7, "7", true, "true", "", " x ", 0.5, d.text(), []any{1, "a", nil}, d.document(1))
+		return pick[any](d, 7, "7", true, "true", "", " x ", "1.10", 0.1, d.text(), []any{1, "a", nil}, d.document(1))
 	}
 	probe := func(required, optional object) object {
 		return d.with(d.with(required, optional), object{"timeout_ms": number(), "agent_id": pick(d, "edge-1", "egde-1")})
@@ -89,14 +89,14 @@ func (d dice) check(slug, name string) object {
 		"slug": slug, "name": name, "nodes": nodes, "edges": edges,
 		"credential_slots": []any{d.with(object{"slot": "api"}, object{"kind": "basic_auth", "label": text()}), object{"slot": "old", "required": false}},
 		"inputs": []any{
-			d.with(object{"key": "limit", "type": "number"}, object{"default": 2.5, "min": 0, "max": 1e3, "label": text()}),
+			d.with(object{"key": "limit", "type": "number"}, object{"default": 2.5, "min": 0.1, "max": 99.9, "label": text()}),
 			d.with(object{"key": "word", "type": "string"}, object{"default": text()}),
 		},
 	}, object{
 		"description": d.text(), "state": pick(d, "draft", "enabled", "disabled"), "schedule": object{"jitter_seconds": 0},
 		"parameter_overrides": object{"limit": 7, "word": text()},
 		"alert_policy":        d.with(object{"open_on_statuses": pick(d, []string{}, []string{"unknown", "down", "down"})}, object{"priority": 0, "window_seconds": 90}),
-		"ui_layout":           d.with(object{}, object{"nodes": object{"gone": d.with(object{"x": 0.5, "y": -3}, object{"width": 10})}, "viewport": d.document(1)}),
+		"ui_layout":           d.with(object{}, object{"nodes": object{"gone": d.with(object{"x": 103.7, "y": -3}, object{"width": 10})}, "viewport": d.document(1)}),
 		"target_binding": d.with(pick(d, object{"mode": "singleton"}, object{"mode": "srql_devices", "scope_query": "in:devices"},
 			object{"mode": "service_targets", "selector_query": "in:services"}, object{"mode": "service_targets", "target_ids": []string{"b", "a", "a"}}),
 			object{"url": text(), "port": number(), "metadata": d.document(1)}),
@@ -125,7 +125,7 @@ func sendCheck(t *testing.T, server *emulator.Server, method, path string, docum
 // empty text in place of none, and padding outside bodies, patterns and free-form values.
 func meaning(leaves map[string]string, path string, value any) {
 	last := path[strings.LastIndex(path, "/")+1:]
-	exact := slices.Contains(strings.Fields("body pattern value default extract assertions params metadata viewport match parameter_overrides port timeout_ms group"), last)
+	exact := slices.Contains(strings.Fields("body pattern expression value default extract assertions params metadata viewport match parameter_overrides port timeout_ms group"), last)
 	switch v := value.(type) {
 	case nil:
 	case map[string]any:

@@ -24,10 +24,10 @@ func TestAnExportWithPasswordsIsAdoptedWithoutAWrite(t *testing.T) {
 	check := plainCheck("login", "Login")
 	check["inputs"] = []emulator.Object{{"key": "word", "type": "string", "default": "hunter2"}, {"key": "db_password", "type": "string", "default": "hunter2"}}
 	check["parameter_overrides"] = emulator.Object{"word": "hunter2"}
-	check["target_binding"] = emulator.Object{"mode": "singleton", "url": password, "metadata": emulator.Object{"token": "hunter2"}}
+	check["target_binding"] = emulator.Object{"mode": "singleton", "url": password, "metadata": emulator.Object{"db_token": "hunter2"}}
 	check["nodes"].([]emulator.Object)[0] = emulator.Object{"id": "devices", "kind": "http_journey", "config": emulator.Object{"agent_id": "edge-1", "steps": []emulator.Object{{
 		"url": password, "method": "POST", "body": `{"password": "hunter2"}`,
-		"headers": emulator.Object{"Cookie": "hunter2", "Private-Token": "hunter2", "Authorization": "Bearer {{inputs.word}}"},
+		"headers": emulator.Object{"Cookie": "hunter2", "Private-Token": "hunter2", "X-Token": "Bearer {{inputs.word}}"},
 	}}}}
 	server.Insert(emulator.Checks, check)
 	server.Insert(emulator.Checks, plainCheck("plain", "Plain"))

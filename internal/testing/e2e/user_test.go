@@ -43,7 +43,7 @@ func TestAUsersLife(t *testing.T) {
 	w.Configure(userBlock("test", `role = "Operator"`, "local_login_enabled = true"))
 	w.Apply().Succeeds(`display_name of user "Test@Example.com" stays in force`, "0 added, 1 changed")
 	clitest.Has(t, userOn(t, w.server, "Test@Example.com"), emulator.Object{"status": "active", "local_login_enabled": true, "role": "operator", "display_name": "On call"})
-	w.Run("plan", "-replace=serviceradar_user.test").Fails("would keep the address")
+	w.Run("plan", "-replace=serviceradar_user.test").Fails("keeps the email that the new one needs")
 
 	w.Apply("-destroy").Succeeds("This plan deactivates user")
 	clitest.Has(t, userOn(t, w.server, "Test@Example.com"), emulator.Object{"status": "inactive"})

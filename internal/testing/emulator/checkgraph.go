@@ -145,13 +145,14 @@ func (a *audit) slotUse(config Object) {
 func (a *audit) extraction(config Object) {
 	a.choice(config, "source_type", "invalid_source_type", "field", "jsonpath", "regex", "header", "srql_field")
 	selector := cmp.Or(config.Text("expression"), config.Text("path"), config.Text("header"), config.Text("pattern"), config.Text("field"))
-	if !a.expect(selector != "", "required", "one of expression, path, header, pattern and field is required") {
+	if !a.expect(!isBlank(selector), "required", "one of expression, path, header, pattern and field is required") {
 		return
 	}
 	switch config.Text("source_type") {
 	case "jsonpath":
+		pieces := strings.FieldsFunc(selector, func(c rune) bool { return c == '.' || c == '[' })
 		isPlain := strings.HasPrefix(selector, "$") && !strings.Contains(selector, "..") && !strings.Contains(selector, "(")
-		a.expect(isPlain && strings.Count(selector, ".")+strings.Count(selector, "[") <= 16, "invalid_jsonpath", "the JSONPath is not allowed")
+		a.expect(isPlain && len(pieces) <= 16, "invalid_jsonpath", "the JSONPath is not allowed")
 	case "regex":
 		_, err := regexp.Compile(pcreOnly.Replace(selector))
 		a.expect(err == nil && len(selector) <= 512, "invalid_regex", "the regular expression is not allowed")
@@ -216,10 +217,17 @@ func (a *audit) edges() {
 func (a *audit) handles(edge Object, sourceKind, targetKind string) {
 	source, target := nodeKinds[sourceKind], nodeKinds[targetKind]
 	from, to := cmp.Or(edge.Text("source_handle"), source.defaultHandle()), cmp.Or(edge.Text("target_handle"), "in")
-	isInput := to == "in" || targetKind == "decision_table" && identifierPattern.MatchString(strings.TrimPrefix(to, "in:"))
+	isInput := to == "in" || targetKind == "decision_table" && a.hasColumn(edge.Text("target"), strings.TrimPrefix(to, "in:"))
 	_ = a.expect(slices.Contains(source.handles, from), "incompatible_handle", edge.Text("source")+" has no such output") &&
 		a.expect(isInput && len(target.takes) > 0, "incompatible_handle", edge.Text("target")+" has no such input") &&
 		a.expect(slices.Contains(target.takes, source.defaultHandle()), "incompatible_handle_types", sourceKind+" cannot feed "+targetKind)
+}
+
+func (a *audit) hasColumn(table, key string) bool {
+	return slices.ContainsFunc(a.check.children("nodes"), func(node Object) bool {
+		return node.Text("id") == table &&
+			slices.ContainsFunc(node.child("config").children("inputs"), func(input Object) bool { return input.Text("key") == key })
+	})
 }
 
 func hasCycle(next map[string][]string) bool {

@@ -53,7 +53,14 @@ func TestACheckIsRefusedWithTheValidatorsCode(t *testing.T) {
 		{"unknown_parameter", top, `"parameter_overrides":{"a":1},` + top},
 		{"undeclared_credential_slot", url, url + `,"credential_slot":"other"`},
 		{"secret_forbidden", url, url + `,"headers":{"X-Api-Key":"{{inputs.key}}"}`},
-		{"secret_forbidden", url, url + `,"headers":{"X-Other":"bearer abc"}`},
+		{"secret_forbidden", url, url + `,"headers":{" Authorization ":"a"}`},
+		{"secret_forbidden", url, url + `,"body":"Authorization : Basic abc"`},
+		{"secret_forbidden", " Shop ", "https://shop.example.com belongs to a@example.com"},
+		{"invalid_scope_query", top, `"target_binding":{"mode":"srql_devices","scope_query":"in:devices limit:5"},` + top},
+		{"invalid_jsonpath", limit, `"extract_field","config":{"source_type":"jsonpath","path":"$['` + strings.Repeat("a.", 15) + `a']"}`},
+		{"required", limit, `"extract_field","config":{"expression":" "}`},
+		{"invalid_type", limit, `"srql_query","config":{"query":"in:logs","limit":5.0}`},
+		{"invalid_type", top, `"ui_layout":{"nodes":{"out":{"x":"1","y":1}}},` + top},
 		{"secret_forbidden", "https://", "https://user@"},
 		{"secret_forbidden", top, `"ui_layout":{"nodes":{"Token":{"x":1,"y":1}}},` + top},
 	} {
@@ -79,6 +86,17 @@ func TestACheckIsStoredAsSentUnderItsDefaults(t *testing.T) {
 	h.postCheck().expect(http.StatusInternalServerError)
 	h.Configure(func(b *Behavior) { b.PlainClashes = true })
 	h.postCheck().expect(http.StatusUnprocessableEntity, "has already been taken")
+}
+
+func TestTheValidatorPassesWhatOnlyLooksWrong(t *testing.T) {
+	h := start(t, Options{SkipContractCheck: true})
+	const odd = `"body":"preauthorization: basic a","expected_statuses":["401"],"headers":{"X-T":"Bearer {{vars.t}}","X-V":2},"method":"",`
+	h.postCheck(`"url":`, odd+`"url":`).expect(http.StatusCreated, odd)
+	const table = `"decision_table","config":{"inputs":[{"key":"a"}],"rules":[{"match":{},"status":"down","verdict":"v"}]}`
+	for handle, status := range map[string]int{"in:b": http.StatusUnprocessableEntity, "in:a": http.StatusCreated} {
+		h.postCheck(`"shop"`, `"table"`, `"threshold_assert","config":{"fail_closed_field":"probe_failed"}`, table,
+			`"id":"a"`, `"id":"a","target_handle":"`+handle+`"`).expect(status)
+	}
 }
 
 func TestABindingIsNeverRemoved(t *testing.T) {

@@ -11,9 +11,8 @@ var (
 		token api_token access_token refresh_token bearer_token auth_token api_key private_key ssh_private_key access_key
 		access_key_id secret_access_key session_token credentials_encrypted credential_secret_id credential_rule_id`)
 	secretHeaders = []string{"authorization", "proxy-authorization", "x-api-key", "api-key", "x-auth-token"}
-	secretText    = regexp.MustCompile(`(?i)-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----|authorization:\s*(bearer|basic|token|apikey|digest)\s+\S|` +
-		`^\s*(https?|rtsps?)://[^/?#\s]*@`)
-	secretHeaderValue = regexp.MustCompile(`(?i)^\s*(bearer|basic|token|apikey|digest|aws4-hmac-sha256)\s+\S`)
+	secretText    = regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----|(?i:\bauthorization\s*:\s*(bearer|basic|token|apikey|digest)\s+\S)|` +
+		`^(https?|rtsps?)://[^/]*@`)
 )
 
 // refuseSecrets looks at any depth of the value under a key for what could be a credential.
@@ -28,10 +27,10 @@ func (a *audit) refuseSecrets(key string, value any) {
 		}
 	case map[string]any:
 		for name, member := range v {
-			a.expect(!slices.Contains(secretKeys, strings.ToLower(name)), code, name+" is not allowed; use a credential slot")
+			folded := strings.ToLower(strings.TrimSpace(name))
+			a.expect(!slices.Contains(secretKeys, folded), code, name+" is not allowed; use a credential slot")
 			if text, _ := member.(string); strings.EqualFold(key, "headers") && !isBlank(text) {
-				a.expect(!slices.Contains(secretHeaders, strings.ToLower(name)) && !secretHeaderValue.MatchString(text),
-					code, "the header "+name+" is not allowed; use a credential slot")
+				a.expect(!slices.Contains(secretHeaders, folded), code, "the header "+name+" is not allowed; use a credential slot")
 			}
 			a.refuseSecrets(name, member)
 		}

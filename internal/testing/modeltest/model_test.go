@@ -157,7 +157,9 @@ func (w *world) readOnly(r *resource, verb string, run func() string) (failure s
 	failure = w.within(c, verb, run)
 	w.checkUntouched(r, verb)
 	w.checkObject(r, "")
-	if failure != "" && !c.stormy {
+	if verb == "plan" && r.unrecorded != "" && strings.Contains(failure, fmt.Sprintf("id = %q", r.unrecorded)) {
+		w.followImportBlock(r, r.unrecorded)
+	} else if failure != "" && !c.stormy {
 		w.broke(ridesOut, "%s", failure)
 	}
 	return failure

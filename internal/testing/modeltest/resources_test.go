@@ -71,6 +71,7 @@ func (w *world) newResources() (all []*resource) {
 		}},
 		families.DeclarativeCheck: {fields: []string{nameField, "description"}, first: emulator.Object{
 			"slug": "shop", "http": emulator.Object{"url": "https://shop.example.com", "agent_id": "edge-1"},
+			"inputs": []emulator.Object{{"key": "share", "type": "number", "min": 0.1, "max": 99.9}},
 		}},
 		families.User:                  {fields: []string{"display_name"}, first: emulator.Object{"email": "On-Call@example.com", "password_wo": "a first password"}},
 		families.AuthorizationSettings: {fields: []string{mappingsField}, first: emulator.Object{}},

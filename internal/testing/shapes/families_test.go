@@ -49,7 +49,9 @@ func TestWhatTheServerFillsInStaysAndAFamilyWithoutDeleteIsForgotten(t *testing.
 	s.Settled()
 
 	s.Configure(clitest.Block("courier", "test", `name = "Ada"`, `region = "south"`))
-	s.Run("plan").Succeeds("forces replacement")
+	s.Run("plan").Fails("keeps the name that the new one needs")
+	s.Configure(clitest.Block("courier", "test", `name = "Bo"`, `region = "south"`))
+	s.Run("plan").Succeeds(`"south" # forces replacement`)
 
 	s.Configure("")
 	s.Apply().Succeeds("1 destroyed", "Warning:", "courier")

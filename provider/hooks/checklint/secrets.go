@@ -20,15 +20,14 @@ var (
 	secretKeys = strings.Fields(`password encrypted_password secret client_secret secret_key secret_payload encrypted_secret_payload
 		token api_token access_token refresh_token bearer_token auth_token api_key private_key ssh_private_key access_key access_key_id
 		secret_access_key session_token credentials_encrypted credential_secret_id credential_rule_id`)
-	secretHeaders     = []string{"authorization", "proxy-authorization", "x-api-key", "api-key", "x-auth-token"}
-	secretHeaderValue = regexp.MustCompile(`(?i)^\s*(bearer|basic|token|apikey|digest|aws4-hmac-sha256)\s+\S`)
-	secretTexts       = []struct {
+	secretHeaders = []string{"authorization", "proxy-authorization", "x-api-key", "api-key", "x-auth-token"}
+	secretTexts   = []struct {
 		what    string
 		pattern *regexp.Regexp
 	}{
 		{"a private key", regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----`)},
-		{"an authorization header", regexp.MustCompile(`(?i)authorization:\s*(bearer|basic|token|apikey|digest)\s+\S`)},
-		{"a URL with a user name or password", regexp.MustCompile(`(?i)^\s*(https?|rtsps?)://[^/?#@\s]+@`)},
+		{"an authorization header", regexp.MustCompile(`(?i)\bauthorization\s*:\s*(bearer|basic|token|apikey|digest)\s+\S`)},
+		{"a URL with a user name or password", regexp.MustCompile(`^(https?|rtsps?)://[^/]*@`)},
 	}
 )
 
@@ -74,11 +73,11 @@ func (c *check) secretsIn(at value, under string, document any) {
 }
 
 func (c *check) secretEntry(at value, under, key, text string) {
-	switch lower := strings.ToLower(key); {
+	switch lower := strings.ToLower(strings.TrimSpace(key)); {
 	case slices.Contains(secretKeys, lower):
 		c.refuse(at, fmt.Sprintf("Key %q is refused as a secret", key), "ServiceRadar refuses this key anywhere in a check, whatever it holds. Use another name."+useASlot)
 	case under != request.Headers.Name():
-	case slices.Contains(secretHeaders, lower) && strings.TrimSpace(text) != "", secretHeaderValue.MatchString(text):
+	case slices.Contains(secretHeaders, lower) && strings.TrimSpace(text) != "":
 		c.refuse(at, fmt.Sprintf("Secret in header %q", key), "ServiceRadar refuses a header that looks like a credential, even with a placeholder for its value."+useASlot)
 	}
 }

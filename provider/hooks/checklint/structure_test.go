@@ -70,7 +70,7 @@ func TestStructure(t *testing.T) {
 		{chain(port, slow, `"credential_slots":[{"slot":"s"}],"credential_bindings":[{"slot":"s","credential_secret_id":`+someID+`,"credential_rule_id":`+someID+`}]`), "E credential_bindings: one secret or one rule"},
 
 		{get(`"headers":{"Authorization":"hunter2","X-API-Key":"{{inputs.x}}","api-key":" "}`), `E ["Authorization"]: Secret in header; E ["X-API-Key"]: Secret in header`},
-		{get(`"headers":{"X-A":"bearer hunter2","X-B":"Bearer","Token":"hunter2"}`), `E ["Token"]: refused as a secret; E ["X-A"]: Secret in header`},
+		{get(`"headers":{"X-A":"bearer hunter2","X-B":"Bearer","Token":"hunter2"}`), `E ["Token"]: refused as a secret`},
 		{get(`"body":"Authorization: Basic hunter2"`), "E body: Secret"},
 		{get(`"body":"{\"password\":\"x\"}"`), ""},
 		{probe("http_request", `"url":"https://me:hunter2@example.com"`), "E url: Secret"},

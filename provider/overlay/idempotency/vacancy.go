@@ -36,7 +36,7 @@ func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
 	wanted := f.Sendable(c.Compare(ctx, c.Planned).Declared(c.Planned), names)
 	if r != nil && f.Matches(r.Prior, wanted) {
 		if permanent {
-			refuse(names[0], fmt.Sprintf("It would be deactivated, and would keep the address that the new %s needs.", f.Noun))
+			refuse(names[0], fmt.Sprintf("The old %s stays on the server, and keeps the %s that the new one needs.", f.Noun, names[0]))
 		}
 		return
 	}
