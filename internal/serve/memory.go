@@ -24,6 +24,6 @@ func tuneCollector() {
 func followLiveHeap(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(leastMemoryLimit, 3*int64(live[0].Value.Uint64())))
+	debug.SetMemoryLimit(max(leastMemoryLimit, 4*int64(live[0].Value.Uint64())))
 	runtime.AddCleanup(new(*byte), followLiveHeap, struct{}{})
 }

@@ -50,6 +50,7 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		}
 		switch {
 		case a.Mode == family.Required || a.Replaces || f.Material != nil && name == f.Material.Name,
+			f == families.User && a.References != "", // deleting it moves the user to a built-in profile
 			f == families.DeclarativeCheck && slices.Contains(keptInACheck, name):
 			unset[name], afterUnset[name] = changed[name], changed[name]
 		case a.Mode == family.LeftAlone || a.ServerFilled:

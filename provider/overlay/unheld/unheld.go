@@ -12,10 +12,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-const (
-	pathsKey   lifecycle.PrivateKey[[]string] = "unheld"
-	pathsNamed                                = 10
-)
+const pathsKey lifecycle.PrivateKey[[]string] = "unheld"
+
+const pathsNamed = 10
 
 // Guard refuses to send such an argument, since an argument is sent whole.
 type Guard struct{ lifecycle.Base }
