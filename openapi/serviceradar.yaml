@@ -2667,6 +2667,7 @@ components:
         cast: {type: string, nullable: true, description: "`number`, `float`, `integer`, `string` or `boolean`."}
         group: {<<: *number-or-placeholder, description: The regular expression's group. Only the server reads it.}
     CheckCondition: &check-condition
+      title: CheckCondition
       type: object
       nullable: true
       required: [op, value]

@@ -60,7 +60,7 @@ var authorizationSettingsAttributes = []family.Attribute{
 		{Name: "source", Field: "source", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"groups", "email_domain", "email", "claim"}}},
 		{Name: "user_group_id", Field: "user_group_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}},
 		{Name: "value", Field: "value", Type: types.StringType, Mode: "required", Example: types.StringValue("network-operators"), Limits: family.Limits{NotBlank: true}},
-	}}, EmptyWhenAbsent: true},
+	}}, Strict: true, EmptyWhenAbsent: true},
 }
 
 // AuthorizationSettingsFields has a handle for each attribute.

@@ -95,12 +95,12 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "renotify_seconds", Field: "renotify_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(21600)},
 		{Name: "threshold", Field: "threshold", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(1)},
 		{Name: "window_seconds", Field: "window_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(300)},
-	}},
+	}, Strict: true},
 	{Name: "credential_bindings", Field: "credential_bindings", Type: types.SetType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"credential_rule_id": types.StringType, "credential_secret_id": types.StringType, "slot": types.StringType}}}, Mode: "defaulted", Default: types.SetValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"credential_rule_id": types.StringType, "credential_secret_id": types.StringType, "slot": types.StringType}}, []attr.Value{}), Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"credential_rule_id": types.StringType, "credential_secret_id": types.StringType, "slot": types.StringType}}, Mode: "required", Fields: []family.Attribute{
 		{Name: "credential_rule_id", Field: "credential_rule_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}, References: "network_credential_rule"},
 		{Name: "credential_secret_id", Field: "credential_secret_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}, References: "network_credential_secret"},
 		{Name: "slot", Field: "slot", Type: types.StringType, Mode: "required", Example: types.StringValue("api"), Limits: family.Limits{NotBlank: true}},
-	}, ServersOwn: []string{"binding_kind", "id", "inserted_at", "updated_at"}}},
+	}, ServersOwn: []string{"binding_kind", "id", "inserted_at", "updated_at"}}, Strict: true},
 	{Name: "credential_slots", Field: "credential_slots", Type: types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"description": types.StringType, "kind": types.StringType, "label": types.StringType, "provider": types.StringType, "purpose": types.StringType, "required": types.BoolType, "role": types.StringType, "slot": types.StringType}}}, Mode: "defaulted", Default: types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"description": types.StringType, "kind": types.StringType, "label": types.StringType, "provider": types.StringType, "purpose": types.StringType, "required": types.BoolType, "role": types.StringType, "slot": types.StringType}}, []attr.Value{}), Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"description": types.StringType, "kind": types.StringType, "label": types.StringType, "provider": types.StringType, "purpose": types.StringType, "required": types.BoolType, "role": types.StringType, "slot": types.StringType}}, Mode: "required", Fields: []family.Attribute{
 		{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared"},
 		{Name: "kind", Field: "kind", Type: types.StringType, Mode: "cleared"},
@@ -110,7 +110,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "required", Field: "required", Type: types.BoolType, Mode: "cleared"},
 		{Name: "role", Field: "role", Type: types.StringType, Mode: "cleared"},
 		{Name: "slot", Field: "slot", Type: types.StringType, Mode: "required", Example: types.StringValue("api"), Limits: family.Limits{NotBlank: true, Pattern: "^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,126}$", Rule: "up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit"}},
-	}}, EmptyWhenAbsent: true},
+	}}, Strict: true, EmptyWhenAbsent: true},
 	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Limits: family.Limits{MaxLength: 4096, InBytes: true}, Nullable: true},
 	{Name: "edges", Field: "edges", Type: types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"id": types.StringType, "source": types.StringType, "source_handle": types.StringType, "target": types.StringType, "target_handle": types.StringType}}}, Mode: "defaulted", Default: types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"id": types.StringType, "source": types.StringType, "source_handle": types.StringType, "target": types.StringType, "target_handle": types.StringType}}, []attr.Value{}), Limits: family.Limits{MaxItems: 128}, Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"id": types.StringType, "source": types.StringType, "source_handle": types.StringType, "target": types.StringType, "target_handle": types.StringType}}, Mode: "required", Fields: []family.Attribute{
 		{Name: "id", Field: "id", Type: types.StringType, Mode: "left alone", Example: types.StringValue("e1"), Limits: family.Limits{NotBlank: true, Pattern: "^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,126}$", Rule: "up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit"}},
@@ -118,7 +118,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "source_handle", Field: "source_handle", Type: types.StringType, Mode: "left alone", Limits: family.Limits{NotBlank: true}, ServerFilled: true},
 		{Name: "target", Field: "target", Type: types.StringType, Mode: "required", Example: types.StringValue("out"), Limits: family.Limits{NotBlank: true}},
 		{Name: "target_handle", Field: "target_handle", Type: types.StringType, Mode: "left alone", Limits: family.Limits{NotBlank: true}, ServerFilled: true},
-	}}, EmptyWhenAbsent: true},
+	}}, Strict: true, EmptyWhenAbsent: true},
 	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
 	{Name: "inputs", Field: "inputs", Type: types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"default": types.StringType, "description": types.StringType, "key": types.StringType, "label": types.StringType, "max": types.Float64Type, "min": types.Float64Type, "type": types.StringType}}}, Mode: "defaulted", Default: types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"default": types.StringType, "description": types.StringType, "key": types.StringType, "label": types.StringType, "max": types.Float64Type, "min": types.Float64Type, "type": types.StringType}}, []attr.Value{}), Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"default": types.StringType, "description": types.StringType, "key": types.StringType, "label": types.StringType, "max": types.Float64Type, "min": types.Float64Type, "type": types.StringType}}, Mode: "required", Fields: []family.Attribute{
 		{Name: "default", Field: "default", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"boolean", "number", "string"}}},
@@ -128,7 +128,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "max", Field: "max", Type: types.Float64Type, Mode: "cleared"},
 		{Name: "min", Field: "min", Type: types.Float64Type, Mode: "cleared"},
 		{Name: "type", Field: "type", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"number", "integer", "string", "boolean"}}},
-	}}, EmptyWhenAbsent: true},
+	}}, Strict: true, EmptyWhenAbsent: true},
 	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 	{Name: "last_evaluated_at", Field: "last_evaluated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
 	{Name: "managed", Field: "managed", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
@@ -263,7 +263,7 @@ var declarativeCheckAttributes = []family.Attribute{
 			{Name: "expected", Field: "expected", Type: types.StringType, Mode: "cleared"},
 			{Name: "max_age_seconds", Field: "max_age_seconds", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}},
 		}, Variant: true, Content: "config"},
-	}, Tag: "kind"}, EmptyWhenAbsent: true},
+	}, Tag: "kind"}, Strict: true, EmptyWhenAbsent: true},
 	{Name: "pack_id", Field: "pack_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{MaxLength: 255}},
 	{Name: "pack_version", Field: "pack_version", Type: types.StringType, Mode: "computed", Limits: family.Limits{MaxLength: 64}},
 	{Name: "parameter_overrides", Field: "parameter_overrides", Type: types.MapType{ElemType: types.StringType}, Mode: "defaulted", Default: types.MapValueMust(types.StringType, map[string]attr.Value{}), Limits: family.Limits{NotBlank: true, Accepts: []string{"boolean", "number", "string"}}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Accepts: []string{"boolean", "number", "string"}}}, EmptyWhenAbsent: true},
@@ -271,7 +271,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "interval_seconds", Field: "interval_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(300), Limits: family.Limits{Minimum: new(float64(30)), Maximum: new(float64(86400))}},
 		{Name: "jitter_seconds", Field: "jitter_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(15), Limits: family.Limits{Minimum: new(float64(0)), Maximum: new(float64(300))}},
 		{Name: "timeout_seconds", Field: "timeout_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(30), Limits: family.Limits{Minimum: new(float64(1)), Maximum: new(float64(300))}},
-	}},
+	}, Strict: true},
 	{Name: "slug", Field: "slug", Type: types.StringType, Mode: "required", Example: types.StringValue("shop"), Limits: family.Limits{NotBlank: true, Pattern: "^[a-z0-9][a-z0-9._-]{0,126}$", Rule: "up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit"}, Replaces: true, EmptyWhenAbsent: true},
 	{Name: "state", Field: "state", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("enabled"), Limits: family.Limits{Enum: []string{"draft", "enabled", "disabled"}}, ServerDefault: types.StringValue("draft"), EmptyWhenAbsent: true},
 	{Name: "target_binding", Field: "target_binding", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"host": types.StringType, "metadata": types.StringType, "mode": types.StringType, "port": types.StringType, "scope_query": types.StringType, "selector_query": types.StringType, "target_ids": types.ListType{ElemType: types.StringType}, "url": types.StringType}}, Mode: "defaulted", Default: types.ObjectValueMust(map[string]attr.Type{"host": types.StringType, "metadata": types.StringType, "mode": types.StringType, "port": types.StringType, "scope_query": types.StringType, "selector_query": types.StringType, "target_ids": types.ListType{ElemType: types.StringType}, "url": types.StringType}, map[string]attr.Value{"host": types.StringNull(), "metadata": types.StringNull(), "mode": types.StringValue("singleton"), "port": types.StringNull(), "scope_query": types.StringNull(), "selector_query": types.StringNull(), "target_ids": types.ListNull(types.StringType), "url": types.StringNull()}), Fields: []family.Attribute{
@@ -283,7 +283,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "selector_query", Field: "selector_query", Type: types.StringType, Mode: "cleared"},
 		{Name: "target_ids", Field: "target_ids", Type: types.ListType{ElemType: types.StringType}, Mode: "cleared", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}},
 		{Name: "url", Field: "url", Type: types.StringType, Mode: "cleared"},
-	}},
+	}, Strict: true},
 	{Name: "template_fingerprint", Field: "template_fingerprint", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "ui_layout", Field: "ui_layout", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"nodes": types.MapType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"height": types.Float64Type, "width": types.Float64Type, "x": types.Float64Type, "y": types.Float64Type}}}, "viewport": types.StringType}}, Mode: "left alone", Fields: []family.Attribute{
 		{Name: "nodes", Field: "nodes", Type: types.MapType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"height": types.Float64Type, "width": types.Float64Type, "x": types.Float64Type, "y": types.Float64Type}}}, Mode: "cleared", Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"height": types.Float64Type, "width": types.Float64Type, "x": types.Float64Type, "y": types.Float64Type}}, Mode: "required", Fields: []family.Attribute{
@@ -293,7 +293,7 @@ var declarativeCheckAttributes = []family.Attribute{
 			{Name: "y", Field: "y", Type: types.Float64Type, Mode: "required"},
 		}}},
 		{Name: "viewport", Field: "viewport", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "json-object"}},
-	}, Nullable: true},
+	}, Strict: true, Nullable: true},
 	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 }
 

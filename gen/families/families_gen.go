@@ -102,10 +102,10 @@ const (
 
 // AgentRecord converts an answer to the attributes of datasources.AgentsDataSourceSchema.
 func AgentRecord(object api.Agent) family.Record {
-	return family.ViewRecord(agentAttributes, object)
+	return family.ViewRecord(AgentAttributes, object)
 }
 
-var agentAttributes = []family.Attribute{
+var AgentAttributes = []family.Attribute{
 	{Name: "gateway_id", Field: "gateway_id", Type: types.StringType, Mode: "computed"},
 	{Name: "last_seen", Field: "last_seen", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
 	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed"},
@@ -117,13 +117,13 @@ var agentAttributes = []family.Attribute{
 
 // AgentFields has a handle for each attribute.
 var AgentFields = AgentHandles{
-	GatewayId: family.NewHandle[types.String](&agentAttributes[0]),
-	LastSeen:  family.NewHandle[types.String](&agentAttributes[1]),
-	Name:      family.NewHandle[types.String](&agentAttributes[2]),
-	Partition: family.NewHandle[types.String](&agentAttributes[3]),
-	Status:    family.NewHandle[types.String](&agentAttributes[4]),
-	Uid:       family.NewHandle[types.String](&agentAttributes[5]),
-	Version:   family.NewHandle[types.String](&agentAttributes[6]),
+	GatewayId: family.NewHandle[types.String](&AgentAttributes[0]),
+	LastSeen:  family.NewHandle[types.String](&AgentAttributes[1]),
+	Name:      family.NewHandle[types.String](&AgentAttributes[2]),
+	Partition: family.NewHandle[types.String](&AgentAttributes[3]),
+	Status:    family.NewHandle[types.String](&AgentAttributes[4]),
+	Uid:       family.NewHandle[types.String](&AgentAttributes[5]),
+	Version:   family.NewHandle[types.String](&AgentAttributes[6]),
 }
 
 // AgentHandles holds the handles of an object's members.
@@ -139,10 +139,10 @@ type AgentHandles struct {
 
 // AnsibleControllerReadinessRecord converts an answer to the attributes of datasources.AnsibleControllerReadinessDataSourceSchema.
 func AnsibleControllerReadinessRecord(object api.AnsibleControllerReadiness) family.Record {
-	return family.ViewRecord(ansibleControllerReadinessAttributes, object)
+	return family.ViewRecord(AnsibleControllerReadinessAttributes, object)
 }
 
-var ansibleControllerReadinessAttributes = []family.Attribute{
+var AnsibleControllerReadinessAttributes = []family.Attribute{
 	{Name: "controller_id", Field: "controller_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
 	{Name: "credential_configuration", Field: "credential_configuration", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"callback": types.BoolType, "execution": types.BoolType, "sync": types.BoolType}}, Mode: "computed", Fields: []family.Attribute{
 		{Name: "callback", Field: "callback", Type: types.BoolType, Mode: "computed"},
@@ -157,17 +157,17 @@ var ansibleControllerReadinessAttributes = []family.Attribute{
 
 // AnsibleControllerReadinessFields has a handle for each attribute.
 var AnsibleControllerReadinessFields = AnsibleControllerReadinessHandles{
-	ControllerId: family.NewHandle[types.String](&ansibleControllerReadinessAttributes[0]),
+	ControllerId: family.NewHandle[types.String](&AnsibleControllerReadinessAttributes[0]),
 	CredentialConfiguration: AnsibleControllerReadiness_CredentialConfigurationHandles{
-		Handle:    family.NewHandle[types.Object](&ansibleControllerReadinessAttributes[1]),
-		Callback:  family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[1].Fields[0]),
-		Execution: family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[1].Fields[1]),
-		Sync:      family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[1].Fields[2]),
+		Handle:    family.NewHandle[types.Object](&AnsibleControllerReadinessAttributes[1]),
+		Callback:  family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[1].Fields[0]),
+		Execution: family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[1].Fields[1]),
+		Sync:      family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[1].Fields[2]),
 	},
-	Enabled:               family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[2]),
-	LastHealthAt:          family.NewHandle[types.String](&ansibleControllerReadinessAttributes[3]),
-	LivePreflightRequired: family.NewHandle[types.Bool](&ansibleControllerReadinessAttributes[4]),
-	ObservedHealth:        family.NewHandle[types.String](&ansibleControllerReadinessAttributes[5]),
+	Enabled:               family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[2]),
+	LastHealthAt:          family.NewHandle[types.String](&AnsibleControllerReadinessAttributes[3]),
+	LivePreflightRequired: family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[4]),
+	ObservedHealth:        family.NewHandle[types.String](&AnsibleControllerReadinessAttributes[5]),
 }
 
 // AnsibleControllerReadinessHandles holds the handles of an object's members.
@@ -190,10 +190,10 @@ type AnsibleControllerReadiness_CredentialConfigurationHandles struct {
 
 // AnsibleRepositorySyncRecord converts an answer to the attributes of datasources.AnsibleRepositorySyncDataSourceSchema.
 func AnsibleRepositorySyncRecord(object api.AnsibleRepositorySync) family.Record {
-	return family.ViewRecord(ansibleRepositorySyncAttributes, object)
+	return family.ViewRecord(AnsibleRepositorySyncAttributes, object)
 }
 
-var ansibleRepositorySyncAttributes = []family.Attribute{
+var AnsibleRepositorySyncAttributes = []family.Attribute{
 	{Name: "diagnostic_count", Field: "diagnostic_count", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "last_sync_at", Field: "last_sync_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
 	{Name: "private_auth_supported", Field: "private_auth_supported", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
@@ -203,11 +203,11 @@ var ansibleRepositorySyncAttributes = []family.Attribute{
 
 // AnsibleRepositorySyncFields has a handle for each attribute.
 var AnsibleRepositorySyncFields = AnsibleRepositorySyncHandles{
-	DiagnosticCount:      family.NewHandle[types.Int64](&ansibleRepositorySyncAttributes[0]),
-	LastSyncAt:           family.NewHandle[types.String](&ansibleRepositorySyncAttributes[1]),
-	PrivateAuthSupported: family.NewHandle[types.Bool](&ansibleRepositorySyncAttributes[2]),
-	RepositoryId:         family.NewHandle[types.String](&ansibleRepositorySyncAttributes[3]),
-	Status:               family.NewHandle[types.String](&ansibleRepositorySyncAttributes[4]),
+	DiagnosticCount:      family.NewHandle[types.Int64](&AnsibleRepositorySyncAttributes[0]),
+	LastSyncAt:           family.NewHandle[types.String](&AnsibleRepositorySyncAttributes[1]),
+	PrivateAuthSupported: family.NewHandle[types.Bool](&AnsibleRepositorySyncAttributes[2]),
+	RepositoryId:         family.NewHandle[types.String](&AnsibleRepositorySyncAttributes[3]),
+	Status:               family.NewHandle[types.String](&AnsibleRepositorySyncAttributes[4]),
 }
 
 // AnsibleRepositorySyncHandles holds the handles of an object's members.
@@ -221,10 +221,10 @@ type AnsibleRepositorySyncHandles struct {
 
 // CheckRollupRecord converts an answer to the attributes of datasources.DeclarativeCheckStatusDataSourceSchema.
 func CheckRollupRecord(object api.CheckRollup) family.Record {
-	return family.ViewRecord(checkRollupAttributes, object)
+	return family.ViewRecord(CheckRollupAttributes, object)
 }
 
-var checkRollupAttributes = []family.Attribute{
+var CheckRollupAttributes = []family.Attribute{
 	{Name: "degraded", Field: "degraded", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "down", Field: "down", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "healthy", Field: "healthy", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
@@ -245,23 +245,23 @@ var checkRollupAttributes = []family.Attribute{
 
 // CheckRollupFields has a handle for each attribute.
 var CheckRollupFields = CheckRollupHandles{
-	Degraded: family.NewHandle[types.Int64](&checkRollupAttributes[0]),
-	Down:     family.NewHandle[types.Int64](&checkRollupAttributes[1]),
-	Healthy:  family.NewHandle[types.Int64](&checkRollupAttributes[2]),
+	Degraded: family.NewHandle[types.Int64](&CheckRollupAttributes[0]),
+	Down:     family.NewHandle[types.Int64](&CheckRollupAttributes[1]),
+	Healthy:  family.NewHandle[types.Int64](&CheckRollupAttributes[2]),
 	Instances: CheckRollup_InstancesHandles{
-		Handle:          family.NewHandle[types.List](&checkRollupAttributes[3]),
-		ChangedAt:       family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[0]),
-		DeviceUid:       family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[1]),
-		EvaluatedAt:     family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[2]),
-		ServiceTargetId: family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[3]),
-		Status:          family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[4]),
-		Summary:         family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[5]),
-		TargetKey:       family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[6]),
-		TargetKind:      family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[7]),
-		Verdict:         family.NewHandle[types.String](&checkRollupAttributes[3].Element.Fields[8]),
+		Handle:          family.NewHandle[types.List](&CheckRollupAttributes[3]),
+		ChangedAt:       family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[0]),
+		DeviceUid:       family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[1]),
+		EvaluatedAt:     family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[2]),
+		ServiceTargetId: family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[3]),
+		Status:          family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[4]),
+		Summary:         family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[5]),
+		TargetKey:       family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[6]),
+		TargetKind:      family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[7]),
+		Verdict:         family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[8]),
 	},
-	Total:   family.NewHandle[types.Int64](&checkRollupAttributes[4]),
-	Unknown: family.NewHandle[types.Int64](&checkRollupAttributes[5]),
+	Total:   family.NewHandle[types.Int64](&CheckRollupAttributes[4]),
+	Unknown: family.NewHandle[types.Int64](&CheckRollupAttributes[5]),
 }
 
 // CheckRollupHandles holds the handles of an object's members.
@@ -290,10 +290,10 @@ type CheckRollup_InstancesHandles struct {
 
 // PermissionRecord converts an answer to the attributes of datasources.PermissionsDataSourceSchema.
 func PermissionRecord(object api.Permission) family.Record {
-	return family.ViewRecord(permissionAttributes, object)
+	return family.ViewRecord(PermissionAttributes, object)
 }
 
-var permissionAttributes = []family.Attribute{
+var PermissionAttributes = []family.Attribute{
 	{Name: "default_roles", Field: "default_roles", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
 	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
 	{Name: "key", Field: "key", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
@@ -302,10 +302,10 @@ var permissionAttributes = []family.Attribute{
 
 // PermissionFields has a handle for each attribute.
 var PermissionFields = PermissionHandles{
-	DefaultRoles: family.NewHandle[types.List](&permissionAttributes[0]),
-	Description:  family.NewHandle[types.String](&permissionAttributes[1]),
-	Key:          family.NewHandle[types.String](&permissionAttributes[2]),
-	Label:        family.NewHandle[types.String](&permissionAttributes[3]),
+	DefaultRoles: family.NewHandle[types.List](&PermissionAttributes[0]),
+	Description:  family.NewHandle[types.String](&PermissionAttributes[1]),
+	Key:          family.NewHandle[types.String](&PermissionAttributes[2]),
+	Label:        family.NewHandle[types.String](&PermissionAttributes[3]),
 }
 
 // PermissionHandles holds the handles of an object's members.
@@ -318,10 +318,10 @@ type PermissionHandles struct {
 
 // PluginPackageRecord converts an answer to the attributes of datasources.PluginPackageDataSourceSchema.
 func PluginPackageRecord(object api.PluginPackage) family.Record {
-	return family.ViewRecord(pluginPackageAttributes, object)
+	return family.ViewRecord(PluginPackageAttributes, object)
 }
 
-var pluginPackageAttributes = []family.Attribute{
+var PluginPackageAttributes = []family.Attribute{
 	{Name: "approved_at", Field: "approved_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
 	{Name: "approved_by", Field: "approved_by", Type: types.StringType, Mode: "computed"},
 	{Name: "approved_capabilities", Field: "approved_capabilities", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
@@ -354,34 +354,34 @@ var pluginPackageAttributes = []family.Attribute{
 
 // PluginPackageFields has a handle for each attribute.
 var PluginPackageFields = PluginPackageHandles{
-	ApprovedAt:           family.NewHandle[types.String](&pluginPackageAttributes[0]),
-	ApprovedBy:           family.NewHandle[types.String](&pluginPackageAttributes[1]),
-	ApprovedCapabilities: family.NewHandle[types.List](&pluginPackageAttributes[2]),
-	ApprovedPermissions:  family.NewHandle[types.String](&pluginPackageAttributes[3]),
-	ApprovedResources:    family.NewHandle[types.String](&pluginPackageAttributes[4]),
-	ConfigSchema:         family.NewHandle[types.String](&pluginPackageAttributes[5]),
-	ContentHash:          family.NewHandle[types.String](&pluginPackageAttributes[6]),
-	DeniedReason:         family.NewHandle[types.String](&pluginPackageAttributes[7]),
-	Description:          family.NewHandle[types.String](&pluginPackageAttributes[8]),
-	DisplayContract:      family.NewHandle[types.String](&pluginPackageAttributes[9]),
-	Entrypoint:           family.NewHandle[types.String](&pluginPackageAttributes[10]),
-	GpgKeyId:             family.NewHandle[types.String](&pluginPackageAttributes[11]),
-	GpgVerifiedAt:        family.NewHandle[types.String](&pluginPackageAttributes[12]),
-	Id:                   family.NewHandle[types.String](&pluginPackageAttributes[13]),
-	InsertedAt:           family.NewHandle[types.String](&pluginPackageAttributes[14]),
-	Manifest:             family.NewHandle[types.String](&pluginPackageAttributes[15]),
-	Name:                 family.NewHandle[types.String](&pluginPackageAttributes[16]),
-	Outputs:              family.NewHandle[types.String](&pluginPackageAttributes[17]),
-	PluginId:             family.NewHandle[types.String](&pluginPackageAttributes[18]),
-	Runtime:              family.NewHandle[types.String](&pluginPackageAttributes[19]),
-	Signature:            family.NewHandle[types.String](&pluginPackageAttributes[20]),
-	SourceCommit:         family.NewHandle[types.String](&pluginPackageAttributes[21]),
-	SourceRepoUrl:        family.NewHandle[types.String](&pluginPackageAttributes[22]),
-	SourceType:           family.NewHandle[types.String](&pluginPackageAttributes[23]),
-	Status:               family.NewHandle[types.String](&pluginPackageAttributes[24]),
-	UpdatedAt:            family.NewHandle[types.String](&pluginPackageAttributes[25]),
-	Version:              family.NewHandle[types.String](&pluginPackageAttributes[26]),
-	WasmObjectKey:        family.NewHandle[types.String](&pluginPackageAttributes[27]),
+	ApprovedAt:           family.NewHandle[types.String](&PluginPackageAttributes[0]),
+	ApprovedBy:           family.NewHandle[types.String](&PluginPackageAttributes[1]),
+	ApprovedCapabilities: family.NewHandle[types.List](&PluginPackageAttributes[2]),
+	ApprovedPermissions:  family.NewHandle[types.String](&PluginPackageAttributes[3]),
+	ApprovedResources:    family.NewHandle[types.String](&PluginPackageAttributes[4]),
+	ConfigSchema:         family.NewHandle[types.String](&PluginPackageAttributes[5]),
+	ContentHash:          family.NewHandle[types.String](&PluginPackageAttributes[6]),
+	DeniedReason:         family.NewHandle[types.String](&PluginPackageAttributes[7]),
+	Description:          family.NewHandle[types.String](&PluginPackageAttributes[8]),
+	DisplayContract:      family.NewHandle[types.String](&PluginPackageAttributes[9]),
+	Entrypoint:           family.NewHandle[types.String](&PluginPackageAttributes[10]),
+	GpgKeyId:             family.NewHandle[types.String](&PluginPackageAttributes[11]),
+	GpgVerifiedAt:        family.NewHandle[types.String](&PluginPackageAttributes[12]),
+	Id:                   family.NewHandle[types.String](&PluginPackageAttributes[13]),
+	InsertedAt:           family.NewHandle[types.String](&PluginPackageAttributes[14]),
+	Manifest:             family.NewHandle[types.String](&PluginPackageAttributes[15]),
+	Name:                 family.NewHandle[types.String](&PluginPackageAttributes[16]),
+	Outputs:              family.NewHandle[types.String](&PluginPackageAttributes[17]),
+	PluginId:             family.NewHandle[types.String](&PluginPackageAttributes[18]),
+	Runtime:              family.NewHandle[types.String](&PluginPackageAttributes[19]),
+	Signature:            family.NewHandle[types.String](&PluginPackageAttributes[20]),
+	SourceCommit:         family.NewHandle[types.String](&PluginPackageAttributes[21]),
+	SourceRepoUrl:        family.NewHandle[types.String](&PluginPackageAttributes[22]),
+	SourceType:           family.NewHandle[types.String](&PluginPackageAttributes[23]),
+	Status:               family.NewHandle[types.String](&PluginPackageAttributes[24]),
+	UpdatedAt:            family.NewHandle[types.String](&PluginPackageAttributes[25]),
+	Version:              family.NewHandle[types.String](&PluginPackageAttributes[26]),
+	WasmObjectKey:        family.NewHandle[types.String](&PluginPackageAttributes[27]),
 }
 
 // PluginPackageHandles holds the handles of an object's members.

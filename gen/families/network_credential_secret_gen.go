@@ -33,7 +33,11 @@ var NetworkCredentialSecret = &family.Family{
 		Material:   &family.Material{Name: "values", Marker: "last_rotated_at", Changes: []string{"public_fingerprint", "username", "rotation_state", "next_rotation_due_at"}},
 		Advice:     []family.Advice{{Says: "credential_method_not_found", Attribute: "auth_method", Remedy: "The provider has no such method. ServiceRadar's form for a new secret lists those it has."}, {Says: "credential_auth_method_ambiguous", Attribute: "auth_method", Remedy: "More than one installed plugin declares this method for the provider."}, {Says: "credential_descriptor_unavailable", Attribute: "credential_provider", Remedy: "Check that the plugin for this provider is installed and approved."}, {Says: "managed_by", Remedy: "A cloud integration manages this secret. Read it with a data source, and drop the resource with a removed block."}, {Says: "credential_rotation_not_supported", Remedy: "The material is kept outside ServiceRadar. Rotate it there, and leave values_version as it was."}, {Says: "credential_rotation_not_allowed", Remedy: "The secret is disabled, is being rotated, or belongs to a cloud integration. Look at it in ServiceRadar."}},
 	},
-	Attributes:       networkCredentialSecretAttributes,
+	Attributes: networkCredentialSecretAttributes,
+	Local: []family.Attribute{
+		{Name: "values_wo", Type: types.MapType{ElemType: types.StringType}, Mode: "cleared", Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{Verbatim: true}}},
+		{Name: "values_version", Type: types.Int64Type, Mode: "left alone", Limits: family.Limits{Minimum: new(float64(0))}},
+	},
 	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.NetworkCredentialSecretResourceSchema,
 	DataSourceSchema: datasources.NetworkCredentialSecretDataSourceSchema,

@@ -33,7 +33,11 @@ var PluginAssignment = &family.Family{
 		OwnedElsewhere: &family.OwnedElsewhere{When: []family.Condition{{Attribute: "params", OneOf: []string{"serviceradar.plugin_inputs.v1"}, Member: "schema", Beside: "policy_id"}}, Reason: "a policy owns it, and may rewrite or delete it"},
 		Advice:         []family.Advice{{Says: "no live authenticated control session", Remedy: "The agent is offline, and ServiceRadar assigns plugins only to connected agents. Start it and apply again; the serviceradar_agents data source shows its status. If this was a replacement, the old assignment is gone."}, {Says: "already enabled", Remedy: "An agent runs one version of a plugin at a time, so the enabled assignment has to be destroyed or disabled before another is created. To manage the existing assignment, import it."}},
 	},
-	Attributes:       pluginAssignmentAttributes,
+	Attributes: pluginAssignmentAttributes,
+	Local: []family.Attribute{
+		{Name: "params_wo", Type: types.MapType{ElemType: types.StringType}, Mode: "cleared", Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{Verbatim: true}}},
+		{Name: "params_version", Type: types.Int64Type, Mode: "left alone", Limits: family.Limits{Minimum: new(float64(0))}},
+	},
 	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.PluginAssignmentResourceSchema,
 	DataSourceSchema: datasources.PluginAssignmentDataSourceSchema,

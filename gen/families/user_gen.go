@@ -35,7 +35,10 @@ var User = &family.Family{
 		FirstSecrets:   []family.FirstSecret{{Field: "password", Description: "The first password.", Limits: family.Limits{MinLength: 12, Verbatim: true}}},
 		DestroyWarning: "Its address stays taken. To bring the user back, import it.",
 	},
-	Attributes:       userAttributes,
+	Attributes: userAttributes,
+	Local: []family.Attribute{
+		{Name: "password_wo", Type: types.StringType, Mode: "cleared", Limits: family.Limits{MinLength: 12, Verbatim: true}},
+	},
 	Envelope:         family.Envelope{},
 	ResourceSchema:   resources.UserResourceSchema,
 	DataSourceSchema: datasources.UserDataSourceSchema,

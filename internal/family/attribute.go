@@ -43,6 +43,8 @@ type Attribute struct {
 	// ServersOwn are the fields of an object that only the server writes, and that are not mapped.
 	ServersOwn []string
 
+	// Strict marks an argument that holds an object. Terraform sees it as dynamic, and the provider checks its keys.
+	Strict bool
 	// ServerDefault is what the server assumes, where generator_config.yml gives another Default; otherwise nil.
 	ServerDefault attr.Value
 	// ServerFilled says that the server chooses a value when the argument is left out.

@@ -35,7 +35,10 @@ type Family struct {
 	Key    string // the attribute that stands in an object's route; empty for a singleton
 	Traits
 
-	Attributes       []Attribute
+	Attributes []Attribute
+	// Local attributes are the resource's own, and no part of the server's object.
+	Local []Attribute
+
 	ResourceSchema   func(context.Context) schema.Schema
 	DataSourceSchema func(context.Context) dataschema.Schema
 

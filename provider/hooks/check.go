@@ -12,7 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -86,10 +85,6 @@ func (*checkDocument) BeforeWrite(_ context.Context, c *lifecycle.Change, writes
 
 // checkNormalizer needs nothing from the server.
 type checkNormalizer struct{}
-
-func fetchNothing(context.Context, *remote.Store, ...family.Record) lifecycle.Normalizer {
-	return checkNormalizer{}
-}
 
 // Declared quotes a value such as "5" where its input is a string, and drops an empty layout as the server does.
 func (checkNormalizer) Declared(values family.Record) family.Record {

@@ -10,7 +10,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -21,10 +20,6 @@ var (
 
 // slugRule is the Normalizer that foresees the slug which the server makes from a name. Only a slug tells sites apart.
 type slugRule struct{}
-
-func fetchSlugRule(context.Context, *remote.Store, ...family.Record) lifecycle.Normalizer {
-	return slugRule{}
-}
 
 func (slugRule) Declared(values family.Record) family.Record {
 	slug := strings.Trim(outsideSlug.ReplaceAllString(strings.ToLower(site.Name.In(values).ValueString()), "-"), "-")

@@ -16,7 +16,7 @@ import (
 func TestASiteThatCannotBeCreatedIsRefusedAtPlan(t *testing.T) {
 	t.Parallel()
 	bench, hook := overlaytest.New(t, families.EdgeSite), hooks.Of(families.EdgeSite).Overlays()[0]
-	bench.Parts.Fetch = hooks.Of(families.EdgeSite).Fetch
+	bench.Parts.Normalizer = hooks.Of(families.EdgeSite).Normalizer
 	old := bench.Insert(emulator.Object{"name": "Old", "slug": "old"})
 	bench.Insert(emulator.Object{"name": "Other", "slug": "north-2"})
 	for _, test := range []struct{ config, says []string }{

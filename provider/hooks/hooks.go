@@ -16,9 +16,8 @@ import (
 // Hook is a family's own code. Any member may be nil.
 type Hook struct {
 	// Overlays makes the hook's parts in the lifecycle, once for each run.
-	Overlays func() []lifecycle.Overlay
-	// Fetch is lifecycle.Parts.Fetch.
-	Fetch func(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer
+	Overlays   func() []lifecycle.Overlay
+	Normalizer lifecycle.Normalizer
 	// Lookup gives export an object that values refer to and that no resource manages, with the data source that finds
 	// it by its FindBy. The source is nil when there is none.
 	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
@@ -39,13 +38,13 @@ var byFamily = map[*family.Family]Hook{
 	families.AnsibleController:       {Overlays: stateless(controllerHook{})},
 	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
 	families.AuthorizationSettings:   {Overlays: stateless(mappingsHook{})},
-	families.DeclarativeCheck:        {Overlays: checkOverlays, Fetch: fetchNothing, Tidy: withoutDefaultHandles},
-	families.EdgeSite:                {Overlays: stateless(edgeSiteHook{}), Fetch: fetchSlugRule},
+	families.DeclarativeCheck:        {Overlays: checkOverlays, Normalizer: checkNormalizer{}, Tidy: withoutDefaultHandles},
+	families.EdgeSite:                {Overlays: stateless(edgeSiteHook{}), Normalizer: slugRule{}},
 	families.EventRule:               {Overlays: stateless(eventRuleHook{}), Matcher: families.EventRuleFields.Match.Attribute()},
 	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
 	families.User:                    {Overlays: stateless(userHook{}, unclearable{}, builtInProfile{}), Tidy: withoutSSOFields},
-	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Fetch: fetchPackages, Lookup: lookUpPackage},
+	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Normalizer: paramsNormalizer{}, Lookup: lookUpPackage},
 	families.RoleProfile:             {Overlays: stateless(roleProfileHook{})},
 }
 
@@ -57,8 +56,8 @@ func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record
 	if h.Lookup != nil {
 		source, object, err = h.Lookup(ctx, store, row)
 	}
-	if h.Fetch != nil && err == nil {
-		row = h.Fetch(ctx, store, row).Held(row, nil)
+	if err == nil {
+		row = lifecycle.Ready(ctx, h.Normalizer, store, row).Held(row, nil)
 	}
 	if h.Tidy != nil {
 		row = h.Tidy(row)

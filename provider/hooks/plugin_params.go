@@ -69,8 +69,8 @@ func placeOf(parent, key string) string {
 // paramsNormalizer holds the packages of the assignments being compared, by ID. One that could not be read is missing.
 type paramsNormalizer map[string]api.PluginPackage
 
-// fetchPackages does not fail: an assignment must be read and destroyed even when its package cannot be.
-func fetchPackages(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer {
+// Fetch does not fail: an assignment must be read and destroyed even when its package cannot be.
+func (paramsNormalizer) Fetch(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer {
 	packages, tried := paramsNormalizer{}, map[string]bool{}
 	for _, each := range values {
 		if id := packageIDOf(each); !tried[id] {

@@ -64,6 +64,11 @@ func (c *Change) Sets(names ...string) bool {
 	return c.Creates() || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Changed, name) })
 }
 
+// Touches is Sets for views.
+func (c *Change) Touches(arguments ...family.Viewer) bool {
+	return c.Sets(family.Names(arguments...)...)
+}
+
 // Respelled names the arguments of an update that are not the same to the letter as in state.
 func (c *Change) Respelled() []string {
 	return slices.DeleteFunc(c.Family.Writable(), func(name string) bool { return c.Planned[name].Equal(c.Prior[name]) })

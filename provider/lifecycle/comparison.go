@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
 // Normalizer undoes what a server adds to values in ways that the contract cannot describe. Its methods do no I/O.
@@ -16,6 +17,23 @@ type Normalizer interface {
 	Declared(values family.Record) family.Record
 	// Held returns the server's object as a configuration would declare it. known is what state or the plan holds, or nil.
 	Held(object, known family.Record) family.Record
+}
+
+// Fetcher is a Normalizer that needs something from the server first.
+type Fetcher interface {
+	// Fetch returns the Normalizer that is ready for the given records.
+	Fetch(ctx context.Context, store *remote.Store, values ...family.Record) Normalizer
+}
+
+// Ready returns a Normalizer, which may be nil, with all that it needs for the given records.
+func Ready(ctx context.Context, n Normalizer, store *remote.Store, values ...family.Record) Normalizer {
+	if fetcher, ok := n.(Fetcher); ok {
+		return fetcher.Fetch(ctx, store, values...)
+	}
+	if n == nil {
+		return unchanged{}
+	}
+	return n
 }
 
 type unchanged struct{}
@@ -31,10 +49,7 @@ type Comparison struct {
 
 // Compare fetches whatever is needed to compare the given records.
 func (p *Parts) Compare(ctx context.Context, values ...family.Record) Comparison {
-	if p.Fetch == nil {
-		return Comparison{unchanged{}, p.Family}
-	}
-	return Comparison{p.Fetch(ctx, p.Store, values...), p.Family}
+	return Comparison{Ready(ctx, p.Normalizer, p.Store, values...), p.Family}
 }
 
 // Changed names the attributes, of those given, that mean something else in a plan than in state.

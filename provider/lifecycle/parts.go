@@ -20,12 +20,11 @@ type Parts struct {
 	// CLIVersion is what Terraform or OpenTofu reports as its version.
 	CLIVersion string
 
-	Overlays []Overlay // called in this order
-	Creator  Creator
-	Writer   Writer
-	Remover  Remover
-	// Fetch reads what comparing the given records needs. It is nil where comparing needs nothing.
-	Fetch func(ctx context.Context, store *remote.Store, values ...family.Record) Normalizer
+	Overlays   []Overlay // called in this order
+	Creator    Creator
+	Writer     Writer
+	Remover    Remover
+	Normalizer Normalizer // nil where the contract says all that a comparison needs
 	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
 	Markers map[string]string
 	// Unlisted recognises the objects that `terraform query` leaves out because their configuration would hold a password.

@@ -16,6 +16,7 @@ type attributeModel struct {
 	family.Attribute
 	Shape       shape
 	Description string
+	Component   string            // what the contract calls an object's schema; "" for one that is written in place, with no title
 	Members     []*attributeModel // mirrors Fields
 	Item        *attributeModel   // mirrors Element
 
@@ -106,6 +107,7 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 	if in.create != nil {
 		m.makeArgument(a, in, settings, at)
 	}
+	a.Strict = !at.nested && a.Mode != family.Computed && a.innermost().Shape.hasMembers()
 	m.checkFieldConfig(a, settings, inCreate, at)
 	if settings.OwnRoute && (inCreate || at.nested) {
 		m.fail(m.placeOf(at)+".own_route", "the field is nested, or the create takes it")

@@ -86,7 +86,7 @@ func (b *builder) parameter(f *familyModel, c *callModel, r route, p *openapi3.P
 	case p.In == openapi3.ParameterInHeader && headerInputs[p.Name] != "":
 		input = headerInputs[p.Name]
 	case p.In == openapi3.ParameterInQuery && c.Role == "List":
-		input, filter = b.listInput(f, c, p.Name, &field{p.Schema.Value, place, p.Required})
+		input, filter = b.listInput(f, c, p.Name, &field{schema: p.Schema.Value, place: place, required: p.Required})
 	default:
 		b.fail(place, "cannot map a parameter that is not a list's filter on a plain field")
 	}

@@ -24,6 +24,7 @@ type familyConfig struct {
 	OmitEnvelope  []string               `yaml:"omit_envelope"`
 	Operations    operationsConfig       `yaml:"operations"`
 	Fields        map[string]fieldConfig `yaml:"fields"`
+	LocalSchemas  map[string]any         `yaml:"local"`
 	family.Traits `yaml:",inline"`
 }
 

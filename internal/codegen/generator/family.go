@@ -22,6 +22,7 @@ type familyModel struct {
 	Attributes  []*attributeModel
 	Calls       []*callModel
 
+	declaredLocal       []*attributeModel
 	materialField       *field // in the create body
 	keyParameter        string // the read's name for the key
 	omittedFromEnvelope []string
@@ -137,7 +138,8 @@ func (b *builder) attributes(place string, f *familyModel, read payload, bodies 
 	if f.Material != nil && f.Material.Embedded() {
 		f.derive(f.Material.Marker, jsonShape, "The server's references to the write-only values, which change with them.")
 	}
-	m.checkNames(slices.Concat(f.Attributes, f.materialAttributes()), scope{})
+	f.declaredLocal = m.localAttributes(place+".local", f.LocalSchemas)
+	m.checkNames(slices.Concat(f.Attributes, f.Local()), scope{})
 	m.checkSettingsUsed(read.fields)
 }
 

@@ -10,9 +10,10 @@ import (
 
 // field is a schema, with where to find it in the contract.
 type field struct {
-	schema   *openapi3.Schema
-	place    string
-	required bool
+	schema    *openapi3.Schema
+	place     string
+	required  bool
+	component string // "" for a schema that is written in place
 }
 
 // fieldAt names a schema after its component or, where it is written inline, after the place that holds it.
@@ -28,7 +29,7 @@ func (f *field) member(name string) *field {
 	if f == nil || f.schema.Properties[name] == nil {
 		return nil
 	}
-	return &field{f.schema.Properties[name].Value, f.place + "." + name, slices.Contains(f.schema.Required, name)}
+	return &field{f.schema.Properties[name].Value, f.place + "." + name, slices.Contains(f.schema.Required, name), componentName(f.schema.Properties[name])}
 }
 
 // element returns what an array or a typed map holds.
@@ -36,7 +37,8 @@ func (f *field) element() *field {
 	if f == nil {
 		return nil
 	}
-	return &field{cmp.Or(f.schema.Items, f.schema.AdditionalProperties.Schema).Value, f.place + "[]", true}
+	held := cmp.Or(f.schema.Items, f.schema.AdditionalProperties.Schema)
+	return &field{held.Value, f.place + "[]", true, componentName(held)}
 }
 
 func (f *field) memberNames() []string {
@@ -54,7 +56,7 @@ func (f *field) without(names ...string) *field {
 	schema := *f.schema
 	schema.Properties = maps.Clone(schema.Properties)
 	maps.DeleteFunc(schema.Properties, func(name string, _ *openapi3.SchemaRef) bool { return slices.Contains(names, name) })
-	return &field{&schema, f.place, f.required}
+	return &field{&schema, f.place, f.required, f.component}
 }
 
 func (f *field) onlyNull() bool { return len(f.schema.Enum) == 1 && f.schema.Enum[0] == nil }

@@ -60,7 +60,7 @@ func Generate(ctx context.Context, contractText, configText []byte) (map[string]
 	if err != nil {
 		return nil, err
 	}
-	if err := render(files, "keys", "keys.go.tmpl", keys); err != nil {
+	if err := render(files, "families/keys", "keys.go.tmpl", keys); err != nil {
 		return nil, err
 	}
 	files[SpecificationFile], err = specification(ctx, families, views)

@@ -35,15 +35,18 @@ func goFiles(families []*familyModel, views []*viewModel, routes map[string]rout
 		slices.DeleteFunc(slices.Clone(families), func(f *familyModel) bool { return f.MayBeMissing }),
 		slices.DeleteFunc(slices.Clone(families), func(f *familyModel) bool { return !f.MayBeMissing }))
 	files := map[string][]byte{}
-	problems := []error{render(files, "families", "index.go.tmpl", index{ordered, views, routes})}
+	problems := []error{
+		render(files, "families/families", "index.go.tmpl", index{ordered, views, routes}),
+		render(files, "views/views", "views.go.tmpl", viewSource(families, views)),
+	}
 	for _, f := range families {
-		problems = append(problems, render(files, f.Name, "family.go.tmpl", f))
+		problems = append(problems, render(files, "families/"+f.Name, "family.go.tmpl", f))
 	}
 	return files, errors.Join(problems...)
 }
 
 func render[T any](files map[string][]byte, name, templateName string, data T) error {
-	path := "families/" + name + "_gen.go"
+	path := name + "_gen.go"
 	var source bytes.Buffer
 	if err := templates.ExecuteTemplate(&source, templateName, data); err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -20,7 +20,7 @@ func (f *familyModel) Tree() treeModel {
 
 // Tree returns the view's attributes for the templates.
 func (v *viewModel) Tree() treeModel {
-	return treeModel{GoName: v.Schema, Variable: lowerFirst(v.Schema) + "Attributes", Attributes: v.Attributes}
+	return treeModel{GoName: v.Schema, Variable: v.Schema + "Attributes", Attributes: v.Attributes}
 }
 
 // Handles declares the variable that holds a handle for each attribute, and the struct types that it needs.

@@ -64,7 +64,7 @@ var specModes = map[family.Mode]schema.ComputedOptionalRequired{
 
 func resourceSchema(f *familyModel) *specSchema {
 	result := &specSchema{Description: f.Description + f.Caveats()}
-	for _, a := range f.Attributes {
+	for _, a := range slices.Concat(f.Attributes, f.declaredLocal) {
 		result.Attributes = append(result.Attributes, a.argumentSpec(f.ruleSentences(a)))
 	}
 	for _, a := range f.materialAttributes() {

@@ -114,7 +114,7 @@ func (m *mapper) variant(tag string, own sides, at scope) *attributeModel {
 		m.setMembers(a, m.members(own, at), at)
 	} else if content := m.value(own.member(a.Content), fieldConfig{}, at); content != nil {
 		a.Description = cmp.Or(a.Description, content.Description)
-		a.Members, a.Fields, a.Type, a.ServersOwn = content.Members, content.Fields, content.Type, content.ServersOwn
+		a.Members, a.Fields, a.Type, a.ServersOwn, a.Component = content.Members, content.Fields, content.Type, content.ServersOwn, content.Component
 	} else {
 		m.setMembers(a, nil, at)
 	}

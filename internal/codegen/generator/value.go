@@ -19,7 +19,7 @@ var scalarTypes = map[shape]attr.Type{
 // The result is Required where a create takes it, and otherwise Computed.
 func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel {
 	leading := in.leading()
-	a := &attributeModel{Shape: shapeOf(leading.schema), Description: leading.schema.Description}
+	a := &attributeModel{Shape: shapeOf(leading.schema), Description: leading.schema.Description, Component: cmp.Or(in.answer.component, in.answer.schema.Title)}
 	for _, f := range in.present() {
 		if !m.checkKeywords(f) {
 			return nil

@@ -31,7 +31,7 @@ func run() error {
 		return err
 	}
 	// Start empty, so that a family that was dropped leaves no file behind. tfplugingen-framework fills the last two.
-	for _, folder := range []string{"gen/families", "gen/resources", "gen/datasources"} {
+	for _, folder := range []string{"gen/families", "gen/views", "gen/resources", "gen/datasources"} {
 		if err := os.RemoveAll(folder); err != nil {
 			return err
 		}
