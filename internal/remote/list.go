@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"golang.org/x/text/unicode/norm"
@@ -181,4 +182,12 @@ func (e *CapError) Error() string {
 		text += " With -best-effort, the export and unmanaged commands go on with all that can be found."
 	}
 	return text
+}
+
+// ListOnce is List for a whole family, asked for once in the run. A failure is kept too, so that a refused list is not
+// asked for again for each object of a plan. Callers share the rows, and must not change them.
+func (s *Store) ListOnce(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	list, _ := s.cache.LoadOrStore(f, sync.OnceValues(func() ([]family.Record, error) { return s.List(ctx, f, nil) }))
+	once, _ := list.(func() ([]family.Record, error))
+	return once()
 }

@@ -30,7 +30,7 @@ func (u *InUse) Review(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	referrers := findReferrers(c, u.Families, r.Prior, func(other *family.Family) ([]family.Record, error) {
-		return remote.Cached(c.Store, "referrers in "+other.Name, func() ([]family.Record, error) { return c.Store.List(ctx, other, nil) })
+		return c.Store.ListOnce(ctx, other)
 	})
 	switch {
 	case len(referrers) == 0:

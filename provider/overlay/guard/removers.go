@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -57,12 +56,6 @@ type DestroyWarning struct {
 	Families []*family.Family
 }
 
-// listing keeps a failure beside the rows, so that a refused list is not asked for again for each object of a plan.
-type listing struct {
-	rows []family.Record
-	err  error
-}
-
 // Review implements lifecycle.Overlay.
 func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
 	object := announcedDestroy(c)
@@ -70,11 +63,7 @@ func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	referrers := findReferrers(c, d.Families, object, func(other *family.Family) ([]family.Record, error) {
-		listed, _ := remote.Cached(c.Store, "holders in "+other.Name, func() (listing, error) {
-			rows, err := c.Store.List(ctx, other, nil)
-			return listing{rows, err}, nil
-		})
-		return listed.rows, listed.err
+		return c.Store.ListOnce(ctx, other)
 	})
 	detail := c.Family.DestroyWarning
 	if len(referrers) > 0 {
