@@ -54,11 +54,11 @@ type Request struct {
 	RateLimited bool
 	// GiveUp is shown each failure that would be retried, and ends the retries by returning true.
 	GiveUp func(*Error) bool
-	// Doubtful recognises a response that the route also gives to a caller whose token it did not accept.
-	Doubtful func(status int, body []byte) bool
-	// Witness is a read that only an accepted token gets a 200 from that is not Doubtful. It is tried before the
-	// rate-limited route.
-	Witness *Request
+	// MayBeAnonymous recognises a response that the route also gives to a caller whose token it did not accept.
+	MayBeAnonymous func(status int, body []byte) bool
+	// TokenProbe is a read that proves the token good when it gets a 200 that its own MayBeAnonymous does not
+	// recognise. It spares a request to the rate-limited route that verifies a token.
+	TokenProbe *Request
 }
 
 // Response is what the server said.
@@ -107,7 +107,7 @@ func (c *Client) sendAuthenticated(ctx context.Context, request Request) (respon
 	if response, err = c.send(ctx, request, token); err != nil {
 		return nil, token, err
 	}
-	if request.Doubtful != nil && request.Doubtful(response.Status, response.Body) && !c.witnessed(ctx, request.Witness, token) {
+	if request.MayBeAnonymous != nil && request.MayBeAnonymous(response.Status, response.Body) && !c.probeAccepts(ctx, request.TokenProbe, token) {
 		if err := c.verifyToken(ctx, token); err != nil {
 			return nil, token, err
 		}

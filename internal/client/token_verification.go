@@ -18,13 +18,13 @@ type tokenVerification struct {
 	verifiedAt time.Time
 }
 
-// witnessed reports whether a witness shows that the token is still accepted.
-func (c *Client) witnessed(ctx context.Context, witness *Request, token string) bool {
-	if witness == nil {
+// probeAccepts reports whether a Request.TokenProbe shows that the token is still accepted.
+func (c *Client) probeAccepts(ctx context.Context, probe *Request, token string) bool {
+	if probe == nil {
 		return false
 	}
-	response, err := c.send(ctx, *witness, token)
-	return err == nil && response.Status == http.StatusOK && !witness.Doubtful(response.Status, response.Body)
+	response, err := c.send(ctx, *probe, token)
+	return err == nil && response.Status == http.StatusOK && !probe.MayBeAnonymous(response.Status, response.Body)
 }
 
 // verifyToken shows that a token was good when a response was given, by using it afterwards on a route that refuses

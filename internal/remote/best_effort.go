@@ -17,24 +17,22 @@ func (s *Store) ListBestEffort(ctx context.Context, f *family.Family) (rows []fa
 		rows, err = s.List(ctx, f, nil)
 		return rows, nil, err
 	}
-	v := s.newSurvey(f, nil)
+	v := s.newListing(f).survey(nil)
 	open, err := v.prove(ctx)
+	if len(open) > 0 {
+		err = v.search(ctx, open)
+		summary := fmt.Sprintf("Found %d %s by trying every value that could be found. Others may exist.", len(v.seen()), pluralNoun(f))
+		unproved = append(v.unproved(open), summary)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(open) > 0 {
-		if err := v.search(ctx, open); err != nil {
-			return nil, nil, err
-		}
-		summary := fmt.Sprintf("Found %d %s by trying every value that could be found. Others may exist.", len(v.rows), pluralNoun(f))
-		unproved = append(v.unproved(open), summary)
-	}
-	rows, err = s.complete(ctx, f, sorted(f, v.rows))
+	rows, err = s.complete(ctx, f, v.rowsWith(nil, nil))
 	return rows, unproved, err
 }
 
 // search reads the open parts by every value that a source or a row names, until no new row turns up.
-func (v *survey) search(ctx context.Context, open []family.Record) error {
+func (v *survey) search(ctx context.Context, open []*part) error {
 	found := map[string][]attr.Value{}
 	for _, split := range v.splits {
 		set, err := v.every(ctx, split)
@@ -46,17 +44,17 @@ func (v *survey) search(ctx context.Context, open []family.Record) error {
 			if set, err = v.ask(ctx, split.Filter, hint); err != nil {
 				return err
 			}
-			v.doubt(set.doubt)
+			v.addReason(set.whyIncomplete)
 			found[split.Filter] = append(found[split.Filter], set.values...)
 		}
 	}
-	for seen := -1; seen < len(v.rows); {
-		seen = len(v.rows)
+	for before := -1; before < len(v.seen()); {
+		before = len(v.seen())
 		for filter, values := range found {
-			found[filter] = distinct(append(values, v.strangers(filter, values)...))
+			found[filter] = distinct(append(values, v.unlistedValues(filter, values)...))
 		}
-		for _, part := range open {
-			if err := v.guess(ctx, part, v.splits, found); err != nil {
+		for _, p := range open {
+			if err := v.guess(ctx, p, v.splits, found); err != nil {
 				return err
 			}
 		}
@@ -65,12 +63,12 @@ func (v *survey) search(ctx context.Context, open []family.Record) error {
 }
 
 // guess tries every split, and not only the first: a provider's rows can name a scope that nothing else does.
-func (v *survey) guess(ctx context.Context, part family.Record, splits []Split, found map[string][]attr.Value) error {
+func (v *survey) guess(ctx context.Context, p *part, splits []Split, found map[string][]attr.Value) error {
 	for i, split := range splits {
-		if part.Has(split.Filter) {
+		if p.filters.Has(split.Filter) {
 			continue
 		}
-		capped, err := v.narrow(ctx, part, split.Filter, found[split.Filter])
+		capped, err := v.narrow(ctx, p, split.Filter, found[split.Filter])
 		if err != nil {
 			return err
 		}

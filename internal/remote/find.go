@@ -60,23 +60,18 @@ func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record
 	return rows[0], nil
 }
 
-// HoldersFromListing is Holders for a caller that can do with the keys as they were when the run first asked. Where
+// HoldersFromListing is Holders for a caller that can do with the keys as they were when the run first listed them. Where
 // the server cannot filter by them, one listing answers all callers, and shared says that it showed no holder.
 func (s *Store) HoldersFromListing(ctx context.Context, f *family.Family, values family.Record, fresh bool) (holders []family.Record, shared bool, err error) {
 	names := slices.Concat(f.Unique...)
 	if !fresh && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(f.Filters, name) }) {
 		resume := client.StopClock(ctx) // every caller waits for the one listing's turn
-		keys, err := Cached(s, "keys of "+f.Name, func() ([]family.Record, error) {
-			rows, err := s.pages(ctx, f, nil)
-			for i, row := range rows {
-				rows[i] = f.Sendable(row, names)
-			}
-			return rows, err
-		})
+		l := s.sharedListing(f)
+		whole, _, err := l.proveOnce(ctx, nil, false)
 		resume()
-		if err != nil || !slices.ContainsFunc(f.Unique, func(key []string) bool {
+		if err != nil || whole && !slices.ContainsFunc(f.Unique, func(key []string) bool {
 			wanted := f.Sendable(values, key)
-			return len(wanted) == len(key) && slices.ContainsFunc(keys, func(row family.Record) bool { return f.Matches(row, wanted) })
+			return len(wanted) == len(key) && len(l.rowsWith(wanted, nil)) > 0
 		}) {
 			return nil, true, err
 		}

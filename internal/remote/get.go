@@ -22,7 +22,7 @@ func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) 
 // GetWithAnswer is Get for a caller that also wants fields which the family omits.
 func (s *Store) GetWithAnswer(ctx context.Context, f *family.Family, known family.Record) (family.Record, *client.Response, error) {
 	id := f.KeyOf(known)
-	answer, err := s.send(ctx, f, f.Read, family.Call{ID: id}, client.RetryTransient)
+	answer, err := s.exchange(ctx, f, f.Read, family.Call{ID: id}, client.Request{Retry: client.RetryTransient})
 	if err != nil {
 		return nil, nil, s.ConfirmAbsence(ctx, f, known, err)
 	}
@@ -48,7 +48,7 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 	}
 	// The page should be likely to hold the object if that is still there. A filter keeps it small.
 	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: f.ListCap}
-	page, listErr := s.page(ctx, f, call, client.RetryTransient)
+	page, listErr := s.page(ctx, f, call, client.Request{Retry: client.RetryTransient})
 	if listErr != nil {
 		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. Check for a replica on an older release. %w", refusal.Reason, f.Noun, listErr)
 	}

@@ -94,8 +94,8 @@ func hasKey(f *family.Family, object family.Record) bool {
 func missingIdentity(f *family.Family, object family.Record) string {
 	for i, name := range f.FindBy {
 		a := f.Attribute(name)
-		promised := a.Mode == family.Required && (i == 0 || a.EmptyWhenAbsent)
-		if promised && a.Type.Equal(types.StringType) && object.Text(name) == "" {
+		required := a.Mode == family.Required && (i == 0 || a.EmptyWhenAbsent)
+		if required && a.Type.Equal(types.StringType) && object.Text(name) == "" {
 			return name
 		}
 	}

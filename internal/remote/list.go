@@ -1,12 +1,10 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,11 +15,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, retry client.Retry) (family.Page, error) {
-	return s.pageBy(ctx, f, call, client.Request{Retry: retry})
-}
-
-func (s *Store) pageBy(ctx context.Context, f *family.Family, call family.Call, policy client.Request) (family.Page, error) {
+func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, policy client.Request) (family.Page, error) {
 	answer, err := s.exchange(ctx, f, f.List, call, policy)
 	if err != nil {
 		return family.Page{}, err
@@ -51,42 +45,62 @@ const TokenIgnored = "The server takes no token on these routes: it is an older 
 // Probe makes the smallest read of a family's collection, once.
 func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 	if f.List == nil {
-		answer, err := s.send(ctx, f, f.Read, family.Call{}, client.RetryNever)
+		answer, err := s.exchange(ctx, f, f.Read, family.Call{}, client.Request{Retry: client.RetryNever})
 		if err == nil {
 			_, err = s.decode(f, answer, "")
 		}
 		return err
 	}
-	_, err := s.page(ctx, f, family.Call{Limit: 1}, client.RetryNever)
+	_, err := s.page(ctx, f, family.Call{Limit: 1}, client.Request{Retry: client.RetryNever})
 	return err
 }
 
 // List returns every object that has the wanted values, ordered by title and ID. A list that the server cuts
 // short is read in parts, and is a *CapError unless those prove it whole.
 func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
-	if f.List == nil {
-		only, err := s.Get(ctx, f, nil)
+	return s.newListing(f).objects(ctx, wanted)
+}
+
+// ListOnce is List for a whole family, asked for once in the run. A failure is kept too, so that a refused list is not
+// asked for again for each object of a plan. Callers share the rows, and must not change them.
+func (s *Store) ListOnce(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	once, _ := Cached(s, "objects of "+f.Name, func() (func() ([]family.Record, error), error) {
+		l := s.sharedListing(f)
+		if !s.canShare() {
+			l = s.newListing(f)
+		}
+		return sync.OnceValues(func() ([]family.Record, error) { return l.objects(ctx, nil) }), nil
+	})
+	return once()
+}
+
+func (l *listing) objects(ctx context.Context, wanted family.Record) ([]family.Record, error) {
+	if l.family.List == nil {
+		only, err := l.store.Get(ctx, l.family, nil)
 		if err != nil {
 			return nil, err
 		}
 		return []family.Record{only}, nil
 	}
-	rows, err := s.matching(ctx, f, wanted)
+	rows, err := l.matching(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
-	return s.complete(ctx, f, rows)
+	return l.store.complete(ctx, l.family, rows)
 }
 
-// matching is List with the rows as the server lists them, which may be partial.
-func (s *Store) matching(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
+// matching is objects with the rows as the server lists them, which may be partial.
+func (l *listing) matching(ctx context.Context, wanted family.Record) ([]family.Record, error) {
 	filters := exactFilters(wanted)
-	rows, err := s.newSurvey(f, filters).whole(ctx)
+	err := l.survey(filters).requireWhole(ctx)
 	if _, capped := errors.AsType[*CapError](err); capped && len(filters) < len(wanted) {
-		rows, err = s.newSurvey(f, wanted).whole(ctx)
+		l = l.store.newListing(l.family)
+		err = l.survey(wanted).requireWhole(ctx)
 	}
-	// The server applies only the filters that it has.
-	return sorted(f, slices.DeleteFunc(rows, func(row family.Record) bool { return !f.Matches(row, wanted) })), err
+	if err != nil {
+		return nil, err
+	}
+	return l.rowsWith(wanted, nil), nil // the server applies only the filters that it has
 }
 
 // exactFilters leaves out text that the server may hold in another spelling, since it compares bytes.
@@ -94,13 +108,6 @@ func exactFilters(wanted family.Record) family.Record {
 	filters := maps.Clone(wanted)
 	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return hasOtherSpellings(wanted.Text(name)) })
 	return filters
-}
-
-func sorted(f *family.Family, rows []family.Record) []family.Record {
-	slices.SortFunc(rows, func(x, y family.Record) int {
-		return cmp.Or(cmp.Compare(f.Title(x), f.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
-	})
-	return rows
 }
 
 // DescribeList is the description of a data source or a list resource that lists some of a family's objects.
@@ -117,46 +124,9 @@ func hasOtherSpellings(text string) bool {
 	return !norm.NFD.IsNormalString(text) || strings.Contains(text, "\n")
 }
 
-// maxPages ends a listing whose cursors never repeat and never stop.
-const maxPages = 1000
-
-func (s *Store) pages(ctx context.Context, f *family.Family, filters family.Record) ([]family.Record, error) {
-	var rows []family.Record
-	call := family.Call{Values: filters, Limit: f.ListCap}
-	cursors, listed := map[string]bool{}, map[string]bool{}
-	for range maxPages {
-		page, err := s.page(ctx, f, call, client.RetryTransient)
-		if err != nil {
-			return nil, err
-		}
-		if !f.Paged && page.Next == "" && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap {
-			unused := slices.DeleteFunc(slices.Clone(f.Filters), filters.Has)
-			return nil, &CapError{What: pluralNoun(f), Cap: f.ListCap, Filters: unused, Seen: page.Rows}
-		}
-		for _, row := range page.Rows {
-			// Pages that are cut by offset overlap when a row is added between them.
-			if key := f.KeyOf(row); !listed[key] {
-				listed[key], rows = true, append(rows, row)
-			}
-		}
-		if call.After = page.Next; call.After == "" {
-			return rows, nil
-		}
-		if cursors[call.After] {
-			return nil, endlessList(f, "its cursor leads back to an earlier page")
-		}
-		cursors[call.After] = true
-	}
-	return nil, endlessList(f, fmt.Sprintf("it goes on after %d pages", maxPages))
-}
-
-func endlessList(f *family.Family, why string) error {
-	return fmt.Errorf("the list at %s does not end: %s. Check for a proxy that caches answers or drops the query", f.Path, why)
-}
-
 // ListsNothing reports whether a family's whole collection is empty, as far as this account can see.
 func (s *Store) ListsNothing(ctx context.Context, f *family.Family) (bool, error) {
-	page, err := s.page(ctx, f, family.Call{After: oneRow}, client.RetryTransient)
+	page, err := s.page(ctx, f, family.Call{After: oneRow}, client.Request{Retry: client.RetryTransient})
 	return len(page.Rows) == 0, err
 }
 
@@ -182,12 +152,4 @@ func (e *CapError) Error() string {
 		text += " With -best-effort, the export and unmanaged commands go on with all that can be found."
 	}
 	return text
-}
-
-// ListOnce is List for a whole family, asked for once in the run. A failure is kept too, so that a refused list is not
-// asked for again for each object of a plan. Callers share the rows, and must not change them.
-func (s *Store) ListOnce(ctx context.Context, f *family.Family) ([]family.Record, error) {
-	list, _ := s.cache.LoadOrStore(f, sync.OnceValues(func() ([]family.Record, error) { return s.List(ctx, f, nil) }))
-	once, _ := list.(func() ([]family.Record, error))
-	return once()
 }

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -18,76 +17,54 @@ const singleLookupsFirst = 2
 // mostSharedParts keeps a few look-ups from paying for a listing of every agent.
 const mostSharedParts = 16
 
-// sharedList is a listing that a run's look-ups share.
-type sharedList struct {
-	rows  []family.Record
-	whole bool
-}
-
-// lookUp is matching, answered from a shared listing where that proves the same.
+// lookUp returns the rows that have the wanted values, from the run's listing where that proves the same as a request.
 func (s *Store) lookUp(ctx context.Context, f *family.Family, wanted family.Record) ([]family.Record, error) {
-	if !s.shared.enabled || s.hasWritten.Load() {
-		return s.matching(ctx, f, wanted)
-	}
 	// The filters that a single look-up would send.
 	filters := exactFilters(wanted)
 	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return !slices.Contains(f.Filters, name) })
-	if len(filters) > 0 && s.lookups.Add(1) <= singleLookupsFirst {
-		return s.matching(ctx, f, wanted)
+	if !s.canShare() || len(filters) > 0 && s.lookups.Add(1) <= singleLookupsFirst {
+		return s.newListing(f).matching(ctx, wanted)
 	}
-	// Past the cap, look-ups that differ only in their name can still share the listing of a scope or a provider.
+	// Past the cap, look-ups that differ only in their name can still share the part of a scope or a provider.
 	parts, others := []family.Record{nil}, maps.Clone(filters)
 	if delete(others, f.FindBy[0]); len(others) > 0 && len(others) < len(filters) {
 		parts = append(parts, others)
 	}
-	for _, part := range parts {
-		list, fresh, err := s.sharedList(ctx, f, part, len(filters) > 0)
+	l := s.sharedListing(f)
+	for _, partFilters := range parts {
+		whole, fresh, err := l.proveOnce(ctx, partFilters, len(filters) > 0)
 		if err != nil {
 			return nil, err
 		}
-		rows := list.matching(f, wanted, filters)
+		rows := l.rowsWith(wanted, filters)
 		// A name that an older listing lacks is asked for again: another provider may have made the object since.
-		if s.hasWritten.Load() || list.whole && len(rows) == 0 && !fresh {
+		if !s.canShare() || whole && len(rows) == 0 && !fresh {
 			break
 		}
-		if list.whole || len(rows) == 1 && isUniqueKey(f, filters) {
+		if whole || len(rows) == 1 && isUniqueKey(f, filters) {
 			return rows, nil
 		}
 	}
-	return s.matching(ctx, f, wanted)
+	return s.newListing(f).matching(ctx, wanted)
 }
 
-// sharedList reads a part once for the run; fresh says that this call did. Where a narrower request can follow, with
-// errors of its own, a failure is kept as a listing that proves nothing.
-func (s *Store) sharedList(ctx context.Context, f *family.Family, part family.Record, canNarrow bool) (list sharedList, fresh bool, err error) {
-	if f.List.RateLimited {
+// proveOnce surveys a part of the run's listing, once; fresh says that this call was the first to read it. Where a
+// narrower request can follow, with errors of its own, a failure is kept as a survey that proves nothing.
+func (l *listing) proveOnce(ctx context.Context, filters family.Record, canNarrow bool) (whole, fresh bool, err error) {
+	if l.family.List.RateLimited {
 		defer client.StopClock(ctx)() // every caller waits for the one listing's turn
 	}
-	list, err = Cached(s, "look-ups in "+f.Name+" "+partName(part), func() (sharedList, error) {
-		fresh = true
-		v := s.newSurvey(f, part)
+	whole, err = Cached(l.store, "proof of "+l.family.Name+" "+partName(filters), func() (bool, error) {
+		_, fresh = l.part(filters)
+		v := l.survey(filters)
 		v.mostParts = mostSharedParts
-		rows, err := v.whole(ctx)
-		if capped, ok := errors.AsType[*CapError](err); ok {
-			return sharedList{rows: capped.Seen}, nil
-		}
+		open, err := v.prove(ctx)
 		if err != nil && canNarrow {
-			return sharedList{}, nil
+			return false, nil
 		}
-		return sharedList{rows, true}, err
+		return len(open) == 0, err
 	})
-	return list, fresh, err
-}
-
-// matching returns copies of the wanted rows. It compares the filters byte for byte, as the server would.
-func (l sharedList) matching(f *family.Family, wanted, filters family.Record) (rows []family.Record) {
-	names := slices.Collect(maps.Keys(filters))
-	for _, row := range l.rows {
-		if !slices.ContainsFunc(names, func(name string) bool { return !filters[name].Equal(row[name]) }) && f.Matches(row, wanted) {
-			rows = append(rows, maps.Clone(row))
-		}
-	}
-	return sorted(f, rows)
+	return whole, fresh, err
 }
 
 // isUniqueKey reports values that the server lets no two objects share, so that one row is proof enough.

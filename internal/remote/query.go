@@ -28,14 +28,14 @@ func withQuery(c *api.Client, query string) *api.Client {
 	return &copied
 }
 
-// witness asks for any one row of a collection. Only an accepted token is shown one, and the route has no rate limit.
-func witness(f *family.Family) *client.Request {
+// tokenProbe asks for any one row of a collection. Only an accepted token is shown one, and the route has no rate limit.
+func tokenProbe(f *family.Family) *client.Request {
 	return &client.Request{
 		List: true, Retry: client.RetryNever,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			return f.List.Send(ctx, withQuery(c, oneRow), family.Call{})
 		},
-		Doubtful: func(_ int, body []byte) bool {
+		MayBeAnonymous: func(_ int, body []byte) bool {
 			page, err := f.DecodePage(body)
 			return err != nil || len(page.Rows) == 0 || !hasKey(f, page.Rows[0])
 		},

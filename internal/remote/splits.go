@@ -28,8 +28,8 @@ type Split struct {
 
 // valueSet is what a survey knows of the values of a filter.
 type valueSet struct {
-	values []attr.Value
-	doubt  string // why there may be others; empty when nothing says so
+	values        []attr.Value
+	whyIncomplete string // why there may be others; empty when nothing says so
 }
 
 // closedValues returns the values of a boolean or an enum; nil for any other attribute.
@@ -60,18 +60,18 @@ func (s *Store) splitsOf(f *family.Family) []Split {
 	return append(splits, s.Splits[f]...)
 }
 
-// ask turns a source that is capped, forbidden or missing into a doubt, since another split may do without it.
+// ask turns a source that is capped, forbidden or missing into an incomplete set, since another split may do without it.
 func (v *survey) ask(ctx context.Context, filter string, source Source) (valueSet, error) {
 	texts, err := source(ctx, v.store, v.filters)
 	set := valueSet{values: textValues(texts)}
 	capped, isCapped := errors.AsType[*CapError](err)
 	switch refusal := client.AsError(err); {
 	case isCapped:
-		set.doubt = "The list of " + capped.What + " is capped too."
+		set.whyIncomplete = "The list of " + capped.What + " is capped too."
 	case refusal.Status == http.StatusForbidden:
-		set.doubt = "The account may not list the values of " + filter + "."
+		set.whyIncomplete = "The account may not list the values of " + filter + "."
 	case refusal.NotFound():
-		set.doubt = "The server has no route that lists the values of " + filter + "."
+		set.whyIncomplete = "The server has no route that lists the values of " + filter + "."
 	default:
 		return set, err
 	}
@@ -91,13 +91,13 @@ func (v *survey) every(ctx context.Context, split Split) (set valueSet, err erro
 	return set, err
 }
 
-// strangers returns the values of a filter that the rows seen so far hold and that are not among the given ones.
-func (v *survey) strangers(filter string, among []attr.Value) (others []attr.Value) {
+// unlistedValues returns the values of a filter that the rows seen so far hold and that are not among the given ones.
+func (v *survey) unlistedValues(filter string, among []attr.Value) (others []attr.Value) {
 	listed := make(map[string]bool, len(among))
 	for _, value := range among {
 		listed[value.String()] = true
 	}
-	for _, row := range v.rows {
+	for _, row := range v.seen() {
 		value := row[filter]
 		if value == nil {
 			value = v.family.Attribute(filter).Null()

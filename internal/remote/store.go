@@ -24,8 +24,11 @@ type Store struct {
 	// Splits gives the filters, besides enums and booleans, that divide a capped listing. Set it before the first read.
 	Splits map[*family.Family][]Split
 
-	shared     sharedReads
-	opaqueTags atomic.Bool // the server's tags have turned out not to be its updated_at
+	sharing    bool
+	ahead      []*family.Family
+	refreshes  atomic.Int64
+	firstReads sync.WaitGroup // the refreshes that are always single reads
+	opaqueTags atomic.Bool    // the server's tags have turned out not to be its updated_at
 	hasWritten atomic.Bool
 	written    sync.Map     // writtenKey to the updated_at that this run's last write left
 	lookups    atomic.Int64 // the look-ups so far that a filter could answer
@@ -43,7 +46,9 @@ type writtenKey struct {
 // New returns a store. Without sharing, every read is a request of its own. A large run fetches the listings of the
 // families in ahead before it is asked for them.
 func New(c *client.Client, sharing bool, ahead ...*family.Family) *Store {
-	return &Store{Client: c, shared: sharedReads{enabled: sharing, ahead: ahead, listings: map[*family.Family]*listing{}}}
+	s := &Store{Client: c, sharing: sharing, ahead: ahead}
+	s.firstReads.Add(singleReadsFirst)
+	return s
 }
 
 // CredentialError says that a family takes no API key.
@@ -127,10 +132,6 @@ func (s *Store) HasWritten() bool { return s.hasWritten.Load() }
 // ExpectChanges stops the run's listings from answering, for a caller that changes objects by a route of its own.
 func (s *Store) ExpectChanges() { s.hasWritten.Store(true) }
 
-func (s *Store) send(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, retry client.Retry) (*client.Response, error) {
-	return s.exchange(ctx, f, operation, call, client.Request{Retry: retry})
-}
-
 // exchange takes from policy only how the request is retried.
 func (s *Store) exchange(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, policy client.Request) (*client.Response, error) {
 	if err := s.Reaches(f); err != nil {
@@ -147,7 +148,7 @@ func (s *Store) exchange(ctx context.Context, f *family.Family, operation *famil
 		},
 	}
 	if f.EmptyWhenUnauthenticated {
-		request.Doubtful = func(status int, body []byte) bool {
+		request.MayBeAnonymous = func(status int, body []byte) bool {
 			if operation == f.List && status == http.StatusOK {
 				page, err := f.DecodePage(body)
 				return err == nil && len(page.Rows) == 0
@@ -155,7 +156,7 @@ func (s *Store) exchange(ctx context.Context, f *family.Family, operation *famil
 			return status == http.StatusForbidden || status == http.StatusNotFound && call.ID != ""
 		}
 		if call.ID != "" || len(call.Values) > 0 {
-			request.Witness = witness(f)
+			request.TokenProbe = tokenProbe(f)
 		}
 	}
 	answer, err := s.Client.Do(ctx, request)
@@ -196,7 +197,7 @@ func (s *Store) decode(f *family.Family, answer *client.Response, key string) (f
 	return object, nil
 }
 
-// Cached computes a value once for the run. A failure is not kept.
+// Cached computes a value once for the run. A failure is not kept. For a family's listing, use ListOnce.
 func Cached[T any](s *Store, key string, compute func() (T, error)) (T, error) {
 	entry, _ := s.cache.LoadOrStore(key, sync.OnceValues(compute))
 	once, _ := entry.(func() (T, error))

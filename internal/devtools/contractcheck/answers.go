@@ -67,7 +67,7 @@ func (k *checker) checkList(ctx context.Context, r route) ([]json.RawMessage, er
 	var request client.Request
 	if slices.ContainsFunc(families.All, func(f *family.Family) bool { return f.Path == r.path && f.EmptyWhenUnauthenticated }) {
 		// To a token that it does not accept, such a route shows an empty list.
-		request.Doubtful = func(status int, body []byte) bool { return status == http.StatusOK && len(rowsOf(body)) == 0 }
+		request.MayBeAnonymous = func(status int, body []byte) bool { return status == http.StatusOK && len(rowsOf(body)) == 0 }
 	}
 	answer, err := k.read(ctx, r.method, target, request)
 	if err != nil {

@@ -1,0 +1,135 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// maxPages ends a part whose cursors never repeat and never stop.
+const maxPages = 1000
+
+// listing holds the parts of a family's collection that have been read, and their rows. The run has one for each
+// family, which refreshes, look-ups and guards share. A caller that needs the server's present state starts its own.
+type listing struct {
+	store  *Store
+	family *family.Family
+
+	mutex sync.Mutex
+	parts map[string]*part // by partName
+	rows  []family.Record  // of capped parts too: an object that is edited meanwhile can slip between narrower ones
+	index map[string]int   // a key's place in rows
+	// rowsPerValue is, for each filter, how many rows of the capped collection share a value on average.
+	rowsPerValue map[string]float64
+	saved        int // the single reads that rows have saved refreshes, less the parts read for them
+}
+
+// part is what some filters select of a collection. Without filters it is the collection itself.
+type part struct {
+	filters family.Record
+	peeked  sync.Once
+	reading sync.Mutex // held while a page is on its way
+	failed  bool
+
+	// These change under both reading and the listing's mutex.
+	rows    []family.Record
+	cursors []string // each page's cursor to the next, which is empty for the last
+	capped  bool     // the server cut it short
+}
+
+func (p *part) ended() bool { return slices.Contains(p.cursors, "") }
+
+func partName(values family.Record) string { return describe(values, slices.Sorted(maps.Keys(values))) }
+
+func (s *Store) newListing(f *family.Family) *listing {
+	return &listing{store: s, family: f, parts: map[string]*part{}, index: map[string]int{}}
+}
+
+func (s *Store) sharedListing(f *family.Family) *listing {
+	l, _ := Cached(s, "listing of "+f.Name, func() (*listing, error) { return s.newListing(f), nil })
+	return l
+}
+
+// canShare is false in an apply, whose writes outdate the run's listings.
+func (s *Store) canShare() bool { return s.sharing && !s.hasWritten.Load() }
+
+// part returns the part for some filters, and whether nobody has asked for it before.
+func (l *listing) part(filters family.Record) (_ *part, isNew bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	name := partName(filters)
+	if isNew = l.parts[name] == nil; isNew {
+		l.parts[name] = &part{filters: filters}
+	}
+	return l.parts[name], isNew
+}
+
+// seen returns the rows of every part so far. The records are shared.
+func (l *listing) seen() []family.Record {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.Clone(l.rows)
+}
+
+// rowsWith returns copies of the rows that have the wanted values, ordered by title and ID. Those in exact are
+// compared byte for byte, as the server would.
+func (l *listing) rowsWith(wanted, exact family.Record) (rows []family.Record) {
+	names := slices.Collect(maps.Keys(exact))
+	for _, row := range l.seen() {
+		if !slices.ContainsFunc(names, func(name string) bool { return !exact[name].Equal(row[name]) }) && l.family.Matches(row, wanted) {
+			rows = append(rows, maps.Clone(row))
+		}
+	}
+	slices.SortFunc(rows, func(x, y family.Record) int {
+		return cmp.Or(cmp.Compare(l.family.Title(x), l.family.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
+	})
+	return rows
+}
+
+// read reads the pages that a part still lacks. After it succeeds, the part does not change.
+func (l *listing) read(ctx context.Context, p *part) (err error) {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	for err == nil && !p.ended() {
+		err = l.readPage(ctx, p, client.Request{Retry: client.RetryTransient})
+	}
+	return err
+}
+
+// readPage reads a part's next page. The caller holds p.reading.
+func (l *listing) readPage(ctx context.Context, p *part, policy client.Request) error {
+	f, call := l.family, family.Call{Values: p.filters, Limit: l.family.ListCap}
+	if len(p.cursors) > 0 {
+		call.After = p.cursors[len(p.cursors)-1]
+	}
+	const endless = "the list at %s does not end: %s. Check for a proxy that caches answers or drops the query"
+	page, err := l.store.page(ctx, f, call, policy)
+	switch {
+	case err != nil || page.Next == "":
+	case slices.Contains(p.cursors, page.Next):
+		err = fmt.Errorf(endless, f.Path, "its cursor leads back to an earlier page")
+	case len(p.cursors)+1 == maxPages:
+		err = fmt.Errorf(endless, f.Path, fmt.Sprintf("it goes on after %d pages", maxPages))
+	}
+	if p.failed = err != nil; p.failed {
+		return err
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	p.rows, p.cursors = append(p.rows, page.Rows...), append(p.cursors, page.Next)
+	p.capped = !f.Paged && page.Next == "" && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap
+	for _, row := range page.Rows {
+		if i, seen := l.index[f.KeyOf(row)]; seen { // parts overlap, and so can pages that are cut by offset
+			l.rows[i] = row
+		} else {
+			l.index[f.KeyOf(row)], l.rows = len(l.rows), append(l.rows, row)
+		}
+	}
+	return nil
+}
