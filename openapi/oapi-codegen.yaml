@@ -3,8 +3,6 @@ output: gen/api/api.go
 generate:
   models: true
   client: true
-  # Nothing here uses the server interface, but a release exported it.
-  std-http-server: true
 compatibility:
   always-prefix-enum-values: true
 output-options:

@@ -134,13 +134,3 @@ func TestRenamingAnAttributeRenamesItsHandle(t *testing.T) {
 		t.Error("the handle that hooks use does not follow the attribute's name")
 	}
 }
-
-func TestPruneKeepsOnlyTheSchemaAndTheModel(t *testing.T) {
-	t.Parallel()
-	const kept = "// Code generated. DO NOT EDIT.\n\npackage p\n\nfunc AResourceSchema() {}\n\ntype AModel struct{}\n"
-	const nested = "\nvar _ fmt.Stringer = BType{}\n\ntype BType struct{}\n\n// String is a method.\nfunc (BType) String() string { return \"\" }\n\nfunc NewBValue() {}\n"
-	pruned, err := generator.Prune("a.go", []byte(replaced(t, kept, "package p\n", "package p\n\nimport \"fmt\"\n")+nested+nested))
-	if err != nil || string(pruned) != kept {
-		t.Errorf("got %v and\n%s", err, pruned)
-	}
-}

@@ -1,14 +1,21 @@
-// Command prune removes the types for nested objects from what tfplugingen-framework wrote. `go generate` runs it
-// from the module's root.
+// Command prune removes what nothing uses from the files that oapi-codegen and tfplugingen-framework wrote.
+// `go generate` runs it from the module's root, and so brings back a method of the client once code calls it.
 package main
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/generator"
 )
+
+const clientFile = "gen/api/api.go"
 
 func main() {
 	if err := run(); err != nil {
@@ -23,16 +30,50 @@ func run() error {
 		return err
 	}
 	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if source, err = generator.Prune(path, source); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, source, 0o644); err != nil {
+		if err := prune(path, generator.PruneSchema); err != nil {
 			return err
 		}
 	}
-	return nil
+	used, err := selectedNames()
+	if err != nil {
+		return err
+	}
+	return prune(clientFile, func(name string, source []byte) ([]byte, error) { return generator.PruneClient(name, source, used) })
+}
+
+func prune(path string, cut func(name string, source []byte) ([]byte, error)) error {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if source, err = cut(path, source); err != nil {
+		return err
+	}
+	return os.WriteFile(path, source, 0o644)
+}
+
+// selectedNames returns each name that follows a dot in the module's Go files, other than the client's.
+func selectedNames() (map[string]bool, error) {
+	names := map[string]bool{}
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "testdata"):
+			return fs.SkipDir
+		case filepath.Ext(path) != ".go" || filepath.ToSlash(path) == clientFile:
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for node := range ast.Preorder(file) {
+			if selector, ok := node.(*ast.SelectorExpr); ok {
+				names[selector.Sel.Name] = true
+			}
+		}
+		return nil
+	})
+	return names, err
 }
