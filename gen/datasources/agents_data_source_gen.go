@@ -4,7 +4,6 @@ package datasources
 
 import (
 	"context"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
@@ -50,14 +49,4 @@ func AgentsDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "An enrolled agent.",
 	}
-}
-
-type AgentsModel struct {
-	GatewayId types.String `tfsdk:"gateway_id"`
-	LastSeen  types.String `tfsdk:"last_seen"`
-	Name      types.String `tfsdk:"name"`
-	Partition types.String `tfsdk:"partition"`
-	Status    types.String `tfsdk:"status"`
-	Uid       types.String `tfsdk:"uid"`
-	Version   types.String `tfsdk:"version"`
 }

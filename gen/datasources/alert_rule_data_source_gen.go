@@ -4,6 +4,7 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -128,28 +129,4 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Finds one alert rule by `id` or by `name`. Raises an alert when matching logs or events pass a threshold within a window. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type AlertRuleModel struct {
-	Alert               types.String `tfsdk:"alert"`
-	BucketSeconds       types.Int64  `tfsdk:"bucket_seconds"`
-	CooldownSeconds     types.Int64  `tfsdk:"cooldown_seconds"`
-	Description         types.String `tfsdk:"description"`
-	Enabled             types.Bool   `tfsdk:"enabled"`
-	Event               types.String `tfsdk:"event"`
-	GroupBy             types.List   `tfsdk:"group_by"`
-	Id                  types.String `tfsdk:"id"`
-	Managed             types.Bool   `tfsdk:"managed"`
-	Match               types.String `tfsdk:"match"`
-	Name                types.String `tfsdk:"name"`
-	PackId              types.String `tfsdk:"pack_id"`
-	PackVersion         types.String `tfsdk:"pack_version"`
-	PluginPackageId     types.String `tfsdk:"plugin_package_id"`
-	Priority            types.Int64  `tfsdk:"priority"`
-	RenotifySeconds     types.Int64  `tfsdk:"renotify_seconds"`
-	Signal              types.String `tfsdk:"signal"`
-	TemplateFingerprint types.String `tfsdk:"template_fingerprint"`
-	TemplateVersion     types.Int64  `tfsdk:"template_version"`
-	Threshold           types.Int64  `tfsdk:"threshold"`
-	WindowSeconds       types.Int64  `tfsdk:"window_seconds"`
 }

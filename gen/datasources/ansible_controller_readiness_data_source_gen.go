@@ -4,6 +4,7 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -51,13 +52,4 @@ func AnsibleControllerReadinessDataSourceSchema(ctx context.Context) schema.Sche
 		},
 		MarkdownDescription: "What ServiceRadar last observed of an AWX controller. Reading it contacts nothing.",
 	}
-}
-
-type AnsibleControllerReadinessModel struct {
-	ControllerId            types.String `tfsdk:"controller_id"`
-	CredentialConfiguration types.Object `tfsdk:"credential_configuration"`
-	Enabled                 types.Bool   `tfsdk:"enabled"`
-	LastHealthAt            types.String `tfsdk:"last_health_at"`
-	LivePreflightRequired   types.Bool   `tfsdk:"live_preflight_required"`
-	ObservedHealth          types.String `tfsdk:"observed_health"`
 }

@@ -4,8 +4,8 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -85,19 +85,4 @@ func AnsibleRepositoryDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Finds one repository by `id` or by `name`. A public Git repository from which ServiceRadar builds its playbook catalog.",
 	}
-}
-
-type AnsibleRepositoryModel struct {
-	CredentialSecretId  types.String `tfsdk:"credential_secret_id"`
-	Description         types.String `tfsdk:"description"`
-	Etag                types.String `tfsdk:"etag"`
-	GitRef              types.String `tfsdk:"git_ref"`
-	GitUrl              types.String `tfsdk:"git_url"`
-	Id                  types.String `tfsdk:"id"`
-	InsertedAt          types.String `tfsdk:"inserted_at"`
-	LastSyncAt          types.String `tfsdk:"last_sync_at"`
-	LastSyncStatus      types.String `tfsdk:"last_sync_status"`
-	Name                types.String `tfsdk:"name"`
-	SyncIntervalSeconds types.Int64  `tfsdk:"sync_interval_seconds"`
-	UpdatedAt           types.String `tfsdk:"updated_at"`
 }

@@ -4,7 +4,6 @@ package datasources
 
 import (
 	"context"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
@@ -40,12 +39,4 @@ func AnsibleRepositorySyncDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "What ServiceRadar observed when it last synced a playbook repository.",
 	}
-}
-
-type AnsibleRepositorySyncModel struct {
-	DiagnosticCount      types.Int64  `tfsdk:"diagnostic_count"`
-	LastSyncAt           types.String `tfsdk:"last_sync_at"`
-	PrivateAuthSupported types.Bool   `tfsdk:"private_auth_supported"`
-	RepositoryId         types.String `tfsdk:"repository_id"`
-	Status               types.String `tfsdk:"status"`
 }

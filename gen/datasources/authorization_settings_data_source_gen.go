@@ -5,8 +5,6 @@ package datasources
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/types"
-
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
 
@@ -66,10 +64,4 @@ func AuthorizationSettingsDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Reads the authorization settings. The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new until auto-provisioning is on. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type AuthorizationSettingsModel struct {
-	DefaultRole  types.String `tfsdk:"default_role"`
-	Id           types.String `tfsdk:"id"`
-	RoleMappings types.List   `tfsdk:"role_mappings"`
 }

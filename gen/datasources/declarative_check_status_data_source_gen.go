@@ -5,8 +5,6 @@ package datasources
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/types"
-
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
 
@@ -96,13 +94,4 @@ func DeclarativeCheckStatusDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "How many of a check's instances have each status.",
 	}
-}
-
-type DeclarativeCheckStatusModel struct {
-	Degraded  types.Int64 `tfsdk:"degraded"`
-	Down      types.Int64 `tfsdk:"down"`
-	Healthy   types.Int64 `tfsdk:"healthy"`
-	Instances types.List  `tfsdk:"instances"`
-	Total     types.Int64 `tfsdk:"total"`
-	Unknown   types.Int64 `tfsdk:"unknown"`
 }

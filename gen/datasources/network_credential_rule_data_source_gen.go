@@ -4,6 +4,7 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -149,31 +150,4 @@ func NetworkCredentialRuleDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Finds one credential rule by `id` or by `name`. Says which secret an agent, gateway or partition uses for which devices, and for what.",
 	}
-}
-
-type NetworkCredentialRuleModel struct {
-	AllowedPorts          types.Set    `tfsdk:"allowed_ports"`
-	AuthMethod            types.String `tfsdk:"auth_method"`
-	CaBundlePem           types.String `tfsdk:"ca_bundle_pem"`
-	CredentialProvider    types.String `tfsdk:"credential_provider"`
-	Description           types.String `tfsdk:"description"`
-	Enabled               types.Bool   `tfsdk:"enabled"`
-	Etag                  types.String `tfsdk:"etag"`
-	Id                    types.String `tfsdk:"id"`
-	InsertedAt            types.String `tfsdk:"inserted_at"`
-	LastTestMessage       types.String `tfsdk:"last_test_message"`
-	LastTestStatus        types.String `tfsdk:"last_test_status"`
-	LastTestedAt          types.String `tfsdk:"last_tested_at"`
-	Metadata              types.String `tfsdk:"metadata"`
-	Name                  types.String `tfsdk:"name"`
-	Priority              types.Int64  `tfsdk:"priority"`
-	Purpose               types.String `tfsdk:"purpose"`
-	ScopeType             types.String `tfsdk:"scope_type"`
-	ScopeValue            types.String `tfsdk:"scope_value"`
-	SecretId              types.String `tfsdk:"secret_id"`
-	ServerCertFingerprint types.String `tfsdk:"server_cert_fingerprint"`
-	SshHostKeyPolicy      types.String `tfsdk:"ssh_host_key_policy"`
-	TargetQuery           types.String `tfsdk:"target_query"`
-	TlsPolicy             types.String `tfsdk:"tls_policy"`
-	UpdatedAt             types.String `tfsdk:"updated_at"`
 }

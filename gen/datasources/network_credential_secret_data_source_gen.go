@@ -4,8 +4,8 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -103,23 +103,4 @@ func NetworkCredentialSecretDataSourceSchema(ctx context.Context) schema.Schema 
 		},
 		MarkdownDescription: "Finds one secret by `id` or by `name`. A credential that ServiceRadar stores encrypted and lends to agents. Its material is never returned.",
 	}
-}
-
-type NetworkCredentialSecretModel struct {
-	AuthMethod         types.String `tfsdk:"auth_method"`
-	CredentialKind     types.String `tfsdk:"credential_kind"`
-	CredentialProvider types.String `tfsdk:"credential_provider"`
-	Description        types.String `tfsdk:"description"`
-	Etag               types.String `tfsdk:"etag"`
-	Id                 types.String `tfsdk:"id"`
-	InsertedAt         types.String `tfsdk:"inserted_at"`
-	LastRotatedAt      types.String `tfsdk:"last_rotated_at"`
-	Metadata           types.String `tfsdk:"metadata"`
-	Name               types.String `tfsdk:"name"`
-	NextRotationDueAt  types.String `tfsdk:"next_rotation_due_at"`
-	PublicFingerprint  types.String `tfsdk:"public_fingerprint"`
-	RotationState      types.String `tfsdk:"rotation_state"`
-	SourceType         types.String `tfsdk:"source_type"`
-	UpdatedAt          types.String `tfsdk:"updated_at"`
-	Username           types.String `tfsdk:"username"`
 }

@@ -4,6 +4,7 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -36,11 +37,4 @@ func PermissionsDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "A permission that a role profile can hold.",
 	}
-}
-
-type PermissionsModel struct {
-	DefaultRoles types.List   `tfsdk:"default_roles"`
-	Description  types.String `tfsdk:"description"`
-	Key          types.String `tfsdk:"key"`
-	Label        types.String `tfsdk:"label"`
 }

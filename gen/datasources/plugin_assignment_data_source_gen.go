@@ -4,8 +4,8 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -92,20 +92,4 @@ func PluginAssignmentDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Finds one plugin assignment by `id` or by `agent_uid`. Has an agent run a plugin package on a schedule. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type PluginAssignmentModel struct {
-	AgentUid            types.String `tfsdk:"agent_uid"`
-	Enabled             types.Bool   `tfsdk:"enabled"`
-	Id                  types.String `tfsdk:"id"`
-	InsertedAt          types.String `tfsdk:"inserted_at"`
-	IntervalSeconds     types.Int64  `tfsdk:"interval_seconds"`
-	Params              types.String `tfsdk:"params"`
-	PermissionsOverride types.String `tfsdk:"permissions_override"`
-	PluginId            types.String `tfsdk:"plugin_id"`
-	PluginPackageId     types.String `tfsdk:"plugin_package_id"`
-	ResourcesOverride   types.String `tfsdk:"resources_override"`
-	SecretReferences    types.String `tfsdk:"secret_references"`
-	TimeoutSeconds      types.Int64  `tfsdk:"timeout_seconds"`
-	UpdatedAt           types.String `tfsdk:"updated_at"`
 }

@@ -4,6 +4,7 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -156,35 +157,4 @@ func PluginPackageDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "One version of a plugin.",
 	}
-}
-
-type PluginPackageModel struct {
-	ApprovedAt           types.String `tfsdk:"approved_at"`
-	ApprovedBy           types.String `tfsdk:"approved_by"`
-	ApprovedCapabilities types.List   `tfsdk:"approved_capabilities"`
-	ApprovedPermissions  types.String `tfsdk:"approved_permissions"`
-	ApprovedResources    types.String `tfsdk:"approved_resources"`
-	ConfigSchema         types.String `tfsdk:"config_schema"`
-	ContentHash          types.String `tfsdk:"content_hash"`
-	DeniedReason         types.String `tfsdk:"denied_reason"`
-	Description          types.String `tfsdk:"description"`
-	DisplayContract      types.String `tfsdk:"display_contract"`
-	Entrypoint           types.String `tfsdk:"entrypoint"`
-	GpgKeyId             types.String `tfsdk:"gpg_key_id"`
-	GpgVerifiedAt        types.String `tfsdk:"gpg_verified_at"`
-	Id                   types.String `tfsdk:"id"`
-	InsertedAt           types.String `tfsdk:"inserted_at"`
-	Manifest             types.String `tfsdk:"manifest"`
-	Name                 types.String `tfsdk:"name"`
-	Outputs              types.String `tfsdk:"outputs"`
-	PluginId             types.String `tfsdk:"plugin_id"`
-	Runtime              types.String `tfsdk:"runtime"`
-	Signature            types.String `tfsdk:"signature"`
-	SourceCommit         types.String `tfsdk:"source_commit"`
-	SourceRepoUrl        types.String `tfsdk:"source_repo_url"`
-	SourceType           types.String `tfsdk:"source_type"`
-	Status               types.String `tfsdk:"status"`
-	UpdatedAt            types.String `tfsdk:"updated_at"`
-	Version              types.String `tfsdk:"version"`
-	WasmObjectKey        types.String `tfsdk:"wasm_object_key"`
 }

@@ -4,6 +4,7 @@ package datasources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -53,13 +54,4 @@ func RoleProfileDataSourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Finds one role profile by `id` or by `name`. A named set of permissions that users and groups can be given in place of their base role's. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type RoleProfileModel struct {
-	Description types.String `tfsdk:"description"`
-	Id          types.String `tfsdk:"id"`
-	Name        types.String `tfsdk:"name"`
-	Permissions types.Set    `tfsdk:"permissions"`
-	System      types.Bool   `tfsdk:"system"`
-	SystemName  types.String `tfsdk:"system_name"`
 }

@@ -4,10 +4,10 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -148,26 +148,4 @@ func AnsibleControllerResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "An AWX controller that ServiceRadar reaches through an agent.",
 	}
-}
-
-type AnsibleControllerModel struct {
-	AgentId                      types.String `tfsdk:"agent_id"`
-	AwxVersion                   types.String `tfsdk:"awx_version"`
-	BaseUrl                      types.String `tfsdk:"base_url"`
-	CallbackCredentialSecretId   types.String `tfsdk:"callback_credential_secret_id"`
-	CatalogSyncIntervalSeconds   types.Int64  `tfsdk:"catalog_sync_interval_seconds"`
-	Description                  types.String `tfsdk:"description"`
-	Enabled                      types.Bool   `tfsdk:"enabled"`
-	Etag                         types.String `tfsdk:"etag"`
-	ExecutionCredentialSecretId  types.String `tfsdk:"execution_credential_secret_id"`
-	Id                           types.String `tfsdk:"id"`
-	InsertedAt                   types.String `tfsdk:"inserted_at"`
-	InventorySyncIntervalSeconds types.Int64  `tfsdk:"inventory_sync_interval_seconds"`
-	LastHealthAt                 types.String `tfsdk:"last_health_at"`
-	LastHealthSummary            types.String `tfsdk:"last_health_summary"`
-	Metadata                     types.String `tfsdk:"metadata"`
-	Name                         types.String `tfsdk:"name"`
-	Status                       types.String `tfsdk:"status"`
-	SyncCredentialSecretId       types.String `tfsdk:"sync_credential_secret_id"`
-	UpdatedAt                    types.String `tfsdk:"updated_at"`
 }

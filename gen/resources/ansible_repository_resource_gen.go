@@ -4,10 +4,10 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -98,19 +98,4 @@ func AnsibleRepositoryResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "A public Git repository from which ServiceRadar builds its playbook catalog.",
 	}
-}
-
-type AnsibleRepositoryModel struct {
-	CredentialSecretId  types.String `tfsdk:"credential_secret_id"`
-	Description         types.String `tfsdk:"description"`
-	Etag                types.String `tfsdk:"etag"`
-	GitRef              types.String `tfsdk:"git_ref"`
-	GitUrl              types.String `tfsdk:"git_url"`
-	Id                  types.String `tfsdk:"id"`
-	InsertedAt          types.String `tfsdk:"inserted_at"`
-	LastSyncAt          types.String `tfsdk:"last_sync_at"`
-	LastSyncStatus      types.String `tfsdk:"last_sync_status"`
-	Name                types.String `tfsdk:"name"`
-	SyncIntervalSeconds types.Int64  `tfsdk:"sync_interval_seconds"`
-	UpdatedAt           types.String `tfsdk:"updated_at"`
 }

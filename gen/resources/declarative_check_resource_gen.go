@@ -1327,28 +1327,3 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 		MarkdownDescription: "Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
 }
-
-type DeclarativeCheckModel struct {
-	AlertPolicy         types.Object `tfsdk:"alert_policy"`
-	CredentialBindings  types.Set    `tfsdk:"credential_bindings"`
-	CredentialSlots     types.List   `tfsdk:"credential_slots"`
-	Description         types.String `tfsdk:"description"`
-	Edges               types.List   `tfsdk:"edges"`
-	Id                  types.String `tfsdk:"id"`
-	Inputs              types.List   `tfsdk:"inputs"`
-	InsertedAt          types.String `tfsdk:"inserted_at"`
-	LastEvaluatedAt     types.String `tfsdk:"last_evaluated_at"`
-	Managed             types.Bool   `tfsdk:"managed"`
-	Name                types.String `tfsdk:"name"`
-	Nodes               types.List   `tfsdk:"nodes"`
-	PackId              types.String `tfsdk:"pack_id"`
-	PackVersion         types.String `tfsdk:"pack_version"`
-	ParameterOverrides  types.Map    `tfsdk:"parameter_overrides"`
-	Schedule            types.Object `tfsdk:"schedule"`
-	Slug                types.String `tfsdk:"slug"`
-	State               types.String `tfsdk:"state"`
-	TargetBinding       types.Object `tfsdk:"target_binding"`
-	TemplateFingerprint types.String `tfsdk:"template_fingerprint"`
-	UiLayout            types.Object `tfsdk:"ui_layout"`
-	UpdatedAt           types.String `tfsdk:"updated_at"`
-}

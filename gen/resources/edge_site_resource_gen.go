@@ -4,6 +4,7 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -66,14 +67,4 @@ func EdgeSiteResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type EdgeSiteModel struct {
-	Id          types.String `tfsdk:"id"`
-	InsertedAt  types.String `tfsdk:"inserted_at"`
-	LeafServer  types.Object `tfsdk:"leaf_server"`
-	Name        types.String `tfsdk:"name"`
-	NatsLeafUrl types.String `tfsdk:"nats_leaf_url"`
-	Slug        types.String `tfsdk:"slug"`
-	Status      types.String `tfsdk:"status"`
 }

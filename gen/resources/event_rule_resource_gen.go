@@ -4,11 +4,11 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -102,18 +102,4 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Turns matching logs or metrics into events. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type EventRuleModel struct {
-	Enabled     types.Bool   `tfsdk:"enabled"`
-	Event       types.String `tfsdk:"event"`
-	Id          types.String `tfsdk:"id"`
-	Managed     types.Bool   `tfsdk:"managed"`
-	Match       types.String `tfsdk:"match"`
-	Name        types.String `tfsdk:"name"`
-	PackId      types.String `tfsdk:"pack_id"`
-	PackVersion types.String `tfsdk:"pack_version"`
-	Priority    types.Int64  `tfsdk:"priority"`
-	Source      types.String `tfsdk:"source"`
-	SourceType  types.String `tfsdk:"source_type"`
 }

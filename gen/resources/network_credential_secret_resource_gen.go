@@ -4,6 +4,7 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -119,25 +120,4 @@ func NetworkCredentialSecretResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "A credential that ServiceRadar stores encrypted and lends to agents. Its material is never returned.",
 	}
-}
-
-type NetworkCredentialSecretModel struct {
-	AuthMethod         types.String `tfsdk:"auth_method"`
-	CredentialKind     types.String `tfsdk:"credential_kind"`
-	CredentialProvider types.String `tfsdk:"credential_provider"`
-	Description        types.String `tfsdk:"description"`
-	Etag               types.String `tfsdk:"etag"`
-	Id                 types.String `tfsdk:"id"`
-	InsertedAt         types.String `tfsdk:"inserted_at"`
-	LastRotatedAt      types.String `tfsdk:"last_rotated_at"`
-	Metadata           types.String `tfsdk:"metadata"`
-	Name               types.String `tfsdk:"name"`
-	NextRotationDueAt  types.String `tfsdk:"next_rotation_due_at"`
-	PublicFingerprint  types.String `tfsdk:"public_fingerprint"`
-	RotationState      types.String `tfsdk:"rotation_state"`
-	SourceType         types.String `tfsdk:"source_type"`
-	UpdatedAt          types.String `tfsdk:"updated_at"`
-	Username           types.String `tfsdk:"username"`
-	ValuesVersion      types.Int64  `tfsdk:"values_version"`
-	ValuesWo           types.Map    `tfsdk:"values_wo"`
 }

@@ -4,6 +4,7 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
@@ -128,22 +129,4 @@ func PluginAssignmentResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "Has an agent run a plugin package on a schedule. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type PluginAssignmentModel struct {
-	AgentUid            types.String `tfsdk:"agent_uid"`
-	Enabled             types.Bool   `tfsdk:"enabled"`
-	Id                  types.String `tfsdk:"id"`
-	InsertedAt          types.String `tfsdk:"inserted_at"`
-	IntervalSeconds     types.Int64  `tfsdk:"interval_seconds"`
-	Params              types.String `tfsdk:"params"`
-	ParamsVersion       types.Int64  `tfsdk:"params_version"`
-	ParamsWo            types.Map    `tfsdk:"params_wo"`
-	PermissionsOverride types.String `tfsdk:"permissions_override"`
-	PluginId            types.String `tfsdk:"plugin_id"`
-	PluginPackageId     types.String `tfsdk:"plugin_package_id"`
-	ResourcesOverride   types.String `tfsdk:"resources_override"`
-	SecretReferences    types.String `tfsdk:"secret_references"`
-	TimeoutSeconds      types.Int64  `tfsdk:"timeout_seconds"`
-	UpdatedAt           types.String `tfsdk:"updated_at"`
 }

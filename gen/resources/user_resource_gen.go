@@ -4,9 +4,9 @@ package resources
 
 import (
 	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -113,23 +113,4 @@ func UserResourceSchema(ctx context.Context) schema.Schema {
 		},
 		MarkdownDescription: "An account. **One that is made through the API can never sign in by SSO, and blocks its address for good.** Import an SSO user after their first sign-in instead. The API has no delete, so a destroy deactivates. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
-}
-
-type UserModel struct {
-	Active            types.Bool   `tfsdk:"active"`
-	AuthenticatedAt   types.String `tfsdk:"authenticated_at"`
-	ConfirmedAt       types.String `tfsdk:"confirmed_at"`
-	DisplayName       types.String `tfsdk:"display_name"`
-	Email             types.String `tfsdk:"email"`
-	HasExternalId     types.Bool   `tfsdk:"has_external_id"`
-	HasPassword       types.Bool   `tfsdk:"has_password"`
-	Id                types.String `tfsdk:"id"`
-	InsertedAt        types.String `tfsdk:"inserted_at"`
-	LastAuthMethod    types.String `tfsdk:"last_auth_method"`
-	LastLoginAt       types.String `tfsdk:"last_login_at"`
-	LocalLoginEnabled types.Bool   `tfsdk:"local_login_enabled"`
-	Role              types.String `tfsdk:"role"`
-	RoleProfileId     types.String `tfsdk:"role_profile_id"`
-	Status            types.String `tfsdk:"status"`
-	UpdatedAt         types.String `tfsdk:"updated_at"`
 }
