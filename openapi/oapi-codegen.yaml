@@ -6,6 +6,7 @@ generate:
 compatibility:
   always-prefix-enum-values: true
 output-options:
+  skip-enum-validate: true
   # A PATCH must tell absent from null.
   nullable-type: true
   # Text stays as the server wrote it: an ETag is `updated_at` to the letter, trailing zeros included.

@@ -22,30 +22,10 @@ const (
 	AccessTokenTokenTypeBearer AccessTokenTokenType = "Bearer"
 )
 
-// Valid indicates whether the value is a known member of the AccessTokenTokenType enum.
-func (e AccessTokenTokenType) Valid() bool {
-	switch e {
-	case AccessTokenTokenTypeBearer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for AccessTokenRequestGrantType.
 const (
 	AccessTokenRequestGrantTypeClientCredentials AccessTokenRequestGrantType = "client_credentials"
 )
-
-// Valid indicates whether the value is a known member of the AccessTokenRequestGrantType enum.
-func (e AccessTokenRequestGrantType) Valid() bool {
-	switch e {
-	case AccessTokenRequestGrantTypeClientCredentials:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for AgentStatus.
 const (
@@ -56,56 +36,16 @@ const (
 	AgentStatusUnavailable  AgentStatus = "unavailable"
 )
 
-// Valid indicates whether the value is a known member of the AgentStatus enum.
-func (e AgentStatus) Valid() bool {
-	switch e {
-	case AgentStatusConnected:
-		return true
-	case AgentStatusConnecting:
-		return true
-	case AgentStatusDegraded:
-		return true
-	case AgentStatusDisconnected:
-		return true
-	case AgentStatusUnavailable:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for AlertRuleType.
 const (
 	AlertRuleTypeStatefulAlertRule AlertRuleType = "stateful-alert-rule"
 )
-
-// Valid indicates whether the value is a known member of the AlertRuleType enum.
-func (e AlertRuleType) Valid() bool {
-	switch e {
-	case AlertRuleTypeStatefulAlertRule:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for AnsibleRepositorySyncRequestSchedulingStatus.
 const (
 	AnsibleRepositorySyncRequestSchedulingStatusAlreadyScheduled AnsibleRepositorySyncRequestSchedulingStatus = "already_scheduled"
 	AnsibleRepositorySyncRequestSchedulingStatusScheduled        AnsibleRepositorySyncRequestSchedulingStatus = "scheduled"
 )
-
-// Valid indicates whether the value is a known member of the AnsibleRepositorySyncRequestSchedulingStatus enum.
-func (e AnsibleRepositorySyncRequestSchedulingStatus) Valid() bool {
-	switch e {
-	case AnsibleRepositorySyncRequestSchedulingStatusAlreadyScheduled:
-		return true
-	case AnsibleRepositorySyncRequestSchedulingStatusScheduled:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for AuthorizationSettingsDefaultRole.
 const (
@@ -115,22 +55,6 @@ const (
 	AuthorizationSettingsDefaultRoleViewer   AuthorizationSettingsDefaultRole = "viewer"
 )
 
-// Valid indicates whether the value is a known member of the AuthorizationSettingsDefaultRole enum.
-func (e AuthorizationSettingsDefaultRole) Valid() bool {
-	switch e {
-	case AuthorizationSettingsDefaultRoleAdmin:
-		return true
-	case AuthorizationSettingsDefaultRoleHelpdesk:
-		return true
-	case AuthorizationSettingsDefaultRoleOperator:
-		return true
-	case AuthorizationSettingsDefaultRoleViewer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for AuthorizationSettingsUpdateDefaultRole.
 const (
 	AuthorizationSettingsUpdateDefaultRoleAdmin    AuthorizationSettingsUpdateDefaultRole = "admin"
@@ -139,54 +63,16 @@ const (
 	AuthorizationSettingsUpdateDefaultRoleViewer   AuthorizationSettingsUpdateDefaultRole = "viewer"
 )
 
-// Valid indicates whether the value is a known member of the AuthorizationSettingsUpdateDefaultRole enum.
-func (e AuthorizationSettingsUpdateDefaultRole) Valid() bool {
-	switch e {
-	case AuthorizationSettingsUpdateDefaultRoleAdmin:
-		return true
-	case AuthorizationSettingsUpdateDefaultRoleHelpdesk:
-		return true
-	case AuthorizationSettingsUpdateDefaultRoleOperator:
-		return true
-	case AuthorizationSettingsUpdateDefaultRoleViewer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckAlertOutputNodeKind.
 const (
 	CheckAlertOutputNodeKindAlertOutput CheckAlertOutputNodeKind = "alert_output"
 )
-
-// Valid indicates whether the value is a known member of the CheckAlertOutputNodeKind enum.
-func (e CheckAlertOutputNodeKind) Valid() bool {
-	switch e {
-	case CheckAlertOutputNodeKindAlertOutput:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckBindingBindingKind.
 const (
 	CheckBindingBindingKindRule   CheckBindingBindingKind = "rule"
 	CheckBindingBindingKindSecret CheckBindingBindingKind = "secret"
 )
-
-// Valid indicates whether the value is a known member of the CheckBindingBindingKind enum.
-func (e CheckBindingBindingKind) Valid() bool {
-	switch e {
-	case CheckBindingBindingKindRule:
-		return true
-	case CheckBindingBindingKindSecret:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckDecisionRuleStatus.
 const (
@@ -196,66 +82,20 @@ const (
 	CheckDecisionRuleStatusUnknown  CheckDecisionRuleStatus = "unknown"
 )
 
-// Valid indicates whether the value is a known member of the CheckDecisionRuleStatus enum.
-func (e CheckDecisionRuleStatus) Valid() bool {
-	switch e {
-	case CheckDecisionRuleStatusDegraded:
-		return true
-	case CheckDecisionRuleStatusDown:
-		return true
-	case CheckDecisionRuleStatusHealthy:
-		return true
-	case CheckDecisionRuleStatusUnknown:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckDecisionTableNodeKind.
 const (
 	CheckDecisionTableNodeKindDecisionTable CheckDecisionTableNodeKind = "decision_table"
 )
-
-// Valid indicates whether the value is a known member of the CheckDecisionTableNodeKind enum.
-func (e CheckDecisionTableNodeKind) Valid() bool {
-	switch e {
-	case CheckDecisionTableNodeKindDecisionTable:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckDeviceMetadataNodeKind.
 const (
 	CheckDeviceMetadataNodeKindDeviceMetadata CheckDeviceMetadataNodeKind = "device_metadata"
 )
 
-// Valid indicates whether the value is a known member of the CheckDeviceMetadataNodeKind enum.
-func (e CheckDeviceMetadataNodeKind) Valid() bool {
-	switch e {
-	case CheckDeviceMetadataNodeKindDeviceMetadata:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckDnsLookupNodeKind.
 const (
 	CheckDnsLookupNodeKindDnsLookup CheckDnsLookupNodeKind = "dns_lookup"
 )
-
-// Valid indicates whether the value is a known member of the CheckDnsLookupNodeKind enum.
-func (e CheckDnsLookupNodeKind) Valid() bool {
-	switch e {
-	case CheckDnsLookupNodeKindDnsLookup:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckExtractFieldSourceType.
 const (
@@ -266,68 +106,20 @@ const (
 	CheckExtractFieldSourceTypeSrqlField CheckExtractFieldSourceType = "srql_field"
 )
 
-// Valid indicates whether the value is a known member of the CheckExtractFieldSourceType enum.
-func (e CheckExtractFieldSourceType) Valid() bool {
-	switch e {
-	case CheckExtractFieldSourceTypeField:
-		return true
-	case CheckExtractFieldSourceTypeHeader:
-		return true
-	case CheckExtractFieldSourceTypeJsonpath:
-		return true
-	case CheckExtractFieldSourceTypeRegex:
-		return true
-	case CheckExtractFieldSourceTypeSrqlField:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckExtractFieldNodeKind.
 const (
 	CheckExtractFieldNodeKindExtractField CheckExtractFieldNodeKind = "extract_field"
 )
-
-// Valid indicates whether the value is a known member of the CheckExtractFieldNodeKind enum.
-func (e CheckExtractFieldNodeKind) Valid() bool {
-	switch e {
-	case CheckExtractFieldNodeKindExtractField:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckHttpJourneyNodeKind.
 const (
 	CheckHttpJourneyNodeKindHttpJourney CheckHttpJourneyNodeKind = "http_journey"
 )
 
-// Valid indicates whether the value is a known member of the CheckHttpJourneyNodeKind enum.
-func (e CheckHttpJourneyNodeKind) Valid() bool {
-	switch e {
-	case CheckHttpJourneyNodeKindHttpJourney:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckHttpRequestNodeKind.
 const (
 	CheckHttpRequestNodeKindHttpRequest CheckHttpRequestNodeKind = "http_request"
 )
-
-// Valid indicates whether the value is a known member of the CheckHttpRequestNodeKind enum.
-func (e CheckHttpRequestNodeKind) Valid() bool {
-	switch e {
-	case CheckHttpRequestNodeKindHttpRequest:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckInputType.
 const (
@@ -337,22 +129,6 @@ const (
 	CheckInputTypeString  CheckInputType = "string"
 )
 
-// Valid indicates whether the value is a known member of the CheckInputType enum.
-func (e CheckInputType) Valid() bool {
-	switch e {
-	case CheckInputTypeBoolean:
-		return true
-	case CheckInputTypeInteger:
-		return true
-	case CheckInputTypeNumber:
-		return true
-	case CheckInputTypeString:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckInstanceStatus.
 const (
 	CheckInstanceStatusDegraded CheckInstanceStatus = "degraded"
@@ -360,22 +136,6 @@ const (
 	CheckInstanceStatusHealthy  CheckInstanceStatus = "healthy"
 	CheckInstanceStatusUnknown  CheckInstanceStatus = "unknown"
 )
-
-// Valid indicates whether the value is a known member of the CheckInstanceStatus enum.
-func (e CheckInstanceStatus) Valid() bool {
-	switch e {
-	case CheckInstanceStatusDegraded:
-		return true
-	case CheckInstanceStatusDown:
-		return true
-	case CheckInstanceStatusHealthy:
-		return true
-	case CheckInstanceStatusUnknown:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckPlatformPostureEvaluator.
 const (
@@ -385,36 +145,10 @@ const (
 	CheckPlatformPostureEvaluatorStorageHoldPinPressure                 CheckPlatformPostureEvaluator = "storage.hold_pin_pressure"
 )
 
-// Valid indicates whether the value is a known member of the CheckPlatformPostureEvaluator enum.
-func (e CheckPlatformPostureEvaluator) Valid() bool {
-	switch e {
-	case CheckPlatformPostureEvaluatorCameraContinuousRecordingSilence:
-		return true
-	case CheckPlatformPostureEvaluatorStorageArchiveCredentialAndUsageHealth:
-		return true
-	case CheckPlatformPostureEvaluatorStorageEntitlementUtilization:
-		return true
-	case CheckPlatformPostureEvaluatorStorageHoldPinPressure:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckPlatformPostureNodeKind.
 const (
 	CheckPlatformPostureNodeKindPlatformPosture CheckPlatformPostureNodeKind = "platform_posture"
 )
-
-// Valid indicates whether the value is a known member of the CheckPlatformPostureNodeKind enum.
-func (e CheckPlatformPostureNodeKind) Valid() bool {
-	switch e {
-	case CheckPlatformPostureNodeKindPlatformPosture:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckSrqlQueryResultMode.
 const (
@@ -423,34 +157,10 @@ const (
 	CheckSrqlQueryResultModeRows     CheckSrqlQueryResultMode = "rows"
 )
 
-// Valid indicates whether the value is a known member of the CheckSrqlQueryResultMode enum.
-func (e CheckSrqlQueryResultMode) Valid() bool {
-	switch e {
-	case CheckSrqlQueryResultModeCount:
-		return true
-	case CheckSrqlQueryResultModeFirstRow:
-		return true
-	case CheckSrqlQueryResultModeRows:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckSrqlQueryNodeKind.
 const (
 	CheckSrqlQueryNodeKindSrqlQuery CheckSrqlQueryNodeKind = "srql_query"
 )
-
-// Valid indicates whether the value is a known member of the CheckSrqlQueryNodeKind enum.
-func (e CheckSrqlQueryNodeKind) Valid() bool {
-	switch e {
-	case CheckSrqlQueryNodeKindSrqlQuery:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckState.
 const (
@@ -459,34 +169,10 @@ const (
 	CheckStateEnabled  CheckState = "enabled"
 )
 
-// Valid indicates whether the value is a known member of the CheckState enum.
-func (e CheckState) Valid() bool {
-	switch e {
-	case CheckStateDisabled:
-		return true
-	case CheckStateDraft:
-		return true
-	case CheckStateEnabled:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckTcpConnectNodeKind.
 const (
 	CheckTcpConnectNodeKindTcpConnect CheckTcpConnectNodeKind = "tcp_connect"
 )
-
-// Valid indicates whether the value is a known member of the CheckTcpConnectNodeKind enum.
-func (e CheckTcpConnectNodeKind) Valid() bool {
-	switch e {
-	case CheckTcpConnectNodeKindTcpConnect:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckThresholdAssertCritOp.
 const (
@@ -501,32 +187,6 @@ const (
 	CheckThresholdAssertCritOpMatches          CheckThresholdAssertCritOp = "matches"
 )
 
-// Valid indicates whether the value is a known member of the CheckThresholdAssertCritOp enum.
-func (e CheckThresholdAssertCritOp) Valid() bool {
-	switch e {
-	case CheckThresholdAssertCritOpContains:
-		return true
-	case CheckThresholdAssertCritOpEmpty:
-		return true
-	case CheckThresholdAssertCritOpEqualEqual:
-		return true
-	case CheckThresholdAssertCritOpGreaterThan:
-		return true
-	case CheckThresholdAssertCritOpGreaterThanEqual:
-		return true
-	case CheckThresholdAssertCritOpIn:
-		return true
-	case CheckThresholdAssertCritOpLessThan:
-		return true
-	case CheckThresholdAssertCritOpLessThanEqual:
-		return true
-	case CheckThresholdAssertCritOpMatches:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckThresholdAssertWarnOp.
 const (
 	CheckThresholdAssertWarnOpContains         CheckThresholdAssertWarnOp = "contains"
@@ -540,76 +200,20 @@ const (
 	CheckThresholdAssertWarnOpMatches          CheckThresholdAssertWarnOp = "matches"
 )
 
-// Valid indicates whether the value is a known member of the CheckThresholdAssertWarnOp enum.
-func (e CheckThresholdAssertWarnOp) Valid() bool {
-	switch e {
-	case CheckThresholdAssertWarnOpContains:
-		return true
-	case CheckThresholdAssertWarnOpEmpty:
-		return true
-	case CheckThresholdAssertWarnOpEqualEqual:
-		return true
-	case CheckThresholdAssertWarnOpGreaterThan:
-		return true
-	case CheckThresholdAssertWarnOpGreaterThanEqual:
-		return true
-	case CheckThresholdAssertWarnOpIn:
-		return true
-	case CheckThresholdAssertWarnOpLessThan:
-		return true
-	case CheckThresholdAssertWarnOpLessThanEqual:
-		return true
-	case CheckThresholdAssertWarnOpMatches:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckThresholdAssertNodeKind.
 const (
 	CheckThresholdAssertNodeKindThresholdAssert CheckThresholdAssertNodeKind = "threshold_assert"
 )
-
-// Valid indicates whether the value is a known member of the CheckThresholdAssertNodeKind enum.
-func (e CheckThresholdAssertNodeKind) Valid() bool {
-	switch e {
-	case CheckThresholdAssertNodeKindThresholdAssert:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CheckTlsHandshakeNodeKind.
 const (
 	CheckTlsHandshakeNodeKindTlsHandshake CheckTlsHandshakeNodeKind = "tls_handshake"
 )
 
-// Valid indicates whether the value is a known member of the CheckTlsHandshakeNodeKind enum.
-func (e CheckTlsHandshakeNodeKind) Valid() bool {
-	switch e {
-	case CheckTlsHandshakeNodeKindTlsHandshake:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CheckVantagePointNodeKind.
 const (
 	CheckVantagePointNodeKindVantagePoint CheckVantagePointNodeKind = "vantage_point"
 )
-
-// Valid indicates whether the value is a known member of the CheckVantagePointNodeKind enum.
-func (e CheckVantagePointNodeKind) Valid() bool {
-	switch e {
-	case CheckVantagePointNodeKindVantagePoint:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for ControllerHealth.
 const (
@@ -620,24 +224,6 @@ const (
 	ControllerHealthUnreachable  ControllerHealth = "unreachable"
 )
 
-// Valid indicates whether the value is a known member of the ControllerHealth enum.
-func (e ControllerHealth) Valid() bool {
-	switch e {
-	case ControllerHealthDegraded:
-		return true
-	case ControllerHealthOk:
-		return true
-	case ControllerHealthUnauthorized:
-		return true
-	case ControllerHealthUnknown:
-		return true
-	case ControllerHealthUnreachable:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialRuleLastTestStatus.
 const (
 	CredentialRuleLastTestStatusFailed      CredentialRuleLastTestStatus = "failed"
@@ -647,24 +233,6 @@ const (
 	CredentialRuleLastTestStatusTimeout     CredentialRuleLastTestStatus = "timeout"
 )
 
-// Valid indicates whether the value is a known member of the CredentialRuleLastTestStatus enum.
-func (e CredentialRuleLastTestStatus) Valid() bool {
-	switch e {
-	case CredentialRuleLastTestStatusFailed:
-		return true
-	case CredentialRuleLastTestStatusLessThannil:
-		return true
-	case CredentialRuleLastTestStatusSkipped:
-		return true
-	case CredentialRuleLastTestStatusSuccess:
-		return true
-	case CredentialRuleLastTestStatusTimeout:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialRuleSshHostKeyPolicy.
 const (
 	CredentialRuleSshHostKeyPolicyKnownHosts      CredentialRuleSshHostKeyPolicy = "known_hosts"
@@ -672,37 +240,11 @@ const (
 	CredentialRuleSshHostKeyPolicyTrustOnFirstUse CredentialRuleSshHostKeyPolicy = "trust_on_first_use"
 )
 
-// Valid indicates whether the value is a known member of the CredentialRuleSshHostKeyPolicy enum.
-func (e CredentialRuleSshHostKeyPolicy) Valid() bool {
-	switch e {
-	case CredentialRuleSshHostKeyPolicyKnownHosts:
-		return true
-	case CredentialRuleSshHostKeyPolicySkipVerify:
-		return true
-	case CredentialRuleSshHostKeyPolicyTrustOnFirstUse:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialRuleTlsPolicy.
 const (
 	CredentialRuleTlsPolicySkipVerify CredentialRuleTlsPolicy = "skip_verify"
 	CredentialRuleTlsPolicyVerify     CredentialRuleTlsPolicy = "verify"
 )
-
-// Valid indicates whether the value is a known member of the CredentialRuleTlsPolicy enum.
-func (e CredentialRuleTlsPolicy) Valid() bool {
-	switch e {
-	case CredentialRuleTlsPolicySkipVerify:
-		return true
-	case CredentialRuleTlsPolicyVerify:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CredentialRuleCreateSshHostKeyPolicy.
 const (
@@ -711,37 +253,11 @@ const (
 	CredentialRuleCreateSshHostKeyPolicyTrustOnFirstUse CredentialRuleCreateSshHostKeyPolicy = "trust_on_first_use"
 )
 
-// Valid indicates whether the value is a known member of the CredentialRuleCreateSshHostKeyPolicy enum.
-func (e CredentialRuleCreateSshHostKeyPolicy) Valid() bool {
-	switch e {
-	case CredentialRuleCreateSshHostKeyPolicyKnownHosts:
-		return true
-	case CredentialRuleCreateSshHostKeyPolicySkipVerify:
-		return true
-	case CredentialRuleCreateSshHostKeyPolicyTrustOnFirstUse:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialRuleCreateTlsPolicy.
 const (
 	CredentialRuleCreateTlsPolicySkipVerify CredentialRuleCreateTlsPolicy = "skip_verify"
 	CredentialRuleCreateTlsPolicyVerify     CredentialRuleCreateTlsPolicy = "verify"
 )
-
-// Valid indicates whether the value is a known member of the CredentialRuleCreateTlsPolicy enum.
-func (e CredentialRuleCreateTlsPolicy) Valid() bool {
-	switch e {
-	case CredentialRuleCreateTlsPolicySkipVerify:
-		return true
-	case CredentialRuleCreateTlsPolicyVerify:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CredentialRuleUpdateSshHostKeyPolicy.
 const (
@@ -750,37 +266,11 @@ const (
 	CredentialRuleUpdateSshHostKeyPolicyTrustOnFirstUse CredentialRuleUpdateSshHostKeyPolicy = "trust_on_first_use"
 )
 
-// Valid indicates whether the value is a known member of the CredentialRuleUpdateSshHostKeyPolicy enum.
-func (e CredentialRuleUpdateSshHostKeyPolicy) Valid() bool {
-	switch e {
-	case CredentialRuleUpdateSshHostKeyPolicyKnownHosts:
-		return true
-	case CredentialRuleUpdateSshHostKeyPolicySkipVerify:
-		return true
-	case CredentialRuleUpdateSshHostKeyPolicyTrustOnFirstUse:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialRuleUpdateTlsPolicy.
 const (
 	CredentialRuleUpdateTlsPolicySkipVerify CredentialRuleUpdateTlsPolicy = "skip_verify"
 	CredentialRuleUpdateTlsPolicyVerify     CredentialRuleUpdateTlsPolicy = "verify"
 )
-
-// Valid indicates whether the value is a known member of the CredentialRuleUpdateTlsPolicy enum.
-func (e CredentialRuleUpdateTlsPolicy) Valid() bool {
-	switch e {
-	case CredentialRuleUpdateTlsPolicySkipVerify:
-		return true
-	case CredentialRuleUpdateTlsPolicyVerify:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for CredentialSecretCredentialKind.
 const (
@@ -792,26 +282,6 @@ const (
 	CredentialSecretCredentialKindUsernamePassword CredentialSecretCredentialKind = "username_password"
 )
 
-// Valid indicates whether the value is a known member of the CredentialSecretCredentialKind enum.
-func (e CredentialSecretCredentialKind) Valid() bool {
-	switch e {
-	case CredentialSecretCredentialKindApiToken:
-		return true
-	case CredentialSecretCredentialKindCertificate:
-		return true
-	case CredentialSecretCredentialKindOpaque:
-		return true
-	case CredentialSecretCredentialKindSnmp:
-		return true
-	case CredentialSecretCredentialKindSshPrivateKey:
-		return true
-	case CredentialSecretCredentialKindUsernamePassword:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialSecretRotationState.
 const (
 	CredentialSecretRotationStateActive         CredentialSecretRotationState = "active"
@@ -821,41 +291,11 @@ const (
 	CredentialSecretRotationStateRotationFailed CredentialSecretRotationState = "rotation_failed"
 )
 
-// Valid indicates whether the value is a known member of the CredentialSecretRotationState enum.
-func (e CredentialSecretRotationState) Valid() bool {
-	switch e {
-	case CredentialSecretRotationStateActive:
-		return true
-	case CredentialSecretRotationStateDisabled:
-		return true
-	case CredentialSecretRotationStateRotating:
-		return true
-	case CredentialSecretRotationStateRotationDue:
-		return true
-	case CredentialSecretRotationStateRotationFailed:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for CredentialSecretSourceType.
 const (
 	CredentialSecretSourceTypeExternalReference CredentialSecretSourceType = "external_reference"
 	CredentialSecretSourceTypeInternalEncrypted CredentialSecretSourceType = "internal_encrypted"
 )
-
-// Valid indicates whether the value is a known member of the CredentialSecretSourceType enum.
-func (e CredentialSecretSourceType) Valid() bool {
-	switch e {
-	case CredentialSecretSourceTypeExternalReference:
-		return true
-	case CredentialSecretSourceTypeInternalEncrypted:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for DeclarativeCheckAlertPolicyOpenOnStatuses.
 const (
@@ -865,22 +305,6 @@ const (
 	DeclarativeCheckAlertPolicyOpenOnStatusesUnknown  DeclarativeCheckAlertPolicyOpenOnStatuses = "unknown"
 )
 
-// Valid indicates whether the value is a known member of the DeclarativeCheckAlertPolicyOpenOnStatuses enum.
-func (e DeclarativeCheckAlertPolicyOpenOnStatuses) Valid() bool {
-	switch e {
-	case DeclarativeCheckAlertPolicyOpenOnStatusesDegraded:
-		return true
-	case DeclarativeCheckAlertPolicyOpenOnStatusesDown:
-		return true
-	case DeclarativeCheckAlertPolicyOpenOnStatusesHealthy:
-		return true
-	case DeclarativeCheckAlertPolicyOpenOnStatusesUnknown:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for DeclarativeCheckState.
 const (
 	DeclarativeCheckStateDisabled DeclarativeCheckState = "disabled"
@@ -888,40 +312,12 @@ const (
 	DeclarativeCheckStateEnabled  DeclarativeCheckState = "enabled"
 )
 
-// Valid indicates whether the value is a known member of the DeclarativeCheckState enum.
-func (e DeclarativeCheckState) Valid() bool {
-	switch e {
-	case DeclarativeCheckStateDisabled:
-		return true
-	case DeclarativeCheckStateDraft:
-		return true
-	case DeclarativeCheckStateEnabled:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for DeclarativeCheckTargetBindingMode.
 const (
 	DeclarativeCheckTargetBindingModeServiceTargets DeclarativeCheckTargetBindingMode = "service_targets"
 	DeclarativeCheckTargetBindingModeSingleton      DeclarativeCheckTargetBindingMode = "singleton"
 	DeclarativeCheckTargetBindingModeSrqlDevices    DeclarativeCheckTargetBindingMode = "srql_devices"
 )
-
-// Valid indicates whether the value is a known member of the DeclarativeCheckTargetBindingMode enum.
-func (e DeclarativeCheckTargetBindingMode) Valid() bool {
-	switch e {
-	case DeclarativeCheckTargetBindingModeServiceTargets:
-		return true
-	case DeclarativeCheckTargetBindingModeSingleton:
-		return true
-	case DeclarativeCheckTargetBindingModeSrqlDevices:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for DeclarativeCheckCreateAlertPolicyOpenOnStatuses.
 const (
@@ -931,22 +327,6 @@ const (
 	DeclarativeCheckCreateAlertPolicyOpenOnStatusesUnknown  DeclarativeCheckCreateAlertPolicyOpenOnStatuses = "unknown"
 )
 
-// Valid indicates whether the value is a known member of the DeclarativeCheckCreateAlertPolicyOpenOnStatuses enum.
-func (e DeclarativeCheckCreateAlertPolicyOpenOnStatuses) Valid() bool {
-	switch e {
-	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesDegraded:
-		return true
-	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesDown:
-		return true
-	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesHealthy:
-		return true
-	case DeclarativeCheckCreateAlertPolicyOpenOnStatusesUnknown:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for DeclarativeCheckCreateState.
 const (
 	DeclarativeCheckCreateStateDisabled DeclarativeCheckCreateState = "disabled"
@@ -954,40 +334,12 @@ const (
 	DeclarativeCheckCreateStateEnabled  DeclarativeCheckCreateState = "enabled"
 )
 
-// Valid indicates whether the value is a known member of the DeclarativeCheckCreateState enum.
-func (e DeclarativeCheckCreateState) Valid() bool {
-	switch e {
-	case DeclarativeCheckCreateStateDisabled:
-		return true
-	case DeclarativeCheckCreateStateDraft:
-		return true
-	case DeclarativeCheckCreateStateEnabled:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for DeclarativeCheckCreateTargetBindingMode.
 const (
 	DeclarativeCheckCreateTargetBindingModeServiceTargets DeclarativeCheckCreateTargetBindingMode = "service_targets"
 	DeclarativeCheckCreateTargetBindingModeSingleton      DeclarativeCheckCreateTargetBindingMode = "singleton"
 	DeclarativeCheckCreateTargetBindingModeSrqlDevices    DeclarativeCheckCreateTargetBindingMode = "srql_devices"
 )
-
-// Valid indicates whether the value is a known member of the DeclarativeCheckCreateTargetBindingMode enum.
-func (e DeclarativeCheckCreateTargetBindingMode) Valid() bool {
-	switch e {
-	case DeclarativeCheckCreateTargetBindingModeServiceTargets:
-		return true
-	case DeclarativeCheckCreateTargetBindingModeSingleton:
-		return true
-	case DeclarativeCheckCreateTargetBindingModeSrqlDevices:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for DeclarativeCheckUpdateAlertPolicyOpenOnStatuses.
 const (
@@ -997,42 +349,12 @@ const (
 	DeclarativeCheckUpdateAlertPolicyOpenOnStatusesUnknown  DeclarativeCheckUpdateAlertPolicyOpenOnStatuses = "unknown"
 )
 
-// Valid indicates whether the value is a known member of the DeclarativeCheckUpdateAlertPolicyOpenOnStatuses enum.
-func (e DeclarativeCheckUpdateAlertPolicyOpenOnStatuses) Valid() bool {
-	switch e {
-	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesDegraded:
-		return true
-	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesDown:
-		return true
-	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesHealthy:
-		return true
-	case DeclarativeCheckUpdateAlertPolicyOpenOnStatusesUnknown:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for DeclarativeCheckUpdateState.
 const (
 	DeclarativeCheckUpdateStateDisabled DeclarativeCheckUpdateState = "disabled"
 	DeclarativeCheckUpdateStateDraft    DeclarativeCheckUpdateState = "draft"
 	DeclarativeCheckUpdateStateEnabled  DeclarativeCheckUpdateState = "enabled"
 )
-
-// Valid indicates whether the value is a known member of the DeclarativeCheckUpdateState enum.
-func (e DeclarativeCheckUpdateState) Valid() bool {
-	switch e {
-	case DeclarativeCheckUpdateStateDisabled:
-		return true
-	case DeclarativeCheckUpdateStateDraft:
-		return true
-	case DeclarativeCheckUpdateStateEnabled:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for DeclarativeCheckUpdateTargetBindingMode.
 const (
@@ -1041,34 +363,10 @@ const (
 	DeclarativeCheckUpdateTargetBindingModeSrqlDevices    DeclarativeCheckUpdateTargetBindingMode = "srql_devices"
 )
 
-// Valid indicates whether the value is a known member of the DeclarativeCheckUpdateTargetBindingMode enum.
-func (e DeclarativeCheckUpdateTargetBindingMode) Valid() bool {
-	switch e {
-	case DeclarativeCheckUpdateTargetBindingModeServiceTargets:
-		return true
-	case DeclarativeCheckUpdateTargetBindingModeSingleton:
-		return true
-	case DeclarativeCheckUpdateTargetBindingModeSrqlDevices:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for DeletedStatus.
 const (
 	DeletedStatusDeleted DeletedStatus = "deleted"
 )
-
-// Valid indicates whether the value is a known member of the DeletedStatus enum.
-func (e DeletedStatus) Valid() bool {
-	switch e {
-	case DeletedStatusDeleted:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for EdgeSiteLeafServerStatus.
 const (
@@ -1078,22 +376,6 @@ const (
 	EdgeSiteLeafServerStatusProvisioned  EdgeSiteLeafServerStatus = "provisioned"
 )
 
-// Valid indicates whether the value is a known member of the EdgeSiteLeafServerStatus enum.
-func (e EdgeSiteLeafServerStatus) Valid() bool {
-	switch e {
-	case EdgeSiteLeafServerStatusConnected:
-		return true
-	case EdgeSiteLeafServerStatusDisconnected:
-		return true
-	case EdgeSiteLeafServerStatusPending:
-		return true
-	case EdgeSiteLeafServerStatusProvisioned:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for EdgeSiteStatus.
 const (
 	EdgeSiteStatusActive  EdgeSiteStatus = "active"
@@ -1101,37 +383,11 @@ const (
 	EdgeSiteStatusPending EdgeSiteStatus = "pending"
 )
 
-// Valid indicates whether the value is a known member of the EdgeSiteStatus enum.
-func (e EdgeSiteStatus) Valid() bool {
-	switch e {
-	case EdgeSiteStatusActive:
-		return true
-	case EdgeSiteStatusOffline:
-		return true
-	case EdgeSiteStatusPending:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for EventRuleAttributesSourceType.
 const (
 	EventRuleAttributesSourceTypeLog    EventRuleAttributesSourceType = "log"
 	EventRuleAttributesSourceTypeMetric EventRuleAttributesSourceType = "metric"
 )
-
-// Valid indicates whether the value is a known member of the EventRuleAttributesSourceType enum.
-func (e EventRuleAttributesSourceType) Valid() bool {
-	switch e {
-	case EventRuleAttributesSourceTypeLog:
-		return true
-	case EventRuleAttributesSourceTypeMetric:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for EventRuleCreateAttributesSourceType.
 const (
@@ -1139,50 +395,16 @@ const (
 	EventRuleCreateAttributesSourceTypeMetric EventRuleCreateAttributesSourceType = "metric"
 )
 
-// Valid indicates whether the value is a known member of the EventRuleCreateAttributesSourceType enum.
-func (e EventRuleCreateAttributesSourceType) Valid() bool {
-	switch e {
-	case EventRuleCreateAttributesSourceTypeLog:
-		return true
-	case EventRuleCreateAttributesSourceTypeMetric:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for EventRuleType.
 const (
 	EventRuleTypeEventRule EventRuleType = "event-rule"
 )
-
-// Valid indicates whether the value is a known member of the EventRuleType enum.
-func (e EventRuleType) Valid() bool {
-	switch e {
-	case EventRuleTypeEventRule:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for EventRuleUpdateAttributesSourceType.
 const (
 	EventRuleUpdateAttributesSourceTypeLog    EventRuleUpdateAttributesSourceType = "log"
 	EventRuleUpdateAttributesSourceTypeMetric EventRuleUpdateAttributesSourceType = "metric"
 )
-
-// Valid indicates whether the value is a known member of the EventRuleUpdateAttributesSourceType enum.
-func (e EventRuleUpdateAttributesSourceType) Valid() bool {
-	switch e {
-	case EventRuleUpdateAttributesSourceTypeLog:
-		return true
-	case EventRuleUpdateAttributesSourceTypeMetric:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for PluginPackageSourceType.
 const (
@@ -1191,20 +413,6 @@ const (
 	PluginPackageSourceTypeUpload     PluginPackageSourceType = "upload"
 )
 
-// Valid indicates whether the value is a known member of the PluginPackageSourceType enum.
-func (e PluginPackageSourceType) Valid() bool {
-	switch e {
-	case PluginPackageSourceTypeFirstParty:
-		return true
-	case PluginPackageSourceTypeGithub:
-		return true
-	case PluginPackageSourceTypeUpload:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for PluginPackageStatus.
 const (
 	PluginPackageStatusApproved PluginPackageStatus = "approved"
@@ -1212,22 +420,6 @@ const (
 	PluginPackageStatusRevoked  PluginPackageStatus = "revoked"
 	PluginPackageStatusStaged   PluginPackageStatus = "staged"
 )
-
-// Valid indicates whether the value is a known member of the PluginPackageStatus enum.
-func (e PluginPackageStatus) Valid() bool {
-	switch e {
-	case PluginPackageStatusApproved:
-		return true
-	case PluginPackageStatusDenied:
-		return true
-	case PluginPackageStatusRevoked:
-		return true
-	case PluginPackageStatusStaged:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for RoleMappingRole.
 const (
@@ -1238,24 +430,6 @@ const (
 	RoleMappingRoleViewer      RoleMappingRole = "viewer"
 )
 
-// Valid indicates whether the value is a known member of the RoleMappingRole enum.
-func (e RoleMappingRole) Valid() bool {
-	switch e {
-	case RoleMappingRoleAdmin:
-		return true
-	case RoleMappingRoleHelpdesk:
-		return true
-	case RoleMappingRoleLessThannil:
-		return true
-	case RoleMappingRoleOperator:
-		return true
-	case RoleMappingRoleViewer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for RoleMappingSource.
 const (
 	RoleMappingSourceClaim       RoleMappingSource = "claim"
@@ -1263,22 +437,6 @@ const (
 	RoleMappingSourceEmailDomain RoleMappingSource = "email_domain"
 	RoleMappingSourceGroups      RoleMappingSource = "groups"
 )
-
-// Valid indicates whether the value is a known member of the RoleMappingSource enum.
-func (e RoleMappingSource) Valid() bool {
-	switch e {
-	case RoleMappingSourceClaim:
-		return true
-	case RoleMappingSourceEmail:
-		return true
-	case RoleMappingSourceEmailDomain:
-		return true
-	case RoleMappingSourceGroups:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for RoleProfileSystemName.
 const (
@@ -1289,24 +447,6 @@ const (
 	RoleProfileSystemNameViewer      RoleProfileSystemName = "viewer"
 )
 
-// Valid indicates whether the value is a known member of the RoleProfileSystemName enum.
-func (e RoleProfileSystemName) Valid() bool {
-	switch e {
-	case RoleProfileSystemNameAdmin:
-		return true
-	case RoleProfileSystemNameHelpdesk:
-		return true
-	case RoleProfileSystemNameLessThannil:
-		return true
-	case RoleProfileSystemNameOperator:
-		return true
-	case RoleProfileSystemNameViewer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for ScopeType.
 const (
 	ScopeTypeAgent     ScopeType = "agent"
@@ -1314,40 +454,12 @@ const (
 	ScopeTypePartition ScopeType = "partition"
 )
 
-// Valid indicates whether the value is a known member of the ScopeType enum.
-func (e ScopeType) Valid() bool {
-	switch e {
-	case ScopeTypeAgent:
-		return true
-	case ScopeTypeGateway:
-		return true
-	case ScopeTypePartition:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for SyncStatus.
 const (
 	SyncStatusError   SyncStatus = "error"
 	SyncStatusOk      SyncStatus = "ok"
 	SyncStatusPending SyncStatus = "pending"
 )
-
-// Valid indicates whether the value is a known member of the SyncStatus enum.
-func (e SyncStatus) Valid() bool {
-	switch e {
-	case SyncStatusError:
-		return true
-	case SyncStatusOk:
-		return true
-	case SyncStatusPending:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for UserRole.
 const (
@@ -1357,39 +469,11 @@ const (
 	UserRoleViewer   UserRole = "viewer"
 )
 
-// Valid indicates whether the value is a known member of the UserRole enum.
-func (e UserRole) Valid() bool {
-	switch e {
-	case UserRoleAdmin:
-		return true
-	case UserRoleHelpdesk:
-		return true
-	case UserRoleOperator:
-		return true
-	case UserRoleViewer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for UserStatus.
 const (
 	UserStatusActive   UserStatus = "active"
 	UserStatusInactive UserStatus = "inactive"
 )
-
-// Valid indicates whether the value is a known member of the UserStatus enum.
-func (e UserStatus) Valid() bool {
-	switch e {
-	case UserStatusActive:
-		return true
-	case UserStatusInactive:
-		return true
-	default:
-		return false
-	}
-}
 
 // Defines values for UserCreateRole.
 const (
@@ -1399,22 +483,6 @@ const (
 	UserCreateRoleViewer   UserCreateRole = "viewer"
 )
 
-// Valid indicates whether the value is a known member of the UserCreateRole enum.
-func (e UserCreateRole) Valid() bool {
-	switch e {
-	case UserCreateRoleAdmin:
-		return true
-	case UserCreateRoleHelpdesk:
-		return true
-	case UserCreateRoleOperator:
-		return true
-	case UserCreateRoleViewer:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for UserUpdateRole.
 const (
 	UserUpdateRoleAdmin    UserUpdateRole = "admin"
@@ -1422,22 +490,6 @@ const (
 	UserUpdateRoleOperator UserUpdateRole = "operator"
 	UserUpdateRoleViewer   UserUpdateRole = "viewer"
 )
-
-// Valid indicates whether the value is a known member of the UserUpdateRole enum.
-func (e UserUpdateRole) Valid() bool {
-	switch e {
-	case UserUpdateRoleAdmin:
-		return true
-	case UserUpdateRoleHelpdesk:
-		return true
-	case UserUpdateRoleOperator:
-		return true
-	case UserUpdateRoleViewer:
-		return true
-	default:
-		return false
-	}
-}
 
 // AccessToken defines model for AccessToken.
 type AccessToken struct {
