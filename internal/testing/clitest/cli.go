@@ -42,6 +42,8 @@ func Offline(m *testing.M) int {
 		"TF_ACC_TERRAFORM_PATH": CLI(), "TF_CLI_CONFIG_FILE": settings, "CHECKPOINT_DISABLE": "1",
 		// The CLIs spend much of a short run collecting garbage.
 		"GOGC": "400",
+		// Each start of a plugin otherwise makes two P-521 certificates, which takes over a third of a short run.
+		"TF_DISABLE_PLUGIN_TLS": "1",
 	}
 	if IsOpenTofu() {
 		variables["TF_ACC_PROVIDER_HOST"] = "registry.opentofu.org" // a name only; nothing is contacted

@@ -18,6 +18,7 @@ func initAndApply(t *testing.T, w *clitest.Workspace, server *emulator.Server) {
   name    = "Playbooks"
   git_url = "https://git.example.com/ops/playbooks.git"
 }`)
+	w.Env["TF_DISABLE_PLUGIN_TLS"] = "" // as a user's CLI starts the plugin
 	w.Run("init").Succeeds(provider.Address + " v" + version)
 	w.Apply().Succeeds("1 added")
 	clitest.Has(t, named(t, server, emulator.Repositories, "Playbooks"), emulator.Object{"git_ref": "main"})
