@@ -11,7 +11,7 @@ EMULATORFLAGS ?= -grant 5s
 # A cache that checkouts share replays findings under another checkout's paths, which no exclusion or nolint matches.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 
-.PHONY: build install generate fmt lint test test-cli test-race testacc bench demo emulator contract-diff contract-check dist
+.PHONY: build install generate fmt lint test test-cli test-compat test-race testacc bench demo emulator contract-diff contract-check dist
 
 build:
 	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/$(NAME) .
@@ -36,9 +36,22 @@ lint:
 test: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
 
-# What CI repeats on the other CLIs.
+# Every end-to-end, pipeline and demo test. The hosted workflow runs it on each CLI.
 test-cli: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/e2e ./internal/testing/pipelinetest ./internal/devtools/cmd/demo
+
+# The tests whose outcome depends on the CLI, each by the start of its name.
+COMPAT := TestLifecycle TestNested TestReleasedState \
+	TestAdoptingGuide TestAnExportWithPasswords TestCheckFindings TestTheGuidesMockedTest \
+	TestMigratingGuide TestMovedFromTheFirstPartyProvider TestStateWithoutAnIdentity TestUnmanagedLists \
+	TestInterruptedCreate TestNothingSecretLeaks TestPrintedRemovedBlock TestReplacementNeverEnds \
+	TestEphemeralMaterial TestInstallServes TestZipInstalls TestModulePasses TestPipelineDeploys
+COMPAT_PACKAGES := ./internal/testing/acceptance ./internal/testing/e2e ./internal/testing/pipelinetest
+
+# What .ci/run repeats on the other CLIs.
+test-compat: build
+	@for name in $(COMPAT); do grep -rq "^func $$name" $(COMPAT_PACKAGES) || { echo "COMPAT names no test: $$name" >&2; exit 1; }; done
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 -run "^($$(echo $(COMPAT) | tr ' ' '|'))" $(TESTFLAGS) $(COMPAT_PACKAGES)
 
 test-race:
 	go test -count=1 -race ./internal/testing/modeltest ./internal/remote ./internal/client

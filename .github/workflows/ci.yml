@@ -25,3 +25,25 @@ jobs:
           init-shell: none
       - name: Run the checks
         run: bash .ci/run
+
+  end-to-end:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        cli: [terraform-1.15, terraform-1.11, opentofu-1.11]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Run the end-to-end, pipeline and demo tests
+        env:
+          PROGRAM: ${{ matrix.cli }}
+        run: make test-cli CLI="$(internal/devtools/scripts/tool.sh "$PROGRAM")"
