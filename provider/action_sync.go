@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -59,11 +59,11 @@ func (a *syncAction) Invoke(ctx context.Context, req action.InvokeRequest, resp 
 func (a *syncAction) sync(ctx context.Context, config family.Record, progress func(string)) error {
 	id := uuidLimits.Clean(config.Text(repositoryID))
 	// The answer to the request may already show the sync that it started, so the earlier one is read first.
-	before, err := hooks.ObserveSync(ctx, a.store, id)
+	before, err := catalog.ObserveSync(ctx, a.store, id)
 	if err != nil {
 		return err
 	}
-	accepted, err := hooks.RequestSync(ctx, a.store, id)
+	accepted, err := catalog.RequestSync(ctx, a.store, id)
 	if err != nil {
 		return err
 	}
@@ -75,8 +75,8 @@ func (a *syncAction) sync(ctx context.Context, config family.Record, progress fu
 	if !config.Bool(waitArgument) {
 		return nil
 	}
-	_, err = a.await(ctx, config, func(ctx context.Context) (hooks.Observation, error) {
-		seen, err := hooks.ObserveSync(ctx, a.store, id)
+	_, err = a.await(ctx, config, func(ctx context.Context) (catalog.Observation, error) {
+		seen, err := catalog.ObserveSync(ctx, a.store, id)
 		if err != nil {
 			return seen, err
 		}

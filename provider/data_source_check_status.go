@@ -9,9 +9,9 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // rollupAttribute holds the view's counts, one of which has the same name as the verdict, healthy.
@@ -43,8 +43,8 @@ func checkStatusSchema(ctx context.Context) schema.Schema {
 	}
 }
 
-func lookAtCheck(ctx context.Context, store *remote.Store, slug string) (hooks.Observation, error) {
-	seen, err := hooks.ObserveCheck(ctx, store, slug)
+func lookAtCheck(ctx context.Context, store *remote.Store, slug string) (catalog.Observation, error) {
+	seen, err := catalog.ObserveCheck(ctx, store, slug)
 	if err != nil {
 		return seen, err
 	}

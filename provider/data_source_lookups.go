@@ -15,9 +15,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 var agentsSource = dataSource{
@@ -29,7 +29,7 @@ var agentsSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
-		agents, err := hooks.Agents(ctx, r.store)
+		agents, err := catalog.Agents(ctx, r.store)
 		slices.SortFunc(agents, func(x, y api.Agent) int { return cmp.Compare(x.Uid, y.Uid) })
 		rows := make([]family.Record, len(agents))
 		for i, agent := range agents {
@@ -53,7 +53,7 @@ var permissionsSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
-		sections, err := hooks.Permissions(ctx, r.store)
+		sections, err := catalog.Permissions(ctx, r.store)
 		var rows []family.Record
 		for _, section := range sections {
 			for _, permission := range section.Permissions {
@@ -92,11 +92,11 @@ var packageSource = dataSource{
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
 		fields := families.PluginPackageFields
 		pluginID, version := strings.TrimSpace(fields.PluginId.In(config).ValueString()), strings.TrimSpace(fields.Version.In(config).ValueString())
-		packages, err := hooks.Packages(ctx, r.store, pluginID)
+		packages, err := catalog.Packages(ctx, r.store, pluginID, "")
 		if err != nil {
 			return results{}, err
 		}
-		slices.SortFunc(packages, func(x, y api.PluginPackage) int { return hooks.CompareVersions(y, x) })
+		slices.SortFunc(packages, func(x, y api.PluginPackage) int { return catalog.CompareVersions(y, x) })
 		var others []string
 		for _, candidate := range packages {
 			if candidate.Version == version || version == "" && candidate.Status == api.PluginPackageStatusApproved {
@@ -135,9 +135,9 @@ var packagesSource = dataSource{
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
 		fields := families.PluginPackageFields
 		pluginID, status := strings.TrimSpace(fields.PluginId.In(config).ValueString()), packageStatuses.Clean(fields.Status.In(config).ValueString())
-		packages, err := hooks.FindPackages(ctx, r.store, pluginID, status)
+		packages, err := catalog.Packages(ctx, r.store, pluginID, status)
 		slices.SortFunc(packages, func(x, y api.PluginPackage) int {
-			return cmp.Or(cmp.Compare(x.PluginId, y.PluginId), hooks.CompareVersions(x, y))
+			return cmp.Or(cmp.Compare(x.PluginId, y.PluginId), catalog.CompareVersions(x, y))
 		})
 		rows := make([]family.Record, len(packages))
 		for i, found := range packages {

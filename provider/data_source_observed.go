@@ -10,10 +10,10 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -21,12 +21,12 @@ var repositoryID = families.AnsibleRepositorySyncFields.RepositoryId.Name()
 
 var (
 	syncSource = observedSource{
-		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: hooks.ObserveSync,
+		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: catalog.ObserveSync,
 		idArgument: repositoryID, verdict: "synced", timeout: syncTimeoutDescription,
 		meaning: "Whether the last sync was `ok` and came after the repository's last change.",
 	}.dataSource()
 	readinessSource = observedSource{
-		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: hooks.ObserveReadiness,
+		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: catalog.ObserveReadiness,
 		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready", timeout: timeoutDescription,
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
@@ -39,7 +39,7 @@ type observedSource struct {
 	keyOf *family.Family
 
 	schema func(context.Context) schema.Schema
-	look   func(ctx context.Context, store *remote.Store, id string) (hooks.Observation, error)
+	look   func(ctx context.Context, store *remote.Store, id string) (catalog.Observation, error)
 }
 
 func (o observedSource) dataSource() dataSource {
@@ -67,7 +67,7 @@ func (o observedSource) dataSource() dataSource {
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
 			id := limits.Clean(config.Text(o.idArgument))
-			seen, err := r.await(ctx, config, func(ctx context.Context) (hooks.Observation, error) { return o.look(ctx, r.store, id) })
+			seen, err := r.await(ctx, config, func(ctx context.Context) (catalog.Observation, error) { return o.look(ctx, r.store, id) })
 			if err != nil {
 				return results{}, err
 			}

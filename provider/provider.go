@@ -18,11 +18,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -107,7 +107,7 @@ func (p *Provider) start(config family.Record, cliVersion string) (*run, error) 
 	}
 	sharing, err := flag(config, "shared_reads", true)
 	store := remote.New(client.New(settings), sharing, families.All...)
-	store.Splits = hooks.Splits()
+	store.Splits = catalog.Splits()
 	return newRun(store, disable, cliVersion), err
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -28,7 +28,7 @@ var (
 
 // await looks once or, when the configuration says to wait, until the result is good. Unless the configuration limits
 // it, the wait lasts for the default timeout after the server's next attempt is due.
-func (r *run) await(ctx context.Context, config family.Record, look func(context.Context) (hooks.Observation, error)) (hooks.Observation, error) {
+func (r *run) await(ctx context.Context, config family.Record, look func(context.Context) (catalog.Observation, error)) (catalog.Observation, error) {
 	started, interval := time.Now(), time.Duration(0)
 	limit := func() time.Duration {
 		return lifecycle.DurationOr(config.Text(timeoutArgument), interval+lifecycle.DefaultTimeout)
@@ -38,7 +38,7 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 	defer stop()
 	expiry := time.AfterFunc(limit(), stop)
 	defer expiry.Stop()
-	lookInTime := func() (seen hooks.Observation, late bool, err error) {
+	lookInTime := func() (seen catalog.Observation, late bool, err error) {
 		ctx, cancel := context.WithDeadline(ctx, started.Add(limit()))
 		defer cancel()
 		if seen, err = look(ctx); seen.Interval > interval {
@@ -52,7 +52,7 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 		return seen, err
 	}
 	lastSeen, lastFailure, answered := "no answer from the server", "", false
-	seen, err := backoff.Retry(waiting, func() (hooks.Observation, error) {
+	seen, err := backoff.Retry(waiting, func() (catalog.Observation, error) {
 		seen, late, err := lookInTime()
 		if late {
 			stop()

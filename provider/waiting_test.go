@@ -7,11 +7,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 func TestTheDefaultWaitOutlastsTheSyncInterval(t *testing.T) {
@@ -36,13 +36,13 @@ func TestTheDefaultWaitOutlastsTheSyncInterval(t *testing.T) {
 		var deadline time.Time
 		looks, before := 0, time.Now()
 		config := family.Record{waitArgument: types.BoolValue(true), timeoutArgument: types.StringValue(timeout)}
-		seen, err := r.await(t.Context(), config, func(ctx context.Context) (hooks.Observation, error) {
+		seen, err := r.await(t.Context(), config, func(ctx context.Context) (catalog.Observation, error) {
 			if looks++; looks == 3 {
 				server.Advance(time.Hour)
 			}
 			server.RunJobs()
 			deadline, _ = ctx.Deadline()
-			return hooks.ObserveSync(ctx, r.store, id)
+			return catalog.ObserveSync(ctx, r.store, id)
 		})
 		if err != nil || !seen.Good || looks != 3 {
 			t.Errorf("timeout %q: got %q after %d looks: %v", timeout, seen.Summary, looks, err)

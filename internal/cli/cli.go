@@ -9,10 +9,10 @@ import (
 	"io"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 const help = `This is the Terraform provider for ServiceRadar. Terraform starts it by itself; by hand it takes a command.
@@ -124,6 +124,6 @@ func (p Program) store() (*remote.Store, error) {
 		return nil, err
 	}
 	store := remote.New(client.New(settings), false)
-	store.Splits = hooks.Splits()
+	store.Splits = catalog.Splits()
 	return store, nil
 }

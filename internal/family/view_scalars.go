@@ -8,6 +8,9 @@ import (
 // scalar is the view of a value whose framework type is V.
 type scalar[V attr.Value] struct{ View }
 
+// Name is the attribute's Terraform name.
+func (s scalar[V]) Name() string { return s.attribute.Name }
+
 // Raw is the value as written.
 func (s scalar[V]) Raw() V {
 	typed, _ := s.value.(V)

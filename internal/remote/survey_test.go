@@ -10,15 +10,15 @@ import (
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 func splittingStore(t *testing.T, server *emulator.Server, sharing bool) *remote.Store {
 	t.Helper()
 	store := storeFor(t, server, sharing)
-	store.Splits = hooks.Splits()
+	store.Splits = catalog.Splits()
 	server.ResetRequests()
 	return store
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -27,7 +28,7 @@ func reviewAlertRule(ctx context.Context, c *lifecycle.Change) {
 			attributes, _ := match["attribute_equals"].(jsonObject)
 			origin, _ := match["resource_attribute_equals"].(jsonObject)
 			for _, uid := range slices.Concat(textsIn(match["agent_id"]), textsIn(attributes["agent_id"]), textsIn(origin["serviceradar.agent_id"])) {
-				warnOfUnknownAgent(ctx, c, rule.Match.Path(), uid)
+				agent.WarnUnlessEnrolled(ctx, c, rule.Match.Path(), uid)
 			}
 		}
 	case "log":

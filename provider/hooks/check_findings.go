@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/checklint"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
@@ -48,16 +50,16 @@ func (checkFindings) Review(ctx context.Context, c *lifecycle.Change) {
 // reviewDependencies warns of agents that the plan newly names, and of probes that nothing could run.
 func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
 	needs, had := checklint.DependenciesOf(c.Planned), checklint.DependenciesOf(c.Prior)
-	for _, agent := range needs.Agents {
-		if !slices.ContainsFunc(had.Agents, func(old checklint.AgentReference) bool { return old.UID == agent.UID }) {
-			warnOfUnknownAgent(ctx, c, asWritten(c.Config, agent.Path), agent.UID)
+	for _, named := range needs.Agents {
+		if !slices.ContainsFunc(had.Agents, func(old checklint.AgentReference) bool { return old.UID == named.UID }) {
+			agent.WarnUnlessEnrolled(ctx, c, asWritten(c.Config, named.Path), named.UID)
 		}
 	}
 	if len(needs.Probes) == 0 {
 		return
 	}
-	packages, listed := listOnce(c.Store, "runner packages", func() ([]api.PluginPackage, error) { return Packages(ctx, c.Store, checklint.RunnerPlugin) })
-	if !listed || slices.ContainsFunc(packages, func(p api.PluginPackage) bool { return p.Status == api.PluginPackageStatusApproved }) {
+	packages, err := catalog.PackagesOnce(ctx, c.Store, checklint.RunnerPlugin)
+	if err != nil || slices.ContainsFunc(packages, func(p api.PluginPackage) bool { return p.Status == api.PluginPackageStatusApproved }) {
 		return
 	}
 	c.Diags.AddAttributeWarning(asWritten(c.Config, needs.Probes[0]), "The check runner is not approved", fmt.Sprintf(

@@ -8,6 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -17,7 +18,7 @@ type controllerHook struct{ lifecycle.Base }
 func (controllerHook) Review(ctx context.Context, c *lifecycle.Change) {
 	controller := families.AnsibleControllerFields
 	if c.Sets(controller.AgentId.Name()) {
-		warnOfUnknownAgent(ctx, c, controller.AgentId.Path(), controller.AgentId.Canonical(c.Planned).ValueString())
+		agent.WarnUnlessEnrolled(ctx, c, controller.AgentId.Path(), controller.AgentId.Canonical(c.Planned).ValueString())
 	}
 	for _, argument := range []family.Handle[types.String]{controller.SyncCredentialSecretId, controller.ExecutionCredentialSecretId, controller.CallbackCredentialSecretId} {
 		if !c.Sets(argument.Name()) {

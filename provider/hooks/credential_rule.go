@@ -8,6 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -29,7 +30,7 @@ type credentialRuleHook struct{ lifecycle.Base }
 func (credentialRuleHook) Review(ctx context.Context, c *lifecycle.Change) {
 	rule := credentialRuleFields
 	if c.Sets(rule.ScopeType.Name(), rule.ScopeValue.Name()) && rule.ScopeType.Canonical(c.Planned).ValueString() == "agent" {
-		warnOfUnknownAgent(ctx, c, rule.ScopeValue.Path(), rule.ScopeValue.Canonical(c.Planned).ValueString())
+		agent.WarnUnlessEnrolled(ctx, c, rule.ScopeValue.Path(), rule.ScopeValue.Canonical(c.Planned).ValueString())
 	}
 	provider, method := rule.CredentialProvider.Canonical(c.Planned).ValueString(), rule.AuthMethod.Canonical(c.Planned).ValueString()
 	if c.Sets(rule.CredentialProvider.Name(), rule.AuthMethod.Name(), rule.SecretId.Name()) {

@@ -8,7 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -36,7 +38,7 @@ func checkAgent(ctx context.Context, c *lifecycle.Change) {
 	if uid == "" {
 		return
 	}
-	agents, err := enrolledAgents(ctx, c.Store)
+	agents, err := catalog.AgentsOnce(ctx, c.Store)
 	i := slices.IndexFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid })
 	if i < 0 && err != nil {
 		if c.Replacement != nil {
@@ -44,7 +46,7 @@ func checkAgent(ctx context.Context, c *lifecycle.Change) {
 		}
 		return
 	}
-	status, hint := "not enrolled", " "+nearestAgent(uid, agents)
+	status, hint := "not enrolled", " "+agent.Suggest(uid, agents)
 	if i >= 0 {
 		if agents[i].Status != api.AgentStatusDisconnected && agents[i].Status != api.AgentStatusUnavailable {
 			return

@@ -6,6 +6,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -21,7 +22,7 @@ func packageIDOf(values family.Record) string {
 // packageOf returns the zero package while the ID is not known.
 func packageOf(ctx context.Context, store *remote.Store, values family.Record) (api.PluginPackage, error) {
 	if id := packageIDOf(values); id != "" {
-		return Package(ctx, store, id)
+		return catalog.Package(ctx, store, id)
 	}
 	return api.PluginPackage{}, nil
 }
@@ -64,7 +65,7 @@ func keepUpgrade(ctx context.Context, c *lifecycle.Change) {
 	}
 	id, title := assignment.PluginPackageId, c.Family.Title(c.Prior)
 	// Review reports a planned package that cannot be read.
-	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginId == planned.PluginId && CompareVersions(planned, current) < 0 {
+	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginId == planned.PluginId && catalog.CompareVersions(planned, current) < 0 {
 		id.Set(c.Planned, id.In(c.Prior))
 		c.Diags.AddAttributeWarning(id.Path(), fmt.Sprintf("Plugin assignment %q stays at version %s", title, current.Version), fmt.Sprintf(
 			"The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+

@@ -1,4 +1,4 @@
-package hooks
+package catalog
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
@@ -21,8 +22,8 @@ const instancesNamed = 3
 
 // ObserveCheck reads a check's verdicts. It is good when every instance is healthy, and every one shown is recent.
 func ObserveCheck(ctx context.Context, s *remote.Store, slug string) (Observation, error) {
-	f, fields := families.DeclarativeCheck, families.DeclarativeCheckFields
-	check, answer, err := s.GetWithAnswer(ctx, f, family.Record{f.Key: types.StringValue(slug)})
+	f := families.DeclarativeCheck
+	object, answer, err := s.GetWithAnswer(ctx, f, family.Record{f.Key: types.StringValue(slug)})
 	if errors.Is(err, remote.ErrAbsent) {
 		return Observation{}, fmt.Errorf("the server has no check with the slug %q", slug)
 	} else if err != nil {
@@ -43,19 +44,16 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string) (Observatio
 	}
 	rollup.Instances = new(append([]api.CheckInstance{}, shown...)) // a `for` expression fails on null
 
-	schedule := family.RecordOf(check[fields.Schedule.Name()])
-	seconds := func(name string) time.Duration {
-		value, _ := schedule[name].(types.Int64)
-		return time.Duration(value.ValueInt64()) * time.Second
-	}
-	interval := seconds("interval_seconds")
+	check := views.DeclarativeCheckOf(object)
+	schedule := check.Schedule()
+	interval := time.Duration(schedule.IntervalSeconds().Value()) * time.Second
 	recent := recency{
 		now: s.Client.ServerTime(time.Now()), changed: lastChange(s, check),
 		// One run may be missed, and the next may start late and take all of its time.
-		maxAge: 2*interval + seconds("jitter_seconds") + seconds("timeout_seconds"),
+		maxAge: 2*interval + time.Duration(schedule.JitterSeconds().Value()+schedule.TimeoutSeconds().Value())*time.Second,
 	}
 	faults := instanceFaults(shown, recent)
-	state := fields.State.In(check).ValueString()
+	state := check.State().Value()
 	enabled := state == "enabled"
 	summary := fmt.Sprintf("check %q has %s", slug, describeRollup(rollup, faults))
 	if !enabled {
@@ -69,9 +67,9 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string) (Observatio
 
 // lastChange is the latest time at which a check is known to have been changed. A pass of the server moves updated_at
 // too, and then hides any edit before it.
-func lastChange(s *remote.Store, check family.Record) time.Time {
-	written := s.LastWrite(families.DeclarativeCheck, check.Text(family.ID))
-	updated, evaluated := family.Time(check.Text(family.UpdatedAt)), family.Time(families.DeclarativeCheckFields.LastEvaluatedAt.In(check).ValueString())
+func lastChange(s *remote.Store, check views.DeclarativeCheck) time.Time {
+	written := s.LastWrite(families.DeclarativeCheck, check.ID().Value())
+	updated, evaluated := family.Time(check.UpdatedAt().Value()), family.Time(check.LastEvaluatedAt().Value())
 	if updated.After(evaluated.Add(recordingLag)) && updated.After(written) {
 		return updated
 	}

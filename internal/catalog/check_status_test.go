@@ -1,4 +1,4 @@
-package hooks_test
+package catalog_test
 
 import (
 	"fmt"
@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
@@ -20,9 +20,9 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 	s := b.Server
 	s.Advance(24 * time.Hour) // the server's clock is not ours
 	s.Insert(emulator.Checks, overlaytest.Check("shop", ""))
-	expect := func(good bool, says string) hooks.Observation {
+	expect := func(good bool, says string) catalog.Observation {
 		t.Helper()
-		seen, err := hooks.ObserveCheck(t.Context(), b.Parts.Store, "shop")
+		seen, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shop")
 		if err != nil || seen.Good != good || !strings.Contains(seen.Summary, says) || seen.Hopeless != strings.Contains(says, "does not run") {
 			t.Errorf("got %v, %q, %v; want %v, %q", seen.Good, seen.Summary, err, good, says)
 		}
@@ -64,7 +64,7 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 
 	s.Edit(emulator.Checks, "shop", emulator.Object{"state": "draft"})
 	expect(false, "so it does not run")
-	if _, err := hooks.ObserveCheck(t.Context(), b.Parts.Store, "shpo"); !strings.Contains(fmt.Sprint(err), `no check with the slug "shpo"`) {
+	if _, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shpo"); !strings.Contains(fmt.Sprint(err), `no check with the slug "shpo"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-package hooks
+package catalog
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -45,7 +46,7 @@ func ObserveSync(ctx context.Context, s *remote.Store, id string) (Observation, 
 	at, _ := sync.LastSyncAt.Get()
 	current, status := judge(s, f, string(sync.Status), at, repository)
 	// The server sets no maximum, and a Duration can overflow.
-	seconds := min(families.AnsibleRepositoryFields.SyncIntervalSeconds.In(repository).ValueInt64(), math.MaxInt32)
+	seconds := min(views.AnsibleRepositoryOf(repository).SyncIntervalSeconds().Value(), math.MaxInt32)
 	return Observation{
 		Values: families.AnsibleRepositorySyncRecord(sync), At: at, Interval: time.Duration(seconds) * time.Second,
 		Good: current && sync.Status == api.SyncStatusOk, Hopeless: current && sync.Status == api.SyncStatusError,
@@ -68,7 +69,7 @@ func ObserveReadiness(ctx context.Context, s *remote.Store, id string) (Observat
 	at, _ := readiness.LastHealthAt.Get()
 	current, status := judge(s, f, string(readiness.ObservedHealth), at, controller)
 	summary := fmt.Sprintf("controller %q has %s", f.Title(controller), status)
-	if reported := families.AnsibleControllerFields.LastHealthSummary.In(controller).ValueString(); reported != "" {
+	if reported := views.AnsibleControllerOf(controller).LastHealthSummary().Value(); reported != "" {
 		summary += fmt.Sprintf(" (%q)", reported)
 	}
 	if !readiness.Enabled {

@@ -1,10 +1,11 @@
-package hooks
+package catalog
 
 import (
 	"context"
 	"errors"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
@@ -14,13 +15,12 @@ import (
 func Splits() map[*family.Family][]remote.Split {
 	assignments, controllers := families.PluginAssignment, families.AnsibleController
 	rules, secrets := families.NetworkCredentialRule, families.NetworkCredentialSecret
-	agentUID, agentID := families.PluginAssignmentFields.AgentUid.Name(), families.AnsibleControllerFields.AgentId.Name()
-	scope := families.NetworkCredentialRuleFields.ScopeValue.Name()
-	ruleProvider := families.NetworkCredentialRuleFields.CredentialProvider.Name()
-	secretProvider := families.NetworkCredentialSecretFields.CredentialProvider.Name()
+	assignment, rule := views.PluginAssignmentOf(nil), views.NetworkCredentialRuleOf(nil)
+	agentUID, agentID, scope := assignment.AgentUID().Name(), views.AnsibleControllerOf(nil).AgentID().Name(), rule.ScopeValue().Name()
+	ruleProvider, secretProvider := rule.CredentialProvider().Name(), views.NetworkCredentialSecretOf(nil).CredentialProvider().Name()
 	return map[*family.Family][]remote.Split{
 		assignments: {
-			{Filter: families.PluginAssignmentFields.PluginPackageId.Name(), Every: packageIDs},
+			{Filter: assignment.PluginPackageID().Name(), Every: packageIDs},
 			{Filter: agentUID, Every: agentUIDs, Hints: []remote.Source{valuesIn(controllers, agentID), valuesIn(rules, scope)}},
 		},
 		controllers: {
@@ -37,15 +37,18 @@ func Splits() map[*family.Family][]remote.Split {
 }
 
 func packageIDs(ctx context.Context, s *remote.Store, filters family.Record) (ids []string, err error) {
-	packages, err := Packages(ctx, s, filters.Text(families.PluginAssignmentFields.PluginId.Name()))
+	packages, err := Packages(ctx, s, views.PluginAssignmentOf(filters).PluginID().Value(), "")
+	if err != nil {
+		return nil, err
+	}
 	for _, found := range packages {
 		ids = append(ids, found.Id)
 	}
-	return ids, err
+	return ids, nil
 }
 
 func agentUIDs(ctx context.Context, s *remote.Store, _ family.Record) (uids []string, err error) {
-	agents, err := firstAgents(ctx, s)
+	agents, err := Agents(ctx, s)
 	for _, agent := range agents {
 		uids = append(uids, agent.Uid)
 	}
@@ -54,11 +57,9 @@ func agentUIDs(ctx context.Context, s *remote.Store, _ family.Record) (uids []st
 
 // agentScopes lists every agent, with its gateway and its partition.
 func agentScopes(ctx context.Context, s *remote.Store, _ family.Record) (scopes []string, err error) {
-	agents, err := firstAgents(ctx, s)
+	agents, err := Agents(ctx, s)
 	for _, agent := range agents {
-		gateway, _ := agent.GatewayId.Get() // empty when null
-		partition, _ := agent.Partition.Get()
-		scopes = append(scopes, agent.Uid, gateway, partition)
+		scopes = append(scopes, agent.Uid, agent.GatewayId.GetOrEmpty(), agent.Partition.GetOrEmpty())
 	}
 	return scopes, err
 }

@@ -1,4 +1,7 @@
-package hooks
+// Package catalog reads what ServiceRadar holds and no resource manages: agents, plugin packages, permissions, and the
+// status of syncs, probes and checks. A list is whole only when its error is nil: at the server's cap, the rows that
+// did come are returned beside a *remote.CapError.
+package catalog
 
 import (
 	"cmp"
@@ -10,6 +13,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
@@ -20,17 +24,27 @@ const (
 	packageCap = 500
 )
 
-// Agents lists the enrolled agents.
-func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
-	agents, err := firstAgents(ctx, s)
-	if err != nil {
-		return nil, err
+// once makes a read once for the run, and its callers share the result. A failure is kept too, so that a refused read
+// is not repeated for each object of a plan, unless the caller's own time ran out.
+func once[T any](ctx context.Context, s *remote.Store, key string, read func() (T, error)) (T, error) {
+	type result struct {
+		value T
+		err   error
 	}
-	return agents, nil
+	kept, _ := remote.Cached(s, key, func() (result, error) {
+		value, err := read()
+		return result{value, err}, ctx.Err()
+	})
+	return kept.value, kept.err
 }
 
-// firstAgents is Agents, but returns those that did come beside a *remote.CapError.
-func firstAgents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
+// AgentsOnce is Agents, once for the run.
+func AgentsOnce(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
+	return once(ctx, s, "agents", func() ([]api.Agent, error) { return Agents(ctx, s) })
+}
+
+// Agents lists the enrolled agents.
+func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
 	list, err := client.Fetch(ctx, s.Client, client.Request{
 		Permission: families.ListAgentsPermission, List: true,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
@@ -43,18 +57,18 @@ func firstAgents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
 	return list.Data, explainMissingRoute(err)
 }
 
-// Packages lists the versions of a plugin.
-func Packages(ctx context.Context, s *remote.Store, pluginID string) ([]api.PluginPackage, error) {
-	return FindPackages(ctx, s, pluginID, "")
+// PackagesOnce lists the versions of a plugin, once for the run.
+func PackagesOnce(ctx context.Context, s *remote.Store, pluginID string) ([]api.PluginPackage, error) {
+	return once(ctx, s, "packages of "+pluginID, func() ([]api.PluginPackage, error) { return Packages(ctx, s, pluginID, "") })
 }
 
-// FindPackages lists the packages of a plugin that have a status. An empty filter admits all.
-func FindPackages(ctx context.Context, s *remote.Store, pluginID, status string) ([]api.PluginPackage, error) {
+// Packages lists the packages of a plugin that have a status. An empty filter admits all.
+func Packages(ctx context.Context, s *remote.Store, pluginID, status string) ([]api.PluginPackage, error) {
 	params, unusedFilters := api.ListPluginPackagesParams{Limit: new(int64(packageCap))}, []string{}
 	if pluginID != "" {
 		params.PluginId = &pluginID
 	} else {
-		unusedFilters = append(unusedFilters, families.PluginPackageFields.PluginId.Name())
+		unusedFilters = append(unusedFilters, views.PluginPackageOf(nil).PluginID().Name())
 	}
 	if status != "" {
 		params.Status = &status
@@ -66,14 +80,14 @@ func FindPackages(ctx context.Context, s *remote.Store, pluginID, status string)
 		},
 	}, func(packages []api.PluginPackage) bool { return packages != nil })
 	if len(packages) >= packageCap {
-		return nil, &remote.CapError{What: "plugin packages", Cap: packageCap, Filters: unusedFilters}
+		return packages, &remote.CapError{What: "plugin packages", Cap: packageCap, Filters: unusedFilters}
 	}
 	return packages, explainMissingRoute(err)
 }
 
 // Package reads a plugin package, once for the run.
 func Package(ctx context.Context, s *remote.Store, id string) (api.PluginPackage, error) {
-	return remote.Cached(s, "package "+id, func() (api.PluginPackage, error) {
+	return once(ctx, s, "package "+id, func() (api.PluginPackage, error) {
 		found, err := client.Fetch(ctx, s.Client, client.Request{
 			Permission: families.GetPluginPackagePermission,
 			Send:       func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.GetPluginPackage(ctx, id) },
@@ -90,7 +104,7 @@ func Permissions(ctx context.Context, s *remote.Store) ([]api.PermissionSection,
 	if err := s.Reaches(families.RoleProfile); err != nil {
 		return nil, err
 	}
-	return remote.Cached(s, "permissions", func() ([]api.PermissionSection, error) {
+	return once(ctx, s, "permissions", func() ([]api.PermissionSection, error) {
 		sections, err := client.Fetch(ctx, s.Client, client.Request{
 			Permission: families.ListPermissionsPermission, List: true,
 			Send: func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.ListPermissions(ctx) },
