@@ -232,8 +232,6 @@ families:
       nodes.threshold_assert.crit.value: {verbatim: true}
       nodes.decision_table.rules.match: {verbatim: true}
       edges.id: {optional: true}
-      edges.source_handle: {server_filled: true}
-      edges.target_handle: {server_filled: true}
       credential_bindings: {set: true} # the server sorts them
       credential_bindings.credential_secret_id: {references: network_credential_secret}
       credential_bindings.credential_rule_id: {references: network_credential_rule}
@@ -247,6 +245,73 @@ families:
       managed: {read_only: true}
       schema_version: {omit: true}
       instance_rollup: {omit: true} # serviceradar_declarative_check_status has it
+      http.body: {verbatim: true}
+    local:
+      http:
+        type: object
+        nullable: true
+        title: HttpShorthand
+        description: A shorthand for `nodes` and `edges`. Requests a URL. It is down on an unexpected status or no answer.
+        required: [url]
+        properties:
+          <<: &probe
+            agent_id: {type: string, description: "The agent that probes. Leave it out only over devices, each of which has its own."}
+            timeout_ms: {type: integer, minimum: 1, description: "Milliseconds to wait; the schedule's timeout when left out."}
+          url: {type: string, description: "An `http://` or `https://` URL. A redirect to another scheme, host or port is down."}
+          method: {type: string, description: "The method; `GET` when left out."}
+          headers: {type: object, additionalProperties: {type: string}, description: "Request headers, which may hold no credential."}
+          body: {type: string, description: The request body.}
+          expected_statuses: {type: array, items: {type: integer, minimum: 100, maximum: 599}, description: The good statuses; any 2xx when left out.}
+          follow_redirects: {type: boolean, description: "Whether redirects are followed. Left out, they are unless one is expected."}
+          warn_latency_ms: {type: integer, minimum: 1, description: A slower answer is degraded.}
+          crit_latency_ms: {type: integer, minimum: 1, description: A slower answer is down.}
+          credential_secret_id: {type: string, format: uuid, description: The secret to sign in with. Taking it away replaces the check.}
+          credential_kind:
+            type: string
+            enum: [bearer, bearer_token, basic_auth, http_basic_auth, username_password, http_query]
+            description: "How the secret is sent: as a bearer token when left out, by HTTP Basic, or as the query parameter `api_key`."
+      tls:
+        type: object
+        nullable: true
+        title: TlsShorthand
+        description: A shorthand for `nodes` and `edges`. Watches a certificate's dates and name. Its chain is not checked.
+        required: [host]
+        properties:
+          <<: *probe
+          host: &host {type: string, description: A host name or an address.}
+          port: {type: integer, minimum: 1, maximum: 65535, description: "The port; the target's, or else 443, when left out."}
+          sni: {type: string, description: The name to ask for and expect; `host` when left out.}
+          warn_days: {type: integer, minimum: 0, description: "Fewer days of validity are degraded. Defaults to `30`."}
+          crit_days: {type: integer, minimum: 0, description: "Fewer days of validity are down. Defaults to `7`."}
+      tcp:
+        type: object
+        nullable: true
+        title: TcpShorthand
+        description: A shorthand for `nodes` and `edges`. Connects to a port.
+        required: [host, port]
+        properties:
+          <<: *probe
+          host: *host
+          port: {type: integer, minimum: 1, maximum: 65535, description: The port.}
+          warn_latency_ms: {type: integer, minimum: 1, description: A slower connection is degraded.}
+      dns:
+        type: object
+        nullable: true
+        title: DnsShorthand
+        description: A shorthand for `nodes` and `edges`. Asks a nameserver, over TCP. It is down on an error or an empty answer.
+        required: [hostname]
+        properties:
+          <<: *probe
+          hostname: {type: string, description: The name to ask for.}
+          nameserver: {type: string, description: "`host` or `host:port`; the target's host when left out. The system's resolver is never used."}
+          record_type: {type: string, enum: [A, AAAA, CNAME, MX, NS, PTR, TXT], description: "`A` when left out."}
+      alert_match:
+        type: string
+        readOnly: true
+        description: >-
+          The `match` with which a `serviceradar_alert_rule` that has `signal = "event"` and `threshold = 1` opens on this check and
+          recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty.
+      alert_group_by: {type: array, readOnly: true, items: {type: string}, description: "The `group_by` for that rule, which gives each target an alert of its own."}
 
   user:
     plural: users

@@ -10,3 +10,12 @@
     - "resource serviceradar_declarative_check.nodes.extract_field.expression: now sent verbatim"
     - "resource serviceradar_declarative_check.nodes.threshold_assert.crit.value: now sent verbatim"
     - "resource serviceradar_declarative_check.nodes.threshold_assert.warn.value: now sent verbatim"
+- reason: State keeps a nested argument as it was written. The server still fills in a handle, and the data source shows it.
+  changes:
+    - "resource serviceradar_declarative_check.edges.source_handle: was optional and computed, is now optional"
+    - "resource serviceradar_declarative_check.edges.source_handle: when left out it was left alone, and is now cleared"
+    - "resource serviceradar_declarative_check.edges.target_handle: was optional and computed, is now optional"
+    - "resource serviceradar_declarative_check.edges.target_handle: when left out it was left alone, and is now cleared"
+- reason: The body was always sent as written, and only its description is new.
+  changes:
+    - "resource serviceradar_declarative_check.http.body: now sent verbatim"

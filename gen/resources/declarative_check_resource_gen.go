@@ -23,6 +23,17 @@ import (
 func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 	return schema.Schema{
 		Attributes: map[string]schema.Attribute{
+			"alert_group_by": schema.ListAttribute{
+				ElementType:         types.StringType,
+				Computed:            true,
+				Description:         "The `group_by` for that rule, which gives each target an alert of its own.",
+				MarkdownDescription: "The `group_by` for that rule, which gives each target an alert of its own.",
+			},
+			"alert_match": schema.StringAttribute{
+				Computed:            true,
+				Description:         "The `match` with which a `serviceradar_alert_rule` that has `signal = \"event\"` and `threshold = 1` opens on this check and recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty.",
+				MarkdownDescription: "The `match` with which a `serviceradar_alert_rule` that has `signal = \"event\"` and `threshold = 1` opens on this check and recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty.",
+			},
 			"alert_policy": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{
 					"cooldown_seconds": schema.Int64Attribute{
@@ -191,6 +202,48 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					family.Limits{MaxLength: 4096, InBytes: true},
 				},
 			},
+			"dns": schema.SingleNestedAttribute{
+				Attributes: map[string]schema.Attribute{
+					"agent_id": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
+						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+					},
+					"hostname": schema.StringAttribute{
+						Required:            true,
+						Description:         "The name to ask for.",
+						MarkdownDescription: "The name to ask for.",
+						Validators: []validator.String{
+							family.Limits{NotBlank: true},
+						},
+					},
+					"nameserver": schema.StringAttribute{
+						Optional:            true,
+						Description:         "`host` or `host:port`; the target's host when left out. The system's resolver is never used.",
+						MarkdownDescription: "`host` or `host:port`; the target's host when left out. The system's resolver is never used.",
+					},
+					"record_type": schema.StringAttribute{
+						Optional:            true,
+						Description:         "`A` when left out. One of `A`, `AAAA`, `CNAME`, `MX`, `NS`, `PTR` or `TXT`.",
+						MarkdownDescription: "`A` when left out. One of `A`, `AAAA`, `CNAME`, `MX`, `NS`, `PTR` or `TXT`.",
+						Validators: []validator.String{
+							family.Limits{Enum: []string{"A", "AAAA", "CNAME", "MX", "NS", "PTR", "TXT"}},
+						},
+					},
+					"timeout_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+				},
+				CustomType:          nil,
+				Optional:            true,
+				Description:         "A shorthand for `nodes` and `edges`. Asks a nameserver, over TCP. It is down on an error or an empty answer.",
+				MarkdownDescription: "A shorthand for `nodes` and `edges`. Asks a nameserver, over TCP. It is down on an error or an empty answer.",
+			},
 			"edges": schema.ListNestedAttribute{
 				NestedObject: schema.NestedAttributeObject{
 					Attributes: map[string]schema.Attribute{
@@ -213,12 +266,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						},
 						"source_handle": schema.StringAttribute{
 							Optional:            true,
-							Computed:            true,
-							Description:         "Which result: `signal`, `value` or `verdict`, by the source's kind. When it is left out, the server fills it in.",
-							MarkdownDescription: "Which result: `signal`, `value` or `verdict`, by the source's kind. When it is left out, the server fills it in.",
-							Validators: []validator.String{
-								family.Limits{NotBlank: true},
-							},
+							Description:         "Which result: `signal`, `value` or `verdict`, by the source's kind.",
+							MarkdownDescription: "Which result: `signal`, `value` or `verdict`, by the source's kind.",
 						},
 						"target": schema.StringAttribute{
 							Required:            true,
@@ -230,12 +279,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						},
 						"target_handle": schema.StringAttribute{
 							Optional:            true,
-							Computed:            true,
-							Description:         "`in`, or for a decision table an input's key. When it is left out, the server fills it in.",
-							MarkdownDescription: "`in`, or for a decision table an input's key. When it is left out, the server fills it in.",
-							Validators: []validator.String{
-								family.Limits{NotBlank: true},
-							},
+							Description:         "`in`, or for a decision table an input's key.",
+							MarkdownDescription: "`in`, or for a decision table an input's key.",
 						},
 					},
 					CustomType: nil,
@@ -248,6 +293,103 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					family.Limits{MaxItems: 128},
 				},
 				Default: listdefault.StaticValue(types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"id": types.StringType, "source": types.StringType, "source_handle": types.StringType, "target": types.StringType, "target_handle": types.StringType}}, []attr.Value{})),
+			},
+			"http": schema.SingleNestedAttribute{
+				Attributes: map[string]schema.Attribute{
+					"agent_id": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
+						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+					},
+					"body": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The request body. Sent as written, white space included.",
+						MarkdownDescription: "The request body. Sent as written, white space included.",
+						Validators: []validator.String{
+							family.Limits{Verbatim: true},
+						},
+					},
+					"credential_kind": schema.StringAttribute{
+						Optional:            true,
+						Description:         "How the secret is sent: as a bearer token when left out, by HTTP Basic, or as the query parameter `api_key`. One of `bearer`, `bearer_token`, `basic_auth`, `http_basic_auth`, `username_password` or `http_query`.",
+						MarkdownDescription: "How the secret is sent: as a bearer token when left out, by HTTP Basic, or as the query parameter `api_key`. One of `bearer`, `bearer_token`, `basic_auth`, `http_basic_auth`, `username_password` or `http_query`.",
+						Validators: []validator.String{
+							family.Limits{Enum: []string{"bearer", "bearer_token", "basic_auth", "http_basic_auth", "username_password", "http_query"}},
+						},
+					},
+					"credential_secret_id": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The secret to sign in with. Taking it away replaces the check.",
+						MarkdownDescription: "The secret to sign in with. Taking it away replaces the check.",
+						Validators: []validator.String{
+							family.Limits{Format: "uuid"},
+						},
+					},
+					"crit_latency_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "A slower answer is down. At least 1.",
+						MarkdownDescription: "A slower answer is down. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+					"expected_statuses": schema.ListAttribute{
+						ElementType:         types.Int64Type,
+						Optional:            true,
+						Description:         "The good statuses; any 2xx when left out. From 100 to 599.",
+						MarkdownDescription: "The good statuses; any 2xx when left out. From 100 to 599.",
+						Validators: []validator.List{
+							family.Limits{Minimum: new(float64(100)), Maximum: new(float64(599))},
+						},
+					},
+					"follow_redirects": schema.BoolAttribute{
+						Optional:            true,
+						Description:         "Whether redirects are followed. Left out, they are unless one is expected.",
+						MarkdownDescription: "Whether redirects are followed. Left out, they are unless one is expected.",
+					},
+					"headers": schema.MapAttribute{
+						ElementType:         types.StringType,
+						Optional:            true,
+						Description:         "Request headers, which may hold no credential.",
+						MarkdownDescription: "Request headers, which may hold no credential.",
+						Validators: []validator.Map{
+							family.Limits{},
+						},
+					},
+					"method": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The method; `GET` when left out.",
+						MarkdownDescription: "The method; `GET` when left out.",
+					},
+					"timeout_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+					"url": schema.StringAttribute{
+						Required:            true,
+						Description:         "An `http://` or `https://` URL. A redirect to another scheme, host or port is down.",
+						MarkdownDescription: "An `http://` or `https://` URL. A redirect to another scheme, host or port is down.",
+						Validators: []validator.String{
+							family.Limits{NotBlank: true},
+						},
+					},
+					"warn_latency_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "A slower answer is degraded. At least 1.",
+						MarkdownDescription: "A slower answer is degraded. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+				},
+				CustomType:          nil,
+				Optional:            true,
+				Description:         "A shorthand for `nodes` and `edges`. Requests a URL. It is down on an unexpected status or no answer.",
+				MarkdownDescription: "A shorthand for `nodes` and `edges`. Requests a URL. It is down on an unexpected status or no answer.",
 			},
 			"id": schema.StringAttribute{
 				Computed:            true,
@@ -1109,9 +1251,6 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						},
 					},
 					CustomType: nil,
-					Validators: []validator.Object{
-						family.OneVariant{"alert_output", "decision_table", "device_metadata", "dns_lookup", "extract_field", "http_journey", "http_request", "platform_posture", "srql_query", "tcp_connect", "threshold_assert", "tls_handshake", "vantage_point"},
-					},
 				},
 				Optional:            true,
 				Computed:            true,
@@ -1263,10 +1402,113 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "What the check runs against. Each target gets a verdict of its own. Defaults to `{\"mode\":\"singleton\"}`.",
 				Default:             objectdefault.StaticValue(types.ObjectValueMust(map[string]attr.Type{"host": types.StringType, "metadata": types.StringType, "mode": types.StringType, "port": types.StringType, "scope_query": types.StringType, "selector_query": types.StringType, "target_ids": types.ListType{ElemType: types.StringType}, "url": types.StringType}, map[string]attr.Value{"host": types.StringNull(), "metadata": types.StringNull(), "mode": types.StringValue("singleton"), "port": types.StringNull(), "scope_query": types.StringNull(), "selector_query": types.StringNull(), "target_ids": types.ListNull(types.StringType), "url": types.StringNull()})),
 			},
+			"tcp": schema.SingleNestedAttribute{
+				Attributes: map[string]schema.Attribute{
+					"agent_id": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
+						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+					},
+					"host": schema.StringAttribute{
+						Required:            true,
+						Description:         "A host name or an address.",
+						MarkdownDescription: "A host name or an address.",
+						Validators: []validator.String{
+							family.Limits{NotBlank: true},
+						},
+					},
+					"port": schema.Int64Attribute{
+						Required:            true,
+						Description:         "The port. From 1 to 65535.",
+						MarkdownDescription: "The port. From 1 to 65535.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1)), Maximum: new(float64(65535))},
+						},
+					},
+					"timeout_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+					"warn_latency_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "A slower connection is degraded. At least 1.",
+						MarkdownDescription: "A slower connection is degraded. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+				},
+				CustomType:          nil,
+				Optional:            true,
+				Description:         "A shorthand for `nodes` and `edges`. Connects to a port.",
+				MarkdownDescription: "A shorthand for `nodes` and `edges`. Connects to a port.",
+			},
 			"template_fingerprint": schema.StringAttribute{
 				Computed:            true,
 				Description:         "A SHA-256 of the check's schedule, targets, inputs, slots, graph and alert policy.",
 				MarkdownDescription: "A SHA-256 of the check's schedule, targets, inputs, slots, graph and alert policy.",
+			},
+			"tls": schema.SingleNestedAttribute{
+				Attributes: map[string]schema.Attribute{
+					"agent_id": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
+						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+					},
+					"crit_days": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "Fewer days of validity are down. Defaults to `7`. At least 0.",
+						MarkdownDescription: "Fewer days of validity are down. Defaults to `7`. At least 0.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(0))},
+						},
+					},
+					"host": schema.StringAttribute{
+						Required:            true,
+						Description:         "A host name or an address.",
+						MarkdownDescription: "A host name or an address.",
+						Validators: []validator.String{
+							family.Limits{NotBlank: true},
+						},
+					},
+					"port": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "The port; the target's, or else 443, when left out. From 1 to 65535.",
+						MarkdownDescription: "The port; the target's, or else 443, when left out. From 1 to 65535.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1)), Maximum: new(float64(65535))},
+						},
+					},
+					"sni": schema.StringAttribute{
+						Optional:            true,
+						Description:         "The name to ask for and expect; `host` when left out.",
+						MarkdownDescription: "The name to ask for and expect; `host` when left out.",
+					},
+					"timeout_ms": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+					"warn_days": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "Fewer days of validity are degraded. Defaults to `30`. At least 0.",
+						MarkdownDescription: "Fewer days of validity are degraded. Defaults to `30`. At least 0.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(0))},
+						},
+					},
+				},
+				CustomType:          nil,
+				Optional:            true,
+				Description:         "A shorthand for `nodes` and `edges`. Watches a certificate's dates and name. Its chain is not checked.",
+				MarkdownDescription: "A shorthand for `nodes` and `edges`. Watches a certificate's dates and name. Its chain is not checked.",
 			},
 			"ui_layout": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{

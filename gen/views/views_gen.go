@@ -2275,6 +2275,286 @@ func (v DeclarativeCheckUILayout) SetViewport(value types.String) DeclarativeChe
 	return DeclarativeCheckUILayout{family.WithMember(v.Object, 1, value)}
 }
 
+// DNSShorthand is the view of a nested object.
+type DNSShorthand struct{ family.Object }
+
+func asDNSShorthand(v family.View) DNSShorthand { return DNSShorthand{family.AsObject(v)} }
+
+// NewDNSShorthand returns one with no member set.
+func NewDNSShorthand() DNSShorthand {
+	return DNSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[24])}
+}
+
+// AgentID views agent_id.
+func (v DNSShorthand) AgentID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetAgentID sets agent_id.
+func (v DNSShorthand) SetAgentID(value types.String) DNSShorthand {
+	return DNSShorthand{family.WithMember(v.Object, 0, value)}
+}
+
+// Hostname views hostname.
+func (v DNSShorthand) Hostname() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetHostname sets hostname.
+func (v DNSShorthand) SetHostname(value types.String) DNSShorthand {
+	return DNSShorthand{family.WithMember(v.Object, 1, value)}
+}
+
+// Nameserver views nameserver.
+func (v DNSShorthand) Nameserver() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetNameserver sets nameserver.
+func (v DNSShorthand) SetNameserver(value types.String) DNSShorthand {
+	return DNSShorthand{family.WithMember(v.Object, 2, value)}
+}
+
+// RecordType views record_type.
+func (v DNSShorthand) RecordType() family.Text { return family.AsText(family.Member(v.Object, 3)) }
+
+// SetRecordType sets record_type.
+func (v DNSShorthand) SetRecordType(value types.String) DNSShorthand {
+	return DNSShorthand{family.WithMember(v.Object, 3, value)}
+}
+
+// TimeoutMs views timeout_ms.
+func (v DNSShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 4)) }
+
+// SetTimeoutMs sets timeout_ms.
+func (v DNSShorthand) SetTimeoutMs(value types.Int64) DNSShorthand {
+	return DNSShorthand{family.WithMember(v.Object, 4, value)}
+}
+
+// HTTPShorthand is the view of a nested object.
+type HTTPShorthand struct{ family.Object }
+
+func asHTTPShorthand(v family.View) HTTPShorthand { return HTTPShorthand{family.AsObject(v)} }
+
+// NewHTTPShorthand returns one with no member set.
+func NewHTTPShorthand() HTTPShorthand {
+	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[25])}
+}
+
+// AgentID views agent_id.
+func (v HTTPShorthand) AgentID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetAgentID sets agent_id.
+func (v HTTPShorthand) SetAgentID(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 0, value)}
+}
+
+// Body views body.
+func (v HTTPShorthand) Body() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetBody sets body.
+func (v HTTPShorthand) SetBody(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 1, value)}
+}
+
+// CredentialKind views credential_kind.
+func (v HTTPShorthand) CredentialKind() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetCredentialKind sets credential_kind.
+func (v HTTPShorthand) SetCredentialKind(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 2, value)}
+}
+
+// CredentialSecretID views credential_secret_id.
+func (v HTTPShorthand) CredentialSecretID() family.Text {
+	return family.AsText(family.Member(v.Object, 3))
+}
+
+// SetCredentialSecretID sets credential_secret_id.
+func (v HTTPShorthand) SetCredentialSecretID(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 3, value)}
+}
+
+// CritLatencyMs views crit_latency_ms.
+func (v HTTPShorthand) CritLatencyMs() family.Int { return family.AsInt(family.Member(v.Object, 4)) }
+
+// SetCritLatencyMs sets crit_latency_ms.
+func (v HTTPShorthand) SetCritLatencyMs(value types.Int64) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 4, value)}
+}
+
+// ExpectedStatuses views expected_statuses.
+func (v HTTPShorthand) ExpectedStatuses() family.List[family.Int] {
+	return family.AsList(family.AsInt)(family.Member(v.Object, 5))
+}
+
+// SetExpectedStatuses sets expected_statuses.
+func (v HTTPShorthand) SetExpectedStatuses(value attr.Value) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 5, value)}
+}
+
+// FollowRedirects views follow_redirects.
+func (v HTTPShorthand) FollowRedirects() family.Bool {
+	return family.AsBool(family.Member(v.Object, 6))
+}
+
+// SetFollowRedirects sets follow_redirects.
+func (v HTTPShorthand) SetFollowRedirects(value types.Bool) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 6, value)}
+}
+
+// Headers views headers.
+func (v HTTPShorthand) Headers() family.Map[family.Text] {
+	return family.AsMap(family.AsText)(family.Member(v.Object, 7))
+}
+
+// SetHeaders sets headers.
+func (v HTTPShorthand) SetHeaders(value attr.Value) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 7, value)}
+}
+
+// Method views method.
+func (v HTTPShorthand) Method() family.Text { return family.AsText(family.Member(v.Object, 8)) }
+
+// SetMethod sets method.
+func (v HTTPShorthand) SetMethod(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 8, value)}
+}
+
+// TimeoutMs views timeout_ms.
+func (v HTTPShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 9)) }
+
+// SetTimeoutMs sets timeout_ms.
+func (v HTTPShorthand) SetTimeoutMs(value types.Int64) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 9, value)}
+}
+
+// URL views url.
+func (v HTTPShorthand) URL() family.Text { return family.AsText(family.Member(v.Object, 10)) }
+
+// SetURL sets url.
+func (v HTTPShorthand) SetURL(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 10, value)}
+}
+
+// WarnLatencyMs views warn_latency_ms.
+func (v HTTPShorthand) WarnLatencyMs() family.Int { return family.AsInt(family.Member(v.Object, 11)) }
+
+// SetWarnLatencyMs sets warn_latency_ms.
+func (v HTTPShorthand) SetWarnLatencyMs(value types.Int64) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 11, value)}
+}
+
+// TCPShorthand is the view of a nested object.
+type TCPShorthand struct{ family.Object }
+
+func asTCPShorthand(v family.View) TCPShorthand { return TCPShorthand{family.AsObject(v)} }
+
+// NewTCPShorthand returns one with no member set.
+func NewTCPShorthand() TCPShorthand {
+	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[26])}
+}
+
+// AgentID views agent_id.
+func (v TCPShorthand) AgentID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetAgentID sets agent_id.
+func (v TCPShorthand) SetAgentID(value types.String) TCPShorthand {
+	return TCPShorthand{family.WithMember(v.Object, 0, value)}
+}
+
+// Host views host.
+func (v TCPShorthand) Host() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetHost sets host.
+func (v TCPShorthand) SetHost(value types.String) TCPShorthand {
+	return TCPShorthand{family.WithMember(v.Object, 1, value)}
+}
+
+// Port views port.
+func (v TCPShorthand) Port() family.Int { return family.AsInt(family.Member(v.Object, 2)) }
+
+// SetPort sets port.
+func (v TCPShorthand) SetPort(value types.Int64) TCPShorthand {
+	return TCPShorthand{family.WithMember(v.Object, 2, value)}
+}
+
+// TimeoutMs views timeout_ms.
+func (v TCPShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 3)) }
+
+// SetTimeoutMs sets timeout_ms.
+func (v TCPShorthand) SetTimeoutMs(value types.Int64) TCPShorthand {
+	return TCPShorthand{family.WithMember(v.Object, 3, value)}
+}
+
+// WarnLatencyMs views warn_latency_ms.
+func (v TCPShorthand) WarnLatencyMs() family.Int { return family.AsInt(family.Member(v.Object, 4)) }
+
+// SetWarnLatencyMs sets warn_latency_ms.
+func (v TCPShorthand) SetWarnLatencyMs(value types.Int64) TCPShorthand {
+	return TCPShorthand{family.WithMember(v.Object, 4, value)}
+}
+
+// TLSShorthand is the view of a nested object.
+type TLSShorthand struct{ family.Object }
+
+func asTLSShorthand(v family.View) TLSShorthand { return TLSShorthand{family.AsObject(v)} }
+
+// NewTLSShorthand returns one with no member set.
+func NewTLSShorthand() TLSShorthand {
+	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[27])}
+}
+
+// AgentID views agent_id.
+func (v TLSShorthand) AgentID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetAgentID sets agent_id.
+func (v TLSShorthand) SetAgentID(value types.String) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 0, value)}
+}
+
+// CritDays views crit_days.
+func (v TLSShorthand) CritDays() family.Int { return family.AsInt(family.Member(v.Object, 1)) }
+
+// SetCritDays sets crit_days.
+func (v TLSShorthand) SetCritDays(value types.Int64) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 1, value)}
+}
+
+// Host views host.
+func (v TLSShorthand) Host() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetHost sets host.
+func (v TLSShorthand) SetHost(value types.String) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 2, value)}
+}
+
+// Port views port.
+func (v TLSShorthand) Port() family.Int { return family.AsInt(family.Member(v.Object, 3)) }
+
+// SetPort sets port.
+func (v TLSShorthand) SetPort(value types.Int64) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 3, value)}
+}
+
+// SNI views sni.
+func (v TLSShorthand) SNI() family.Text { return family.AsText(family.Member(v.Object, 4)) }
+
+// SetSNI sets sni.
+func (v TLSShorthand) SetSNI(value types.String) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 4, value)}
+}
+
+// TimeoutMs views timeout_ms.
+func (v TLSShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 5)) }
+
+// SetTimeoutMs sets timeout_ms.
+func (v TLSShorthand) SetTimeoutMs(value types.Int64) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 5, value)}
+}
+
+// WarnDays views warn_days.
+func (v TLSShorthand) WarnDays() family.Int { return family.AsInt(family.Member(v.Object, 6)) }
+
+// SetWarnDays sets warn_days.
+func (v TLSShorthand) SetWarnDays(value types.Int64) TLSShorthand {
+	return TLSShorthand{family.WithMember(v.Object, 6, value)}
+}
+
 // DeclarativeCheck is the view of a whole object.
 type DeclarativeCheck struct{ family.Object }
 
@@ -2485,6 +2765,56 @@ func (v DeclarativeCheck) UpdatedAt() family.Text { return family.AsText(family.
 // SetUpdatedAt sets updated_at.
 func (v DeclarativeCheck) SetUpdatedAt(value types.String) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 21, value)}
+}
+
+// AlertGroupBy views alert_group_by.
+func (v DeclarativeCheck) AlertGroupBy() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 22))
+}
+
+// SetAlertGroupBy sets alert_group_by.
+func (v DeclarativeCheck) SetAlertGroupBy(value attr.Value) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 22, value)}
+}
+
+// AlertMatch views alert_match.
+func (v DeclarativeCheck) AlertMatch() family.Text { return family.AsText(family.Member(v.Object, 23)) }
+
+// SetAlertMatch sets alert_match.
+func (v DeclarativeCheck) SetAlertMatch(value types.String) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 23, value)}
+}
+
+// DNS views dns.
+func (v DeclarativeCheck) DNS() DNSShorthand { return asDNSShorthand(family.Member(v.Object, 24)) }
+
+// SetDNS sets dns.
+func (v DeclarativeCheck) SetDNS(value DNSShorthand) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 24, value.Raw())}
+}
+
+// HTTP views http.
+func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 25)) }
+
+// SetHTTP sets http.
+func (v DeclarativeCheck) SetHTTP(value HTTPShorthand) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 25, value.Raw())}
+}
+
+// TCP views tcp.
+func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 26)) }
+
+// SetTCP sets tcp.
+func (v DeclarativeCheck) SetTCP(value TCPShorthand) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 26, value.Raw())}
+}
+
+// TLS views tls.
+func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 27)) }
+
+// SetTLS sets tls.
+func (v DeclarativeCheck) SetTLS(value TLSShorthand) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 27, value.Raw())}
 }
 
 // EdgeSiteLeafServer is the view of a nested object.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -70,7 +71,18 @@ func holdsObjects(a *family.Attribute) bool {
 func isBlank(a *family.Attribute, value attr.Value) bool { return family.Null(a.Canonical(value)) }
 
 func (w *resourceWriter) ignore(path hcl.Traversal, placeholder hclwrite.Tokens) hclwrite.Tokens {
-	w.ignored = append(w.ignored, hclwrite.TokensForTraversal(path))
+	// In a dynamic argument a map is an object, into which ignore_changes goes only by a name.
+	var steps hcl.Traversal
+	for _, step := range path {
+		if index, ok := step.(hcl.TraverseIndex); ok && index.Key.Type() == cty.String {
+			if !hclsyntax.ValidIdentifier(index.Key.AsString()) {
+				break
+			}
+			step = hcl.TraverseAttr{Name: index.Key.AsString()}
+		}
+		steps = append(steps, step)
+	}
+	w.ignored = append(w.ignored, hclwrite.TokensForTraversal(steps))
 	return placeholder
 }
 

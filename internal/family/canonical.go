@@ -35,7 +35,7 @@ func (a *Attribute) cleaned(value attr.Value) attr.Value {
 		for i, element := range elements {
 			elements[i] = a.Element.cleaned(element)
 		}
-		return a.buildSequence(elements)
+		return a.Sequence(elements)
 	}
 	return value
 }

@@ -56,8 +56,8 @@ func TestDecodeForgivesOnlyNestedMembers(t *testing.T) {
 	}{
 		{&schedule, `{}`, `{"every":300}`},
 		{&schedule, `{"every_seconds":null,"newer":1}`, `{"every":300}`},
-		{&schedule, `{"every_seconds":"5m","note":true}`, `{}`},
-		{&schedule, `{"every_seconds":"5","note":7.50}`, `{"note":"7.50"}`},
+		{&schedule, `{"every_seconds":"5m","note":true}`, `{"every":300}`},
+		{&schedule, `{"every_seconds":"5","note":7.50}`, `{"every":300,"note":"7.50"}`},
 		{&nodes, `[{"id":"a","kind":"newer"},{"kind":"out"},7]`, `[{"id":"a"},{"out":{}},null]`},
 		{&tags, `["b","a","b"]`, `["a","b"]`},
 	} {

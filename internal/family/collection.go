@@ -43,9 +43,9 @@ func (a *Attribute) isSet() bool {
 	return ok
 }
 
-// buildSequence makes a list or a set. A set loses its duplicates and gets a steady order, which an idempotent
+// Sequence makes a list or a set. A set loses its duplicates and gets a steady order, which an idempotent
 // request needs.
-func (a *Attribute) buildSequence(elements []attr.Value) attr.Value {
+func (a *Attribute) Sequence(elements []attr.Value) attr.Value {
 	if !a.isSet() {
 		return types.ListValueMust(a.Element.Type, elements)
 	}

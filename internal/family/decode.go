@@ -21,7 +21,7 @@ type rawObject = map[string]json.RawMessage
 func absent(raw json.RawMessage) bool { return len(raw) == 0 || string(raw) == "null" }
 
 // Decode reads the attribute's value from the API's JSON. A value of the wrong type is an error, but a nested member
-// of the wrong type reads as null, so that one odd object cannot make a whole list unreadable.
+// of the wrong type reads as left out, so that one odd object cannot make a whole list unreadable.
 func (a *Attribute) Decode(raw json.RawMessage) (attr.Value, error) {
 	return new(decoder).value(a, raw, false)
 }
@@ -161,7 +161,7 @@ func (d *decoder) nested(a *Attribute, raw json.RawMessage) attr.Value {
 	before := len(d.unheld)
 	value, err := d.value(a, raw, true)
 	if err != nil {
-		value, d.unheld = a.Null(), append(d.unheld[:before], "")
+		value, d.unheld = d.nested(a, nil), append(d.unheld[:before], "")
 	}
 	if a.Mode == Computed {
 		d.unheld = d.unheld[:before] // no write can erase it
@@ -218,5 +218,5 @@ func (d *decoder) sequence(a *Attribute, raw json.RawMessage, nested bool) (attr
 		}
 		elements = append(elements, element)
 	}
-	return a.buildSequence(elements), nil
+	return a.Sequence(elements), nil
 }

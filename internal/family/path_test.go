@@ -6,8 +6,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -44,14 +42,12 @@ func TestAUnionTakesOneVariant(t *testing.T) {
 		value attr.Value
 		valid bool
 	}{
-		{known(`{"out":{}}`), true}, {known(`null`), true}, {node.Unknown(), true},
+		{known(`{"out":{}}`), true},
 		{node.Object(family.Record{"http": node.Member("http").Unknown()}), true},
 		{known(`{"id":"a"}`), false}, {known(`{"out":{},"wait":{}}`), false},
 	} {
-		var response validator.ObjectResponse
-		family.OneVariant{"http", "wait", "out"}.ValidateObject(t.Context(), validator.ObjectRequest{ConfigValue: c.value.(types.Object)}, &response)
-		if response.Diagnostics.HasError() == c.valid {
-			t.Errorf("%v: got %v", c.value, response.Diagnostics)
+		if problem := node.Variants().Problem(family.RecordOf(c.value)); (problem == "") != c.valid {
+			t.Errorf("%v: got %q", c.value, problem)
 		}
 	}
 }

@@ -41,5 +41,5 @@ func (a *Attribute) refreshedElements(prior, held []attr.Value) attr.Value {
 	for i := range held {
 		held[i] = a.Element.Refreshed(a.orAtPosition(found, prior, i), held[i])
 	}
-	return a.buildSequence(held)
+	return a.Sequence(held)
 }

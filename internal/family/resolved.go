@@ -29,5 +29,5 @@ func (a *Attribute) Resolved(planned, held attr.Value) attr.Value {
 	for i := range elements {
 		elements[i] = a.Element.Resolved(elements[i], a.orAtPosition(found, now, i))
 	}
-	return a.buildSequence(elements)
+	return a.Sequence(elements)
 }

@@ -1,41 +1,29 @@
 package family
 
 import (
-	"context"
+	"cmp"
+	"slices"
 	"strings"
-
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 )
 
-// OneVariant validates a union: exactly one of the members that it names must be set.
+// OneVariant names the members of a union, of which exactly one must be set.
 type OneVariant []string
 
-// Description implements validator.Describer.
-func (v OneVariant) Description(context.Context) string {
-	return "exactly one of: " + strings.Join(v, ", ")
-}
-
-// MarkdownDescription implements validator.Describer.
-func (v OneVariant) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
-
-// ValidateObject implements validator.Object. An unknown variant may yet turn out set or null, and so passes.
-func (v OneVariant) ValidateObject(ctx context.Context, req validator.ObjectRequest, resp *validator.ObjectResponse) {
-	members := RecordOf(req.ConfigValue)
-	var set []string
-	undecided := members == nil
-	for _, name := range v {
-		undecided = undecided || Unknown(members[name])
-		if Known(members[name]) {
-			set = append(set, name)
+// Variants names the variants of a union; none for any other attribute.
+func (a *Attribute) Variants() (names OneVariant) {
+	for _, member := range a.Fields {
+		if member.Variant {
+			names = append(names, member.Name)
 		}
 	}
-	if len(set) == 1 || len(set) == 0 && undecided {
-		return
+	return names
+}
+
+// Problem completes "The value ..." with what is wrong, or returns "". An unknown variant may yet turn out set or null.
+func (v OneVariant) Problem(members Record) string {
+	set := slices.DeleteFunc(slices.Clone(v), func(name string) bool { return !Known(members[name]) })
+	if len(v) == 0 || len(set) == 1 || len(set) == 0 && slices.ContainsFunc(v, func(name string) bool { return Unknown(members[name]) }) {
+		return ""
 	}
-	found := "none"
-	if len(set) > 0 {
-		found = strings.Join(set, " and ")
-	}
-	resp.Diagnostics.AddAttributeError(req.Path, "Invalid value for "+req.Path.String(),
-		"The value must set "+v.Description(ctx)+". It sets "+found+".")
+	return "must set exactly one of: " + strings.Join(v, ", ") + ". It sets " + cmp.Or(strings.Join(set, " and "), "none")
 }

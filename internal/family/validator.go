@@ -59,7 +59,8 @@ func (l Limits) elementsProblem(elements []attr.Value) string {
 	return ""
 }
 
-func (l Limits) report(at path.Path, value attr.Value, diags *diag.Diagnostics) {
+// Report adds a value's Problem to the diagnostics.
+func (l Limits) Report(at path.Path, value attr.Value, diags *diag.Diagnostics) {
 	if problem := l.Problem(value); problem != "" {
 		diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
 	}
@@ -73,7 +74,7 @@ func (l Limits) MarkdownDescription(ctx context.Context) string { return l.Descr
 
 // ValidateString implements validator.String.
 func (l Limits) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
-	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+	l.Report(req.Path, req.ConfigValue, &resp.Diagnostics)
 	if l.Format != FormatLikelyURL {
 		return
 	}
@@ -85,25 +86,25 @@ func (l Limits) ValidateString(_ context.Context, req validator.StringRequest, r
 
 // ValidateInt64 implements validator.Int64.
 func (l Limits) ValidateInt64(_ context.Context, req validator.Int64Request, resp *validator.Int64Response) {
-	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+	l.Report(req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
 // ValidateFloat64 implements validator.Float64.
 func (l Limits) ValidateFloat64(_ context.Context, req validator.Float64Request, resp *validator.Float64Response) {
-	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+	l.Report(req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
 // ValidateList implements validator.List.
 func (l Limits) ValidateList(_ context.Context, req validator.ListRequest, resp *validator.ListResponse) {
-	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+	l.Report(req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
 // ValidateMap implements validator.Map.
 func (l Limits) ValidateMap(_ context.Context, req validator.MapRequest, resp *validator.MapResponse) {
-	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+	l.Report(req.Path, req.ConfigValue, &resp.Diagnostics)
 }
 
 // ValidateSet implements validator.Set.
 func (l Limits) ValidateSet(_ context.Context, req validator.SetRequest, resp *validator.SetResponse) {
-	l.report(req.Path, req.ConfigValue, &resp.Diagnostics)
+	l.Report(req.Path, req.ConfigValue, &resp.Diagnostics)
 }

@@ -176,7 +176,7 @@ func WithElements[T interface{ Raw() attr.Value }](o Object, i int, elements []T
 	for j, element := range elements {
 		values[j] = element.Raw()
 	}
-	return WithMember(o, i, o.attribute.Fields[i].buildSequence(values))
+	return WithMember(o, i, o.attribute.Fields[i].Sequence(values))
 }
 
 // List is the view of a list or a set.
@@ -219,7 +219,7 @@ func (m Map[T]) Raw() attr.Value { return orNull(m.View) }
 func (m Map[T]) All() iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for _, entry := range m.elements() {
-			if key, _ := entry.step.(path.PathStepElementKeyString); !yield(string(key), m.as(entry)) {
+			if key, isEntry := entry.step.(path.PathStepElementKeyString); !isEntry || !yield(string(key), m.as(entry)) {
 				return
 			}
 		}

@@ -26,13 +26,17 @@ func reportBug(diags *diag.Diagnostics, err error) {
 
 // Read converts a configuration, plan or state. It returns nil for a null one.
 func Read(ctx context.Context, object attr.Type, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
+	return read(ctx, attributeTypes(object), raw, diags)
+}
+
+func read(ctx context.Context, kinds map[string]attr.Type, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
 	if raw.IsNull() {
 		return nil
 	}
 	var members map[string]tftypes.Value
 	reportBug(diags, raw.As(&members))
 	record := make(family.Record, len(members))
-	for name, attributeType := range attributeTypes(object) {
+	for name, attributeType := range kinds {
 		value, err := attributeType.ValueFromTerraform(ctx, members[name])
 		if reportBug(diags, err); err != nil {
 			// A rule that spans attributes must not take the value for one that was left out.
@@ -45,8 +49,12 @@ func Read(ctx context.Context, object attr.Type, raw tftypes.Value, diags *diag.
 
 // Write converts a record. What the record lacks is null, and what the type lacks is dropped.
 func Write(ctx context.Context, object attr.Type, record family.Record, diags *diag.Diagnostics) tftypes.Value {
+	return tftypes.NewValue(object.TerraformType(ctx), write(ctx, attributeTypes(object), record, diags))
+}
+
+func write(ctx context.Context, kinds map[string]attr.Type, record family.Record, diags *diag.Diagnostics) map[string]tftypes.Value {
 	members := map[string]tftypes.Value{}
-	for name, attributeType := range attributeTypes(object) {
+	for name, attributeType := range kinds {
 		if family.Null(record[name]) {
 			members[name] = tftypes.NewValue(attributeType.TerraformType(ctx), nil)
 			continue
@@ -55,7 +63,7 @@ func Write(ctx context.Context, object attr.Type, record family.Record, diags *d
 		reportBug(diags, err)
 		members[name] = value
 	}
-	return tftypes.NewValue(object.TerraformType(ctx), members)
+	return members
 }
 
 // List turns records into the value of an object's attribute that is a list of objects.

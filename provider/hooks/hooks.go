@@ -10,6 +10,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -38,7 +39,7 @@ var byFamily = map[*family.Family]Hook{
 	families.AnsibleController:       {Overlays: stateless(controllerHook{})},
 	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
 	families.AuthorizationSettings:   {Overlays: stateless(mappingsHook{})},
-	families.DeclarativeCheck:        {Overlays: checkOverlays, Normalizer: checkNormalizer{}, Tidy: withoutDefaultHandles},
+	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}},
 	families.EdgeSite:                {Overlays: stateless(edgeSiteHook{}), Normalizer: slugRule{}},
 	families.EventRule:               {Overlays: stateless(eventRuleHook{}), Matcher: families.EventRuleFields.Match.Attribute()},
 	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},

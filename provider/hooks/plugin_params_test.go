@@ -31,6 +31,3 @@ func TestUnknownKeysAtAnyDepth(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
-
-// CheckFindings is for the same tests.
-type CheckFindings = checkFindings

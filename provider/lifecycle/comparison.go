@@ -54,12 +54,14 @@ func (p *Parts) Compare(ctx context.Context, values ...family.Record) Comparison
 
 // Changed names the attributes, of those given, that mean something else in a plan than in state.
 func (c Comparison) Changed(prior, planned family.Record, names []string) []string {
-	return c.failing(c.Declared(prior), c.Declared(planned), names, (*family.Attribute).Same)
+	return c.failing(c.Declared(planned), c.Declared(prior), names, func(a *family.Attribute, wanted, held attr.Value) bool {
+		return family.FullyKnown(wanted) && a.Satisfies(wanted, held)
+	})
 }
 
 // Drifted names the attributes, of those given, in which the server's object differs from state.
 func (c Comparison) Drifted(state, object family.Record, names []string) []string {
-	return c.failing(c.Declared(state), c.Held(object, state), names, (*family.Attribute).Same)
+	return c.failing(c.Declared(state), c.Held(object, state), names, (*family.Attribute).Satisfies)
 }
 
 // Unmet names the attributes, of those given, in which the server's object is not what a write asked for.

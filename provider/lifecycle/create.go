@@ -13,7 +13,7 @@ import (
 // Create implements resource.Resource.
 func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	c := r.begin(&resp.Diagnostics)
-	c.Config, c.Planned = r.record(ctx, c, req.Config.Raw), r.record(ctx, c, req.Plan.Raw)
+	c.Config, c.Planned = r.adapter().Config(ctx, req.Config.Raw, c.Diags), r.record(ctx, c, req.Plan.Raw)
 	if c.Diags.HasError() {
 		return
 	}
@@ -42,7 +42,7 @@ func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp 
 	c.State = c.resolved(object)
 	c.observed(ctx, Observation{Object: object, Write: &writes[0]})
 	c.storePrivate(ctx, resp.Private)
-	r.save(ctx, c, &resp.State.Raw, resp.Identity)
+	r.save(ctx, c, req.Plan.Raw, &resp.State.Raw, resp.Identity)
 }
 
 func (c *Change) beforeWrite(ctx context.Context, writes ...Write) []Write {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
@@ -41,6 +42,6 @@ func (r *Resource) ImportState(ctx context.Context, req resource.ImportStateRequ
 	} else if err != nil {
 		c.Report(ctx, "import", c.State, err)
 	} else {
-		r.save(ctx, c, &resp.State.Raw, resp.Identity)
+		r.save(ctx, c, tftypes.Value{}, &resp.State.Raw, resp.Identity)
 	}
 }

@@ -30,6 +30,6 @@ func (r *Resource) move(ctx context.Context, req resource.MoveStateRequest, resp
 		refuse("The state was written by a version of " + firstParty[1:] + " that this provider cannot read.")
 	default:
 		c.State = r.record(ctx, c, req.SourceState.Raw)
-		r.save(ctx, c, &resp.TargetState.Raw, resp.TargetIdentity)
+		r.save(ctx, c, req.SourceState.Raw, &resp.TargetState.Raw, resp.TargetIdentity)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
 // ModifyPlan decides the whole plan, and refuses whatever is sure to fail before anything is changed.
@@ -18,7 +17,12 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 	c.loadPrivate(ctx, resp.Private)
 	c.Prior = r.record(ctx, c, req.State.Raw)
 	if !req.Plan.Raw.IsNull() {
-		c.Config, c.Planned = r.record(ctx, c, req.Config.Raw), r.record(ctx, c, req.Plan.Raw)
+		c.Config, c.Planned = r.adapter().Config(ctx, req.Config.Raw, c.Diags), r.record(ctx, c, req.Plan.Raw)
+		for _, a := range r.adapter().Strict {
+			if a.Mode == family.Defaulted && family.Null(c.Config[a.Name]) {
+				c.Planned[a.Name] = a.Default
+			}
+		}
 	}
 	if c.Diags.HasError() {
 		return
@@ -42,7 +46,7 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 		}
 	}
 	c.storePrivate(ctx, resp.Private)
-	resp.Plan.Raw = records.Write(ctx, r.object(), c.Planned, c.Diags)
+	resp.Plan.Raw = r.adapter().WritePlan(ctx, c.Planned, c.Prior, req.Config.Raw, req.State.Raw, c.Diags)
 }
 
 func (c *Change) planDestroy(ctx context.Context) {
@@ -65,8 +69,11 @@ func (c *Change) planUpdate(ctx context.Context) {
 		a := &f.Attributes[i]
 		if a.Mode == family.Computed || LeftAlone(a, c.Config) && (family.Null(c.Config[a.Name]) || !family.Null(c.Prior[a.Name])) {
 			c.Planned[a.Name] = c.Prior[a.Name]
-		} else {
-			c.Planned[a.Name] = a.Planned(c.Config[a.Name], c.Prior[a.Name], c.Planned[a.Name])
+		}
+	}
+	for i := range f.Local {
+		if a := &f.Local[i]; a.Strict && a.Same(c.Prior[a.Name], c.Planned[a.Name]) {
+			c.KeepSpelling(a.Name)
 		}
 	}
 	c.Volatile = []string{family.UpdatedAt}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -25,9 +26,12 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "read"))
 	defer cancel()
 
-	seen, verb := Observation{Before: c.Prior}, "read"
+	seen, verb, written := Observation{Before: c.Prior}, "read", req.State.Raw
 	if c.isFreshImport() {
-		seen.Before, verb = nil, "import"
+		seen.Before, verb, written = nil, "import", tftypes.Value{}
+		for _, a := range r.adapter().Strict {
+			c.Prior[a.Name] = a.Null()
+		}
 	}
 	var err error
 	switch seen.Object, err = c.Store.Refresh(ctx, c.Family, c.Prior); {
@@ -35,7 +39,7 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 		c.State = c.refreshed(ctx, seen.Object)
 		c.observed(ctx, seen)
 		c.storePrivate(ctx, resp.Private)
-		r.save(ctx, c, &resp.State.Raw, resp.Identity)
+		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
 	case !errors.Is(err, remote.ErrAbsent):
 		c.Report(ctx, verb, c.Prior, err)
 	case c.acceptAbsence():
@@ -48,7 +52,10 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 
 // isFreshImport reports prior state that holds the object's key and no other argument.
 func (c *Change) isFreshImport() bool {
-	return !slices.ContainsFunc(c.Family.Writable(), func(name string) bool { return name != c.Family.Key && !family.Null(c.Prior[name]) })
+	return !slices.ContainsFunc(c.Family.Writable(), func(name string) bool {
+		a := c.Family.Attribute(name)
+		return name != c.Family.Key && !family.Null(c.Prior[name]) && (!a.Strict || !c.Prior[name].Equal(a.Default) || c.Entry() != "")
+	})
 }
 
 // refreshed lays the server's object over prior state. The user's spelling stays wherever it means the same.
@@ -60,8 +67,8 @@ func (c *Change) refreshed(ctx context.Context, object family.Record) family.Rec
 		a := c.Family.Attribute(name)
 		if a.Mode == family.Computed || family.Null(c.Prior[name]) || LeftAlone(a, c.Prior) && !family.Null(held) {
 			state[name] = held
-		} else if laid := a.Refreshed(declared[name], held); !laid.Equal(declared[name]) {
-			state[name] = laid
+		} else if !a.Satisfies(declared[name], held) {
+			state[name] = a.Refreshed(declared[name], held)
 		}
 	}
 	for _, overlay := range c.Overlays {

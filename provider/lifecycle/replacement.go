@@ -24,7 +24,7 @@ func firstPlanKey(c *Change, id string) [2]string { return [2]string{id, c.Entry
 
 // keepFirstPlan follows every plan of an update, since -replace does not announce itself.
 func (r *Resource) keepFirstPlan(ctx context.Context, c *Change, prior tftypes.Value) {
-	encoded, err := tfprotov6.NewDynamicValue(prior.Type(), prior)
+	encoded, err := tfprotov6.NewDynamicValue(r.adapter().Type(), prior)
 	if err != nil {
 		c.Report(ctx, "plan", c.Prior, err)
 		return
@@ -43,7 +43,7 @@ func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
 	if !found {
 		return nil
 	}
-	prior, err := first.prior.Unmarshal(r.object().TerraformType(ctx))
+	prior, err := first.prior.Unmarshal(r.adapter().Type())
 	if err != nil {
 		c.Report(ctx, "plan", c.Planned, err)
 		return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -29,8 +28,10 @@ type Resource struct {
 // definition is what all of a family's Resource values share. The framework makes one of those for each request.
 type definition struct {
 	offline *Parts
+	// nested has every key of every argument. It is what the reference shows, and the schema of state version 0.
+	nested  func() schema.Schema
 	schema  func() schema.Schema
-	object  func() attr.Type
+	adapter func() *records.Adapter
 }
 
 var (
@@ -44,7 +45,7 @@ var (
 // Define returns a family's constructor. The parts need no Store: they serve only the schema and validation.
 func Define(offline *Parts) func() *Resource {
 	d := &definition{offline: offline}
-	d.schema = sync.OnceValue(func() schema.Schema {
+	d.nested = sync.OnceValue(func() schema.Schema {
 		s := offline.Family.ResourceSchema(context.Background())
 		s.Blocks = map[string]schema.Block{timeoutsBlock: timeoutsSchema()}
 		for _, overlay := range offline.Overlays {
@@ -52,7 +53,9 @@ func Define(offline *Parts) func() *Resource {
 		}
 		return s
 	})
-	d.object = sync.OnceValue(func() attr.Type { return d.schema().Type() })
+	strict := strictArguments(offline.Family)
+	d.schema = sync.OnceValue(func() schema.Schema { return withDynamic(d.nested(), strict) })
+	d.adapter = sync.OnceValue(func() *records.Adapter { return records.NewAdapter(d.schema().Type(), strict) })
 	return func() *Resource { return &Resource{definition: d} }
 }
 
@@ -73,13 +76,12 @@ func (r *Resource) Configure(_ context.Context, req resource.ConfigureRequest, _
 	}
 }
 
-// ValidateConfig checks the rules that span attributes.
+// ValidateConfig checks the strict arguments, and the rules that span attributes.
 func (r *Resource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	c := &Change{Parts: r.offline, Diags: &resp.Diagnostics}
-	config := sync.OnceValue(func() family.Record { return r.record(ctx, c, req.Config.Raw) })
+	c.Config = r.adapter().Validate(ctx, req.Config.Raw, c.Diags)
 	for _, overlay := range c.Overlays {
 		if rules, ok := overlay.(Validator); ok {
-			c.Config = config()
 			rules.Validate(c)
 		}
 	}
@@ -100,12 +102,12 @@ func (r *Resource) begin(diags *diag.Diagnostics) *Change {
 }
 
 func (r *Resource) record(ctx context.Context, c *Change, raw tftypes.Value) family.Record {
-	return records.Read(ctx, r.object(), raw, c.Diags)
+	return r.adapter().State(ctx, raw, c.Diags)
 }
 
-// save records State. It sets the identity too: CLIs that store none still insist on getting it.
-func (r *Resource) save(ctx context.Context, c *Change, raw *tftypes.Value, identity *tfsdk.ResourceIdentity) {
-	*raw = records.Write(ctx, r.object(), c.State, c.Diags)
+// save records State, spelled as before wherever it means the same. It sets the identity too: CLIs that store none still insist on getting it.
+func (r *Resource) save(ctx context.Context, c *Change, before tftypes.Value, raw *tftypes.Value, identity *tfsdk.ResourceIdentity) {
+	*raw = r.adapter().Write(ctx, c.State, before, c.Diags)
 	identify(ctx, c.State, identity, c.Diags)
 }
 

@@ -13,7 +13,8 @@ import (
 func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	c := r.begin(&resp.Diagnostics)
 	c.loadPrivate(ctx, resp.Private)
-	c.Config, c.Prior, c.Planned = r.record(ctx, c, req.Config.Raw), r.record(ctx, c, req.State.Raw), r.record(ctx, c, req.Plan.Raw)
+	c.Config = r.adapter().Config(ctx, req.Config.Raw, c.Diags)
+	c.Prior, c.Planned = r.record(ctx, c, req.State.Raw), r.record(ctx, c, req.Plan.Raw)
 	if c.Diags.HasError() {
 		return
 	}
@@ -22,10 +23,15 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 	ctx, cancel := WithGracePeriod(ctx, timeLimit(c.Planned, "update"))
 	defer cancel()
 
-	// The plan kept state's spelling of every argument that need not be sent, except against null.
+	// The plan kept state's spelling of every argument that need not be sent, where Terraform let it.
 	c.Changed = slices.DeleteFunc(c.Respelled(), func(name string) bool {
-		return (family.Null(c.Prior[name]) || family.Null(c.Planned[name])) && c.Family.Attribute(name).Same(c.Prior[name], c.Planned[name])
+		a := c.Family.Attribute(name)
+		if a.Strict {
+			return len(c.Compare(ctx, c.Prior, c.Planned).Changed(c.Prior, c.Planned, []string{name})) == 0
+		}
+		return (family.Null(c.Prior[name]) || family.Null(c.Planned[name])) && a.Same(c.Prior[name], c.Planned[name])
 	})
+	written := req.State.Raw
 	writes := c.beforeWrite(ctx, c.patch()...)
 	for i := range writes {
 		for _, name := range c.Family.Writable() {
@@ -39,11 +45,11 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 		if _, err := c.applyAll(ctx, writes, nil); err != nil {
 			c.Report(ctx, "update", c.Planned, err)
 		} else {
-			c.State = c.resolved(c.State)
+			c.State, written = c.resolved(c.State), req.Plan.Raw
 		}
 	}
 	c.storePrivate(ctx, resp.Private)
-	r.save(ctx, c, &resp.State.Raw, resp.Identity)
+	r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
 }
 
 // patch is the one write that sends the changed arguments, or none.

@@ -20,7 +20,7 @@ func (a *attributeModel) resultDescription() string {
 		sentences = append(sentences, "Text that is the JSON of "+quoted(inner.Limits.Accepts)+" stands for that value, "+
 			"so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.")
 	case inner.Shape == unionShape:
-		sentences = append(sentences, "Exactly one of "+quoted(inner.variantNames())+" is set.")
+		sentences = append(sentences, "Exactly one of "+quoted(inner.Variants())+" is set.")
 	}
 	if len(a.Limits.Enum) > 0 {
 		sentences = append(sentences, "One of "+quoted(a.Limits.Enum)+".")

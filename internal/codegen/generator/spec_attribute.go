@@ -65,9 +65,9 @@ func (a *attributeModel) spec(mode schema.ComputedOptionalRequired, description 
 			attribute.MemberTypes = append(attribute.MemberTypes, specAttribute{name: each.Name, typeKey: specKey(each.Type)})
 		}
 	case a.Shape.hasMembers():
-		attribute.typeKey, attribute.specObject = "single_nested", a.specObject(mode, member)
+		attribute.typeKey, attribute.specObject = "single_nested", a.specObject(member)
 	case a.Item != nil && a.Item.Shape.hasMembers():
-		attribute.typeKey, attribute.Element = attribute.typeKey+"_nested", new(a.Item.specObject(mode, member))
+		attribute.typeKey, attribute.Element = attribute.typeKey+"_nested", new(a.Item.specObject(member))
 	default:
 		attribute.ElementType = elementType(a.Type)
 	}
@@ -84,24 +84,12 @@ func (a *attributeModel) isPlainObject() bool {
 		!slices.ContainsFunc(a.Members, func(member *attributeModel) bool { return scalarTypes[member.Shape] == nil })
 }
 
-func (a *attributeModel) specObject(mode schema.ComputedOptionalRequired, member func(*attributeModel) specAttribute) specObject {
+func (a *attributeModel) specObject(member func(*attributeModel) specAttribute) specObject {
 	object := specObject{Attributes: []specAttribute{}, CustomType: plainObject}
 	for _, each := range a.Members {
 		object.Attributes = append(object.Attributes, member(each))
 	}
-	if a.Shape == unionShape && mode != schema.Computed {
-		object.Validators = []specCode{*goCode(literal(family.OneVariant(a.variantNames())), familyPath)}
-	}
 	return object
-}
-
-func (a *attributeModel) variantNames() (names []string) {
-	for _, member := range a.Members {
-		if member.Variant {
-			names = append(names, member.Name)
-		}
-	}
-	return names
 }
 
 func specKey(t attr.Type) string { return strings.ToLower(typeName(t)) }

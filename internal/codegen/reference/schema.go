@@ -8,16 +8,34 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// Schema is what `terraform providers schema -json` prints for the provider, made without a CLI.
+// documented is the provider with the keys of its strict arguments, which Terraform sees as dynamic.
+type documented struct{ *provider.Provider }
+
+func (d documented) Resources(ctx context.Context) (all []func() resource.Resource) {
+	for _, build := range d.Provider.Resources(ctx) {
+		all = append(all, func() resource.Resource { return nestedResource{build().(*lifecycle.Resource)} })
+	}
+	return all
+}
+
+type nestedResource struct{ *lifecycle.Resource }
+
+func (r nestedResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = r.NestedSchema()
+}
+
+// Schema is what `terraform providers schema -json` would print for the documented provider, made without a CLI.
 func Schema(ctx context.Context) (*tfjson.ProviderSchema, error) {
-	server := providerserver.NewProtocol6(&provider.Provider{})()
+	server := providerserver.NewProtocol6(documented{&provider.Provider{}})()
 	served, err := server.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
 	if err != nil {
 		return nil, err

@@ -62,7 +62,6 @@ func attributeOf(ctx context.Context, member reflect.Value) Attribute {
 					a.Validators = append(a.Validators, family.Document(a.Limits))
 				}
 				a.Limits = v
-			case family.OneVariant: // the variants are marked one by one, so that a new one is no tighter rule
 			case validator.Describer:
 				a.Validators = append(a.Validators, v.Description(ctx))
 			}

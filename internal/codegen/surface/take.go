@@ -9,6 +9,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // Take describes the provider that is compiled into this program.
@@ -50,7 +51,7 @@ func answer[Request, Response any](ctx context.Context, method func(context.Cont
 
 func (s Surface) addResource(ctx context.Context, r resource.Resource) {
 	name := answer(ctx, r.Metadata).TypeName
-	s["resource "+name] = typeOf(ctx, answer(ctx, r.Schema).Schema)
+	s["resource "+name] = typeOf(ctx, r.(*lifecycle.Resource).NestedSchema())
 	if identified, ok := r.(resource.ResourceWithIdentity); ok {
 		s["identity "+name] = typeOf(ctx, answer(ctx, identified.IdentitySchema).IdentitySchema)
 	}

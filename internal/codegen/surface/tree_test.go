@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -17,7 +16,7 @@ func TestSnapshotFollowsNestedAttributes(t *testing.T) {
 	number := schema.Int64Attribute{Optional: true, Computed: true}
 	taken := typeOf(t.Context(), schema.Schema{Attributes: attributes{
 		"first": schema.SingleNestedAttribute{
-			Required: true, Validators: []validator.Object{family.OneVariant{"wait"}},
+			Required:   true,
 			Attributes: attributes{"wait": schema.SingleNestedAttribute{Optional: true}},
 		},
 		"edges":    schema.ListNestedAttribute{Optional: true, NestedObject: schema.NestedAttributeObject{Attributes: attributes{"weight": number}}},

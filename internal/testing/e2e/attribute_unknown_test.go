@@ -137,7 +137,7 @@ func firstError(diagnostics []*tfprotov6.Diagnostic) error {
 }
 
 func (p *planner) encode(value tftypes.Value) *tfprotov6.DynamicValue {
-	encoded, err := tfprotov6.NewDynamicValue(value.Type(), value)
+	encoded, err := tfprotov6.NewDynamicValue(p.schema.ValueType(), value)
 	p.must(err)
 	return &encoded
 }
@@ -153,9 +153,7 @@ func (p *planner) configuration(arguments object) tftypes.Value {
 	for name, value := range arguments {
 		written[name] = withJSONAsText(p.family.Attribute(name), value)
 	}
-	value, err := tftypes.ValueFromJSONWithOpts([]byte(family.Document(written)), p.schema.ValueType(), tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true})
-	p.must(err)
-	return value
+	return clitest.ProtocolValue(p.t, p.schema.ValueType(), written)
 }
 
 func withJSONAsText(a *family.Attribute, value any) any {
@@ -195,7 +193,7 @@ func (p *planner) plan(prior tftypes.Value, private []byte, config tftypes.Value
 	}
 	response, err := p.plugin.PlanResourceChange(p.t.Context(), &tfprotov6.PlanResourceChangeRequest{
 		TypeName: p.family.TypeName(), Config: p.encode(config), PriorState: p.encode(prior), PriorPrivate: private,
-		ProposedNewState: p.encode(tftypes.NewValue(config.Type(), proposed)),
+		ProposedNewState: p.encode(tftypes.NewValue(p.schema.ValueType(), proposed)),
 	})
 	p.must(err)
 	return response
@@ -243,11 +241,7 @@ func (p *planner) try(oldArguments, freshArguments object, chosen func(path stri
 // compare holds the plans of an apply to the first, as Terraform does. A plan may refuse, with a reason of its own.
 func (p *planner) compare(prior tftypes.Value, private []byte, old, fresh tftypes.Value, paths []*tftypes.AttributePath) {
 	with := func(at *tftypes.AttributePath, value tftypes.Value) tftypes.Value {
-		config, err := tftypes.Transform(old, func(here *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
-			return map[bool]tftypes.Value{true: value, false: v}[here.Equal(at)], nil
-		})
-		p.must(err)
-		return config
+		return replacedAt(old, at.Steps(), value)
 	}
 	p.begin()
 	asBefore, compared := p.plan(prior, private, old), 0
@@ -290,6 +284,34 @@ func (p *planner) compare(prior tftypes.Value, private []byte, old, fresh tftype
 	if compared == 0 && len(paths) > 0 {
 		p.t.Errorf("no plan succeeded: %v", firstError(asBefore.Diagnostics))
 	}
+}
+
+// replacedAt is tftypes.Transform for one path, and lets the types of the objects and tuples on the way change.
+func replacedAt(root tftypes.Value, steps []tftypes.AttributePathStep, value tftypes.Value) tftypes.Value {
+	if len(steps) == 0 {
+		return value
+	}
+	var members map[string]tftypes.Value
+	var elements []tftypes.Value
+	if name, isMember := steps[0].(tftypes.AttributeName); isMember && root.As(&members) == nil {
+		members = maps.Clone(members)
+		members[string(name)] = replacedAt(members[string(name)], steps[1:], value)
+		kinds := map[string]tftypes.Type{}
+		for name, member := range members {
+			kinds[name] = member.Type()
+		}
+		return tftypes.NewValue(tftypes.Object{AttributeTypes: kinds}, members)
+	}
+	if i, isElement := steps[0].(tftypes.ElementKeyInt); isElement && root.Type().Is(tftypes.Tuple{}) && root.As(&elements) == nil {
+		elements, kinds := slices.Clone(elements), slices.Clone(root.Type().(tftypes.Tuple).ElementTypes)
+		elements[i] = replacedAt(elements[i], steps[1:], value)
+		kinds[i] = elements[i].Type()
+		return tftypes.NewValue(tftypes.Tuple{ElementTypes: kinds}, elements)
+	}
+	replaced, _ := tftypes.Transform(root, func(here *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+		return map[bool]tftypes.Value{true: value, false: v}[here.Equal(tftypes.NewAttributePathWithSteps(steps))], nil
+	})
+	return replaced
 }
 
 func valueAt(root tftypes.Value, at *tftypes.AttributePath) (tftypes.Value, bool) {

@@ -62,10 +62,19 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 
 	address := f.TypeName() + ".test"
 	step := func(arguments, want emulator.Object, action plancheck.ResourceActionType) resource.TestStep {
+		// A nested argument that is left out shows no default in state.
+		written := maps.Clone(want)
+		for name := range want {
+			if a := f.Attribute(name); a.Strict && a.Mode == family.Defaulted && arguments[name] == nil {
+				if written[name] = nil; a.Element != nil {
+					written[name] = []any{}
+				}
+			}
+		}
 		return resource.TestStep{
 			Config:           block(f, arguments),
 			ConfigPlanChecks: resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{plancheck.ExpectResourceAction(address, action)}},
-			Check:            resource.ComposeTestCheckFunc(onServerByKey(server, f, address, onTheWire(f, want)), inState(f, address, want)),
+			Check:            resource.ComposeTestCheckFunc(onServerByKey(server, f, address, onTheWire(f, want)), inState(f, address, written)),
 		}
 	}
 	importStep := resource.TestStep{
@@ -78,6 +87,14 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		importStep.ImportStateVerifyIgnore = []string{f.Material.Version()}
 	}
 	steps := []resource.TestStep{step(set, set, plancheck.ResourceActionCreate), importStep}
+	// An import leaves out the defaults that a nested argument may spell out, so there it is the plan that must be empty.
+	if strict := slices.DeleteFunc(f.Writable(), func(name string) bool { return !f.Attribute(name).Strict }); len(strict) > 0 {
+		importStep.ImportStateVerifyIgnore = append(importStep.ImportStateVerifyIgnore, strict...)
+		steps[1] = importStep
+		steps = append(steps, resource.TestStep{
+			ResourceName: address, ImportState: true, ImportStateKind: resource.ImportBlockWithID, ImportStateIdFunc: importStep.ImportStateIdFunc,
+		})
+	}
 	if f == families.EdgeSite {
 		// The leaf server appears only after the answer to the create.
 		steps = slices.Insert(steps, 1, resource.TestStep{RefreshState: true})

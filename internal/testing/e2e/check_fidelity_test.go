@@ -35,6 +35,7 @@ func TestAWriteErasesNothingThatTerraformCannotSee(t *testing.T) {
 			http_request = { url = "https://`+host+`", headers = { "X-Api-Version" = 2 }, expected_statuses = [401] } }]`) +
 			clitest.Block("authorization_settings", "sso", `role_mappings = [{ source = "email_domain", value = "`+host+`", role = "viewer" }]`))
 	}
+	server.Configure(func(b *emulator.Behavior) { b.LaterCheckKey = "retries" })
 	configure("a.example.com", "Shop")
 	w.Apply().Succeeds()
 	editJSON(server, emulator.Checks, "shop", "nodes", `:"2"`, `:2`, `[401]`, `["401"]`)

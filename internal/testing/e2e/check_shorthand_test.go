@@ -28,10 +28,11 @@ func TestAShorthandPlansTheRealGraph(t *testing.T) {
 	}
 	const credential = "credential_secret_id = " + clitest.SecretAddress + ".id, "
 	w.Configure(shop(credential + "warn_latency_ms = 800"))
-	created := w.Apply().Succeeds("decision_table", "takes more than 800 ms", "will raise no alert", "alert_group_by", "4 added").Without("similar warning")
+	created := w.Apply().Succeeds("threshold_assert", "will raise no alert", "alert_group_by", "4 added").Without("similar warning")
 	if count := strings.Count(created.Output, "will raise no alert"); count != 1 {
 		t.Errorf("%d warnings that there is no rule, want 1", count)
 	}
+	holdsJSON(t, w.server, "shop", "decision_table", "takes more than 800 ms")
 	const events = `"subject_prefix":"declarative_check.health.state_change","attribute_equals":{"check_slug":"shop","to_status":`
 	clitest.Has(t, w.object(emulator.AlertRules, "shop"), emulator.Object{
 		"match": json.RawMessage(`{` + events + `["down"]},"recovery":{` + events + `["healthy"]}}}`), "group_by": []string{"check_slug", "target_key"},
@@ -45,14 +46,14 @@ func TestAShorthandPlansTheRealGraph(t *testing.T) {
 	graph := w.object(emulator.Checks, "ssh")["nodes"]
 	w.server.Edit(emulator.Checks, "ssh", emulator.Object{"nodes": json.RawMessage(strings.Replace(family.Document(graph), `"port":22`, `"port":23`, 1))})
 	w.Apply("tfplan").Fails(`Someone changed check "SSH"`, "saw in nodes")
-	w.Run("plan", "-out=tfplan").Succeeds(`"23" -> "22"`, "1 to change")
+	w.Run("plan", "-out=tfplan").Succeeds("23 -> 22", "1 to change")
 	layout := emulator.Object{"nodes": emulator.Object{"probe": emulator.Object{"x": 1, "y": 2}}}
 	w.server.Edit(emulator.Checks, "ssh", emulator.Object{"last_evaluated_at": w.server.Now(), "ui_layout": layout})
 	w.Apply("tfplan").Succeeds()
 	clitest.Has(t, w.object(emulator.Checks, "SSH"), emulator.Object{"nodes": graph, "ui_layout": layout})
 
 	w.Configure(shop(""))
-	w.Apply().Succeeds("forces replacement", "1 added")
+	w.Apply().Succeeds("must be replaced", "Dropping a credential replaces", "1 added")
 	if clitest.Has(t, w.object(emulator.Checks, "shop"), emulator.Object{"credential_bindings": []string{}}); w.id(emulator.Checks, "shop") == id {
 		t.Error("the check that lost its binding was not replaced")
 	}

@@ -39,6 +39,8 @@ type Behavior struct {
 	QueryPageCap int
 	// WholeGroups lets grouped stats take any limit and a cursor, as only the newest servers do.
 	WholeGroups bool
+	// LaterCheckKey is a key that the validator takes inside a check, as a server newer than the contract would.
+	LaterCheckKey string
 	// CheckRules writes the alert rule that an enabled check is meant to get, which the releases read so far fail to do.
 	CheckRules bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.

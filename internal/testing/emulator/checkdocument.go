@@ -19,15 +19,16 @@ var (
 // audit is the server's structural validator. It checks the names of keys, required keys and a few ranges; a key that
 // it has no rule for may hold anything.
 type audit struct {
-	check Object
+	laterKey string
+	check    Object
 	// field is the top-level field that faults are reported on.
 	field  string
 	faults []Object
 }
 
 // faultsOfCheck returns the details of a 422 for a check whose defaults are filled in.
-func faultsOfCheck(check Object) []Object {
-	a := &audit{check: check}
+func faultsOfCheck(check Object, laterKey string) []Object {
+	a := &audit{check: check, laterKey: laterKey}
 	for _, field := range checkFields {
 		a.field = field
 		a.topLevel(field)
@@ -178,7 +179,7 @@ func (a *audit) object(name string, value any, keys string) Object {
 	object := asObject(value)
 	a.expect(object != nil, "invalid_type", name+" must be an object")
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		a.expect(slices.Contains(strings.Fields(keys), key), "unknown_field", key+" is not a field of "+name)
+		a.expect(slices.Contains(strings.Fields(keys+" "+a.laterKey), key), "unknown_field", key+" is not a field of "+name)
 	}
 	return object
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
@@ -107,7 +108,7 @@ func (tf *terraform) importByID(f *family.Family, id string) (_ instance, failur
 
 // plan plans a destroy when config is nil.
 func (tf *terraform) plan(f *family.Family, state instance, config emulator.Object) (_ instance, failure string) {
-	proposed := tf.decode(f, dynamic(config))
+	proposed := tf.decode(f, tf.configuration(f, config))
 	for _, a := range tf.schemas[f.TypeName()].Block.Attributes {
 		switch {
 		case config == nil:
@@ -118,7 +119,7 @@ func (tf *terraform) plan(f *family.Family, state instance, config emulator.Obje
 		}
 	}
 	response, err := tf.plugin.PlanResourceChange(tf.t.Context(), &tfprotov6.PlanResourceChangeRequest{
-		TypeName: f.TypeName(), Config: dynamic(config), ProposedNewState: tf.encode(f, proposed),
+		TypeName: f.TypeName(), Config: tf.configuration(f, config), ProposedNewState: tf.encode(f, proposed),
 		PriorState: tf.encode(f, state.values), PriorPrivate: state.private,
 	})
 	tf.must(err)
@@ -138,7 +139,7 @@ func (tf *terraform) apply(f *family.Family, state instance, config emulator.Obj
 		return state, failure
 	}
 	response, err := tf.plugin.ApplyResourceChange(tf.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: f.TypeName(), Config: dynamic(config), PriorState: tf.encode(f, state.values),
+		TypeName: f.TypeName(), Config: tf.configuration(f, config), PriorState: tf.encode(f, state.values),
 		PlannedState: tf.encode(f, planned.values), PlannedPrivate: planned.private,
 	})
 	tf.must(err)
@@ -163,6 +164,13 @@ func changes(state, planned instance) bool {
 
 func dynamic(config emulator.Object) *tfprotov6.DynamicValue {
 	return &tfprotov6.DynamicValue{JSON: []byte(family.Document(config))}
+}
+
+func (tf *terraform) configuration(f *family.Family, config emulator.Object) *tfprotov6.DynamicValue {
+	objectType := tf.schemas[f.TypeName()].ValueType()
+	encoded, err := tfprotov6.NewDynamicValue(objectType, clitest.ProtocolValue(tf.t, objectType, config))
+	tf.must(err)
+	return &encoded
 }
 
 func (tf *terraform) encode(f *family.Family, values map[string]tftypes.Value) *tfprotov6.DynamicValue {

@@ -99,7 +99,7 @@ func TestASingleton(t *testing.T) {
 	s.holds(invented.PortalSettings, declared)
 
 	s.server.Edit(invented.PortalSettings, "", object(t, `{"links": [{"title": "Runbook", "pinned": true}]}`))
-	s.Apply().Succeeds("pinned = true -> false", "1 changed")
+	s.Apply().Succeeds("- pinned = true", "1 changed")
 	s.holds(invented.PortalSettings, declared)
 
 	s.Configure(clitest.Block("portal_settings", "test", `theme = "dark"`))

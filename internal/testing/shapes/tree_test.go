@@ -99,18 +99,18 @@ func TestTheLifeOfATree(t *testing.T) {
 	s.server.Edit(invented.Workflows, "nightly", object(t, edits.Replace(everyShapeOnTheServer)))
 	s.Apply("-refresh-only").Succeeds()
 	clitest.Has(t, s.State()[workflowAddress], object(t, `{
-		"schedule": {"interval_seconds": 300, "retry": {"attempts": 5, "schedule": {"type": "Doubling", "name": " slow "}}},
+		"schedule": {"retry": {"attempts": 5, "schedule": {"type": "Doubling", "name": " slow "}}},
 		"labels": {"team.name": "ops ", "for": "all"},
 		"steps": [
-			{"name": "first\n", "type": "fetch", "lane": "main", "expected": "7", "params": "{ \"b\": 1,  \"a\": [true] }", "secret_id": null},
-			{"name": "second", "type": "COMPARE", "lane": "side", "expected": "0.5", "params": null, "secret_id": null},
-			{"name": "third", "type": "fetch", "lane": "main", "expected": "\"7\"", "params": null, "secret_id": null},
-			{"name": "fourth", "type": "fetch", "lane": "main", "expected": "up", "params": null, "secret_id": null}
+			{"name": "first\n", "expected": 7, "params": "{ \"b\": 1,  \"a\": [true] }"},
+			{"name": "second", "type": "COMPARE", "lane": "side", "expected": 0.5},
+			{"name": "third", "expected": "\"7\""},
+			{"name": "fourth", "expected": "up"}
 		],
 		"samples": ["{\"a\":1}", "{ \"b\": null }"],
 		"nodes": [
-			{"id": "probe", "tls": {"host": "a.example.com", "port": 8443}, "dns": null},
-			{"id": "lookup", "tls": null, "dns": {"name": "example.com", "type": "mx"}}
+			{"id": "probe", "tls": {"host": "a.example.com", "port": 8443}},
+			{"id": "lookup", "dns": {"name": "example.com", "type": "mx"}}
 		]
 	}`))
 	s.Apply().Succeeds("0 added, 1 changed")
@@ -175,5 +175,5 @@ func TestInvalidNestedValuesAreExportedAsPlaceholders(t *testing.T) {
 		"nodes": [{"id": "newer", "kind": "icmp"}]
 	}`))
 	says(t, s.exported(1).Read("workflows.tf"), `name = "fine"`, "are placeholders",
-		`ignore_changes = [labels, nodes[0], quotas["ops"].most, schedule.interval_seconds, schedule.retry.schedule.type, steps[1].name]`)
+		`ignore_changes = [labels, nodes[0], quotas.ops.most, schedule.interval_seconds, schedule.retry.schedule.type, steps[1].name]`)
 }

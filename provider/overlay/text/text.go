@@ -4,7 +4,6 @@ package text
 import (
 	"reflect"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -22,16 +21,10 @@ type Arguments struct {
 // Validate implements lifecycle.Validator.
 func (o Arguments) Validate(c *lifecycle.Change) {
 	for _, name := range c.Family.Writable() {
-		c.Family.Attribute(name).Walk(path.Root(name), c.Config[name], func(at path.Path, a *family.Attribute, value attr.Value) {
-			// An element of a collection, and a value with limits, has a validator in the schema.
-			step, _ := at.Steps().LastStep()
-			if _, isMember := step.(path.PathStepAttributeName); !isMember || !a.Type.Equal(types.StringType) || !reflect.ValueOf(a.Limits).IsZero() {
-				return
-			}
-			if problem := a.Limits.Problem(value); problem != "" {
-				c.Diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
-			}
-		})
+		// Any other argument has a validator in the schema, or is checked with its keys.
+		if a := c.Family.Attribute(name); a.Type.Equal(types.StringType) && reflect.ValueOf(a.Limits).IsZero() {
+			a.Limits.Report(path.Root(name), c.Config[name], c.Diags)
+		}
 	}
 	if a := o.Matcher; a != nil && family.Known(c.Config[a.Name]) && a.Limits.Clean(c.Config.Text(a.Name)) == "" {
 		c.Diags.AddAttributeWarning(path.Root(a.Name), "Empty "+a.Name+" stands for {} in "+c.Subject(c.Config),

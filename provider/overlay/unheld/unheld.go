@@ -37,11 +37,7 @@ func (Guard) Review(_ context.Context, c *lifecycle.Change) {
 // BeforeWrite reads the object again, because what has come since the plan differs from state in nothing.
 func (Guard) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
 	sent := slices.DeleteFunc(c.Family.Writable(), func(name string) bool {
-		a := c.Family.Attribute(name)
-		for a.Element != nil {
-			a = a.Element
-		}
-		return len(a.Fields) == 0 || !slices.ContainsFunc(*writes, func(w lifecycle.Write) bool { return w.Call.Values.Has(name) })
+		return !c.Family.Attribute(name).Strict || !slices.ContainsFunc(*writes, func(w lifecycle.Write) bool { return w.Call.Values.Has(name) })
 	})
 	if !c.Updates() || len(sent) == 0 || c.Diags.HasError() {
 		return

@@ -1,0 +1,173 @@
+package records
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
+)
+
+// Parse converts a value as it was written to the attribute's type, as Terraform would, and fills in its members'
+// defaults. What does not fit is null.
+func Parse(a *family.Attribute, written tftypes.Value) attr.Value {
+	return parser{}.value(a, written, path.Empty())
+}
+
+// Validate is Parse that reports every unknown key, missing key, wrong type and broken limit. What does not fit is
+// unknown, so that no rule which spans attributes takes it for left out.
+func Validate(a *family.Attribute, written tftypes.Value, at path.Path, diags *diag.Diagnostics) attr.Value {
+	return parser{diags}.member(a, written, at)
+}
+
+type parser struct{ diags *diag.Diagnostics } // nil to report nothing
+
+func (p parser) member(a *family.Attribute, written tftypes.Value, at path.Path) attr.Value {
+	value := p.value(a, written, at)
+	if p.diags != nil {
+		a.Limits.Report(at, value, p.diags)
+	}
+	return value
+}
+
+func (p parser) value(a *family.Attribute, written tftypes.Value, at path.Path) attr.Value {
+	switch {
+	case !written.IsKnown():
+		return a.Unknown()
+	case written.IsNull():
+		return a.Null()
+	}
+	value, wanted := p.known(a, written, at)
+	switch {
+	case value != nil:
+		return value
+	case p.diags == nil:
+		return a.Null()
+	}
+	p.diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value must be "+wanted+".")
+	return a.Unknown()
+}
+
+// known returns nil, and what was wanted, for a value of another type.
+func (p parser) known(a *family.Attribute, written tftypes.Value, at path.Path) (_ attr.Value, wanted string) {
+	entries, elements := entriesOf(written), elementsOf(written)
+	switch a.Type.(type) {
+	case types.ObjectType:
+		if entries == nil {
+			return nil, "an object, such as { key = value }"
+		}
+		return p.object(a, entries, at), ""
+	case types.MapType:
+		if entries == nil {
+			return nil, "a map, such as { key = value }"
+		}
+		values := make(map[string]attr.Value, len(entries))
+		for key, entry := range entries {
+			values[key] = p.value(a.Element, entry, at.AtMapKey(key))
+		}
+		return types.MapValueMust(a.Element.Type, values), ""
+	case types.ListType, types.SetType:
+		if elements == nil {
+			return nil, "a list, in square brackets"
+		}
+		values := make([]attr.Value, len(elements))
+		for i, element := range elements {
+			values[i] = p.value(a.Element, element, at.AtListIndex(i))
+		}
+		return a.Sequence(values), ""
+	}
+	if entries != nil && (a.IsJSON() || slices.Contains(a.Limits.Accepts, family.JSONObject)) || elements != nil && slices.Contains(a.Limits.Accepts, family.JSONArray) {
+		if !written.IsFullyKnown() {
+			return a.Unknown(), ""
+		}
+		return types.StringValue(string(JSON(written))), ""
+	}
+	return scalar(a, written)
+}
+
+func (p parser) object(a *family.Attribute, written map[string]tftypes.Value, at path.Path) attr.Value {
+	members, found := make(family.Record, len(written)), 0
+	for i := range a.Fields {
+		member := &a.Fields[i]
+		given, isGiven := written[member.Name]
+		if isGiven = isGiven && member.Mode != family.Computed; isGiven {
+			found++
+		}
+		switch {
+		case isGiven && !given.IsNull():
+			members[member.Name] = p.member(member, given, at.AtName(member.Name))
+		case member.Mode == family.Defaulted:
+			members[member.Name] = member.Default
+		case member.Mode == family.Required && p.diags != nil:
+			p.diags.AddAttributeError(at, "Missing required key "+at.AtName(member.Name).String(), fmt.Sprintf("%s must set %s.", at, member.Name))
+			members[member.Name] = member.Unknown()
+		}
+	}
+	if p.diags != nil {
+		if found < len(written) {
+			p.refuseUnknownKeys(a, written, at)
+		} else if problem := a.Variants().Problem(members); problem != "" {
+			p.diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
+		}
+	}
+	return a.Object(members)
+}
+
+func (p parser) refuseUnknownKeys(a *family.Attribute, written map[string]tftypes.Value, at path.Path) {
+	var keys []string
+	for _, member := range a.Fields {
+		if member.Mode != family.Computed {
+			keys = append(keys, member.Name)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		detail := "This object takes no key."
+		if len(keys) > 0 {
+			detail = fmt.Sprintf("Did you mean %q? The keys are: %s.", spelling.Nearest(key, keys, 1)[0], strings.Join(keys, ", "))
+		}
+		if !slices.Contains(keys, key) {
+			p.diags.AddAttributeError(at.AtName(key), "Unknown key "+at.AtName(key).String(), detail)
+		}
+	}
+}
+
+// scalar converts as Terraform does: anything to text, and text to what it spells.
+func scalar(a *family.Attribute, written tftypes.Value) (_ attr.Value, wanted string) {
+	text, isScalar := textOf(written)
+	switch {
+	case a.Type.Equal(types.StringType):
+		if isScalar {
+			return types.StringValue(text), ""
+		}
+		return nil, "a string"
+	case a.Type.Equal(types.BoolType):
+		if flag, ok := map[string]bool{"true": true, "1": true, "false": false, "0": false}[text]; ok && !written.Type().Is(tftypes.Number) {
+			return types.BoolValue(flag), ""
+		}
+		return nil, "true or false"
+	}
+	number, _, err := big.ParseFloat(text, 10, numberPrecision, big.ToNearestEven)
+	if err != nil {
+		return nil, "a number"
+	}
+	if a.Type.Equal(types.Int64Type) {
+		if whole, accuracy := number.Int64(); accuracy == big.Exact {
+			return types.Int64Value(whole), ""
+		}
+		return nil, "a whole number from -2^63 to 2^63 - 1. Round a fraction with floor() or ceil()"
+	}
+	if double, _ := number.Float64(); !math.IsInf(double, 0) {
+		return types.Float64Value(double), ""
+	}
+	return nil, "a number within the range of a double"
+}

@@ -1,0 +1,107 @@
+package records
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+// Adapter converts a resource whose strict arguments are dynamic attributes. Terraform drops a key that a nested
+// attribute lacks before any provider sees it; a dynamic one arrives as it was written.
+type Adapter struct {
+	// Strict holds the arguments that are dynamic.
+	Strict []*family.Attribute
+
+	types  map[string]attr.Type
+	object tftypes.Type
+}
+
+// NewAdapter takes the type of a schema in which the strict arguments are dynamic.
+func NewAdapter(object attr.Type, strict []*family.Attribute) *Adapter {
+	d := &Adapter{strict, maps.Clone(attributeTypes(object)), object.TerraformType(context.Background())}
+	for _, a := range strict {
+		delete(d.types, a.Name)
+	}
+	return d
+}
+
+// Type is the resource's type in the plugin protocol.
+func (d *Adapter) Type() tftypes.Type { return d.object }
+
+// Config reads a configuration. It is nil for a null one.
+func (d *Adapter) Config(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
+	return d.read(ctx, raw, diags, Parse)
+}
+
+// Validate is Config that reports what is wrong in the strict arguments.
+func (d *Adapter) Validate(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
+	return d.read(ctx, raw, diags, func(a *family.Attribute, written tftypes.Value) attr.Value {
+		return Validate(a, written, path.Root(a.Name), diags)
+	})
+}
+
+// State reads a state or a plan, in which a strict argument that is left out stands for its default.
+func (d *Adapter) State(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
+	return d.read(ctx, raw, diags, parseOrDefault)
+}
+
+func parseOrDefault(a *family.Attribute, written tftypes.Value) attr.Value {
+	if written.IsNull() && a.Mode == family.Defaulted {
+		return a.Default
+	}
+	return Parse(a, written)
+}
+
+func (d *Adapter) read(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics, parse func(*family.Attribute, tftypes.Value) attr.Value) family.Record {
+	record := read(ctx, d.types, raw, diags)
+	if members := entriesOf(raw); record != nil {
+		for _, a := range d.Strict {
+			record[a.Name] = parse(a, members[a.Name])
+		}
+	}
+	return record
+}
+
+// Write converts a record, and lays its strict arguments over those of before, which may be the zero value.
+func (d *Adapter) Write(ctx context.Context, record family.Record, before tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
+	members, written := write(ctx, d.types, record, diags), entriesOf(before)
+	for _, a := range d.Strict {
+		was, found := written[a.Name]
+		switch {
+		case !was.IsFullyKnown():
+			was = dynamicNull
+		case found && was.IsNull() && parseOrDefault(a, was).Equal(record[a.Name]):
+			members[a.Name] = was
+			continue
+		}
+		members[a.Name] = render(a, record[a.Name], was)
+	}
+	return tftypes.NewValue(d.object, members)
+}
+
+// WritePlan converts a plan. Terraform lets a configured value be planned only as it is written, or as state has it.
+func (d *Adapter) WritePlan(ctx context.Context, planned, prior family.Record, rawConfig, rawPrior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
+	members, configured, written := write(ctx, d.types, planned, diags), entriesOf(rawConfig), entriesOf(rawPrior)
+	for _, a := range d.Strict {
+		value, config, was := planned[a.Name], configured[a.Name], written[a.Name]
+		switch kept := prior != nil && value.Equal(prior[a.Name]); {
+		case kept && (config.IsNull() || !was.IsNull() && keepsMarks(config, was)):
+			members[a.Name] = was
+		case !config.IsNull():
+			members[a.Name] = config
+		case !family.FullyKnown(value):
+			members[a.Name] = tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
+		case a.Element == nil && a.Default != nil && value.Equal(a.Default):
+			members[a.Name] = dynamicNull
+		default:
+			members[a.Name] = render(a, value, was)
+		}
+	}
+	return tftypes.NewValue(d.object, members)
+}

@@ -1,0 +1,66 @@
+// Package lint finds what ServiceRadar would refuse in a check, and what it would accept and then not run as
+// written. It does no I/O, and says nothing about a value that is not known yet.
+package lint
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
+)
+
+// Finding is one fault of a check. It never quotes a value that could be a credential.
+type Finding struct {
+	Path    path.Path
+	Error   bool // otherwise it is a warning
+	Summary string
+	Detail  string
+}
+
+// Structure returns what the server refuses to store, beyond the limits that the contract states. SRQL and regular
+// expressions are left to the server.
+func Structure(values family.Record) []Finding {
+	c := read(values)
+	c.uniqueNames()
+	c.targetMode()
+	c.inputValues()
+	c.credentialReferences()
+	c.nodeArguments()
+	c.wiring()
+	c.cycles()
+	c.secrets()
+	return c.findings
+}
+
+// Behavior returns what the server stores and then does not do. It expects a check whose Structure is sound.
+func Behavior(values family.Record) []Finding {
+	c := read(values)
+	c.settings()
+	c.bindings()
+	c.probes()
+	c.placeholders()
+	c.conditions()
+	c.decisions()
+	c.signalFields()
+	c.looseEnds()
+	c.missedFailures()
+	return c.findings
+}
+
+func (c *check) refuse(at family.Viewer, summary, detail string) {
+	c.findings = append(c.findings, Finding{Path: at.At(), Error: true, Summary: summary, Detail: detail})
+}
+
+func (c *check) warn(at family.Viewer, summary, detail string) {
+	c.findings = append(c.findings, Finding{Path: at.At(), Summary: summary, Detail: detail})
+}
+
+// suggest returns a sentence, with a leading space, that names the candidate nearest to a mistyped word.
+func suggest(word string, candidates []string) string {
+	if len(candidates) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Did you mean %q?", spelling.Nearest(word, candidates, 1)[0])
+}

@@ -1,0 +1,99 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
+
+const maxJSONPathDepth = 16
+
+// selectors are the keys that can tell an extract_field what to read, in the order in which the server looks.
+func selectors(x views.CheckExtractField) []family.Text {
+	return []family.Text{x.Expression(), x.Path(), x.Header(), x.Pattern(), x.Field()}
+}
+
+func (c *check) nodeArguments() {
+	if c.kindsKnown() && len(c.nodes) > 0 && len(c.nodesOf(output)) == 0 {
+		c.refuse(c.Nodes(), "Check has no output", `Add a node such as { id = "out", alert_output = {} }, and an edge to it from the node that gives the verdict.`)
+	}
+	for _, n := range c.nodes {
+		for _, each := range n.requests() {
+			c.requestURL(each.URL())
+		}
+		switch {
+		case n.is(lookup):
+			needsOneOf(c, n, n.DNSLookup().Hostname(), n.DNSLookup().Host())
+		case n.is(threshold):
+			t := n.ThresholdAssert()
+			needsOneOf[family.Viewer](c, n, t.Warn(), t.Crit(), t.FailClosedField())
+		case n.is(extract):
+			needsOneOf(c, n, selectors(n.ExtractField())...)
+			if n.ExtractField().SourceType().Text() == "jsonpath" {
+				c.jsonPath(n.selector())
+			}
+		case n.is(table):
+			c.catchAll(n)
+		}
+	}
+}
+
+func needsOneOf[T family.Viewer](c *check, n *node, keys ...T) {
+	var listed []string
+	for _, key := range keys {
+		if !key.IsNull() {
+			return
+		}
+		listed = append(listed, key.Attribute().Name)
+	}
+	c.refuse(n.config, "Incomplete "+n.kind, "Set at least one of "+strings.Join(listed, ", ")+".")
+}
+
+// selector is null where the node has none.
+func (n *node) selector() family.Text {
+	all := selectors(n.ExtractField())
+	return all[max(slices.IndexFunc(all, func(key family.Text) bool { return !key.IsNull() }), 0)]
+}
+
+func (c *check) requestURL(url family.Text) {
+	text := url.Text()
+	if url.IsKnown() && !strings.HasPrefix(text, "http://") && !strings.HasPrefix(text, "https://") && text != "{{target.url}}" {
+		c.refuse(url, "Invalid URL", "A URL must start with http:// or https://, in lower case, or be exactly {{target.url}}.")
+	}
+}
+
+func (c *check) jsonPath(selector family.Text) {
+	switch text := selector.Text(); {
+	case !selector.IsKnown():
+	case !strings.HasPrefix(text, "$"):
+		c.refuse(selector, "Invalid JSONPath", "A JSONPath must start with $, as in $.status.")
+	case strings.Contains(text, "..") || strings.Contains(text, "("):
+		c.refuse(selector, "Invalid JSONPath", "ServiceRadar supports neither .. nor filters. Use only .key, [n] and ['key'].")
+	case len(strings.FieldsFunc(text, func(c rune) bool { return c == '.' || c == '[' })) > maxJSONPathDepth:
+		c.refuse(selector, "Invalid JSONPath", fmt.Sprintf("A JSONPath may have at most %d pieces between . and [.", maxJSONPathDepth))
+	}
+}
+
+func (n *node) inputKeys() names {
+	return namesIn(n.DecisionTable().Inputs(), views.CheckDecisionInput.Key)
+}
+
+func (c *check) catchAll(n *node) {
+	rules := n.DecisionTable().Rules().All()
+	if len(rules) == 0 {
+		return
+	}
+	match, declared := rules[len(rules)-1].Match(), n.inputKeys()
+	for key, wanted := range match.All() {
+		if wanted.IsKnown() && wanted.Text() != "*" {
+			c.refuse(match, "Decision table has no catch-all", `The last rule must match everything. Add { match = {}, status = "unknown", verdict = "unknown" } after it.`)
+			return
+		}
+		if len(declared.known) > 0 && declared.lacks(key) {
+			c.refuse(wanted, fmt.Sprintf("Catch-all names undeclared input %q", key), "The last rule may name only the table's inputs. Write match = {}.")
+		}
+	}
+}
