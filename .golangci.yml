@@ -30,6 +30,35 @@ linters:
               desc: what ships imports nothing that generates, serves developers or tests
             - pkg: github.com/serviceradar/terraform-provider-serviceradar/internal/testing
               desc: what ships imports nothing that generates, serves developers or tests
+        below-the-provider:
+          files:
+            - "${base-path}/gen/**"
+            - "${base-path}/internal/**"
+            - "!$test"
+            - "!${base-path}/internal/cli/**"
+            - "!${base-path}/internal/serve/**"
+            - "!${base-path}/internal/codegen/**"
+            - "!${base-path}/internal/devtools/**"
+            - "!${base-path}/internal/testing/**"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider
+              desc: of what ships, only main.go, internal/cli and internal/serve import the provider; they hand others what they need
+        monitoring:
+          files:
+            - "${base-path}/internal/monitoring/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/hashicorp/terraform
+              desc: pure functions that the plan, the subcommands and the emulator share know no Terraform
+            - pkg: net/http
+              desc: pure functions that the plan, the subcommands and the emulator share know no HTTP
+        family-hooks:
+          files:
+            - "${base-path}/provider/hooks/*/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider/hooks$
+              desc: the registry imports each family's package, and never the reverse
         lifecycle:
           files:
             - "${base-path}/provider/lifecycle/**"
@@ -55,7 +84,7 @@ linters:
           deny:
             - pkg: github.com/serviceradar/terraform-provider-serviceradar/gen/families
               desc: this code serves every family alike; code for one family belongs in provider/hooks
-            - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/gen/views
               desc: this code serves every family alike; code for one family belongs in provider/hooks
     revive:
       rules:

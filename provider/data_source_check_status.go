@@ -9,6 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -18,7 +19,7 @@ import (
 const rollupAttribute = "rollup"
 
 var (
-	instancesAttribute = families.CheckRollupFields.Instances.Name()
+	instancesAttribute = views.CheckRollupOf(nil).Instances().Attribute().Name
 
 	checkStatusSource = observedSource{
 		name: "declarative_check_status", schema: checkStatusSchema, look: lookAtCheck,

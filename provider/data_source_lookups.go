@@ -15,6 +15,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
@@ -60,11 +61,11 @@ var permissionsSource = dataSource{
 				rows = append(rows, records.Merged(families.PermissionRecord(permission), family.Record{"section": types.StringValue(section.Section)}))
 			}
 		}
-		key := families.PermissionFields.Key
-		slices.SortStableFunc(rows, func(x, y family.Record) int { return cmp.Compare(key.In(x).ValueString(), key.In(y).ValueString()) })
+		key := func(row family.Record) family.Text { return views.PermissionOf(row).Key() }
+		slices.SortStableFunc(rows, func(x, y family.Record) int { return cmp.Compare(key(x).Value(), key(y).Value()) })
 		keys := make([]attr.Value, len(rows))
 		for i, row := range rows {
-			keys[i] = key.In(row)
+			keys[i] = key(row).Raw()
 		}
 		return results{
 			values: family.Record{"keys": types.SetValueMust(types.StringType, slices.CompactFunc(keys, attr.Value.Equal))},
@@ -78,7 +79,7 @@ var packageSource = dataSource{
 	schema: func(ctx context.Context) schema.Schema {
 		s := datasources.PluginPackageDataSourceSchema(ctx)
 		s.MarkdownDescription = "Finds one version of a plugin." + family.Traits{MayBeMissing: true}.Caveats()
-		pluginID, version := families.PluginPackageFields.PluginId.Name(), families.PluginPackageFields.Version.Name()
+		pluginID, version := views.PluginPackageOf(nil).PluginID().Name(), views.PluginPackageOf(nil).Version().Name()
 		s.Attributes[pluginID] = schema.StringAttribute{
 			Required: true, Validators: []validator.String{family.Limits{NotBlank: true}},
 			MarkdownDescription: s.Attributes[pluginID].GetMarkdownDescription(),
@@ -90,8 +91,8 @@ var packageSource = dataSource{
 		return s
 	},
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-		fields := families.PluginPackageFields
-		pluginID, version := strings.TrimSpace(fields.PluginId.In(config).ValueString()), strings.TrimSpace(fields.Version.In(config).ValueString())
+		wanted := views.PluginPackageOf(config)
+		pluginID, version := strings.TrimSpace(wanted.PluginID().Value()), strings.TrimSpace(wanted.Version().Value())
 		packages, err := catalog.Packages(ctx, r.store, pluginID, "")
 		if err != nil {
 			return results{}, err
@@ -104,11 +105,11 @@ var packageSource = dataSource{
 			}
 			others = append(others, fmt.Sprintf("%s (%s)", candidate.Version, candidate.Status))
 		}
-		wanted := "approved version"
+		missing := "approved version"
 		if version != "" {
-			wanted = "version " + version
+			missing = "version " + version
 		}
-		return results{}, fmt.Errorf("the server has no %s of the plugin %q; it has: %s", wanted, pluginID, cmp.Or(strings.Join(others, ", "), "none at all"))
+		return results{}, fmt.Errorf("the server has no %s of the plugin %q; it has: %s", missing, pluginID, cmp.Or(strings.Join(others, ", "), "none at all"))
 	},
 }
 
@@ -119,12 +120,12 @@ var packageStatuses = family.Limits{Enum: []string{
 var packagesSource = dataSource{
 	name: "plugin_packages",
 	schema: func(ctx context.Context) schema.Schema {
-		fields := families.PluginPackageFields
+		fields := views.PluginPackageOf(nil)
 		return schema.Schema{
 			MarkdownDescription: "Lists the installed plugin packages. A list that reaches the server's cap of 500 is an error." + family.Traits{MayBeMissing: true}.Caveats(),
 			Attributes: map[string]schema.Attribute{
-				fields.PluginId.Name(): schema.StringAttribute{Optional: true, MarkdownDescription: "Lists only the packages of this plugin."},
-				fields.Status.Name(): schema.StringAttribute{
+				fields.PluginID().Name(): schema.StringAttribute{Optional: true, MarkdownDescription: "Lists only the packages of this plugin."},
+				fields.Status().Name(): schema.StringAttribute{
 					Optional: true, Validators: []validator.String{packageStatuses},
 					MarkdownDescription: "Lists only the packages with this status: `" + strings.Join(packageStatuses.Enum, "`, `") + "`.",
 				},
@@ -133,8 +134,8 @@ var packagesSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-		fields := families.PluginPackageFields
-		pluginID, status := strings.TrimSpace(fields.PluginId.In(config).ValueString()), packageStatuses.Clean(fields.Status.In(config).ValueString())
+		wanted := views.PluginPackageOf(config)
+		pluginID, status := strings.TrimSpace(wanted.PluginID().Value()), packageStatuses.Clean(wanted.Status().Value())
 		packages, err := catalog.Packages(ctx, r.store, pluginID, status)
 		slices.SortFunc(packages, func(x, y api.PluginPackage) int {
 			return cmp.Or(cmp.Compare(x.PluginId, y.PluginId), catalog.CompareVersions(x, y))

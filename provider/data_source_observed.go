@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/datasources"
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
@@ -17,7 +17,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-var repositoryID = families.AnsibleRepositorySyncFields.RepositoryId.Name()
+var repositoryID = views.AnsibleRepositorySyncOf(nil).RepositoryID().Name()
 
 var (
 	syncSource = observedSource{
@@ -27,7 +27,7 @@ var (
 	}.dataSource()
 	readinessSource = observedSource{
 		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: catalog.ObserveReadiness,
-		idArgument: families.AnsibleControllerReadinessFields.ControllerId.Name(), verdict: "ready", timeout: timeoutDescription,
+		idArgument: views.AnsibleControllerReadinessOf(nil).ControllerID().Name(), verdict: "ready", timeout: timeoutDescription,
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
 )

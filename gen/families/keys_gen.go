@@ -2,168 +2,1283 @@
 
 package families
 
-import (
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-)
-
-// EventMatchKeys lists what the server reads in alert_rule.match.
-var EventMatchKeys = &family.Keys{Of: "alert_rule.match", Title: "`match` when `signal` is `event`", List: []family.Key{
-	{Name: "always", Description: "`true` matches everything, whatever else is there.", Types: []string{"boolean"}},
-	{Name: "attribute_equals", Description: "Values of attributes, by name or dotted path.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "body_contains", Description: "Part of the message, in any case.", Types: []string{"string"}, Otherwise: "It never matches."},
-	{Name: "recovery", Description: "A match for the event that resolves its group's open alert. Older servers ignore it.", Types: []string{"object"}, Members: &family.Keys{Title: "`recovery`", List: []family.Key{
-		{Name: "attribute_equals", Description: "Values of attributes, by name or dotted path.", Types: []string{"object"}, Otherwise: "It never matches."},
-		{Name: "body_contains", Description: "Part of the message, in any case.", Types: []string{"string"}, Otherwise: "It never matches."},
-		{Name: "resource_attribute_equals", Description: "Values of the promoted log's resource attributes, or else of the event's metadata.", Types: []string{"object"}, Otherwise: "It never matches."},
-		{Name: "service_name", Description: "The event's `log_provider`.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-		{Name: "severity_number_max", Description: "The highest `severity_id`.", Types: []string{"number"}, Min: new(float64(0)), Max: new(float64(6))},
-		{Name: "severity_number_min", Description: "The lowest `severity_id`.", Types: []string{"number"}, Min: new(float64(0)), Max: new(float64(6))},
-		{Name: "severity_text", Description: "The name of the event's severity.", Types: []string{"string", "array of strings"}, Enum: []string{"Unknown", "Informational", "Low", "Medium", "High", "Critical", "Fatal"}, Otherwise: "It matches no event that the server builds."},
-		{Name: "subject_prefix", Description: "The start of the event's `log_name`, in the same case.", Types: []string{"string"}, Otherwise: "It never matches."}}}},
-	{Name: "resource_attribute_equals", Description: "Values of the promoted log's resource attributes, or else of the event's metadata.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "service_name", Description: "The event's `log_provider`.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "severity_number_max", Description: "The highest `severity_id`.", Types: []string{"number"}, Min: new(float64(0)), Max: new(float64(6))},
-	{Name: "severity_number_min", Description: "The lowest `severity_id`.", Types: []string{"number"}, Min: new(float64(0)), Max: new(float64(6))},
-	{Name: "severity_text", Description: "The name of the event's severity.", Types: []string{"string", "array of strings"}, Enum: []string{"Unknown", "Informational", "Low", "Medium", "High", "Critical", "Fatal"}, Otherwise: "It matches no event that the server builds."},
-	{Name: "subject_prefix", Description: "The start of the event's `log_name`, in the same case.", Types: []string{"string"}, Otherwise: "It never matches."}}}
-
-// FiredAlertKeys lists what the server reads in alert_rule.alert.
-var FiredAlertKeys = &family.Keys{Of: "alert_rule.alert", Title: "`alert`", List: []family.Key{
-	{Name: "description", Description: "The default is the event's message.", Types: []string{"string"}},
-	{Name: "enabled", Description: "Leave it out: with `false` the engine counts each firing as a failure.", Types: []string{"boolean"}},
-	{Name: "metadata", Description: "Added to the alert.", Types: []string{"object"}},
-	{Name: "severity", Description: "The alert's severity.", Types: []string{"string"}, Enum: []string{"info", "warning", "critical", "emergency"}, Also: []string{"medium", "high"}, Otherwise: "The alert gets the severity \"warning\"."},
-	{Name: "severity_from", Description: "Takes the severity from the matching record. The alert follows only when `severity` is absent. Older servers ignore it.", Types: []string{"string"}, Enum: []string{"source", "source_event"}},
-	{Name: "severity_id", Description: "Used when `severity` is absent: 1 and 2 are `info`, 3 `warning`, 4 and 5 `critical`, 6 `emergency`.", Types: []string{"integer"}, Min: new(float64(1)), Max: new(float64(6))},
-	{Name: "title", Description: "The alert's title. It takes no placeholders.", Types: []string{"string"}}}}
-
-// FiredEventKeys lists what the server reads in alert_rule.event.
-var FiredEventKeys = &family.Keys{Of: "alert_rule.event", Title: "`event`", List: []family.Key{
-	{Name: "log_name", Description: "Of the event that is written when the rule fires. The default is `alert.rule.threshold`.", Types: []string{"string"}},
-	{Name: "message", Description: "Its message. Newer servers fill in `{key}`, with single braces, as they find a key of `group_by`.", Types: []string{"string"}}}}
-
-// LogMatchKeys lists what the server reads in alert_rule.match.
-var LogMatchKeys = &family.Keys{Of: "alert_rule.match", Title: "`match` when `signal` is `log`", List: []family.Key{
-	{Name: "always", Description: "`true` matches everything, whatever else is there.", Types: []string{"boolean"}},
-	{Name: "attribute_equals", Description: "Values of attributes, by name or dotted path.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "body_contains", Description: "Part of the body, in any case.", Types: []string{"string"}, Otherwise: "It never matches."},
-	{Name: "resource_attribute_equals", Description: "Values of resource attributes.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "service_name", Description: "The log's service.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "severity_number_max", Description: "The highest OpenTelemetry severity number.", Types: []string{"number"}, Min: new(float64(1)), Max: new(float64(24))},
-	{Name: "severity_number_min", Description: "The lowest OpenTelemetry severity number.", Types: []string{"number"}, Min: new(float64(1)), Max: new(float64(24))},
-	{Name: "severity_text", Description: "The log's severity as text.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "subject_prefix", Description: "The start of the attribute `serviceradar.ingest.subject`, in the same case.", Types: []string{"string"}, Otherwise: "It never matches."}}}
-
-// MetricMatchKeys lists what the server reads in alert_rule.match.
-var MetricMatchKeys = &family.Keys{Of: "alert_rule.match", Title: "`match` when `signal` is `metric`", List: []family.Key{
-	{Name: "agent_id", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "always", Description: "`true` matches every sample. `condition` still applies.", Types: []string{"boolean"}},
-	{Name: "attribute_equals", Description: "Values in a fixed view of the sample.", Types: []string{"object"}, Otherwise: "It never matches.", Members: &family.Keys{Title: "`attribute_equals` of a metric", Otherwise: "It never matches.", List: []family.Key{
-		{Name: "agent_id", Description: "That field of the sample."},
-		{Name: "device_id", Description: "That field of the sample."},
-		{Name: "gateway_id", Description: "That field of the sample."},
-		{Name: "metadata.*", Description: "An entry of the metadata."},
-		{Name: "metric_name", Description: "That field of the sample."},
-		{Name: "metric_type", Description: "That field of the sample."},
-		{Name: "partition", Description: "That field of the sample."},
-		{Name: "series_key", Description: "That field of the sample."},
-		{Name: "tags.*", Description: "A tag."},
-		{Name: "unit", Description: "That field of the sample."},
-		{Name: "value", Description: "That field of the sample."}}}},
-	{Name: "condition", Description: "What the value must meet. Without it every matching sample counts.", Types: []string{"object"}, Members: &family.Keys{Title: "`condition`", List: []family.Key{
-		{Name: "baseline", Description: "The same as `baseline_value`.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_multiplier", Description: "The default is 1.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_offset", Description: "The default is 0.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_path", Description: "Where the sample holds the baseline, as a key of `attribute_equals`.", Types: []string{"string"}},
-		{Name: "baseline_value", Description: "For a relative limit: baseline × multiplier + offset.", Types: []string{"number"}, NumericText: true},
-		{Name: "comparison", Description: "How the sample is compared with the limit. The default is `gt`.", Types: []string{"string"}, Enum: []string{"gt", "gte", "lt", "lte", "eq", "neq"}, Also: []string{"ge", "le", ">", ">=", "<", "<=", "==", "!="}, Otherwise: "The condition never holds, so the rule never fires."},
-		{Name: "threshold", Description: "A fixed limit.", Types: []string{"number"}, NumericText: true},
-		{Name: "value", Description: "The same as `threshold`.", Types: []string{"number"}, NumericText: true}}}},
-	{Name: "device_id", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "gateway_id", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "metadata_equals", Description: "Values of the sample's metadata.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "metric_condition", Description: "The same as `condition`.", Types: []string{"object"}, Members: &family.Keys{Title: "`condition`", List: []family.Key{
-		{Name: "baseline", Description: "The same as `baseline_value`.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_multiplier", Description: "The default is 1.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_offset", Description: "The default is 0.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_path", Description: "Where the sample holds the baseline, as a key of `attribute_equals`.", Types: []string{"string"}},
-		{Name: "baseline_value", Description: "For a relative limit: baseline × multiplier + offset.", Types: []string{"number"}, NumericText: true},
-		{Name: "comparison", Description: "How the sample is compared with the limit. The default is `gt`.", Types: []string{"string"}, Enum: []string{"gt", "gte", "lt", "lte", "eq", "neq"}, Also: []string{"ge", "le", ">", ">=", "<", "<=", "==", "!="}, Otherwise: "The condition never holds, so the rule never fires."},
-		{Name: "threshold", Description: "A fixed limit.", Types: []string{"number"}, NumericText: true},
-		{Name: "value", Description: "The same as `threshold`.", Types: []string{"number"}, NumericText: true}}}},
-	{Name: "metric_name", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "metric_type", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "partition", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "resource_attribute_equals", Description: "Values of the sample's origin.", Types: []string{"object"}, Otherwise: "It never matches.", Members: &family.Keys{Title: "`resource_attribute_equals` of a metric", Otherwise: "It never matches.", List: []family.Key{
-		{Name: "serviceradar.agent_id", Description: "That field of the sample."},
-		{Name: "serviceradar.device_id", Description: "That field of the sample."},
-		{Name: "serviceradar.gateway_id", Description: "That field of the sample."},
-		{Name: "serviceradar.metric", Description: "The metric's name."},
-		{Name: "serviceradar.metric_name", Description: "That field of the sample."},
-		{Name: "serviceradar.metric_type", Description: "That field of the sample."},
-		{Name: "serviceradar.partition", Description: "That field of the sample."}}}},
-	{Name: "series_key", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "tag_equals", Description: "Values of the sample's tags.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "threshold_condition", Description: "The same as `condition`.", Types: []string{"object"}, Members: &family.Keys{Title: "`condition`", List: []family.Key{
-		{Name: "baseline", Description: "The same as `baseline_value`.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_multiplier", Description: "The default is 1.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_offset", Description: "The default is 0.", Types: []string{"number"}, NumericText: true},
-		{Name: "baseline_path", Description: "Where the sample holds the baseline, as a key of `attribute_equals`.", Types: []string{"string"}},
-		{Name: "baseline_value", Description: "For a relative limit: baseline × multiplier + offset.", Types: []string{"number"}, NumericText: true},
-		{Name: "comparison", Description: "How the sample is compared with the limit. The default is `gt`.", Types: []string{"string"}, Enum: []string{"gt", "gte", "lt", "lte", "eq", "neq"}, Also: []string{"ge", "le", ">", ">=", "<", "<=", "==", "!="}, Otherwise: "The condition never holds, so the rule never fires."},
-		{Name: "threshold", Description: "A fixed limit.", Types: []string{"number"}, NumericText: true},
-		{Name: "value", Description: "The same as `threshold`.", Types: []string{"number"}, NumericText: true}}}},
-	{Name: "unit", Description: "That field of the sample.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."}}}
-
-// PromotedEventKeys lists what the server reads in event_rule.event.
-var PromotedEventKeys = &family.Keys{Of: "event_rule.event", Title: "`event`", List: []family.Key{
-	{Name: "activity_id", Description: "That OCSF field.", Types: []string{"integer"}, NumericText: true},
-	{Name: "actor", Description: "That OCSF field.", Types: []string{"object"}},
-	{Name: "alert", Description: "Whether each event raises an alert, and which. Left out, one is raised when the severity is 4 or more.", Types: []string{"boolean", "object"}, Members: &family.Keys{Title: "`alert` inside `event`", List: []family.Key{
-		{Name: "description", Description: "The default is the event's message.", Types: []string{"string"}},
-		{Name: "enabled", Description: "`false` raises no alert.", Types: []string{"boolean"}},
-		{Name: "metadata", Description: "Added to the alert.", Types: []string{"object"}},
-		{Name: "severity", Description: "The alert's severity.", Types: []string{"string"}, Enum: []string{"info", "warning", "critical", "emergency"}, Also: []string{"medium", "high"}, Otherwise: "The alert gets the severity \"warning\"."},
-		{Name: "title", Description: "The alert's title. It takes no placeholders.", Types: []string{"string"}}}}},
-	{Name: "category_uid", Description: "That OCSF field.", Types: []string{"integer"}, NumericText: true},
-	{Name: "class_uid", Description: "That OCSF field.", Types: []string{"integer"}, NumericText: true},
-	{Name: "device", Description: "That OCSF field.", Types: []string{"object"}},
-	{Name: "dst_endpoint", Description: "That OCSF field.", Types: []string{"object"}},
-	{Name: "log_level", Description: "That OCSF field.", Types: []string{"string"}},
-	{Name: "log_name", Description: "What an alert rule's `subject_prefix` matches. The default is the log's subject, or else its service.", Types: []string{"string"}},
-	{Name: "log_provider", Description: "That OCSF field.", Types: []string{"string"}},
-	{Name: "log_version", Description: "That OCSF field.", Types: []string{"string"}},
-	{Name: "message", Description: "The default is the log's body. It takes no placeholders.", Types: []string{"string"}},
-	{Name: "observables", Description: "That OCSF field.", Types: []string{"array"}},
-	{Name: "severity", Description: "In that order, `severity_id` 6, 5, 4, 4, 3, 3, 2, 2 and 1. The default follows the log.", Types: []string{"string"}, Enum: []string{"fatal", "critical", "high", "error", "warning", "warn", "debug", "trace", "info"}, Otherwise: "The event gets severity 0, Unknown."},
-	{Name: "severity_id", Description: "Wins over `severity`.", Types: []string{"number"}, Min: new(float64(0)), Max: new(float64(6))},
-	{Name: "src_endpoint", Description: "That OCSF field.", Types: []string{"object"}},
-	{Name: "status", Description: "That OCSF field.", Types: []string{"string"}},
-	{Name: "status_code", Description: "That OCSF field.", Types: []string{"string"}},
-	{Name: "status_detail", Description: "That OCSF field.", Types: []string{"string"}},
-	{Name: "status_id", Description: "That OCSF field.", Types: []string{"integer"}, NumericText: true},
-	{Name: "type_uid", Description: "That OCSF field.", Types: []string{"integer"}, NumericText: true}}}
-
-// PromotionMatchKeys lists what the server reads in event_rule.match.
-var PromotionMatchKeys = &family.Keys{Of: "event_rule.match", Title: "`match`", List: []family.Key{
-	{Name: "always", Description: "`true` matches everything, whatever else is there.", Types: []string{"boolean"}},
-	{Name: "attribute_equals", Description: "Values of attributes, by name or dotted path.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "body_contains", Description: "Part of the body, in any case.", Types: []string{"string"}, Otherwise: "It never matches."},
-	{Name: "event_type", Description: "The attribute `event_type` or `event.type`.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "resource_attribute_equals", Description: "Values of resource attributes.", Types: []string{"object"}, Otherwise: "It never matches."},
-	{Name: "service_name", Description: "The log's service.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "severity_number_max", Description: "The highest OpenTelemetry severity number.", Types: []string{"number"}, Min: new(float64(1)), Max: new(float64(24))},
-	{Name: "severity_number_min", Description: "The lowest OpenTelemetry severity number.", Types: []string{"number"}, Min: new(float64(1)), Max: new(float64(24))},
-	{Name: "severity_text", Description: "The log's severity as text.", Types: []string{"string", "array of strings"}, Otherwise: "It never matches."},
-	{Name: "subject_prefix", Description: "The start of the attribute `serviceradar.ingest.subject`, in the same case.", Types: []string{"string"}, Otherwise: "It never matches."}}}
-
-// AllKeys lists the tables of every free-form argument that has any.
-var AllKeys = []*family.Keys{
-	EventMatchKeys,
-	FiredAlertKeys,
-	FiredEventKeys,
-	LogMatchKeys,
-	MetricMatchKeys,
-	PromotedEventKeys,
-	PromotionMatchKeys,
+// AllKeys lists the JSON Schema of every free-form argument that has one; Of is "family.attribute". The server stores
+// any key and any value, and reads only these.
+//
+// In a table, $comment says what an unlisted key does. In a key, title is its type in words, examples are the values
+// to offer, $comment says what a wrong value does, and allOf holds the table of an object. Without a $comment, the
+// server skips the key.
+var AllKeys = []struct{ Of, Schema string }{
+	{"alert_rule.match", EventMatchKeys},
+	{"alert_rule.alert", FiredAlertKeys},
+	{"alert_rule.event", FiredEventKeys},
+	{"alert_rule.match", LogMatchKeys},
+	{"alert_rule.match", MetricMatchKeys},
+	{"event_rule.event", PromotedEventKeys},
+	{"event_rule.match", PromotionMatchKeys},
 }
+
+// EventMatchKeys is the JSON Schema of what the server reads in alert_rule.match.
+const EventMatchKeys = `{
+	"title": "\u0060match\u0060 when \u0060signal\u0060 is \u0060event\u0060",
+	"properties": {
+		"always": {
+			"title": "boolean",
+			"description": "\u0060true\u0060 matches everything, whatever else is there.",
+			"type": [
+				"boolean"
+			]
+		},
+		"attribute_equals": {
+			"title": "object",
+			"description": "Values of attributes, by name or dotted path.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"body_contains": {
+			"title": "string",
+			"description": "Part of the message, in any case.",
+			"$comment": "It never matches.",
+			"type": [
+				"string"
+			]
+		},
+		"recovery": {
+			"title": "object",
+			"description": "A match for the event that resolves its group's open alert. Older servers ignore it.",
+			"type": [
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060recovery\u0060",
+					"properties": {
+						"attribute_equals": {
+							"title": "object",
+							"description": "Values of attributes, by name or dotted path.",
+							"$comment": "It never matches.",
+							"type": [
+								"object"
+							]
+						},
+						"body_contains": {
+							"title": "string",
+							"description": "Part of the message, in any case.",
+							"$comment": "It never matches.",
+							"type": [
+								"string"
+							]
+						},
+						"resource_attribute_equals": {
+							"title": "object",
+							"description": "Values of the promoted log's resource attributes, or else of the event's metadata.",
+							"$comment": "It never matches.",
+							"type": [
+								"object"
+							]
+						},
+						"service_name": {
+							"title": "string or array of strings",
+							"description": "The event's \u0060log_provider\u0060.",
+							"$comment": "It never matches.",
+							"type": [
+								"string",
+								"array"
+							],
+							"minItems": 1,
+							"items": {
+								"type": [
+									"string"
+								]
+							}
+						},
+						"severity_number_max": {
+							"title": "number",
+							"description": "The highest \u0060severity_id\u0060.",
+							"type": [
+								"number"
+							],
+							"minimum": 0,
+							"maximum": 6
+						},
+						"severity_number_min": {
+							"title": "number",
+							"description": "The lowest \u0060severity_id\u0060.",
+							"type": [
+								"number"
+							],
+							"minimum": 0,
+							"maximum": 6
+						},
+						"severity_text": {
+							"title": "string or array of strings",
+							"description": "The name of the event's severity.",
+							"$comment": "It matches no event that the server builds.",
+							"examples": [
+								"Unknown",
+								"Informational",
+								"Low",
+								"Medium",
+								"High",
+								"Critical",
+								"Fatal"
+							],
+							"type": [
+								"string",
+								"array"
+							],
+							"pattern": "(?i)^(Unknown|Informational|Low|Medium|High|Critical|Fatal)$",
+							"minItems": 1,
+							"items": {
+								"type": [
+									"string"
+								],
+								"pattern": "(?i)^(Unknown|Informational|Low|Medium|High|Critical|Fatal)$"
+							}
+						},
+						"subject_prefix": {
+							"title": "string",
+							"description": "The start of the event's \u0060log_name\u0060, in the same case.",
+							"$comment": "It never matches.",
+							"type": [
+								"string"
+							]
+						}
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"resource_attribute_equals": {
+			"title": "object",
+			"description": "Values of the promoted log's resource attributes, or else of the event's metadata.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"service_name": {
+			"title": "string or array of strings",
+			"description": "The event's \u0060log_provider\u0060.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"severity_number_max": {
+			"title": "number",
+			"description": "The highest \u0060severity_id\u0060.",
+			"type": [
+				"number"
+			],
+			"minimum": 0,
+			"maximum": 6
+		},
+		"severity_number_min": {
+			"title": "number",
+			"description": "The lowest \u0060severity_id\u0060.",
+			"type": [
+				"number"
+			],
+			"minimum": 0,
+			"maximum": 6
+		},
+		"severity_text": {
+			"title": "string or array of strings",
+			"description": "The name of the event's severity.",
+			"$comment": "It matches no event that the server builds.",
+			"examples": [
+				"Unknown",
+				"Informational",
+				"Low",
+				"Medium",
+				"High",
+				"Critical",
+				"Fatal"
+			],
+			"type": [
+				"string",
+				"array"
+			],
+			"pattern": "(?i)^(Unknown|Informational|Low|Medium|High|Critical|Fatal)$",
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				],
+				"pattern": "(?i)^(Unknown|Informational|Low|Medium|High|Critical|Fatal)$"
+			}
+		},
+		"subject_prefix": {
+			"title": "string",
+			"description": "The start of the event's \u0060log_name\u0060, in the same case.",
+			"$comment": "It never matches.",
+			"type": [
+				"string"
+			]
+		}
+	},
+	"additionalProperties": false
+}`
+
+// FiredAlertKeys is the JSON Schema of what the server reads in alert_rule.alert.
+const FiredAlertKeys = `{
+	"title": "\u0060alert\u0060",
+	"properties": {
+		"description": {
+			"title": "string",
+			"description": "The default is the event's message.",
+			"type": [
+				"string"
+			]
+		},
+		"enabled": {
+			"title": "boolean",
+			"description": "Leave it out: with \u0060false\u0060 the engine counts each firing as a failure.",
+			"type": [
+				"boolean"
+			]
+		},
+		"metadata": {
+			"title": "object",
+			"description": "Added to the alert.",
+			"type": [
+				"object"
+			]
+		},
+		"severity": {
+			"title": "string",
+			"description": "The alert's severity.",
+			"$comment": "The alert gets the severity \"warning\".",
+			"examples": [
+				"info",
+				"warning",
+				"critical",
+				"emergency"
+			],
+			"type": [
+				"string"
+			],
+			"pattern": "(?i)^(info|warning|critical|emergency|medium|high)$"
+		},
+		"severity_from": {
+			"title": "string",
+			"description": "Takes the severity from the matching record. The alert follows only when \u0060severity\u0060 is absent. Older servers ignore it.",
+			"examples": [
+				"source",
+				"source_event"
+			],
+			"type": [
+				"string"
+			],
+			"pattern": "(?i)^(source|source_event)$"
+		},
+		"severity_id": {
+			"title": "integer",
+			"description": "Used when \u0060severity\u0060 is absent: 1 and 2 are \u0060info\u0060, 3 \u0060warning\u0060, 4 and 5 \u0060critical\u0060, 6 \u0060emergency\u0060.",
+			"type": [
+				"integer"
+			],
+			"minimum": 1,
+			"maximum": 6
+		},
+		"title": {
+			"title": "string",
+			"description": "The alert's title. It takes no placeholders.",
+			"type": [
+				"string"
+			]
+		}
+	},
+	"additionalProperties": false
+}`
+
+// FiredEventKeys is the JSON Schema of what the server reads in alert_rule.event.
+const FiredEventKeys = `{
+	"title": "\u0060event\u0060",
+	"properties": {
+		"log_name": {
+			"title": "string",
+			"description": "Of the event that is written when the rule fires. The default is \u0060alert.rule.threshold\u0060.",
+			"type": [
+				"string"
+			]
+		},
+		"message": {
+			"title": "string",
+			"description": "Its message. Newer servers fill in \u0060{key}\u0060, with single braces, as they find a key of \u0060group_by\u0060.",
+			"type": [
+				"string"
+			]
+		}
+	},
+	"additionalProperties": false
+}`
+
+// LogMatchKeys is the JSON Schema of what the server reads in alert_rule.match.
+const LogMatchKeys = `{
+	"title": "\u0060match\u0060 when \u0060signal\u0060 is \u0060log\u0060",
+	"properties": {
+		"always": {
+			"title": "boolean",
+			"description": "\u0060true\u0060 matches everything, whatever else is there.",
+			"type": [
+				"boolean"
+			]
+		},
+		"attribute_equals": {
+			"title": "object",
+			"description": "Values of attributes, by name or dotted path.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"body_contains": {
+			"title": "string",
+			"description": "Part of the body, in any case.",
+			"$comment": "It never matches.",
+			"type": [
+				"string"
+			]
+		},
+		"resource_attribute_equals": {
+			"title": "object",
+			"description": "Values of resource attributes.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"service_name": {
+			"title": "string or array of strings",
+			"description": "The log's service.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"severity_number_max": {
+			"title": "number",
+			"description": "The highest OpenTelemetry severity number.",
+			"type": [
+				"number"
+			],
+			"minimum": 1,
+			"maximum": 24
+		},
+		"severity_number_min": {
+			"title": "number",
+			"description": "The lowest OpenTelemetry severity number.",
+			"type": [
+				"number"
+			],
+			"minimum": 1,
+			"maximum": 24
+		},
+		"severity_text": {
+			"title": "string or array of strings",
+			"description": "The log's severity as text.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"subject_prefix": {
+			"title": "string",
+			"description": "The start of the attribute \u0060serviceradar.ingest.subject\u0060, in the same case.",
+			"$comment": "It never matches.",
+			"type": [
+				"string"
+			]
+		}
+	},
+	"additionalProperties": false
+}`
+
+// MetricMatchKeys is the JSON Schema of what the server reads in alert_rule.match.
+const MetricMatchKeys = `{
+	"title": "\u0060match\u0060 when \u0060signal\u0060 is \u0060metric\u0060",
+	"properties": {
+		"agent_id": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"always": {
+			"title": "boolean",
+			"description": "\u0060true\u0060 matches every sample. \u0060condition\u0060 still applies.",
+			"type": [
+				"boolean"
+			]
+		},
+		"attribute_equals": {
+			"title": "object",
+			"description": "Values in a fixed view of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060attribute_equals\u0060 of a metric",
+					"$comment": "It never matches.",
+					"properties": {
+						"agent_id": {
+							"description": "That field of the sample."
+						},
+						"device_id": {
+							"description": "That field of the sample."
+						},
+						"gateway_id": {
+							"description": "That field of the sample."
+						},
+						"metadata.*": {
+							"description": "An entry of the metadata."
+						},
+						"metric_name": {
+							"description": "That field of the sample."
+						},
+						"metric_type": {
+							"description": "That field of the sample."
+						},
+						"partition": {
+							"description": "That field of the sample."
+						},
+						"series_key": {
+							"description": "That field of the sample."
+						},
+						"tags.*": {
+							"description": "A tag."
+						},
+						"unit": {
+							"description": "That field of the sample."
+						},
+						"value": {
+							"description": "That field of the sample."
+						}
+					},
+					"patternProperties": {
+						"^metadata\\.": true,
+						"^tags\\.": true
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"condition": {
+			"title": "object",
+			"description": "What the value must meet. Without it every matching sample counts.",
+			"type": [
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060condition\u0060",
+					"properties": {
+						"baseline": {
+							"title": "number",
+							"description": "The same as \u0060baseline_value\u0060.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_multiplier": {
+							"title": "number",
+							"description": "The default is 1.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_offset": {
+							"title": "number",
+							"description": "The default is 0.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_path": {
+							"title": "string",
+							"description": "Where the sample holds the baseline, as a key of \u0060attribute_equals\u0060.",
+							"type": [
+								"string"
+							]
+						},
+						"baseline_value": {
+							"title": "number",
+							"description": "For a relative limit: baseline × multiplier + offset.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"comparison": {
+							"title": "string",
+							"description": "How the sample is compared with the limit. The default is \u0060gt\u0060.",
+							"$comment": "The condition never holds, so the rule never fires.",
+							"examples": [
+								"gt",
+								"gte",
+								"lt",
+								"lte",
+								"eq",
+								"neq"
+							],
+							"type": [
+								"string"
+							],
+							"pattern": "(?i)^(gt|gte|lt|lte|eq|neq|ge|le|\u003e|\u003e=|\u003c|\u003c=|==|!=)$"
+						},
+						"threshold": {
+							"title": "number",
+							"description": "A fixed limit.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"value": {
+							"title": "number",
+							"description": "The same as \u0060threshold\u0060.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						}
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"device_id": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"gateway_id": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"metadata_equals": {
+			"title": "object",
+			"description": "Values of the sample's metadata.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"metric_condition": {
+			"title": "object",
+			"description": "The same as \u0060condition\u0060.",
+			"type": [
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060condition\u0060",
+					"properties": {
+						"baseline": {
+							"title": "number",
+							"description": "The same as \u0060baseline_value\u0060.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_multiplier": {
+							"title": "number",
+							"description": "The default is 1.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_offset": {
+							"title": "number",
+							"description": "The default is 0.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_path": {
+							"title": "string",
+							"description": "Where the sample holds the baseline, as a key of \u0060attribute_equals\u0060.",
+							"type": [
+								"string"
+							]
+						},
+						"baseline_value": {
+							"title": "number",
+							"description": "For a relative limit: baseline × multiplier + offset.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"comparison": {
+							"title": "string",
+							"description": "How the sample is compared with the limit. The default is \u0060gt\u0060.",
+							"$comment": "The condition never holds, so the rule never fires.",
+							"examples": [
+								"gt",
+								"gte",
+								"lt",
+								"lte",
+								"eq",
+								"neq"
+							],
+							"type": [
+								"string"
+							],
+							"pattern": "(?i)^(gt|gte|lt|lte|eq|neq|ge|le|\u003e|\u003e=|\u003c|\u003c=|==|!=)$"
+						},
+						"threshold": {
+							"title": "number",
+							"description": "A fixed limit.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"value": {
+							"title": "number",
+							"description": "The same as \u0060threshold\u0060.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						}
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"metric_name": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"metric_type": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"partition": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"resource_attribute_equals": {
+			"title": "object",
+			"description": "Values of the sample's origin.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060resource_attribute_equals\u0060 of a metric",
+					"$comment": "It never matches.",
+					"properties": {
+						"serviceradar.agent_id": {
+							"description": "That field of the sample."
+						},
+						"serviceradar.device_id": {
+							"description": "That field of the sample."
+						},
+						"serviceradar.gateway_id": {
+							"description": "That field of the sample."
+						},
+						"serviceradar.metric": {
+							"description": "The metric's name."
+						},
+						"serviceradar.metric_name": {
+							"description": "That field of the sample."
+						},
+						"serviceradar.metric_type": {
+							"description": "That field of the sample."
+						},
+						"serviceradar.partition": {
+							"description": "That field of the sample."
+						}
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"series_key": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"tag_equals": {
+			"title": "object",
+			"description": "Values of the sample's tags.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"threshold_condition": {
+			"title": "object",
+			"description": "The same as \u0060condition\u0060.",
+			"type": [
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060condition\u0060",
+					"properties": {
+						"baseline": {
+							"title": "number",
+							"description": "The same as \u0060baseline_value\u0060.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_multiplier": {
+							"title": "number",
+							"description": "The default is 1.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_offset": {
+							"title": "number",
+							"description": "The default is 0.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"baseline_path": {
+							"title": "string",
+							"description": "Where the sample holds the baseline, as a key of \u0060attribute_equals\u0060.",
+							"type": [
+								"string"
+							]
+						},
+						"baseline_value": {
+							"title": "number",
+							"description": "For a relative limit: baseline × multiplier + offset.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"comparison": {
+							"title": "string",
+							"description": "How the sample is compared with the limit. The default is \u0060gt\u0060.",
+							"$comment": "The condition never holds, so the rule never fires.",
+							"examples": [
+								"gt",
+								"gte",
+								"lt",
+								"lte",
+								"eq",
+								"neq"
+							],
+							"type": [
+								"string"
+							],
+							"pattern": "(?i)^(gt|gte|lt|lte|eq|neq|ge|le|\u003e|\u003e=|\u003c|\u003c=|==|!=)$"
+						},
+						"threshold": {
+							"title": "number",
+							"description": "A fixed limit.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						},
+						"value": {
+							"title": "number",
+							"description": "The same as \u0060threshold\u0060.",
+							"type": [
+								"number",
+								"string"
+							],
+							"pattern": "^\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*$"
+						}
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"unit": {
+			"title": "string or array of strings",
+			"description": "That field of the sample.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		}
+	},
+	"additionalProperties": false
+}`
+
+// PromotedEventKeys is the JSON Schema of what the server reads in event_rule.event.
+const PromotedEventKeys = `{
+	"title": "\u0060event\u0060",
+	"properties": {
+		"activity_id": {
+			"title": "integer",
+			"description": "That OCSF field.",
+			"type": [
+				"integer",
+				"string"
+			],
+			"pattern": "^\\s*[-+]?\\d+(\\.0*)?([eE]\\+?\\d+)?\\s*$"
+		},
+		"actor": {
+			"title": "object",
+			"description": "That OCSF field.",
+			"type": [
+				"object"
+			]
+		},
+		"alert": {
+			"title": "boolean or object",
+			"description": "Whether each event raises an alert, and which. Left out, one is raised when the severity is 4 or more.",
+			"type": [
+				"boolean",
+				"object"
+			],
+			"allOf": [
+				{
+					"title": "\u0060alert\u0060 inside \u0060event\u0060",
+					"properties": {
+						"description": {
+							"title": "string",
+							"description": "The default is the event's message.",
+							"type": [
+								"string"
+							]
+						},
+						"enabled": {
+							"title": "boolean",
+							"description": "\u0060false\u0060 raises no alert.",
+							"type": [
+								"boolean"
+							]
+						},
+						"metadata": {
+							"title": "object",
+							"description": "Added to the alert.",
+							"type": [
+								"object"
+							]
+						},
+						"severity": {
+							"title": "string",
+							"description": "The alert's severity.",
+							"$comment": "The alert gets the severity \"warning\".",
+							"examples": [
+								"info",
+								"warning",
+								"critical",
+								"emergency"
+							],
+							"type": [
+								"string"
+							],
+							"pattern": "(?i)^(info|warning|critical|emergency|medium|high)$"
+						},
+						"title": {
+							"title": "string",
+							"description": "The alert's title. It takes no placeholders.",
+							"type": [
+								"string"
+							]
+						}
+					},
+					"additionalProperties": false
+				}
+			]
+		},
+		"category_uid": {
+			"title": "integer",
+			"description": "That OCSF field.",
+			"type": [
+				"integer",
+				"string"
+			],
+			"pattern": "^\\s*[-+]?\\d+(\\.0*)?([eE]\\+?\\d+)?\\s*$"
+		},
+		"class_uid": {
+			"title": "integer",
+			"description": "That OCSF field.",
+			"type": [
+				"integer",
+				"string"
+			],
+			"pattern": "^\\s*[-+]?\\d+(\\.0*)?([eE]\\+?\\d+)?\\s*$"
+		},
+		"device": {
+			"title": "object",
+			"description": "That OCSF field.",
+			"type": [
+				"object"
+			]
+		},
+		"dst_endpoint": {
+			"title": "object",
+			"description": "That OCSF field.",
+			"type": [
+				"object"
+			]
+		},
+		"log_level": {
+			"title": "string",
+			"description": "That OCSF field.",
+			"type": [
+				"string"
+			]
+		},
+		"log_name": {
+			"title": "string",
+			"description": "What an alert rule's \u0060subject_prefix\u0060 matches. The default is the log's subject, or else its service.",
+			"type": [
+				"string"
+			]
+		},
+		"log_provider": {
+			"title": "string",
+			"description": "That OCSF field.",
+			"type": [
+				"string"
+			]
+		},
+		"log_version": {
+			"title": "string",
+			"description": "That OCSF field.",
+			"type": [
+				"string"
+			]
+		},
+		"message": {
+			"title": "string",
+			"description": "The default is the log's body. It takes no placeholders.",
+			"type": [
+				"string"
+			]
+		},
+		"observables": {
+			"title": "array",
+			"description": "That OCSF field.",
+			"type": [
+				"array"
+			]
+		},
+		"severity": {
+			"title": "string",
+			"description": "In that order, \u0060severity_id\u0060 6, 5, 4, 4, 3, 3, 2, 2 and 1. The default follows the log.",
+			"$comment": "The event gets severity 0, Unknown.",
+			"examples": [
+				"fatal",
+				"critical",
+				"high",
+				"error",
+				"warning",
+				"warn",
+				"debug",
+				"trace",
+				"info"
+			],
+			"type": [
+				"string"
+			],
+			"pattern": "(?i)^(fatal|critical|high|error|warning|warn|debug|trace|info)$"
+		},
+		"severity_id": {
+			"title": "number",
+			"description": "Wins over \u0060severity\u0060.",
+			"type": [
+				"number"
+			],
+			"minimum": 0,
+			"maximum": 6
+		},
+		"src_endpoint": {
+			"title": "object",
+			"description": "That OCSF field.",
+			"type": [
+				"object"
+			]
+		},
+		"status": {
+			"title": "string",
+			"description": "That OCSF field.",
+			"type": [
+				"string"
+			]
+		},
+		"status_code": {
+			"title": "string",
+			"description": "That OCSF field.",
+			"type": [
+				"string"
+			]
+		},
+		"status_detail": {
+			"title": "string",
+			"description": "That OCSF field.",
+			"type": [
+				"string"
+			]
+		},
+		"status_id": {
+			"title": "integer",
+			"description": "That OCSF field.",
+			"type": [
+				"integer",
+				"string"
+			],
+			"pattern": "^\\s*[-+]?\\d+(\\.0*)?([eE]\\+?\\d+)?\\s*$"
+		},
+		"type_uid": {
+			"title": "integer",
+			"description": "That OCSF field.",
+			"type": [
+				"integer",
+				"string"
+			],
+			"pattern": "^\\s*[-+]?\\d+(\\.0*)?([eE]\\+?\\d+)?\\s*$"
+		}
+	},
+	"additionalProperties": false
+}`
+
+// PromotionMatchKeys is the JSON Schema of what the server reads in event_rule.match.
+const PromotionMatchKeys = `{
+	"title": "\u0060match\u0060",
+	"properties": {
+		"always": {
+			"title": "boolean",
+			"description": "\u0060true\u0060 matches everything, whatever else is there.",
+			"type": [
+				"boolean"
+			]
+		},
+		"attribute_equals": {
+			"title": "object",
+			"description": "Values of attributes, by name or dotted path.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"body_contains": {
+			"title": "string",
+			"description": "Part of the body, in any case.",
+			"$comment": "It never matches.",
+			"type": [
+				"string"
+			]
+		},
+		"event_type": {
+			"title": "string or array of strings",
+			"description": "The attribute \u0060event_type\u0060 or \u0060event.type\u0060.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"resource_attribute_equals": {
+			"title": "object",
+			"description": "Values of resource attributes.",
+			"$comment": "It never matches.",
+			"type": [
+				"object"
+			]
+		},
+		"service_name": {
+			"title": "string or array of strings",
+			"description": "The log's service.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"severity_number_max": {
+			"title": "number",
+			"description": "The highest OpenTelemetry severity number.",
+			"type": [
+				"number"
+			],
+			"minimum": 1,
+			"maximum": 24
+		},
+		"severity_number_min": {
+			"title": "number",
+			"description": "The lowest OpenTelemetry severity number.",
+			"type": [
+				"number"
+			],
+			"minimum": 1,
+			"maximum": 24
+		},
+		"severity_text": {
+			"title": "string or array of strings",
+			"description": "The log's severity as text.",
+			"$comment": "It never matches.",
+			"type": [
+				"string",
+				"array"
+			],
+			"minItems": 1,
+			"items": {
+				"type": [
+					"string"
+				]
+			}
+		},
+		"subject_prefix": {
+			"title": "string",
+			"description": "The start of the attribute \u0060serviceradar.ingest.subject\u0060, in the same case.",
+			"$comment": "It never matches.",
+			"type": [
+				"string"
+			]
+		}
+	},
+	"additionalProperties": false
+}`

@@ -39,7 +39,7 @@ func labels(f *family.Family, rows []family.Record, free *names) []string {
 		var err error
 		order[i], chosen[i] = i, f.Label(row)
 		namesakes[chosen[i]]++
-		if born[i], err = time.Parse(time.RFC3339, row.Text("inserted_at")); err != nil {
+		if born[i], err = time.Parse(time.RFC3339, row.Text(family.InsertedAt)); err != nil {
 			ageless[chosen[i]] = true
 		}
 	}

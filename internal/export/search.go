@@ -12,11 +12,15 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
 // HoldsPassword reports whether an object's configuration would have a password in it.
 func HoldsPassword(f *family.Family, row family.Record) bool { return len(passwordsIn(f, row)) > 0 }
+
+// checkInput gives the names of an input's members: its default is a password if its key names one.
+var checkInput = views.NewCheckInput()
 
 // search looks through one object's arguments.
 type search struct {
@@ -54,7 +58,7 @@ func (s search) value(path hcl.Traversal, a *family.Attribute, value attr.Value,
 	case types.Object:
 		members := family.RecordOf(v)
 		for _, member := range arguments(a.Fields, nil) {
-			ofInput := member.Name == "default" && s.names(members.Text("key"))
+			ofInput := member.Name == checkInput.Default().Name() && s.names(members.Text(checkInput.Key().Name()))
 			s.value(slices.Concat(path, hcl.Traversal{hcl.TraverseAttr{Name: member.Name}}), member, members[member.Name], ofInput)
 		}
 	case types.Map:

@@ -18,6 +18,7 @@ import (
 // Attributes that mean the same in every family that has them.
 const (
 	ID         = "id"
+	Name       = "name"
 	ETag       = "etag"
 	InsertedAt = "inserted_at"
 	UpdatedAt  = "updated_at"
@@ -100,7 +101,7 @@ func (f *Family) KeyOf(r Record) string {
 
 // Title is what people call an object: its name or, where it has none, the values that find it.
 func (f *Family) Title(r Record) string {
-	if name := r.Text("name"); name != "" {
+	if name := r.Text(Name); name != "" {
 		return strings.TrimSpace(name)
 	}
 	if len(f.FindBy) == 0 {

@@ -1,5 +1,5 @@
-// Package hooks holds what is particular to one family and needs code, where generator_config.yml holds data.
-// A hook names attributes through the generated handles, so that a rename in the contract fails the build.
+// Package hooks is the registry of what is particular to one family and needs code, where generator_config.yml holds
+// data. That code is in the packages below it, and names attributes through gen/views.
 package hooks
 
 import (
@@ -8,9 +8,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/access"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/ansible"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/credential"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/plugin"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/rules"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/site"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -35,18 +42,18 @@ func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
 }
 
 var byFamily = map[*family.Family]Hook{
-	families.AlertRule:               {Overlays: stateless(alertRuleHook{}), Placeholders: bucketPlaceholder, Matcher: families.AlertRuleFields.Match.Attribute()},
-	families.AnsibleController:       {Overlays: stateless(controllerHook{})},
-	families.AnsibleRepository:       {Overlays: stateless(repositoryHook{})},
-	families.AuthorizationSettings:   {Overlays: stateless(mappingsHook{})},
+	families.AlertRule:               {Overlays: stateless(rules.Alert{}), Placeholders: rules.BucketPlaceholder, Matcher: views.AlertRuleOf(nil).Match().Attribute()},
+	families.AnsibleController:       {Overlays: stateless(ansible.Controller{})},
+	families.AnsibleRepository:       {Overlays: stateless(ansible.Repository{})},
+	families.AuthorizationSettings:   {Overlays: stateless(access.Mappings{})},
 	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}},
-	families.EdgeSite:                {Overlays: stateless(edgeSiteHook{}), Normalizer: slugRule{}},
-	families.EventRule:               {Overlays: stateless(eventRuleHook{}), Matcher: families.EventRuleFields.Match.Attribute()},
-	families.NetworkCredentialRule:   {Overlays: stateless(credentialRuleHook{})},
-	families.NetworkCredentialSecret: {Overlays: stateless(secretHook{})},
-	families.User:                    {Overlays: stateless(userHook{}, unclearable{}, builtInProfile{}), Tidy: withoutSSOFields},
-	families.PluginAssignment:        {Overlays: stateless(assignmentHook{}), Normalizer: paramsNormalizer{}, Lookup: lookUpPackage},
-	families.RoleProfile:             {Overlays: stateless(roleProfileHook{})},
+	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
+	families.EventRule:               {Overlays: stateless(rules.Event{}), Matcher: views.EventRuleOf(nil).Match().Attribute()},
+	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
+	families.NetworkCredentialSecret: {Overlays: stateless(credential.Secret{})},
+	families.User:                    {Overlays: stateless(access.User{}, access.Unclearable{}), Tidy: access.WithoutSSOFields},
+	families.PluginAssignment:        {Overlays: stateless(plugin.Hook{}), Normalizer: plugin.Normalizer{}, Lookup: plugin.LookUpPackage},
+	families.RoleProfile:             {Overlays: stateless(access.RoleProfile{})},
 }
 
 // Of returns a family's hook, which for most families is empty.
@@ -72,13 +79,4 @@ func (h Hook) Placeholder(object family.Record, name string) attr.Value {
 		return nil
 	}
 	return h.Placeholders(object)[name]
-}
-
-// orDefault is a value from a configuration, or the attribute's default where that leaves it out.
-func orDefault[V attr.Value](handle family.Handle[V], config family.Record) V {
-	value := handle.In(config)
-	if fallback, ok := handle.Attribute().Default.(V); ok && value.IsNull() {
-		return fallback
-	}
-	return value
 }

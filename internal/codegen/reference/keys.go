@@ -2,10 +2,13 @@ package reference
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -19,11 +22,15 @@ ServiceRadar accepts any key and any value here, and reads only these. A plan wa
 
 // addKeyTables puts the keys of each resource's free-form arguments on its page, ahead of the section on import.
 func addKeyTables(folder string) error {
-	tables := map[string][]*family.Keys{}
-	for _, keys := range families.AllKeys {
-		name, attribute, _ := strings.Cut(keys.Of, ".")
+	tables := map[string][]*jsonschema.Schema{}
+	for _, argument := range families.AllKeys {
+		name, attribute, _ := strings.Cut(argument.Of, ".")
 		if !slices.ContainsFunc(families.All, func(f *family.Family) bool { return f.Name == name && f.Attribute(attribute) != nil }) {
-			return fmt.Errorf("x-keys-of names %s, which no resource has", keys.Of)
+			return fmt.Errorf("x-keys-of names %s, which no resource has", argument.Of)
+		}
+		keys, err := family.CompileSchema(argument.Schema)
+		if err != nil {
+			return fmt.Errorf("the keys of %s: %w", argument.Of, err)
 		}
 		tables[name] = withNested(tables[name], keys)
 	}
@@ -44,35 +51,39 @@ func addKeyTables(folder string) error {
 	return nil
 }
 
-func withNested(tables []*family.Keys, keys *family.Keys) []*family.Keys {
-	if slices.ContainsFunc(tables, func(other *family.Keys) bool { return other.Title == keys.Title }) {
+func withNested(tables []*jsonschema.Schema, keys *jsonschema.Schema) []*jsonschema.Schema {
+	if slices.ContainsFunc(tables, func(other *jsonschema.Schema) bool { return other.Title == keys.Title }) {
 		return tables
 	}
 	tables = append(tables, keys)
-	for _, key := range keys.List {
-		if key.Members != nil {
-			tables = withNested(tables, key.Members)
+	for _, name := range slices.Sorted(maps.Keys(keys.Properties)) {
+		for _, nested := range keys.Properties[name].AllOf {
+			tables = withNested(tables, nested)
 		}
 	}
 	return tables
 }
 
-func keyTable(keys *family.Keys) string {
+func keyTable(keys *jsonschema.Schema) string {
 	var table strings.Builder
 	fmt.Fprintf(&table, "\n### %s\n\n| Key | Value | Meaning |\n| --- | --- | --- |\n", keys.Title)
-	for _, key := range keys.List {
-		value := strings.Join(key.Types, " or ")
+	for _, name := range slices.Sorted(maps.Keys(keys.Properties)) {
+		key := keys.Properties[name]
+		value := key.Title
 		switch {
 		case value == "":
 			value = "any"
-		case len(key.Enum) > 0:
-			value += ": `" + strings.Join(key.Enum, "`, `") + "`"
-		case key.Min != nil && key.Max != nil:
-			value += fmt.Sprintf(", %v to %v", *key.Min, *key.Max)
-		case key.NumericText:
+		case key.Examples != nil:
+			separator := ":"
+			for _, example := range key.Examples {
+				value, separator = fmt.Sprintf("%s%s `%s`", value, separator, example), ","
+			}
+		case key.Minimum != nil:
+			value += fmt.Sprintf(", %s to %s", key.Minimum.RatString(), key.Maximum.RatString())
+		case key.Pattern != nil:
 			value += ", also as a string"
 		}
-		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", key.Name, value, key.Description)
+		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", name, value, key.Description)
 	}
 	return table.String()
 }

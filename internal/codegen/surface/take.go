@@ -6,9 +6,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -63,7 +63,7 @@ func (s Surface) addLifecycle(f *family.Family) {
 	t := s[key]
 	t.Exclusive = f.Exclusive
 	if f == families.AlertRule {
-		t.Divides = []Division{{hooks.AlertBucket.Name(), hooks.AlertWindow.Name()}}
+		t.Divides = []Division{{views.AlertRuleOf(nil).BucketSeconds().Name(), views.AlertRuleOf(nil).WindowSeconds().Name()}}
 	}
 	t.addTree("", f.Attributes)
 	s[key] = t

@@ -1,0 +1,102 @@
+// Package credential checks network credential secrets, and the rules that hand them out.
+package credential
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
+)
+
+type materialKeys struct{ required, optional []string }
+
+// knownMethods is by provider and method. Plugins add others, and no route lists them, so it can only warn.
+var knownMethods = map[[2]string]materialKeys{
+	{"awx", "bearer_token"}:          {required: []string{"api_token"}},
+	{"snmp", "community"}:            {[]string{"community"}, []string{"version"}},
+	{"snmp", "v3"}:                   {[]string{"username", "auth_password"}, []string{"security_level", "auth_protocol", "priv_protocol", "priv_password"}},
+	{"proxmox", "proxmox_api_token"}: {required: []string{"user", "realm", "token_id", "token_secret"}},
+	{"proxmox", "ssh_private_key"}:   {[]string{"username", "private_key"}, []string{"passphrase"}},
+	{"vulncheck", "api_token"}:       {required: []string{"api_token"}},
+}
+
+// Secret is the overlay of a secret.
+type Secret struct{ lifecycle.Base }
+
+// Plan keeps the empty auth_method of an older secret, which does not report it, so that no value replaces the secret.
+func (Secret) Plan(_ context.Context, c *lifecycle.Change) {
+	if method := views.NetworkCredentialSecretOf(c.Prior).AuthMethod(); c.Updates() && method.IsNull() {
+		views.NetworkCredentialSecretOf(c.Planned).SetAuthMethod(method.Raw())
+	}
+}
+
+// Observed spares the rules and controllers that refer to a secret a request for it.
+func (Secret) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
+	seenSecrets(c.Store).Store(seen.Object.Text(family.ID), maps.Clone(seen.Object))
+}
+
+// Review compares the keys of the material with those that the method is known to take.
+func (Secret) Review(_ context.Context, c *lifecycle.Change) {
+	planned := views.NetworkCredentialSecretOf(c.Planned)
+	if c.Creates() && planned.AuthMethod().IsNull() {
+		c.Diags.AddAttributeError(planned.AuthMethod().At(), "Invalid value for "+planned.AuthMethod().Name(),
+			"The value may be empty only for an imported secret that does not report it. A create needs it.")
+	}
+	name, provider, method := planned.Name().Value(), planned.CredentialProvider().Value(), planned.AuthMethod().Value()
+	keys, known := knownMethods[[2]string{provider, method}]
+	lower := [2]string{strings.ToLower(provider), strings.ToLower(method)}
+	if _, miscased := knownMethods[lower]; miscased && !known && c.Creates() {
+		c.Diags.AddAttributeWarning(planned.CredentialProvider().At(), fmt.Sprintf("Letter case in secret %q", name),
+			fmt.Sprintf("ServiceRadar knows the provider %q with the method %q, in lower case, and is likely to refuse another spelling.", lower[0], lower[1]))
+	}
+	sent := secret.Keys(c)
+	if !known || sent == nil {
+		return
+	}
+	takes := fmt.Sprintf("%s with %s takes %s", provider, method, strings.Join(keys.required, ", "))
+	if len(keys.optional) > 0 {
+		takes += ", and optionally " + strings.Join(keys.optional, ", ")
+	}
+	warn := func(problem, key string) {
+		c.Diags.AddAttributeWarning(planned.ValuesWo().At(), fmt.Sprintf("%s key %q in the material of secret %q", problem, key, name),
+			takes+". The material is sent as it is, and the server has the last word.")
+	}
+	for _, key := range keys.required {
+		if !slices.Contains(sent, key) {
+			warn("Missing", key)
+		}
+	}
+	for _, key := range sent {
+		if !slices.Contains(keys.required, key) && !slices.Contains(keys.optional, key) {
+			warn("Unexpected", key)
+		}
+	}
+}
+
+// seenSecrets holds the record of each secret that the run has read or written, by ID.
+func seenSecrets(store *remote.Store) *sync.Map {
+	seen, _ := remote.Cached(store, "seen secrets", func() (*sync.Map, error) { return &sync.Map{}, nil })
+	return seen
+}
+
+// FindSecret serves warnings only: it finds nothing for an ID that is not known yet, or if secrets cannot be listed.
+func FindSecret(ctx context.Context, store *remote.Store, id string) (_ views.NetworkCredentialSecret, found bool) {
+	stored, _ := seenSecrets(store).Load(id)
+	object, found := stored.(family.Record)
+	if !found && id != "" {
+		rows, _ := store.ListOnce(ctx, families.NetworkCredentialSecret)
+		if i := slices.IndexFunc(rows, func(row family.Record) bool { return row.Text(family.ID) == id }); i >= 0 {
+			object = rows[i]
+		}
+	}
+	return views.NetworkCredentialSecretOf(object), object != nil
+}
