@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -77,13 +78,17 @@ func (r *run) leftovers(ctx context.Context, f *family.Family) ([]family.Record,
 		case families.User:
 			return !r.named(row.Text("email")) || !row.Bool(f.Switch)
 		case families.AuthorizationSettings:
-			return !slices.ContainsFunc(mappings.In(row).Elements(), r.ownsMapping)
+			return !slices.ContainsFunc(mappingsIn(row).Elements(), r.ownsMapping)
 		}
 		return !r.named(row.Text("name")) && !family.SameJSON(row.Text(markAttribute), r.mark())
 	}), err
 }
 
-var mappings = families.AuthorizationSettingsFields.RoleMappings
+var mappings = views.AuthorizationSettingsOf(nil).RoleMappings().Attribute()
+
+func mappingsIn(settings family.Record) types.List {
+	return family.Get[types.List](settings, mappings.Name)
+}
 
 func (r *run) named(name string) bool { return strings.HasPrefix(name, r.prefix+"-") }
 
@@ -93,9 +98,9 @@ func (r *run) ownsMapping(mapping attr.Value) bool {
 
 // unmap takes this run's mappings out of the settings, and keeps any that someone has added since.
 func (r *run) unmap(ctx context.Context, settings family.Record) error {
-	f, held := families.AuthorizationSettings, mappings.In(settings)
+	f, held := families.AuthorizationSettings, mappingsIn(settings)
 	kept := types.ListValueMust(held.ElementType(ctx), slices.DeleteFunc(held.Elements(), r.ownsMapping))
-	_, err := r.store.Write(ctx, f, f.Update, family.Call{Values: family.Record{mappings.Name(): kept}})
+	_, err := r.store.Write(ctx, f, f.Update, family.Call{Values: family.Record{mappings.Name: kept}})
 	return err
 }
 

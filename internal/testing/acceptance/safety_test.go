@@ -93,11 +93,11 @@ func TestSweepUndoesWhatCannotBeDeleted(t *testing.T) {
 	t.Run("a run that leaves a user and a mapping", func(t *testing.T) {
 		r := newRun(t)
 		own = server.Insert(users, emulator.Object{"email": r.prefix + "-user@example.com"})
-		both, err := mappings.Attribute().Decode([]byte(`[{"source":"groups","value":"` + r.prefix + `-left","role":"viewer"},{"source":"groups","value":"staff","role":"admin"}]`))
+		both, err := mappings.Decode([]byte(`[{"source":"groups","value":"` + r.prefix + `-left","role":"viewer"},{"source":"groups","value":"staff","role":"admin"}]`))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := store.Write(t.Context(), f, f.Update, family.Call{Values: family.Record{mappings.Name(): both}}); err != nil {
+		if _, err := store.Write(t.Context(), f, f.Update, family.Call{Values: family.Record{mappings.Name: both}}); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -107,7 +107,7 @@ func TestSweepUndoesWhatCannotBeDeleted(t *testing.T) {
 		}
 	}
 	settings, err := store.Get(t.Context(), f, nil)
-	if left := mappings.In(settings).Elements(); err != nil || len(left) != 1 || family.RecordOf(left[0]).Text("value") != "staff" {
+	if left := mappingsIn(settings).Elements(); err != nil || len(left) != 1 || family.RecordOf(left[0]).Text("value") != "staff" {
 		t.Errorf("the mappings are %v (%v), want only that of staff", left, err)
 	}
 }

@@ -2,8 +2,10 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -11,6 +13,44 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
+
+// singleSource finds one object of a family, by ID or by name.
+func singleSource(f *family.Family) dataSource {
+	name := f.FindBy[0]
+	return dataSource{
+		name: f.Name, schema: f.DataSourceSchema,
+		validate: func(config family.Record, diags *diag.Diagnostics) {
+			given := len(f.Sendable(config, []string{family.ID, name}))
+			if given > 1 || given == 0 && !family.Unknown(config[family.ID]) && !family.Unknown(config[name]) {
+				diags.AddError("Give either id or "+name, fmt.Sprintf("Exactly one of the two says which %s to read, and an empty one counts as not given.", f.Noun))
+			}
+		},
+		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
+			wanted := f.Sendable(config, append([]string{family.ID}, f.FindBy...))
+			byKey := f.Sendable(config, []string{f.Key})
+			if len(byKey) == 0 {
+				object, err := r.store.Find(ctx, f, wanted)
+				return results{values: object}, err
+			}
+			object, err := r.store.Refresh(ctx, f, byKey)
+			if err == nil && !f.Matches(object, wanted) {
+				err = &remote.MatchError{Family: f, Wanted: wanted}
+			}
+			return results{values: object}, remote.NameAbsence(f, byKey, err)
+		},
+	}
+}
+
+// singletonSource reads a family's only object.
+func singletonSource(f *family.Family) dataSource {
+	return dataSource{
+		name: f.Name, schema: f.DataSourceSchema,
+		read: func(ctx context.Context, r *run, _ family.Record) (results, error) {
+			object, err := r.store.Get(ctx, f, nil)
+			return results{values: object}, err
+		},
+	}
+}
 
 // pluralSource lists a family's objects.
 func pluralSource(f *family.Family) dataSource {
