@@ -19,7 +19,7 @@ import (
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := hooks.Of(f)
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Unlisted: export.HoldsPassword}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Abridge: hook.Abridge, Unlisted: export.HoldsPassword}
 
 	writer := precondition.ReadFirst()
 	if f.Versioned {

@@ -99,35 +99,3 @@ var ansibleRepositoryAttributes = []family.Attribute{
 	{Name: "sync_interval_seconds", Field: "sync_interval_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(600), Limits: family.Limits{Minimum: new(float64(60))}, EmptyWhenAbsent: true},
 	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}, EmptyWhenAbsent: true},
 }
-
-// AnsibleRepositoryFields has a handle for each attribute.
-var AnsibleRepositoryFields = AnsibleRepositoryHandles{
-	CredentialSecretId:  family.NewHandle[types.String](&ansibleRepositoryAttributes[0]),
-	Description:         family.NewHandle[types.String](&ansibleRepositoryAttributes[1]),
-	Etag:                family.NewHandle[types.String](&ansibleRepositoryAttributes[2]),
-	GitRef:              family.NewHandle[types.String](&ansibleRepositoryAttributes[3]),
-	GitUrl:              family.NewHandle[types.String](&ansibleRepositoryAttributes[4]),
-	Id:                  family.NewHandle[types.String](&ansibleRepositoryAttributes[5]),
-	InsertedAt:          family.NewHandle[types.String](&ansibleRepositoryAttributes[6]),
-	LastSyncAt:          family.NewHandle[types.String](&ansibleRepositoryAttributes[7]),
-	LastSyncStatus:      family.NewHandle[types.String](&ansibleRepositoryAttributes[8]),
-	Name:                family.NewHandle[types.String](&ansibleRepositoryAttributes[9]),
-	SyncIntervalSeconds: family.NewHandle[types.Int64](&ansibleRepositoryAttributes[10]),
-	UpdatedAt:           family.NewHandle[types.String](&ansibleRepositoryAttributes[11]),
-}
-
-// AnsibleRepositoryHandles holds the handles of an object's members.
-type AnsibleRepositoryHandles struct {
-	CredentialSecretId  family.Handle[types.String]
-	Description         family.Handle[types.String]
-	Etag                family.Handle[types.String]
-	GitRef              family.Handle[types.String]
-	GitUrl              family.Handle[types.String]
-	Id                  family.Handle[types.String]
-	InsertedAt          family.Handle[types.String]
-	LastSyncAt          family.Handle[types.String]
-	LastSyncStatus      family.Handle[types.String]
-	Name                family.Handle[types.String]
-	SyncIntervalSeconds family.Handle[types.Int64]
-	UpdatedAt           family.Handle[types.String]
-}

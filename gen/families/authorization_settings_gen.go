@@ -62,36 +62,3 @@ var authorizationSettingsAttributes = []family.Attribute{
 		{Name: "value", Field: "value", Type: types.StringType, Mode: "required", Example: types.StringValue("network-operators"), Limits: family.Limits{NotBlank: true}},
 	}}, Strict: true, EmptyWhenAbsent: true},
 }
-
-// AuthorizationSettingsFields has a handle for each attribute.
-var AuthorizationSettingsFields = AuthorizationSettingsHandles{
-	DefaultRole: family.NewHandle[types.String](&authorizationSettingsAttributes[0]),
-	Id:          family.NewHandle[types.String](&authorizationSettingsAttributes[1]),
-	RoleMappings: AuthorizationSettings_RoleMappingsHandles{
-		Handle:        family.NewHandle[types.List](&authorizationSettingsAttributes[2]),
-		Claim:         family.NewHandle[types.String](&authorizationSettingsAttributes[2].Element.Fields[0]),
-		Role:          family.NewHandle[types.String](&authorizationSettingsAttributes[2].Element.Fields[1]),
-		RoleProfileId: family.NewHandle[types.String](&authorizationSettingsAttributes[2].Element.Fields[2]),
-		Source:        family.NewHandle[types.String](&authorizationSettingsAttributes[2].Element.Fields[3]),
-		UserGroupId:   family.NewHandle[types.String](&authorizationSettingsAttributes[2].Element.Fields[4]),
-		Value:         family.NewHandle[types.String](&authorizationSettingsAttributes[2].Element.Fields[5]),
-	},
-}
-
-// AuthorizationSettingsHandles holds the handles of an object's members.
-type AuthorizationSettingsHandles struct {
-	DefaultRole  family.Handle[types.String]
-	Id           family.Handle[types.String]
-	RoleMappings AuthorizationSettings_RoleMappingsHandles
-}
-
-// AuthorizationSettings_RoleMappingsHandles holds the handles of an object's members.
-type AuthorizationSettings_RoleMappingsHandles struct {
-	family.Handle[types.List]
-	Claim         family.Handle[types.String]
-	Role          family.Handle[types.String]
-	RoleProfileId family.Handle[types.String]
-	Source        family.Handle[types.String]
-	UserGroupId   family.Handle[types.String]
-	Value         family.Handle[types.String]
-}

@@ -91,33 +91,3 @@ var eventRuleAttributes = []family.Attribute{
 	{Name: "source", Field: "source", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
 	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("log"), Limits: family.Limits{Enum: []string{"log", "metric"}}, EmptyWhenAbsent: true},
 }
-
-// EventRuleFields has a handle for each attribute.
-var EventRuleFields = EventRuleHandles{
-	Enabled:     family.NewHandle[types.Bool](&eventRuleAttributes[0]),
-	Event:       family.NewHandle[types.String](&eventRuleAttributes[1]),
-	Id:          family.NewHandle[types.String](&eventRuleAttributes[2]),
-	Managed:     family.NewHandle[types.Bool](&eventRuleAttributes[3]),
-	Match:       family.NewHandle[types.String](&eventRuleAttributes[4]),
-	Name:        family.NewHandle[types.String](&eventRuleAttributes[5]),
-	PackId:      family.NewHandle[types.String](&eventRuleAttributes[6]),
-	PackVersion: family.NewHandle[types.String](&eventRuleAttributes[7]),
-	Priority:    family.NewHandle[types.Int64](&eventRuleAttributes[8]),
-	Source:      family.NewHandle[types.String](&eventRuleAttributes[9]),
-	SourceType:  family.NewHandle[types.String](&eventRuleAttributes[10]),
-}
-
-// EventRuleHandles holds the handles of an object's members.
-type EventRuleHandles struct {
-	Enabled     family.Handle[types.Bool]
-	Event       family.Handle[types.String]
-	Id          family.Handle[types.String]
-	Managed     family.Handle[types.Bool]
-	Match       family.Handle[types.String]
-	Name        family.Handle[types.String]
-	PackId      family.Handle[types.String]
-	PackVersion family.Handle[types.String]
-	Priority    family.Handle[types.Int64]
-	Source      family.Handle[types.String]
-	SourceType  family.Handle[types.String]
-}

@@ -115,28 +115,6 @@ var AgentAttributes = []family.Attribute{
 	{Name: "version", Field: "version", Type: types.StringType, Mode: "computed"},
 }
 
-// AgentFields has a handle for each attribute.
-var AgentFields = AgentHandles{
-	GatewayId: family.NewHandle[types.String](&AgentAttributes[0]),
-	LastSeen:  family.NewHandle[types.String](&AgentAttributes[1]),
-	Name:      family.NewHandle[types.String](&AgentAttributes[2]),
-	Partition: family.NewHandle[types.String](&AgentAttributes[3]),
-	Status:    family.NewHandle[types.String](&AgentAttributes[4]),
-	Uid:       family.NewHandle[types.String](&AgentAttributes[5]),
-	Version:   family.NewHandle[types.String](&AgentAttributes[6]),
-}
-
-// AgentHandles holds the handles of an object's members.
-type AgentHandles struct {
-	GatewayId family.Handle[types.String]
-	LastSeen  family.Handle[types.String]
-	Name      family.Handle[types.String]
-	Partition family.Handle[types.String]
-	Status    family.Handle[types.String]
-	Uid       family.Handle[types.String]
-	Version   family.Handle[types.String]
-}
-
 // AnsibleControllerReadinessRecord converts an answer to the attributes of datasources.AnsibleControllerReadinessDataSourceSchema.
 func AnsibleControllerReadinessRecord(object api.AnsibleControllerReadiness) family.Record {
 	return family.ViewRecord(AnsibleControllerReadinessAttributes, object)
@@ -155,39 +133,6 @@ var AnsibleControllerReadinessAttributes = []family.Attribute{
 	{Name: "observed_health", Field: "observed_health", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "ok", "degraded", "unreachable", "unauthorized"}}, EmptyWhenAbsent: true},
 }
 
-// AnsibleControllerReadinessFields has a handle for each attribute.
-var AnsibleControllerReadinessFields = AnsibleControllerReadinessHandles{
-	ControllerId: family.NewHandle[types.String](&AnsibleControllerReadinessAttributes[0]),
-	CredentialConfiguration: AnsibleControllerReadiness_CredentialConfigurationHandles{
-		Handle:    family.NewHandle[types.Object](&AnsibleControllerReadinessAttributes[1]),
-		Callback:  family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[1].Fields[0]),
-		Execution: family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[1].Fields[1]),
-		Sync:      family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[1].Fields[2]),
-	},
-	Enabled:               family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[2]),
-	LastHealthAt:          family.NewHandle[types.String](&AnsibleControllerReadinessAttributes[3]),
-	LivePreflightRequired: family.NewHandle[types.Bool](&AnsibleControllerReadinessAttributes[4]),
-	ObservedHealth:        family.NewHandle[types.String](&AnsibleControllerReadinessAttributes[5]),
-}
-
-// AnsibleControllerReadinessHandles holds the handles of an object's members.
-type AnsibleControllerReadinessHandles struct {
-	ControllerId            family.Handle[types.String]
-	CredentialConfiguration AnsibleControllerReadiness_CredentialConfigurationHandles
-	Enabled                 family.Handle[types.Bool]
-	LastHealthAt            family.Handle[types.String]
-	LivePreflightRequired   family.Handle[types.Bool]
-	ObservedHealth          family.Handle[types.String]
-}
-
-// AnsibleControllerReadiness_CredentialConfigurationHandles holds the handles of an object's members.
-type AnsibleControllerReadiness_CredentialConfigurationHandles struct {
-	family.Handle[types.Object]
-	Callback  family.Handle[types.Bool]
-	Execution family.Handle[types.Bool]
-	Sync      family.Handle[types.Bool]
-}
-
 // AnsibleRepositorySyncRecord converts an answer to the attributes of datasources.AnsibleRepositorySyncDataSourceSchema.
 func AnsibleRepositorySyncRecord(object api.AnsibleRepositorySync) family.Record {
 	return family.ViewRecord(AnsibleRepositorySyncAttributes, object)
@@ -199,24 +144,6 @@ var AnsibleRepositorySyncAttributes = []family.Attribute{
 	{Name: "private_auth_supported", Field: "private_auth_supported", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "repository_id", Field: "repository_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
 	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "ok", "error"}}, EmptyWhenAbsent: true},
-}
-
-// AnsibleRepositorySyncFields has a handle for each attribute.
-var AnsibleRepositorySyncFields = AnsibleRepositorySyncHandles{
-	DiagnosticCount:      family.NewHandle[types.Int64](&AnsibleRepositorySyncAttributes[0]),
-	LastSyncAt:           family.NewHandle[types.String](&AnsibleRepositorySyncAttributes[1]),
-	PrivateAuthSupported: family.NewHandle[types.Bool](&AnsibleRepositorySyncAttributes[2]),
-	RepositoryId:         family.NewHandle[types.String](&AnsibleRepositorySyncAttributes[3]),
-	Status:               family.NewHandle[types.String](&AnsibleRepositorySyncAttributes[4]),
-}
-
-// AnsibleRepositorySyncHandles holds the handles of an object's members.
-type AnsibleRepositorySyncHandles struct {
-	DiagnosticCount      family.Handle[types.Int64]
-	LastSyncAt           family.Handle[types.String]
-	PrivateAuthSupported family.Handle[types.Bool]
-	RepositoryId         family.Handle[types.String]
-	Status               family.Handle[types.String]
 }
 
 // CheckRollupRecord converts an answer to the attributes of datasources.DeclarativeCheckStatusDataSourceSchema.
@@ -243,51 +170,6 @@ var CheckRollupAttributes = []family.Attribute{
 	{Name: "unknown", Field: "unknown", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 }
 
-// CheckRollupFields has a handle for each attribute.
-var CheckRollupFields = CheckRollupHandles{
-	Degraded: family.NewHandle[types.Int64](&CheckRollupAttributes[0]),
-	Down:     family.NewHandle[types.Int64](&CheckRollupAttributes[1]),
-	Healthy:  family.NewHandle[types.Int64](&CheckRollupAttributes[2]),
-	Instances: CheckRollup_InstancesHandles{
-		Handle:          family.NewHandle[types.List](&CheckRollupAttributes[3]),
-		ChangedAt:       family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[0]),
-		DeviceUid:       family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[1]),
-		EvaluatedAt:     family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[2]),
-		ServiceTargetId: family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[3]),
-		Status:          family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[4]),
-		Summary:         family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[5]),
-		TargetKey:       family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[6]),
-		TargetKind:      family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[7]),
-		Verdict:         family.NewHandle[types.String](&CheckRollupAttributes[3].Element.Fields[8]),
-	},
-	Total:   family.NewHandle[types.Int64](&CheckRollupAttributes[4]),
-	Unknown: family.NewHandle[types.Int64](&CheckRollupAttributes[5]),
-}
-
-// CheckRollupHandles holds the handles of an object's members.
-type CheckRollupHandles struct {
-	Degraded  family.Handle[types.Int64]
-	Down      family.Handle[types.Int64]
-	Healthy   family.Handle[types.Int64]
-	Instances CheckRollup_InstancesHandles
-	Total     family.Handle[types.Int64]
-	Unknown   family.Handle[types.Int64]
-}
-
-// CheckRollup_InstancesHandles holds the handles of an object's members.
-type CheckRollup_InstancesHandles struct {
-	family.Handle[types.List]
-	ChangedAt       family.Handle[types.String]
-	DeviceUid       family.Handle[types.String]
-	EvaluatedAt     family.Handle[types.String]
-	ServiceTargetId family.Handle[types.String]
-	Status          family.Handle[types.String]
-	Summary         family.Handle[types.String]
-	TargetKey       family.Handle[types.String]
-	TargetKind      family.Handle[types.String]
-	Verdict         family.Handle[types.String]
-}
-
 // PermissionRecord converts an answer to the attributes of datasources.PermissionsDataSourceSchema.
 func PermissionRecord(object api.Permission) family.Record {
 	return family.ViewRecord(PermissionAttributes, object)
@@ -298,22 +180,6 @@ var PermissionAttributes = []family.Attribute{
 	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
 	{Name: "key", Field: "key", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "label", Field: "label", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-}
-
-// PermissionFields has a handle for each attribute.
-var PermissionFields = PermissionHandles{
-	DefaultRoles: family.NewHandle[types.List](&PermissionAttributes[0]),
-	Description:  family.NewHandle[types.String](&PermissionAttributes[1]),
-	Key:          family.NewHandle[types.String](&PermissionAttributes[2]),
-	Label:        family.NewHandle[types.String](&PermissionAttributes[3]),
-}
-
-// PermissionHandles holds the handles of an object's members.
-type PermissionHandles struct {
-	DefaultRoles family.Handle[types.List]
-	Description  family.Handle[types.String]
-	Key          family.Handle[types.String]
-	Label        family.Handle[types.String]
 }
 
 // PluginPackageRecord converts an answer to the attributes of datasources.PluginPackageDataSourceSchema.
@@ -350,70 +216,6 @@ var PluginPackageAttributes = []family.Attribute{
 	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
 	{Name: "version", Field: "version", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "wasm_object_key", Field: "wasm_object_key", Type: types.StringType, Mode: "computed"},
-}
-
-// PluginPackageFields has a handle for each attribute.
-var PluginPackageFields = PluginPackageHandles{
-	ApprovedAt:           family.NewHandle[types.String](&PluginPackageAttributes[0]),
-	ApprovedBy:           family.NewHandle[types.String](&PluginPackageAttributes[1]),
-	ApprovedCapabilities: family.NewHandle[types.List](&PluginPackageAttributes[2]),
-	ApprovedPermissions:  family.NewHandle[types.String](&PluginPackageAttributes[3]),
-	ApprovedResources:    family.NewHandle[types.String](&PluginPackageAttributes[4]),
-	ConfigSchema:         family.NewHandle[types.String](&PluginPackageAttributes[5]),
-	ContentHash:          family.NewHandle[types.String](&PluginPackageAttributes[6]),
-	DeniedReason:         family.NewHandle[types.String](&PluginPackageAttributes[7]),
-	Description:          family.NewHandle[types.String](&PluginPackageAttributes[8]),
-	DisplayContract:      family.NewHandle[types.String](&PluginPackageAttributes[9]),
-	Entrypoint:           family.NewHandle[types.String](&PluginPackageAttributes[10]),
-	GpgKeyId:             family.NewHandle[types.String](&PluginPackageAttributes[11]),
-	GpgVerifiedAt:        family.NewHandle[types.String](&PluginPackageAttributes[12]),
-	Id:                   family.NewHandle[types.String](&PluginPackageAttributes[13]),
-	InsertedAt:           family.NewHandle[types.String](&PluginPackageAttributes[14]),
-	Manifest:             family.NewHandle[types.String](&PluginPackageAttributes[15]),
-	Name:                 family.NewHandle[types.String](&PluginPackageAttributes[16]),
-	Outputs:              family.NewHandle[types.String](&PluginPackageAttributes[17]),
-	PluginId:             family.NewHandle[types.String](&PluginPackageAttributes[18]),
-	Runtime:              family.NewHandle[types.String](&PluginPackageAttributes[19]),
-	Signature:            family.NewHandle[types.String](&PluginPackageAttributes[20]),
-	SourceCommit:         family.NewHandle[types.String](&PluginPackageAttributes[21]),
-	SourceRepoUrl:        family.NewHandle[types.String](&PluginPackageAttributes[22]),
-	SourceType:           family.NewHandle[types.String](&PluginPackageAttributes[23]),
-	Status:               family.NewHandle[types.String](&PluginPackageAttributes[24]),
-	UpdatedAt:            family.NewHandle[types.String](&PluginPackageAttributes[25]),
-	Version:              family.NewHandle[types.String](&PluginPackageAttributes[26]),
-	WasmObjectKey:        family.NewHandle[types.String](&PluginPackageAttributes[27]),
-}
-
-// PluginPackageHandles holds the handles of an object's members.
-type PluginPackageHandles struct {
-	ApprovedAt           family.Handle[types.String]
-	ApprovedBy           family.Handle[types.String]
-	ApprovedCapabilities family.Handle[types.List]
-	ApprovedPermissions  family.Handle[types.String]
-	ApprovedResources    family.Handle[types.String]
-	ConfigSchema         family.Handle[types.String]
-	ContentHash          family.Handle[types.String]
-	DeniedReason         family.Handle[types.String]
-	Description          family.Handle[types.String]
-	DisplayContract      family.Handle[types.String]
-	Entrypoint           family.Handle[types.String]
-	GpgKeyId             family.Handle[types.String]
-	GpgVerifiedAt        family.Handle[types.String]
-	Id                   family.Handle[types.String]
-	InsertedAt           family.Handle[types.String]
-	Manifest             family.Handle[types.String]
-	Name                 family.Handle[types.String]
-	Outputs              family.Handle[types.String]
-	PluginId             family.Handle[types.String]
-	Runtime              family.Handle[types.String]
-	Signature            family.Handle[types.String]
-	SourceCommit         family.Handle[types.String]
-	SourceRepoUrl        family.Handle[types.String]
-	SourceType           family.Handle[types.String]
-	Status               family.Handle[types.String]
-	UpdatedAt            family.Handle[types.String]
-	Version              family.Handle[types.String]
-	WasmObjectKey        family.Handle[types.String]
 }
 
 // ifSet returns nil for the zero value, which leaves a parameter out.

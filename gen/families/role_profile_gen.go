@@ -85,23 +85,3 @@ var roleProfileAttributes = []family.Attribute{
 	{Name: "system", Field: "system", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "system_name", Field: "system_name", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"admin", "operator", "helpdesk", "viewer"}}},
 }
-
-// RoleProfileFields has a handle for each attribute.
-var RoleProfileFields = RoleProfileHandles{
-	Description: family.NewHandle[types.String](&roleProfileAttributes[0]),
-	Id:          family.NewHandle[types.String](&roleProfileAttributes[1]),
-	Name:        family.NewHandle[types.String](&roleProfileAttributes[2]),
-	Permissions: family.NewHandle[types.Set](&roleProfileAttributes[3]),
-	System:      family.NewHandle[types.Bool](&roleProfileAttributes[4]),
-	SystemName:  family.NewHandle[types.String](&roleProfileAttributes[5]),
-}
-
-// RoleProfileHandles holds the handles of an object's members.
-type RoleProfileHandles struct {
-	Description family.Handle[types.String]
-	Id          family.Handle[types.String]
-	Name        family.Handle[types.String]
-	Permissions family.Handle[types.Set]
-	System      family.Handle[types.Bool]
-	SystemName  family.Handle[types.String]
-}

@@ -105,3 +105,14 @@ func (d *Adapter) WritePlan(ctx context.Context, planned, prior family.Record, r
 	}
 	return tftypes.NewValue(d.object, members)
 }
+
+// Blank is what an import is written over. It leaves out each default that an empty object cannot stand for.
+func (d *Adapter) Blank() tftypes.Value {
+	members := map[string]tftypes.Value{}
+	for _, a := range d.Strict {
+		if len(entriesOf(render(a, a.Default, dynamicNull))) > 0 {
+			members[a.Name] = dynamicNull
+		}
+	}
+	return keyed(members, dynamicNull)
+}

@@ -26,6 +26,8 @@ type Hook struct {
 	// Overlays makes the hook's parts in the lifecycle, once for each run.
 	Overlays   func() []lifecycle.Overlay
 	Normalizer lifecycle.Normalizer
+	// Abridge takes out of refreshed state, and out of an export, what the provider derives. before is nil for an adoption.
+	Abridge func(state, before family.Record) family.Record
 	// Lookup gives export an object that values refer to and that no resource manages, with the data source that finds
 	// it by its FindBy. The source is nil when there is none.
 	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
@@ -46,7 +48,7 @@ var byFamily = map[*family.Family]Hook{
 	families.AnsibleController:       {Overlays: stateless(ansible.Controller{})},
 	families.AnsibleRepository:       {Overlays: stateless(ansible.Repository{})},
 	families.AuthorizationSettings:   {Overlays: stateless(access.Mappings{})},
-	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}},
+	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge},
 	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
 	families.EventRule:               {Overlays: stateless(rules.Event{}), Matcher: views.EventRuleOf(nil).Match().Attribute()},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
@@ -66,6 +68,9 @@ func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record
 	}
 	if err == nil {
 		row = lifecycle.Ready(ctx, h.Normalizer, store, row).Held(row, nil)
+	}
+	if h.Abridge != nil {
+		row = h.Abridge(row, nil)
 	}
 	if h.Tidy != nil {
 		row = h.Tidy(row)

@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
@@ -92,7 +91,7 @@ func (r *Resource) List(ctx context.Context, req list.ListRequest, stream *list.
 			result.DisplayName = c.Family.Title(row)
 			identify(ctx, row, result.Identity, &result.Diagnostics)
 			if req.IncludeResource {
-				result.Resource.Raw = r.adapter().Write(ctx, c.refreshed(ctx, row), tftypes.Value{}, &result.Diagnostics)
+				result.Resource.Raw = r.adapter().Write(ctx, c.refreshed(ctx, row, nil), r.adapter().Blank(), &result.Diagnostics)
 			}
 			if i == 0 {
 				result.Diagnostics.Append(warnings...)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -28,7 +27,7 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 
 	seen, verb, written := Observation{Before: c.Prior}, "read", req.State.Raw
 	if c.isFreshImport() {
-		seen.Before, verb, written = nil, "import", tftypes.Value{}
+		seen.Before, verb, written = nil, "import", r.adapter().Blank()
 		for _, a := range r.adapter().Strict {
 			c.Prior[a.Name] = a.Null()
 		}
@@ -36,7 +35,7 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	var err error
 	switch seen.Object, err = c.Store.Refresh(ctx, c.Family, c.Prior); {
 	case err == nil:
-		c.State = c.refreshed(ctx, seen.Object)
+		c.State = c.refreshed(ctx, seen.Object, seen.Before)
 		c.observed(ctx, seen)
 		c.storePrivate(ctx, resp.Private)
 		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
@@ -59,7 +58,8 @@ func (c *Change) isFreshImport() bool {
 }
 
 // refreshed lays the server's object over prior state. The user's spelling stays wherever it means the same.
-func (c *Change) refreshed(ctx context.Context, object family.Record) family.Record {
+// before is nil for an object that is new to Terraform.
+func (c *Change) refreshed(ctx context.Context, object, before family.Record) family.Record {
 	comparison := c.Compare(ctx, c.Prior, object)
 	declared := comparison.Declared(c.Prior)
 	state := records.Merged(c.Prior, nil)
@@ -70,6 +70,9 @@ func (c *Change) refreshed(ctx context.Context, object family.Record) family.Rec
 		} else if !a.Satisfies(declared[name], held) {
 			state[name] = a.Refreshed(declared[name], held)
 		}
+	}
+	if c.Abridge != nil {
+		state = c.Abridge(state, before)
 	}
 	for _, overlay := range c.Overlays {
 		overlay.CompleteState(state)

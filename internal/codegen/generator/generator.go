@@ -1,5 +1,5 @@
 // Package generator turns the contract and generator_config.yml into the provider code specification, which
-// tfplugingen-framework reads, and into the family descriptions and typed handles of gen/families.
+// tfplugingen-framework reads, and into the family descriptions of gen/families and the typed views of gen/views.
 package generator
 
 import (

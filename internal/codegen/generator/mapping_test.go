@@ -124,13 +124,13 @@ func TestASettingThatDoesNotFitItsShapeIsNamed(t *testing.T) {
 	}
 }
 
-func TestRenamingAnAttributeRenamesItsHandle(t *testing.T) {
+func TestRenamingAnAttributeRenamesItsView(t *testing.T) {
 	t.Parallel()
-	const handle = " Permissions family.Handle[types.Set] "
+	const getter = " RoleProfile) Permissions() "
 	config := clitest.ProjectFile(t, "generator_config.yml")
 	renamed := generated(t, string(openapi.Contract), replaced(t, config, "permissions: {set: true", "permissions: {name: grants, set: true"))
-	if !strings.Contains(generated(t, string(openapi.Contract), config), handle) || strings.Contains(renamed, handle) ||
-		!strings.Contains(renamed, " Grants family.Handle[types.Set] ") {
-		t.Error("the handle that hooks use does not follow the attribute's name")
+	if !strings.Contains(generated(t, string(openapi.Contract), config), getter) || strings.Contains(renamed, getter) ||
+		!strings.Contains(renamed, " RoleProfile) Grants() ") {
+		t.Error("the view that hooks use does not follow the attribute's name")
 	}
 }

@@ -80,3 +80,19 @@ func outputHandles(check views.DeclarativeCheck) map[string]string {
 	}
 	return handles
 }
+
+// Abridge leaves out of an adopted check the IDs of edges, where all are those that would be derived again.
+func Abridge(state, before family.Record) family.Record {
+	bare := views.DeclarativeCheckOf(maps.Clone(state))
+	edges := bare.Edges().All()
+	if before != nil || len(edges) == 0 {
+		return state
+	}
+	for _, edge := range edges {
+		edge.SetID(types.StringNull())
+	}
+	if derived := views.DeclarativeCheckOf(withEdgeIDs(bare.SetEdges(edges...).Record())); derived.Edges().Raw().Equal(views.DeclarativeCheckOf(state).Edges().Raw()) {
+		return bare.Record()
+	}
+	return state
+}
