@@ -138,11 +138,6 @@ func (f *Family) Sendable(r Record, names []string) Record {
 	return values
 }
 
-// SendableText is Sendable for one string; "" when that is unset or unknown.
-func (f *Family) SendableText(r Record, name string) string {
-	return f.Sendable(r, []string{name}).Text(name)
-}
-
 // Writable names the attributes that a configuration can set.
 func (f *Family) Writable() []string {
 	var names []string
