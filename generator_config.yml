@@ -128,10 +128,19 @@ families:
         - {attribute: name, prefix: "metric:event:"}
     fields:
       signal: {lower_case: true}
+      accepted_findings: {set: true}
       managed: {read_only: true}
       template_version: {read_only: true}
       template_fingerprint: {read_only: true}
       plugin_package_id: {read_only: true}
+    local:
+      accepted_findings: &accepted
+        type: array
+        nullable: true
+        items: {type: string}
+        description: >-
+          The codes of the findings to silence, or `"*"` for all. A plan refuses what is sure not to work, and its message gives the code.
+          Import and export fill in those that the object has.
 
   event_rule:
     plural: event_rules
@@ -152,6 +161,10 @@ families:
         - {attribute: pack_id}
         - {attribute: name, prefix: "metric:alert:"}
         - {attribute: name, prefix: "metric:event:"}
+    fields:
+      accepted_findings: {set: true}
+    local:
+      accepted_findings: *accepted
 
   role_profile:
     plural: role_profiles
@@ -246,7 +259,9 @@ families:
       schema_version: {omit: true}
       instance_rollup: {omit: true} # serviceradar_declarative_check_status has it
       http.body: {verbatim: true}
+      accepted_findings: {set: true}
     local:
+      accepted_findings: *accepted
       http:
         type: object
         nullable: true

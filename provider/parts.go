@@ -8,6 +8,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/advice"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/exclusive"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
@@ -19,7 +20,7 @@ import (
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := hooks.Of(f)
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Abridge: hook.Abridge, Unlisted: export.HoldsPassword}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Abridge: hook.Written, Unlisted: export.HoldsPassword}
 
 	writer := precondition.ReadFirst()
 	if f.Versioned {
@@ -80,6 +81,9 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	}
 	if hook.Overlays != nil {
 		p.Overlays = append(p.Overlays, hook.Overlays()...)
+	}
+	if hook.Findings != nil {
+		p.Overlays = append(p.Overlays, findings.Gate{Of: hook.Findings, Enabled: hook.Enabled})
 	}
 	p.Overlays = append(p.Overlays, unheld.Guard{}, writer, advice.Remedies{})
 	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)

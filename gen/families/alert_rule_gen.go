@@ -31,7 +31,10 @@ var AlertRule = &family.Family{
 		FindBy:                   []string{"name"},
 		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "plugin_package_id"}, {Attribute: "pack_id"}, {Attribute: "name", Prefix: "declarative_check:"}, {Attribute: "name", Prefix: "metric:alert:"}, {Attribute: "name", Prefix: "metric:event:"}}, Reason: "the server, a pack, a plugin or a declarative check owns it, and may rewrite or delete it"},
 	},
-	Attributes:       alertRuleAttributes,
+	Attributes: alertRuleAttributes,
+	Local: []family.Attribute{
+		{Name: "accepted_findings", Field: "accepted_findings", Type: types.SetType{ElemType: types.StringType}, Mode: "cleared", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}, Nullable: true},
+	},
 	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},
 	ResourceSchema:   resources.AlertRuleResourceSchema,
 	DataSourceSchema: datasources.AlertRuleDataSourceSchema,

@@ -35,6 +35,7 @@ var DeclarativeCheck = &family.Family{
 	},
 	Attributes: declarativeCheckAttributes,
 	Local: []family.Attribute{
+		{Name: "accepted_findings", Field: "accepted_findings", Type: types.SetType{ElemType: types.StringType}, Mode: "cleared", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}, Nullable: true},
 		{Name: "alert_group_by", Field: "alert_group_by", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
 		{Name: "alert_match", Field: "alert_match", Type: types.StringType, Mode: "computed"},
 		{Name: "dns", Field: "dns", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"agent_id": types.StringType, "hostname": types.StringType, "nameserver": types.StringType, "record_type": types.StringType, "timeout_ms": types.Int64Type}}, Mode: "cleared", Fields: []family.Attribute{

@@ -30,7 +30,10 @@ var EventRule = &family.Family{
 		FindBy:                   []string{"name"},
 		OwnedElsewhere:           &family.OwnedElsewhere{When: []family.Condition{{Attribute: "managed"}, {Attribute: "pack_id"}, {Attribute: "name", Prefix: "metric:alert:"}, {Attribute: "name", Prefix: "metric:event:"}}, Reason: "the server or a pack owns it, and may rewrite or delete it"},
 	},
-	Attributes:       eventRuleAttributes,
+	Attributes: eventRuleAttributes,
+	Local: []family.Attribute{
+		{Name: "accepted_findings", Field: "accepted_findings", Type: types.SetType{ElemType: types.StringType}, Mode: "cleared", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}, Nullable: true},
+	},
 	Envelope:         family.Envelope{InData: true, JSONAPI: true, Rows: "data"},
 	ResourceSchema:   resources.EventRuleResourceSchema,
 	DataSourceSchema: datasources.EventRuleDataSourceSchema,

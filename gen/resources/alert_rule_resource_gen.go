@@ -20,6 +20,15 @@ import (
 func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 	return schema.Schema{
 		Attributes: map[string]schema.Attribute{
+			"accepted_findings": schema.SetAttribute{
+				ElementType:         types.StringType,
+				Optional:            true,
+				Description:         "The codes of the findings to silence, or `\"*\"` for all. A plan refuses what is sure not to work, and its message gives the code. Import and export fill in those that the object has.",
+				MarkdownDescription: "The codes of the findings to silence, or `\"*\"` for all. A plan refuses what is sure not to work, and its message gives the code. Import and export fill in those that the object has.",
+				Validators: []validator.Set{
+					family.Limits{NotBlank: true},
+				},
+			},
 			"alert": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,

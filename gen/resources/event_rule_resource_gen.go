@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -17,6 +18,15 @@ import (
 func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 	return schema.Schema{
 		Attributes: map[string]schema.Attribute{
+			"accepted_findings": schema.SetAttribute{
+				ElementType:         types.StringType,
+				Optional:            true,
+				Description:         "The codes of the findings to silence, or `\"*\"` for all. A plan refuses what is sure not to work, and its message gives the code. Import and export fill in those that the object has.",
+				MarkdownDescription: "The codes of the findings to silence, or `\"*\"` for all. A plan refuses what is sure not to work, and its message gives the code. Import and export fill in those that the object has.",
+				Validators: []validator.Set{
+					family.Limits{NotBlank: true},
+				},
+			},
 			"enabled": schema.BoolAttribute{
 				Optional:            true,
 				Computed:            true,

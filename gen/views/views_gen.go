@@ -193,6 +193,16 @@ func (v AlertRule) SetWindowSeconds(value types.Int64) AlertRule {
 	return AlertRule{family.WithMember(v.Object, 20, value)}
 }
 
+// AcceptedFindings views accepted_findings.
+func (v AlertRule) AcceptedFindings() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 21))
+}
+
+// SetAcceptedFindings sets accepted_findings.
+func (v AlertRule) SetAcceptedFindings(value attr.Value) AlertRule {
+	return AlertRule{family.WithMember(v.Object, 21, value)}
+}
+
 // AnsibleController is the view of a whole object.
 type AnsibleController struct{ family.Object }
 
@@ -2282,7 +2292,7 @@ func asDNSShorthand(v family.View) DNSShorthand { return DNSShorthand{family.AsO
 
 // NewDNSShorthand returns one with no member set.
 func NewDNSShorthand() DNSShorthand {
-	return DNSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[24])}
+	return DNSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[25])}
 }
 
 // AgentID views agent_id.
@@ -2332,7 +2342,7 @@ func asHTTPShorthand(v family.View) HTTPShorthand { return HTTPShorthand{family.
 
 // NewHTTPShorthand returns one with no member set.
 func NewHTTPShorthand() HTTPShorthand {
-	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[25])}
+	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[26])}
 }
 
 // AgentID views agent_id.
@@ -2446,7 +2456,7 @@ func asTCPShorthand(v family.View) TCPShorthand { return TCPShorthand{family.AsO
 
 // NewTCPShorthand returns one with no member set.
 func NewTCPShorthand() TCPShorthand {
-	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[26])}
+	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[27])}
 }
 
 // AgentID views agent_id.
@@ -2496,7 +2506,7 @@ func asTLSShorthand(v family.View) TLSShorthand { return TLSShorthand{family.AsO
 
 // NewTLSShorthand returns one with no member set.
 func NewTLSShorthand() TLSShorthand {
-	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[27])}
+	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[28])}
 }
 
 // AgentID views agent_id.
@@ -2767,54 +2777,64 @@ func (v DeclarativeCheck) SetUpdatedAt(value types.String) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 21, value)}
 }
 
+// AcceptedFindings views accepted_findings.
+func (v DeclarativeCheck) AcceptedFindings() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 22))
+}
+
+// SetAcceptedFindings sets accepted_findings.
+func (v DeclarativeCheck) SetAcceptedFindings(value attr.Value) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 22, value)}
+}
+
 // AlertGroupBy views alert_group_by.
 func (v DeclarativeCheck) AlertGroupBy() family.List[family.Text] {
-	return family.AsList(family.AsText)(family.Member(v.Object, 22))
+	return family.AsList(family.AsText)(family.Member(v.Object, 23))
 }
 
 // SetAlertGroupBy sets alert_group_by.
 func (v DeclarativeCheck) SetAlertGroupBy(value attr.Value) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 22, value)}
-}
-
-// AlertMatch views alert_match.
-func (v DeclarativeCheck) AlertMatch() family.Text { return family.AsText(family.Member(v.Object, 23)) }
-
-// SetAlertMatch sets alert_match.
-func (v DeclarativeCheck) SetAlertMatch(value types.String) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 23, value)}
 }
 
+// AlertMatch views alert_match.
+func (v DeclarativeCheck) AlertMatch() family.Text { return family.AsText(family.Member(v.Object, 24)) }
+
+// SetAlertMatch sets alert_match.
+func (v DeclarativeCheck) SetAlertMatch(value types.String) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 24, value)}
+}
+
 // DNS views dns.
-func (v DeclarativeCheck) DNS() DNSShorthand { return asDNSShorthand(family.Member(v.Object, 24)) }
+func (v DeclarativeCheck) DNS() DNSShorthand { return asDNSShorthand(family.Member(v.Object, 25)) }
 
 // SetDNS sets dns.
 func (v DeclarativeCheck) SetDNS(value DNSShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 24, value.Raw())}
-}
-
-// HTTP views http.
-func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 25)) }
-
-// SetHTTP sets http.
-func (v DeclarativeCheck) SetHTTP(value HTTPShorthand) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 25, value.Raw())}
 }
 
-// TCP views tcp.
-func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 26)) }
+// HTTP views http.
+func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 26)) }
 
-// SetTCP sets tcp.
-func (v DeclarativeCheck) SetTCP(value TCPShorthand) DeclarativeCheck {
+// SetHTTP sets http.
+func (v DeclarativeCheck) SetHTTP(value HTTPShorthand) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 26, value.Raw())}
 }
 
+// TCP views tcp.
+func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 27)) }
+
+// SetTCP sets tcp.
+func (v DeclarativeCheck) SetTCP(value TCPShorthand) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 27, value.Raw())}
+}
+
 // TLS views tls.
-func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 27)) }
+func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 28)) }
 
 // SetTLS sets tls.
 func (v DeclarativeCheck) SetTLS(value TLSShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 27, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 28, value.Raw())}
 }
 
 // EdgeSiteLeafServer is the view of a nested object.
@@ -3025,6 +3045,16 @@ func (v EventRule) SourceType() family.Text { return family.AsText(family.Member
 // SetSourceType sets source_type.
 func (v EventRule) SetSourceType(value types.String) EventRule {
 	return EventRule{family.WithMember(v.Object, 10, value)}
+}
+
+// AcceptedFindings views accepted_findings.
+func (v EventRule) AcceptedFindings() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 11))
+}
+
+// SetAcceptedFindings sets accepted_findings.
+func (v EventRule) SetAcceptedFindings(value attr.Value) EventRule {
+	return EventRule{family.WithMember(v.Object, 11, value)}
 }
 
 // NetworkCredentialRule is the view of a whole object.

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 )
 
 // resourceWriter writes the arguments of one resource block, following each attribute's tree.
@@ -27,8 +28,16 @@ type resourceWriter struct {
 }
 
 func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, row family.Record) {
-	for _, a := range arguments(f.Attributes, f.FindBy) {
+	for _, a := range arguments(slices.Concat(f.Attributes, f.Local), f.FindBy) {
 		path := hcl.Traversal{hcl.TraverseRoot{Name: a.Name}}
+		if !row.Has(a.Name) && f.Attribute(a.Name) == nil {
+			continue
+		}
+		for _, code := range finding.Codes {
+			if a.Name == finding.Argument && code.In(finding.Accepted(row)) {
+				comment(body, code.Name+": "+code.Meaning+".")
+			}
+		}
 		if placeholder := w.placeholderFor(f, a, row); placeholder != nil {
 			body.SetAttributeRaw(a.Name, w.ignore(path, placeholder))
 		} else if a.Unreported && isBlank(a, row[a.Name]) {
@@ -54,6 +63,8 @@ func arguments(attributes []family.Attribute, naming []string) []*family.Attribu
 			return i - len(naming)
 		case a.Mode == family.Required:
 			return 0
+		case a.Name == finding.Argument:
+			return 3
 		case holdsObjects(a):
 			return 2
 		}

@@ -34,7 +34,7 @@ func passwordsIn(f *family.Family, row family.Record) map[string]bool {
 	s := search{map[string]bool{}, map[string]bool{}}
 	for known := -1; known < len(s.feeding); {
 		known = len(s.feeding)
-		for _, a := range arguments(f.Attributes, nil) {
+		for _, a := range arguments(slices.Concat(f.Attributes, f.Local), nil) {
 			s.value(hcl.Traversal{hcl.TraverseRoot{Name: a.Name}}, a, row[a.Name], false)
 		}
 	}

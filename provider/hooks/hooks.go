@@ -10,6 +10,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/access"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/ansible"
@@ -28,6 +30,9 @@ type Hook struct {
 	Normalizer lifecycle.Normalizer
 	// Abridge takes out of refreshed state, and out of an export, what the provider derives. before is nil for an adoption.
 	Abridge func(state, before family.Record) family.Record
+	// Findings lists the faults of an object, and Enabled says whether it is in force. Neither does any I/O.
+	Findings func(family.Record) []finding.Finding
+	Enabled  func(family.Record) bool
 	// Lookup gives export an object that values refer to and that no resource manages, with the data source that finds
 	// it by its FindBy. The source is nil when there is none.
 	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
@@ -69,10 +74,7 @@ func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record
 	if err == nil {
 		row = lifecycle.Ready(ctx, h.Normalizer, store, row).Held(row, nil)
 	}
-	if h.Abridge != nil {
-		row = h.Abridge(row, nil)
-	}
-	if h.Tidy != nil {
+	if row = h.Written(row, nil); h.Tidy != nil {
 		row = h.Tidy(row)
 	}
 	return row, source, object, err
@@ -84,4 +86,15 @@ func (h Hook) Placeholder(object family.Record, name string) attr.Value {
 		return nil
 	}
 	return h.Placeholders(object)[name]
+}
+
+// Written is Abridge, after an object that is adopted has been given the findings that it has as accepted.
+func (h Hook) Written(state, before family.Record) family.Record {
+	if before == nil && h.Findings != nil {
+		state = records.Merged(state, family.Record{finding.Argument: finding.Accepting(h.Findings(state))})
+	}
+	if h.Abridge != nil {
+		return h.Abridge(state, before)
+	}
+	return state
 }

@@ -10,8 +10,10 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
 )
 
 // WarnUnlessEnrolled warns unless an agent is enrolled. It passes over "", which is how an unknown value reads.
@@ -25,8 +27,12 @@ func WarnUnlessEnrolled(ctx context.Context, c *lifecycle.Change, at path.Path, 
 	if err != nil || slices.ContainsFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }) {
 		return
 	}
-	c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)),
-		"ServiceRadar accepts any agent ID, and does nothing for this one until an agent enrolls under it. "+Suggest(uid, agents))
+	detail := "ServiceRadar accepts any agent ID, and does nothing for this one until an agent enrolls under it. " + Suggest(uid, agents)
+	if c.Planned.Has(finding.Argument) {
+		findings.Warn(c, finding.Finding{Code: finding.UnknownAgent, Path: at, Summary: fmt.Sprintf("Agent %q is not enrolled", uid), Detail: detail})
+	} else {
+		c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)), detail)
+	}
 }
 
 // Suggest says which of the enrolled agents an unknown ID may have meant.
