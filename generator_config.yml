@@ -128,6 +128,7 @@ families:
         - {attribute: name, prefix: "metric:event:"}
     fields:
       signal: {lower_case: true}
+      group_by: {default: []} # the server's default drops every record but those of sync logs
       accepted_findings: {set: true}
       managed: {read_only: true}
       template_version: {read_only: true}

@@ -1709,12 +1709,12 @@ components:
           nullable: true
           description: What counts as an occurrence. Its keys depend on `signal`, and the resource's page lists them.
         group_by: &alert-group-by
-          {type: array, nullable: true, items: {type: string}, description: "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group."}
+          {type: array, nullable: true, items: {type: string}, description: "The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group."}
         threshold: &alert-threshold {type: integer, minimum: 1, description: How many occurrences in the window raise the alert.}
         window_seconds: &alert-window {type: integer, minimum: 1, description: Length of the window., example: 1200}
         bucket_seconds: &alert-bucket {type: integer, minimum: 1, description: The step in which the window moves. It must divide `window_seconds`., example: 30}
         cooldown_seconds: &alert-cooldown {type: integer, description: Seconds before the rule can fire again.}
-        renotify_seconds: &alert-renotify {type: integer, description: Seconds between reminders of an open alert.}
+        renotify_seconds: &alert-renotify {type: integer, description: "Seconds until an open alert is routed again, which sends no reminder; 0 is never."}
         event: &alert-event
           {<<: *json-object, nullable: true, description: "The event to record. The resource's page lists its keys."}
         alert: &alert-alert

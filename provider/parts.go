@@ -62,7 +62,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	// The hook goes after every overlay that makes a write, so that it completes them all. The writer goes after it,
 	// since a tag vouches for state as all the others left it.
 	p.Overlays = append(guards, creator)
-	p.Overlays = append(p.Overlays, text.Arguments{Matcher: hook.Matcher})
+	p.Overlays = append(p.Overlays, text.Arguments{})
 	if f.EmptyWhenUnauthenticated {
 		p.Overlays = append(p.Overlays, guard.Visibility{})
 	}

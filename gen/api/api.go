@@ -570,7 +570,7 @@ type AlertRule struct {
 		// Event The event to record. The resource's page lists its keys.
 		Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-		// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.
+		// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group.
 		GroupBy nullable.Nullable[[]string] `json:"group_by,omitempty"`
 
 		// Managed Whether the server seeded the rule and reconciles it.
@@ -596,7 +596,7 @@ type AlertRule struct {
 		// Priority Order of evaluation, the lowest first.
 		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-		// RenotifySeconds Seconds between reminders of an open alert.
+		// RenotifySeconds Seconds until an open alert is routed again, which sends no reminder; 0 is never.
 		RenotifySeconds int64 `json:"renotify_seconds"`
 
 		// Signal What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.
@@ -652,7 +652,7 @@ type AlertRuleCreateAttributes struct {
 	// Event The event to record. The resource's page lists its keys.
 	Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-	// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.
+	// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group.
 	GroupBy nullable.Nullable[[]string] `json:"group_by,omitempty"`
 
 	// Managed Whether the server seeded the rule and reconciles it.
@@ -672,7 +672,7 @@ type AlertRuleCreateAttributes struct {
 	// Priority Order of evaluation, the lowest first.
 	Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-	// RenotifySeconds Seconds between reminders of an open alert.
+	// RenotifySeconds Seconds until an open alert is routed again, which sends no reminder; 0 is never.
 	RenotifySeconds *int64 `json:"renotify_seconds,omitempty"`
 
 	// Signal What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.
@@ -749,7 +749,7 @@ type AlertRuleUpdateAttributes struct {
 	// Event The event to record. The resource's page lists its keys.
 	Event nullable.Nullable[json.RawMessage] `json:"event,omitempty"`
 
-	// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.
+	// GroupBy The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group.
 	GroupBy nullable.Nullable[[]string] `json:"group_by,omitempty"`
 
 	// Managed Whether the server seeded the rule and reconciles it.
@@ -769,7 +769,7 @@ type AlertRuleUpdateAttributes struct {
 	// Priority Order of evaluation, the lowest first.
 	Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-	// RenotifySeconds Seconds between reminders of an open alert.
+	// RenotifySeconds Seconds until an open alert is routed again, which sends no reminder; 0 is never.
 	RenotifySeconds *int64 `json:"renotify_seconds,omitempty"`
 
 	// Signal What the rule watches: `event` or, on the newest servers, `metric`. No known server evaluates `log`.

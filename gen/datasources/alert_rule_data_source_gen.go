@@ -48,8 +48,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			"group_by": schema.ListAttribute{
 				ElementType:         types.StringType,
 				Computed:            true,
-				Description:         "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.",
-				MarkdownDescription: "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group.",
+				Description:         "The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group.",
+				MarkdownDescription: "The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group.",
 			},
 			"id": schema.StringAttribute{
 				Optional:            true,
@@ -98,8 +98,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"renotify_seconds": schema.Int64Attribute{
 				Computed:            true,
-				Description:         "Seconds between reminders of an open alert.",
-				MarkdownDescription: "Seconds between reminders of an open alert.",
+				Description:         "Seconds until an open alert is routed again, which sends no reminder; 0 is never.",
+				MarkdownDescription: "Seconds until an open alert is routed again, which sends no reminder; 0 is never.",
 			},
 			"signal": schema.StringAttribute{
 				Computed:            true,

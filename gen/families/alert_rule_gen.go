@@ -89,7 +89,7 @@ var alertRuleAttributes = []family.Attribute{
 	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Nullable: true},
 	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), Nullable: true},
 	{Name: "event", Field: "event", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
-	{Name: "group_by", Field: "group_by", Type: types.ListType{ElemType: types.StringType}, Mode: "defaulted", Default: types.ListValueMust(types.StringType, []attr.Value{types.StringValue("serviceradar.sync.integration_source_id")}), Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}, Nullable: true},
+	{Name: "group_by", Field: "group_by", Type: types.ListType{ElemType: types.StringType}, Mode: "defaulted", Default: types.ListValueMust(types.StringType, []attr.Value{}), Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}, ServerDefault: types.ListValueMust(types.StringType, []attr.Value{types.StringValue("serviceradar.sync.integration_source_id")}), Nullable: true},
 	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
 	{Name: "managed", Field: "managed", Type: types.BoolType, Mode: "computed"},
 	{Name: "match", Field: "match", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},

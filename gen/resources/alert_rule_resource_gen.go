@@ -82,12 +82,12 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 				ElementType:         types.StringType,
 				Optional:            true,
 				Computed:            true,
-				Description:         "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group. Defaults to `[\"serviceradar.sync.integration_source_id\"]`.",
-				MarkdownDescription: "The attributes by which occurrences are counted apart. A record that lacks one is dropped, and only sync logs have the default, so set it; `[]` makes one group. Defaults to `[\"serviceradar.sync.integration_source_id\"]`.",
+				Description:         "The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group. Defaults to `[]`.",
+				MarkdownDescription: "The attributes by which occurrences are counted apart. A record that lacks one is dropped; `[]` makes one group. Defaults to `[]`.",
 				Validators: []validator.List{
 					family.Limits{NotBlank: true},
 				},
-				Default: listdefault.StaticValue(types.ListValueMust(types.StringType, []attr.Value{types.StringValue("serviceradar.sync.integration_source_id")})),
+				Default: listdefault.StaticValue(types.ListValueMust(types.StringType, []attr.Value{})),
 			},
 			"id": schema.StringAttribute{
 				Computed:            true,
@@ -142,8 +142,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"renotify_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Seconds between reminders of an open alert. Defaults to `21600`.",
-				MarkdownDescription: "Seconds between reminders of an open alert. Defaults to `21600`.",
+				Description:         "Seconds until an open alert is routed again, which sends no reminder; 0 is never. Defaults to `21600`.",
+				MarkdownDescription: "Seconds until an open alert is routed again, which sends no reminder; 0 is never. Defaults to `21600`.",
 				Default:             int64default.StaticInt64(21600),
 			},
 			"signal": schema.StringAttribute{

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
@@ -40,8 +39,6 @@ type Hook struct {
 	Placeholders func(object family.Record) family.Record
 	// Tidy takes out of an exported object what a configuration need not say.
 	Tidy func(object family.Record) family.Record
-	// Matcher is the argument whose default matches nothing.
-	Matcher *family.Attribute
 }
 
 func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
@@ -49,13 +46,13 @@ func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
 }
 
 var byFamily = map[*family.Family]Hook{
-	families.AlertRule:               {Overlays: stateless(rules.Alert{}), Placeholders: rules.BucketPlaceholder, Matcher: views.AlertRuleOf(nil).Match().Attribute()},
+	families.AlertRule:               {Overlays: stateless(rules.Alert{}), Placeholders: rules.BucketPlaceholder, Findings: rules.AlertFindings, Enabled: rules.Enabled},
 	families.AnsibleController:       {Overlays: stateless(ansible.Controller{})},
 	families.AnsibleRepository:       {Overlays: stateless(ansible.Repository{})},
 	families.AuthorizationSettings:   {Overlays: stateless(access.Mappings{})},
 	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge},
 	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
-	families.EventRule:               {Overlays: stateless(rules.Event{}), Matcher: views.EventRuleOf(nil).Match().Attribute()},
+	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(credential.Secret{})},
 	families.User:                    {Overlays: stateless(access.User{}, access.Unclearable{}), Tidy: access.WithoutSSOFields},

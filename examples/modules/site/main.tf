@@ -52,7 +52,7 @@ resource "serviceradar_alert_rule" "failed_logins" {
   signal         = "event"
   threshold      = var.failed_login_threshold
   window_seconds = 600
-  group_by       = ["host.name"]
+  group_by       = ["service_name"]
   match = jsonencode({
     subject_prefix            = "auth.failure"
     resource_attribute_equals = { site = var.name }

@@ -4,7 +4,7 @@ resource "serviceradar_alert_rule" "link_flaps" {
   name     = "link flaps"
   signal   = "event"
   match    = jsonencode({ subject_prefix = "network.link" })
-  group_by = ["host.name"]
+  group_by = ["service_name"]
 
   threshold      = 5
   window_seconds = 600

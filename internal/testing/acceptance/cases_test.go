@@ -70,7 +70,7 @@ func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
 			moving: []string{family.ETag, family.UpdatedAt, "last_sync_at", "last_sync_status"},
 		},
 		families.AlertRule: {
-			create: []string{named, "enabled = false", matchesNothing},
+			create: []string{named, `signal = "event"`, "enabled = false", matchesNothing},
 			update: map[string]string{"threshold": "50", "description": "changed"},
 		},
 		families.EventRule: {

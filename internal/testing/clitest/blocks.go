@@ -48,6 +48,18 @@ func Repository(label string, lines ...string) string {
 	}, lines...)...)
 }
 
+// AlertRule is like Secret, and has no finding.
+func AlertRule(label string, lines ...string) string {
+	return Block("alert_rule", label, append([]string{fmt.Sprintf("name = %q", label), `signal = "event"`, soundMatch}, lines...)...)
+}
+
+// EventRule is like AlertRule.
+func EventRule(label string, lines ...string) string {
+	return Block("event_rule", label, append([]string{fmt.Sprintf("name = %q", label), soundMatch}, lines...)...)
+}
+
+const soundMatch = `match = jsonencode({ service_name = "lab" })`
+
 // Environment is one object of each of the first four families, all labelled "test", each with the given lines.
 func Environment(lines ...string) string {
 	return Secret("test", lines...) + Rule("test", lines...) + Controller("test", lines...) + Repository("test", lines...)

@@ -19,11 +19,10 @@ resource "serviceradar_alert_rule" "test" {
 }
 resource "serviceradar_event_rule" "test" {
   name  = "test"
-  match = ""
   event = "{\n\"a\": 1,\n}"
 }`)
 	w.Run("validate").Fails("Invalid value for bucket_seconds", "85.71428571 is not a whole number", "80.5 is not a whole number",
-		"Invalid value for threshold", "Give a whole number", "NUL", "matches no log and no event", "on its line 3").
+		"Invalid value for threshold", "Give a whole number", "NUL", "on its line 3").
 		Without("bug in the provider").WithoutValues("error in the provider")
 
 	w.Configure(clitest.Secret("test", "provider = serviceradar.other") + `
@@ -44,6 +43,8 @@ resource "serviceradar_event_rule" "test" {
   name  = "\ufeff\ufefftest\r\r\nrule"
   match = file("match.json")
   event = jsonencode({ r = 1 / 3, aa = 1 })
+
+  accepted_findings = ["*"]
 }
 data "serviceradar_event_rule" "test" { id = serviceradar_event_rule.test.id }`)
 	w.Apply().Succeeds()

@@ -13,7 +13,7 @@ func TestFreeFormObjectsAreComparedAsJSON(t *testing.T) {
 	server := clitest.Server(t)
 	w := clitest.NewWorkspace(t, server)
 	configure := func(lines ...string) {
-		w.Configure(clitest.Block("event_rule", "test", append(lines, `name = "test"`)...))
+		w.Configure(clitest.Block("event_rule", "test", append(lines, `name = "test"`, `accepted_findings = ["*"]`)...))
 	}
 	configure(`match = "[1]"`, `event = "{"`)
 	w.Run("validate").Fails("Invalid value for match", "Invalid value for event", "must be a JSON object")

@@ -32,7 +32,7 @@ func TestAnExportWithPasswordsIsAdoptedWithoutAWrite(t *testing.T) {
 	server.Insert(emulator.Checks, check)
 	server.Insert(emulator.Checks, plainCheck("plain", "Plain"))
 	server.Insert(emulator.EventRules, emulator.Object{"name": "hooked", "event": emulator.Object{"message": password}})
-	owned := server.Insert(emulator.EventRules, emulator.Object{"name": "packed", "pack_id": "example.pack"})
+	owned := server.Insert(emulator.EventRules, emulator.Object{"name": "packed", "pack_id": "example.pack", "match": emulator.Object{"service_name": "lab"}})
 	w := clitest.NewWorkspace(t, server)
 	exported := w.Exec(clitest.Binary(), "export", "-out", w.Dir).Succeeds("Wrote 5 resources")
 	for _, name := range regexp.MustCompile(`sensitive variable (\w+)`).FindAllStringSubmatch(exported.Output, -1) {
@@ -46,7 +46,7 @@ func TestAnExportWithPasswordsIsAdoptedWithoutAWrite(t *testing.T) {
 	if text := w.Read("declarative_checks.tf") + w.Read("event_rules.tf") + w.Read("plugin_assignments.tf"); strings.Contains(text, "hunter2") || !strings.Contains(text, "Bearer {{inputs.word}}") {
 		t.Errorf("the export holds:\n%s", text)
 	}
-	w.Write("owned.tf", "import {\nto = serviceradar_event_rule.packed\nid = \""+owned+"\"\n}\n"+`resource "serviceradar_event_rule" "packed" { name = "packed" }`)
+	w.Write("owned.tf", "import {\nto = serviceradar_event_rule.packed\nid = \""+owned+"\"\n}\n"+clitest.EventRule("packed"))
 	// The changes are Terraform's own: it marks arguments as sensitive. OpenTofu shows none.
 	plan := []string{"6 to import, 0 to add, 3 to change, 0 to destroy", "The value is unchanged"}
 	if clitest.IsOpenTofu() {

@@ -72,7 +72,7 @@ func TestInterruptedCreateIsRecorded(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			w := newLiveWorkspace(t)
-			w.Configure(clitest.Secret("test") + clitest.Rule("test") + clitest.Block("alert_rule", "test", `name = "test"`))
+			w.Configure(clitest.Secret("test") + clitest.Rule("test") + clitest.AlertRule("test"))
 			apply, release := applyUntilCreatesLand(w, 2)
 			apply.signal(signal)
 			for apply.output.Scan() && !strings.Contains(apply.output.Text(), "Stopping operation") {
@@ -110,7 +110,7 @@ func TestInterruptDoesNotWaitForASilentServer(t *testing.T) {
 func TestApplyAfterAHardKillReconcilesOrPrintsImports(t *testing.T) {
 	t.Parallel()
 	w := newLiveWorkspace(t)
-	config := clitest.Secret("test", fixedKey) + clitest.Repository("test") + clitest.Block("alert_rule", "test", `name = "test"`)
+	config := clitest.Secret("test", fixedKey) + clitest.Repository("test") + clitest.AlertRule("test")
 	w.Configure(config)
 	apply, release := applyUntilCreatesLand(w, 3)
 	apply.signal(syscall.SIGKILL)

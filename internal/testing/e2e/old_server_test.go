@@ -27,7 +27,7 @@ func TestAServerTooOldForARouteSaysSo(t *testing.T) {
 		"too old for serviceradar_user", "too old for serviceradar_authorization_settings", "too old for serviceradar_edge_site",
 	)
 
-	w.Configure(clitest.Environment() + clitest.Block("alert_rule", "test", `name = "test"`))
+	w.Configure(clitest.Environment() + clitest.AlertRule("test"))
 	w.Apply().Fails(`Cannot create alert rule "test"`, "too old for serviceradar_alert_rule")
 	w.Configure(clitest.Environment())
 	w.Settled()

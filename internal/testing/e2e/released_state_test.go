@@ -3,12 +3,17 @@ package e2e
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
@@ -30,6 +35,32 @@ type recordedServer struct {
 	// only the private part holds it.
 	RotationBaseline string                                    `json:"rotation_baseline"`
 	Objects          map[emulator.Collection][]emulator.Object `json:"objects"`
+}
+
+// releasedUpdates lists, for each release and address, the attributes that the first plan changes in place. The
+// changelog explains each. No recorded rule has one: each sets group_by.
+var releasedUpdates = map[string]map[string][]string{
+	"0.1.0": {},
+	"0.2.0": {},
+}
+
+// plannedUpdates returns the attributes that a plan changes, by address. Anything but an update in place fails the test.
+func plannedUpdates(t *testing.T, plan *tfjson.Plan) map[string][]string {
+	t.Helper()
+	updates := map[string][]string{}
+	for _, resource := range plan.ResourceChanges {
+		change := resource.Change
+		if change.Actions.NoOp() || change.Actions.Read() {
+			continue
+		}
+		if !change.Actions.Update() {
+			t.Fatalf("%s plans %v", resource.Address, change.Actions)
+		}
+		// What is known only after the apply, such as updated_at, is not in After.
+		before, after := change.Before.(map[string]any), change.After.(map[string]any)
+		updates[resource.Address] = slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(name string) bool { return reflect.DeepEqual(before[name], after[name]) })
+	}
+	return updates
 }
 
 func TestReleasedState(t *testing.T) {
@@ -63,15 +94,19 @@ func openReleasedState(t *testing.T, folder string) {
 		}
 	}
 
+	want := releasedUpdates[filepath.Base(folder)]
 	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
-		w.Settled(refresh).Succeeds(`Material of secret "rotated" changed outside Terraform`,
+		if got := plannedUpdates(t, w.Plan(refresh)); !maps.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("with %s the plan changes %v, want %v", refresh, got, want)
+		}
+		w.Run("plan", refresh).Succeeds(`Material of secret "rotated" changed outside Terraform`,
 			"what Terraform left ("+recorded.RotationBaseline+"): someone else rotated it", "raise values_version to 2 or more").
 			Withoutf("Material of %s", `secret "awx"`)
 	}
 	nothingWasWritten(t, w.server)
 
 	// Without the recorded endpoint, an empty server would pass for one on which everything was deleted.
-	other := clitest.Server(t)
+	other, own := clitest.Server(t), maps.Clone(w.Env)
 	maps.Copy(w.Env, other.Env())
 	w.Run("plan", "-refresh-only").Fails(`Wrong endpoint for secret "awx"?`, `Wrong endpoint for secret "rotated"?`,
 		`Wrong endpoint for repository "playbooks"?`, `Wrong endpoint for alert rule "link flaps"?`, `Wrong endpoint for event rule "link down"?`,
@@ -83,6 +118,10 @@ func openReleasedState(t *testing.T, folder string) {
 		other.Insert(emulator.Secrets, secret)
 	}
 	w.Run("plan", "-refresh-only").Fails(`Wrong endpoint for credential rule "awx"?`, `Wrong endpoint for controller "awx"?`)
+
+	w.Env = own
+	w.Apply().Succeeds(fmt.Sprintf("0 added, %d changed, 0 destroyed", len(want)))
+	w.Settled()
 }
 
 func recordReleasedState(t *testing.T, folder string) {

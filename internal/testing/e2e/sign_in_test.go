@@ -31,7 +31,7 @@ func exchangedTimes(t *testing.T, server *emulator.Server, want int) {
 }
 
 func bearerOnlyBlocks() string {
-	return clitest.Block("alert_rule", "test", `name = "test"`) + clitest.Block("event_rule", "test", `name = "test"`) +
+	return clitest.AlertRule("test") + clitest.EventRule("test") +
 		clitest.Block("role_profile", "test", `name = "test"`, `permissions = ["devices.view"]`)
 }
 

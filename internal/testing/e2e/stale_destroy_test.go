@@ -12,7 +12,7 @@ func TestTheRemedyForAStaleDestroyOfADeletedBlockWorks(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
 	w := clitest.NewWorkspace(t, server)
-	w.Configure(clitest.Secret("test") + clitest.Repository("test") + clitest.Block("alert_rule", "test", `name = "test"`))
+	w.Configure(clitest.Secret("test") + clitest.Repository("test") + clitest.AlertRule("test"))
 	w.Apply().Succeeds()
 	collections := []emulator.Collection{emulator.Secrets, emulator.Repositories, emulator.AlertRules}
 	left := func(want int) {

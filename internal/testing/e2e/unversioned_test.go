@@ -28,7 +28,7 @@ func unversionedBlocks(server *emulator.Server, label string, lines ...string) s
 		return clitest.Block(familyName, label, append(own, lines...)...)
 	}
 	name := fmt.Sprintf("name = %q", label)
-	return block("alert_rule", name) + block("event_rule", name) + block("role_profile", name, `permissions = ["devices.view"]`) +
+	return clitest.AlertRule(label, lines...) + clitest.EventRule(label, lines...) + block("role_profile", name, `permissions = ["devices.view"]`) +
 		block("plugin_assignment", fmt.Sprintf("agent_uid = %q", agent), fmt.Sprintf("plugin_package_id = %q", approved.Text("id")),
 			`params = jsonencode({ url = "https://probe.example.com" })`)
 }

@@ -63,8 +63,8 @@ func (w *world) newResources() (all []*resource) {
 			"base_url": "https://awx.example.com", "agent_id": "edge-1", "sync_credential_secret_id": secretID,
 		}},
 		families.AnsibleRepository: {fields: []string{nameField, "description", "sync_interval_seconds"}, first: emulator.Object{}},
-		families.AlertRule:         {fields: []string{nameField, "description", "threshold"}, first: emulator.Object{}},
-		families.EventRule:         {fields: []string{nameField, "priority"}, first: emulator.Object{}},
+		families.AlertRule:         {fields: []string{nameField, "description", "threshold"}, first: emulator.Object{"signal": "event", "match": `{"service_name":"lab"}`}},
+		families.EventRule:         {fields: []string{nameField, "priority"}, first: emulator.Object{"match": `{"service_name":"lab"}`}},
 		families.RoleProfile:       {fields: []string{nameField, "description"}, first: emulator.Object{"permissions": []string{"devices.view"}}},
 		families.PluginAssignment: {fields: []string{"interval_seconds", "timeout_seconds"}, first: emulator.Object{
 			"agent_uid": "edge-1", "plugin_package_id": approved.Text("id"), "params": `{"url":"https://probe.example.com"}`,

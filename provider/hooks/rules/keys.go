@@ -14,28 +14,23 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // jsonObject is a decoded free-form object, whose values can be of any JSON type.
 type jsonObject = map[string]any
 
-// finding is one mistake in a rule.
-type finding struct {
-	problem, effect, remedy string
-	// skippedKey is set when the server goes on as if that key were absent.
-	skippedKey string
-}
-
-// writesRule reports a plan that creates or changes a rule. One that is only imported or refreshed draws no warning.
-func writesRule(c *lifecycle.Change) bool { return c.Creates() || c.Updates() && len(c.Changed) > 0 }
-
-// warn names the rule in each summary, since Terraform folds warnings whose summaries are equal.
-func warn(c *lifecycle.Change, at path.Path, findings ...finding) {
-	for _, f := range findings {
-		c.Diags.AddAttributeWarning(at, f.problem+" in "+c.Subject(c.Planned), f.effect+" "+f.remedy)
+// fault is a finding at a place such as "match.recovery.always". A key that nothing can satisfy stops the rule only
+// in the match itself.
+func fault(code finding.Code, place, summary, detail string) finding.Finding {
+	argument, _, _ := strings.Cut(place, ".")
+	if code.Name == finding.NeverMatches.Name && strings.HasPrefix(place, "match."+recoveryKey) {
+		code = finding.NeverResolves
+	} else if code.Name == finding.NeverMatches.Name && argument != "match" {
+		code = finding.IgnoredKey
 	}
+	return finding.Finding{Code: code, Path: path.Root(argument), Summary: summary, Detail: detail}
 }
 
 // objectIn decodes a JSON argument. Null reads as an empty object.
@@ -44,17 +39,16 @@ func objectIn(argument family.Text) (object jsonObject, known bool) {
 	return object, err == nil && !argument.IsUnknown()
 }
 
-// reviewKeys warns of the keys and values of an argument that the server does not read as they were meant.
-func reviewKeys(c *lifecycle.Change, argument family.Text, schema string) jsonObject {
+// keyFindings lists the keys and values of an argument that the server does not read as they were meant.
+func keyFindings(argument family.Text, schema string) []finding.Finding {
 	object, _ := objectIn(argument)
 	keys, _ := family.CompileSchema(schema) // generating the reference has compiled each
-	warn(c, argument.At(), validateKeys(argument.Name(), object, keys)...)
-	return object
+	return validateKeys(argument.Name(), object, keys)
 }
 
 // validateKeys holds an object, and those inside it, against its table of keys. The comment on families.AllKeys says
 // which annotation holds which words.
-func validateKeys(place string, object jsonObject, keys *jsonschema.Schema) (findings []finding) {
+func validateKeys(place string, object jsonObject, keys *jsonschema.Schema) (findings []finding.Finding) {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		at, key, value := place+"."+name, keys.Properties[name], object[name]
 		failure, failed := errors.AsType[*jsonschema.ValidationError](keys.Validate(jsonObject{name: value}))
@@ -76,11 +70,11 @@ func validateKeys(place string, object jsonObject, keys *jsonschema.Schema) (fin
 }
 
 // unread is the finding for a key that the server cannot read, and skips unless the contract names another effect.
-func unread(at, problem, effect, remedy string) finding {
+func unread(at, problem, effect, remedy string) finding.Finding {
 	if effect == "" {
-		return finding{problem + at, "ServiceRadar stores the key and skips it.", remedy, at}
+		return fault(finding.IgnoredKey, at, problem+at, "ServiceRadar stores the key and skips it. "+remedy)
 	}
-	return finding{problem: problem + at, effect: effect, remedy: remedy}
+	return fault(finding.NeverMatches, at, problem+at, effect+" "+remedy)
 }
 
 // nearestKey prefers a key that a short form such as "body" or "metric" is the start of.
@@ -93,25 +87,29 @@ func nearestKey(name string, names []string) string {
 }
 
 // explainValue words the failures of a key's value. A wrong type hides the others.
-func explainValue(at, name string, key *jsonschema.Schema, value any, failure *jsonschema.ValidationError) (findings []finding) {
+func explainValue(at, name string, key *jsonschema.Schema, value any, failure *jsonschema.ValidationError) (findings []finding.Finding) {
 	for _, cause := range causes(failure) {
 		mismatch, isPattern := cause.(*kind.Pattern)
 		_, isLow := cause.(*kind.Minimum)
 		switch _, isHigh := cause.(*kind.Maximum); {
 		case isPattern && key.Examples != nil:
-			findings = append(findings, finding{problem: fmt.Sprintf("Unknown value %q for %s", mismatch.Got, at),
-				effect: cmp.Or(key.Comment, "ServiceRadar skips it."), remedy: "Write one of " + strings.Join(textsIn(key.Examples), ", ") + "."})
+			code := finding.NeverMatches
+			if name == "severity_text" { // an event from elsewhere may have that name
+				code = code.AsWarning()
+			}
+			findings = append(findings, fault(code, at, fmt.Sprintf("Unknown value %q for %s", mismatch.Got, at),
+				cmp.Or(key.Comment, "ServiceRadar skips it.")+" Write one of "+strings.Join(textsIn(key.Examples), ", ")+"."))
 		case isLow || isHigh:
-			effect := "No severity has that number."
+			code, effect := finding.IgnoredKey, "No severity has that number."
 			if name == severityMin && isHigh || name == severityMax && isLow {
-				effect = "No record is within that bound, so it never matches."
+				code, effect = finding.NeverMatches, "No record is within that bound, so it never matches."
 			} else if name == severityMin || name == severityMax {
 				effect = "Every record is within that bound, so it narrows nothing."
 			}
-			findings = append(findings, finding{problem: "Severity out of range for " + at, effect: effect,
-				remedy: fmt.Sprintf("Write a number from %s to %s. Events count from 0 to 6, and logs from 1 to 24.", key.Minimum.RatString(), key.Maximum.RatString())})
+			findings = append(findings, fault(code, at, "Severity out of range for "+at,
+				fmt.Sprintf("%s Write a number from %s to %s. Events count from 0 to 6, and logs from 1 to 24.", effect, key.Minimum.RatString(), key.Maximum.RatString())))
 		default:
-			return []finding{unread(at, "Wrong type for ", key.Comment, fmt.Sprintf("Its type is %s, and %s was given.", key.Title, describeValue(value)))}
+			return []finding.Finding{unread(at, "Wrong type for ", key.Comment, fmt.Sprintf("Its type is %s, and %s was given.", key.Title, describeValue(value)))}
 		}
 	}
 	return findings

@@ -5,50 +5,49 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 )
 
 // The keys of a match that mean more than their type says.
 const (
-	alwaysKey   = "always"
-	recoveryKey = "recovery"
-	severityMin = "severity_number_min"
-	severityMax = "severity_number_max"
+	attributesKey = "attribute_equals"
+	alwaysKey     = "always"
+	recoveryKey   = "recovery"
+	severityMin   = "severity_number_min"
+	severityMax   = "severity_number_max"
 )
 
 var (
 	conditionKeys = []string{"condition", "metric_condition", "threshold_condition"}
+	statuses      = []string{"healthy", "degraded", "down", "unknown"}
 	limitKeys     = []string{"threshold", "value", "baseline_value", "baseline", "baseline_path"}
 )
 
-// reviewMatch warns of a match that selects something other than what it seems to. record is "log", "event" or "sample".
-func reviewMatch(c *lifecycle.Change, argument family.Text, schema, record string) jsonObject {
+// matchFindings lists how a match selects something other than what it seems to. record is "log", "event" or "sample".
+func matchFindings(argument family.Text, schema, record string) []finding.Finding {
+	place := argument.Name()
 	match, known := objectIn(argument)
-	// The text overlay has already warned of an empty string.
-	if written := family.Get[types.String](c.Config, argument.Name()); !known || family.Known(written) && strings.TrimSpace(written.ValueString()) == "" {
+	if !known {
 		return nil
 	}
 	if len(match) == 0 {
-		effect := "It matches no " + record + ", so the rule does nothing."
+		code, effect := finding.NeverMatches, "It matches no "+record+", so the rule does nothing."
 		if schema == families.MetricMatchKeys {
-			effect = "It matches every sample of every metric."
+			code, effect = finding.MatchesEverything, "It matches every sample of every metric."
 		}
-		warn(c, argument.At(), finding{problem: "Empty match", effect: effect,
-			remedy: "Say what to match, or write jsonencode({ always = true }) for every " + record + "."})
-		return nil
+		return []finding.Finding{fault(code, place, "Empty match", effect+" Say what to match, or write jsonencode({ always = true }) for every "+record+".")}
 	}
 	keys, _ := family.CompileSchema(schema) // generating the reference has compiled each
-	place := argument.Name()
 	findings := validateSelectors(place, match, keys, validateKeys(place, match, keys), "the rule matches every "+record)
 	if recovery, isObject := match[recoveryKey].(jsonObject); isObject && keys.Properties[recoveryKey] != nil {
 		at := place + "." + recoveryKey
 		if len(recovery) == 0 {
-			findings = append(findings, finding{problem: "Empty " + at, effect: "It never resolves an alert.", remedy: "Say which event does, or leave it out."})
+			findings = append(findings, fault(finding.NeverResolves, at, "Empty "+at, "It never resolves an alert. Say which event does, or leave it out."))
 		} else {
 			findings = validateSelectors(at, recovery, keys.Properties[recoveryKey].AllOf[0], findings, "any other event of the group resolves the alert")
 		}
@@ -58,17 +57,19 @@ func reviewMatch(c *lifecycle.Change, argument family.Text, schema, record strin
 			findings = validateLimit(place+"."+name, condition, findings)
 		}
 	}
-	warn(c, argument.At(), findings...)
-	return match
+	return findings
 }
 
-func skipping(findings []finding, at string) int {
-	return slices.IndexFunc(findings, func(f finding) bool { return f.skippedKey == at })
+// skipping finds what says that the server goes on as if a key were absent.
+func skipping(findings []finding.Finding, at string) int {
+	return slices.IndexFunc(findings, func(f finding.Finding) bool {
+		return f.Code == finding.IgnoredKey && strings.HasSuffix(f.Summary, " "+at)
+	})
 }
 
 // validateSelectors adds what follows from the keys of a match taken together. Where a skipped key is the cause, its own
 // finding says so, and there is no second one.
-func validateSelectors(place string, match jsonObject, keys *jsonschema.Schema, findings []finding, unconstrained string) []finding {
+func validateSelectors(place string, match jsonObject, keys *jsonschema.Schema, findings []finding.Finding, unconstrained string) []finding.Finding {
 	var selectors []string
 	var skipped []int
 	hasCondition := false
@@ -84,8 +85,8 @@ func validateSelectors(place string, match jsonObject, keys *jsonschema.Schema, 
 			selectors = append(selectors, name)
 			for _, member := range slices.Sorted(maps.Keys(object)) {
 				if options, isArray := object[member].([]any); isArray && len(options) == 0 {
-					findings = append(findings, finding{problem: "Empty array for " + place + "." + name + "." + member,
-						effect: "An array means any of its values, so it never matches.", remedy: "List a value, or leave the key out."})
+					findings = append(findings, fault(finding.NeverMatches, place, "Empty array for "+place+"."+name+"."+member,
+						"An array means any of its values, so it never matches. List a value, or leave the key out."))
 				}
 			}
 		}
@@ -94,34 +95,72 @@ func validateSelectors(place string, match jsonObject, keys *jsonschema.Schema, 
 	high, hasHigh := match[severityMax].(float64)
 	switch always := match[alwaysKey] == true && keys.Properties[alwaysKey] != nil; {
 	case always && len(selectors) > 0:
-		findings = append(findings, finding{problem: place + ".always overrides the other keys",
-			effect: "ServiceRadar ignores " + strings.Join(selectors, ", ") + ", so " + unconstrained + ".", remedy: "Leave always out."})
+		findings = append(findings, fault(finding.MatchesEverything, place, place+".always overrides the other keys",
+			"ServiceRadar ignores "+strings.Join(selectors, ", ")+", so "+unconstrained+". Leave always out."))
 	case always:
 	case hasLow && hasHigh && low > high && slices.Contains(selectors, severityMin):
-		findings = append(findings, finding{problem: "Crossed severity bounds for " + place,
-			effect: "No severity lies between them, so it never matches.", remedy: "Keep " + severityMin + " at or below " + severityMax + "."})
+		findings = append(findings, fault(finding.NeverMatches, place, "Crossed severity bounds for "+place,
+			"No severity lies between them, so it never matches. Keep "+severityMin+" at or below "+severityMax+"."))
 	case len(selectors) > 0:
 	case len(skipped) > 0:
 		for _, i := range skipped {
-			findings[i].effect += " No other key narrows " + place + ", and one that has only skipped keys matches everything: " + unconstrained + "."
+			findings[i].Code = finding.MatchesEverything
+			findings[i].Detail += " No other key narrows " + place + ", and one that has only skipped keys matches everything: " + unconstrained + "."
 		}
 	case !hasCondition:
-		findings = append(findings, finding{problem: "Nothing narrows " + place,
-			effect: "None of its keys selects anything, so it matches everything: " + unconstrained + ".",
-			remedy: "Add a key that does. To switch the rule off, set enabled = false."})
+		findings = append(findings, fault(finding.MatchesEverything, place, "Nothing narrows "+place,
+			"None of its keys selects anything, so it matches everything: "+unconstrained+". Add a key that does. To switch the rule off, set enabled = false."))
 	}
 	return findings
 }
 
 // validateLimit adds that a condition has nothing to compare a sample with. An empty condition is the same as none.
-func validateLimit(place string, condition jsonObject, findings []finding) []finding {
+func validateLimit(place string, condition jsonObject, findings []finding.Finding) []finding.Finding {
 	if len(condition) == 0 || slices.ContainsFunc(limitKeys, func(name string) bool { return condition[name] != nil && skipping(findings, place+"."+name) < 0 }) {
 		return findings
 	}
 	const effect = "Without a limit the condition never holds, so the rule never fires."
-	if i := slices.IndexFunc(findings, func(f finding) bool { return strings.HasPrefix(f.skippedKey, place+".") }); i >= 0 {
-		findings[i].effect += " " + effect
+	if i := slices.IndexFunc(findings, func(f finding.Finding) bool {
+		return f.Code == finding.IgnoredKey && strings.Contains(f.Summary, " "+place+".")
+	}); i >= 0 {
+		findings[i].Code, findings[i].Detail = finding.NeverMatches, findings[i].Detail+" "+effect
 		return findings
 	}
-	return append(findings, finding{problem: "No limit for " + place, effect: effect, remedy: "Set threshold, baseline_value or baseline_path."})
+	return append(findings, fault(finding.NeverMatches, place, "No limit for "+place, effect+" Set threshold, baseline_value or baseline_path."))
+}
+
+// verdictFindings lists the faults of a rule on a check's events, which mark only changes of its verdict.
+func verdictFindings(rule views.AlertRule) (found []finding.Finding) {
+	match, _ := objectIn(rule.Match())
+	prefix, _ := match["subject_prefix"].(string)
+	attributes, _ := match[attributesKey].(jsonObject)
+	if !strings.HasPrefix("declarative_check.health.state_change", prefix) ||
+		!strings.HasPrefix(prefix, "declarative_check") && attributes["check_slug"] == nil && attributes["check_id"] == nil {
+		return nil
+	}
+	if rule.Threshold().Value() > 1 {
+		found = append(found, fault(finding.CountsChanges, rule.Threshold().Name(), "A threshold above 1 misses an outage",
+			"A check writes an event only when its verdict changes, so a target that goes down and stays down never alerts. Write threshold = 1; the default is 5."))
+	}
+	recovery, _ := match[recoveryKey].(jsonObject)
+	recovered, _ := recovery[attributesKey].(jsonObject)
+	opening := attributes["to_status"]
+	if !areAmong(opening, statuses...) || !areAmong(recovered["to_status"], statuses...) {
+		found = append(found, fault(finding.UnknownStatus, "match", "to_status is not a status", "No event of a check has that value. Write one of "+strings.Join(statuses, ", ")+"."))
+	}
+	// A change to healthy has severity 1, and these keys can leave it out too.
+	low, _ := match[severityMin].(float64)
+	narrowed := low > 1 || match["severity_text"] != nil || match["body_contains"] != nil || attributes["to_verdict"] != nil || attributes["from_status"] != nil || attributes["summary"] != nil
+	if opening == nil && !narrowed || slices.ContainsFunc(textsIn(opening), func(status string) bool { return areAmong(status, "healthy") }) {
+		found = append(found, fault(finding.OpensOnHealthy, "match", "The rule opens on healthy",
+			`A check that becomes healthy raises the alert, and cannot resolve it. Match attribute_equals.to_status = "down", with "healthy" under recovery, as the check's alert_match does.`))
+	}
+	return found
+}
+
+// areAmong reports whether a value, or each of an array, is one of the words in any letter case. Null is.
+func areAmong(value any, words ...string) bool {
+	_, isArray := value.([]any)
+	texts := textsIn(value)
+	return (value == nil || isArray || texts != nil) && !slices.ContainsFunc(texts, func(text string) bool { return !slices.Contains(words, strings.ToLower(text)) })
 }

@@ -1,4 +1,4 @@
-// Package rules warns of alert rules and event rules that ServiceRadar accepts, and that do not do what they seem to.
+// Package rules finds the alert rules and event rules that ServiceRadar accepts, and that do not do what they seem to.
 package rules
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
@@ -22,11 +23,17 @@ type Alert struct{ lifecycle.Base }
 // Validate implements lifecycle.Validator.
 func (Alert) Validate(c *lifecycle.Change) { validateBucket(c, views.AlertRuleOf(c.Config)) }
 
-// Review checks the bucket again, since ignore_changes can make a plan out of values that were never validated together.
+// Review looks up a metric rule's agents. It checks the bucket again, since ignore_changes can make a plan out of
+// values that were never validated together.
 func (Alert) Review(ctx context.Context, c *lifecycle.Change) {
 	rule := views.AlertRuleOf(c.Planned)
-	if writesRule(c) {
-		reviewAlertRule(ctx, c, rule)
+	if rule.Signal().Value() == "metric" && c.Touches(rule.Match(), rule.Signal()) {
+		match, _ := objectIn(rule.Match())
+		attributes, _ := match[attributesKey].(jsonObject)
+		origin, _ := match["resource_attribute_equals"].(jsonObject)
+		for _, uid := range slices.Concat(textsIn(match["agent_id"]), textsIn(attributes["agent_id"]), textsIn(origin["serviceradar.agent_id"])) {
+			agent.WarnUnlessEnrolled(ctx, c, rule.Match().At(), uid)
+		}
 	}
 	if c.Updates() && c.Touches(rule.BucketSeconds(), rule.WindowSeconds()) {
 		validateBucket(c, rule)
@@ -51,57 +58,49 @@ func BucketPlaceholder(object family.Record) family.Record {
 	return nil
 }
 
-// reviewAlertRule warns of what ServiceRadar accepts and then never fires on, or fires on always.
-func reviewAlertRule(ctx context.Context, c *lifecycle.Change, rule views.AlertRule) {
-	switch signal := rule.Signal().Value(); signal {
+// Enabled reports whether a rule of either kind is in force.
+func Enabled(values family.Record) bool { return family.Get[types.Bool](values, "enabled").ValueBool() }
+
+// AlertFindings lists what ServiceRadar accepts in an alert rule and then never fires on, or fires on always.
+func AlertFindings(values family.Record) (found []finding.Finding) {
+	rule := views.AlertRuleOf(values)
+	switch signal := rule.Signal(); signal.Value() {
 	case "": // not known yet
 	case "event":
-		reviewMatch(c, rule.Match(), families.EventMatchKeys, "event")
+		found = append(matchFindings(rule.Match(), families.EventMatchKeys, "event"), verdictFindings(rule)...)
 	case "metric":
-		match := reviewMatch(c, rule.Match(), families.MetricMatchKeys, "sample")
-		if c.Touches(rule.Match(), rule.Signal()) {
-			attributes, _ := match["attribute_equals"].(jsonObject)
-			origin, _ := match["resource_attribute_equals"].(jsonObject)
-			for _, uid := range slices.Concat(textsIn(match["agent_id"]), textsIn(attributes["agent_id"]), textsIn(origin["serviceradar.agent_id"])) {
-				agent.WarnUnlessEnrolled(ctx, c, rule.Match().At(), uid)
-			}
-		}
+		found = matchFindings(rule.Match(), families.MetricMatchKeys, "sample")
 	case "log":
-		warn(c, rule.Signal().At(), finding{problem: `Signal "log" is never evaluated`,
-			effect: `No known ServiceRadar release hands logs to alert rules, so with "log", which is the default, the rule never fires.`,
-			remedy: `Promote the logs with a serviceradar_event_rule that sets event.log_name, and count those events here with signal = "event" and that name as match.subject_prefix.`})
-		reviewMatch(c, rule.Match(), families.LogMatchKeys, "log")
+		found = append(matchFindings(rule.Match(), families.LogMatchKeys, "log"), fault(finding.NeverFires, signal.Name(), `Signal "log" is never evaluated`,
+			`No known ServiceRadar release hands logs to alert rules, so with "log", which is the default, the rule never fires. Write signal = "event" or "metric". `+
+				`To alert on logs, promote them with a serviceradar_event_rule that sets event.log_name, and count those events here with that name as match.subject_prefix.`))
 	default:
-		warn(c, rule.Signal().At(), finding{problem: fmt.Sprintf("Unknown signal %q", signal),
-			effect: "ServiceRadar either refuses it, or stores a rule that never fires.", remedy: `Write "event" or "metric".`})
+		found = append(found, fault(finding.NeverFires, signal.Name(), fmt.Sprintf("Unknown signal %q", signal.Value()),
+			`ServiceRadar either refuses it, or stores a rule that never fires. Write "event" or "metric".`))
 	}
-	reviewGroups(c, rule)
-	reviewKeys(c, rule.Event(), families.FiredEventKeys)
-	if alert := reviewKeys(c, rule.Alert(), families.FiredAlertKeys); alert["enabled"] == false {
-		warn(c, rule.Alert().At(), finding{problem: "alert.enabled is false",
-			effect: "No alert is raised, and ServiceRadar counts each firing as a failure.", remedy: "Set the rule's own enabled = false instead."})
+	found = slices.Concat(found, groupFindings(rule), keyFindings(rule.Event(), families.FiredEventKeys), keyFindings(rule.Alert(), families.FiredAlertKeys))
+	if alert, _ := objectIn(rule.Alert()); alert["enabled"] == false {
+		found = append(found, fault(finding.NeverFires, rule.Alert().Name(), "alert.enabled is false",
+			"No alert is raised, and ServiceRadar counts each firing as a failure. Set the rule's own enabled = false instead."))
 	}
+	return found
 }
 
-func reviewGroups(c *lifecycle.Change, rule views.AlertRule) {
-	groupBy, signal := rule.GroupBy(), rule.Signal().Value()
-	keys := slices.Sorted(slices.Values(family.Values(groupBy)))
+func groupFindings(rule views.AlertRule) (found []finding.Finding) {
+	const at, syncKey, hostKey = "group_by", "serviceradar.sync.integration_source_id", "host.name"
+	keys, signal := slices.Sorted(slices.Values(family.Values(rule.GroupBy()))), rule.Signal().Value()
 	if len(slices.Compact(slices.Clone(keys))) < len(keys) {
-		warn(c, groupBy.At(), finding{problem: "Repeated key of group_by",
-			effect: "ServiceRadar then drops every record, so the rule never fires.", remedy: "List each key once."})
+		found = append(found, fault(finding.DropsRecords, at, "Repeated key of group_by", "ServiceRadar then drops every record, so the rule never fires. List each key once."))
 	}
-	// The default suits a rule on sync logs. Writing it out, or naming sync in the match, is taken to mean one.
-	onSync := views.AlertRuleOf(c.Config).GroupBy().IsKnown() || namesSync(rule.Match())
-	if a := groupBy.Attribute(); !a.Canonical(groupBy.Raw()).Equal(a.Default) || onSync && signal != "metric" {
-		return
+	if slices.Contains(keys, syncKey) && (signal == "metric" || !rule.Match().IsUnknown() && !namesSync(rule.Match())) {
+		found = append(found, fault(finding.DropsRecords, at, "group_by has the key of sync logs",
+			"A record that lacks "+syncKey+" is dropped, and only sync logs have it, so on anything else the rule never fires. Leave that key out."))
 	}
-	example := `["host.name"]`
-	if signal == "metric" {
-		example = `["device_id"]`
+	if slices.Contains(keys, hostKey) && signal == "event" && !rule.Match().IsUnknown() && !strings.Contains(rule.Match().Value(), hostKey) {
+		found = append(found, fault(finding.NoHostName, at, "group_by has host.name",
+			"A record that lacks a key is dropped, and an event promoted from syslog has no host.name. For those, group by service_name, which holds the sender."))
 	}
-	warn(c, groupBy.At(), finding{problem: "Default group_by",
-		effect: fmt.Sprintf("A record that lacks %s is dropped, and only sync logs have it, so on anything else the rule never fires.", keys[0]),
-		remedy: "Write group_by = [] to count all records together, or keys that every record has, such as " + example + "."})
+	return found
 }
 
 func namesSync(argument family.Text) bool {
@@ -112,25 +111,17 @@ func namesSync(argument family.Text) bool {
 	})
 }
 
-// Event is the overlay of an event rule.
-type Event struct{ lifecycle.Base }
-
-// Review warns of what ServiceRadar accepts and then promotes no log by, or every log.
-func (Event) Review(_ context.Context, c *lifecycle.Change) {
-	if !writesRule(c) {
-		return
-	}
-	rule := views.EventRuleOf(c.Planned)
-	switch rule.SourceType().Value() {
+// EventFindings lists what ServiceRadar accepts in an event rule and then promotes no log by, or every log.
+func EventFindings(values family.Record) (found []finding.Finding) {
+	switch rule := views.EventRuleOf(values); rule.SourceType().Value() {
 	case "metric":
-		warn(c, rule.SourceType().At(), finding{problem: `Source type "metric" is never evaluated`,
-			effect: "ServiceRadar applies event rules to logs only, so the rule writes no event.", remedy: `Use a serviceradar_alert_rule with signal = "metric".`})
+		found = append(found, fault(finding.NeverFires, rule.SourceType().Name(), `Source type "metric" is never evaluated`,
+			`ServiceRadar applies event rules to logs only, so the rule writes no event. Use a serviceradar_alert_rule with signal = "metric".`))
 	case "log":
+		found = append(matchFindings(rule.Match(), families.PromotionMatchKeys, "log"), keyFindings(rule.Event(), families.PromotedEventKeys)...)
 		if source, _ := objectIn(rule.Source()); len(source) > 0 {
-			warn(c, rule.Source().At(), finding{problem: "Unused source",
-				effect: "ServiceRadar does not read source for logs, so it narrows nothing.", remedy: "Say which logs in match."})
+			found = append(found, fault(finding.IgnoredKey, rule.Source().Name(), "Unused source", "ServiceRadar does not read source for logs, so it narrows nothing. Say which logs in match."))
 		}
-		reviewMatch(c, rule.Match(), families.PromotionMatchKeys, "log")
-		reviewKeys(c, rule.Event(), families.PromotedEventKeys)
 	}
+	return found
 }
