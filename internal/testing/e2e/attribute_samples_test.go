@@ -182,6 +182,9 @@ func block(f *family.Family, arguments emulator.Object) string {
 	if f.Rotate != nil {
 		lines = append(lines, `values_wo = { api_token = "material" }`, "values_version = 1")
 	}
+	if f == families.AlertRule || f == families.EventRule {
+		lines = append(lines, `accepted_findings = ["*"]`) // samples and defaults make no working rule
+	}
 	for _, first := range f.FirstSecrets {
 		lines = append(lines, first.Field+`_wo = "a first password"`)
 	}

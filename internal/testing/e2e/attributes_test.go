@@ -83,8 +83,9 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 			return cmp.Or(keyInState(state, f, address), f.Name), nil
 		},
 	}
+	importStep.ImportStateVerifyIgnore = []string{"accepted_findings"} // an import lists the codes that the object has
 	if f.Material != nil {
-		importStep.ImportStateVerifyIgnore = []string{f.Material.Version()}
+		importStep.ImportStateVerifyIgnore = append(importStep.ImportStateVerifyIgnore, f.Material.Version())
 	}
 	steps := []resource.TestStep{step(set, set, plancheck.ResourceActionCreate), importStep}
 	// An import leaves out the defaults that a nested argument may spell out, so there it is the plan that must be empty.
