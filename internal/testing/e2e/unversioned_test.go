@@ -118,11 +118,12 @@ func TestLostCreateTakesOnlyItsOwnObject(t *testing.T) {
 		w.server.Inject(emulator.Fault{Method: http.MethodPost, Path: string(collection), Effect: effect})
 	}
 	// Just what is sent, but there before.
-	w.server.Insert(emulator.EventRules, emulator.Object{"name": "test"})
+	match := emulator.Object{"service_name": "lab"}
+	w.server.Insert(emulator.EventRules, emulator.Object{"name": "test", "match": match})
 	creates(emulator.EventRules, emulator.LoseAnswer())
 	// New, but someone else's.
 	creates(emulator.AlertRules, func(out http.ResponseWriter, r *http.Request, next http.Handler) {
-		w.server.Insert(emulator.AlertRules, emulator.Object{"name": "test", "threshold": 2})
+		w.server.Insert(emulator.AlertRules, emulator.Object{"name": "test", "signal": "event", "match": match, "group_by": []string{}, "threshold": 2})
 		emulator.Drop()(out, r, next)
 	})
 	// Ours, though the first look for it uses up its retries.
