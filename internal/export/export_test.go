@@ -104,7 +104,8 @@ func TestReadsLikeAPersons(t *testing.T) {
 	says(t, progress, "network_credential_secrets: 1", "alert_rules: 0, and 3 left out", "role_profiles: 1, and 4 left out", "Wrote 10 resources")
 	holds(t, folder, "ansible_controllers.tf", "authorization_settings.tf", "edge_sites.tf", "event_rules.tf", "network_credential_secrets.tf",
 		"plugin_assignments.tf", "provider.tf", "role_profiles.tf", "users.tf")
-	says(t, read(t, folder, "event_rules.tf"), `{ name = "Lab A" }`, `{ name = "lab-a" }`, `"lab_a_2" { name = "lab_a_2" }`)
+	says(t, read(t, folder, "event_rules.tf"), `{ name = "Lab A" # never_matches: No record`, `accepted_findings = ["never_matches"] }`,
+		`{ name = "lab-a" #`, `"lab_a_2" { name = "lab_a_2" #`)
 	says(t, read(t, folder, "provider.tf"), provider.Address, "# Exported from "+server.URL, `provider "serviceradar" { }`)
 	for _, name := range []string{"ansible_controllers.tf", "network_credential_secrets.tf", "plugin_assignments.tf", "users.tf", "authorization_settings.tf", "edge_sites.tf"} {
 		if got, want := read(t, folder, name), read(t, "testdata", name); got != want {
