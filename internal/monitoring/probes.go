@@ -132,9 +132,13 @@ func (r *run) journey(n *Node, met Conditions, aims []Aim, out *result) {
 	set := map[string]bool{}
 	var steps []Value
 	for i, request := range n.Requests {
+		met := met
+		if i < len(met.Steps) {
+			met = met.Steps[i]
+		}
 		step := result{status: Healthy, signal: map[string]Value{"step_id": request.ID, "latency_ms": out.signal["latency_ms"]}}
 		uses := placeholder.FindAllStringSubmatch(strings.Join(append([]string{request.URL}, request.Texts...), " "), -1)
-		broken := aims[i].Fate == Fails || slices.ContainsFunc(uses, func(use []string) bool { return isVariable(reference(use)) && !set[reference(use)] })
+		broken := aims[i].Fate == Fails || met.Failure != "" || slices.ContainsFunc(uses, func(use []string) bool { return isVariable(reference(use)) && !set[reference(use)] })
 		if out.signal[probeFailed] = broken; !broken {
 			r.response(n, request, met, &step)
 		}

@@ -25,6 +25,8 @@ type Conditions struct {
 	Rows          Value             `json:"rows"` // the rows, or how many there are
 	// Fields are those of a node's signal, by name.
 	Fields map[string]Value `json:"-"`
+	// Steps are what each step of a journey meets, where they differ.
+	Steps []Conditions `json:"-"`
 }
 
 // Situation is what every node meets, and what single nodes meet instead.

@@ -12,8 +12,6 @@ import (
 var (
 	slugPattern       = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,126}$`)
 	identifierPattern = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,126}$`)
-	// unscoped finds what makes a query give something other than all of its devices.
-	unscoped = regexp.MustCompile(`(^|\s)((limit|stats|rollup_stats|bucket):|other:true\b)`)
 )
 
 // audit is the server's structural validator. It checks the names of keys, required keys and a few ranges; a key that
@@ -89,10 +87,7 @@ func (a *audit) targets(binding Object) {
 	}
 	switch query := binding.Text("scope_query"); binding["mode"] {
 	case "srql_devices":
-		if !strings.Contains(query, "in:") {
-			query = "in:devices " + query
-		}
-		_ = a.text(binding, "scope_query") && a.expect(isDeviceQuery(query) && !unscoped.MatchString(query), "invalid_scope_query", "scope_query must be an SRQL query over devices")
+		_ = a.text(binding, "scope_query") && a.expect(isScopeQuery(query), "invalid_scope_query", "scope_query must be an SRQL query over devices")
 	case "service_targets":
 		ids, _ := binding["target_ids"].([]any)
 		a.expect(len(ids) > 0 || !isBlank(binding["selector_query"]), "required", "target_ids or selector_query is required")

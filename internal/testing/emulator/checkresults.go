@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 const (
@@ -15,6 +17,7 @@ const (
 	PackCheck = "storage-entitlement-utilization"
 
 	instancesField = "instances"
+	snapshotsField = "node_snapshots"
 	shownInstances = 100
 )
 
@@ -49,18 +52,20 @@ func (s *Server) ApproveRunner() string {
 func (s *Server) Evaluate(slug, targetKey, status string, at ...time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t, before := s.mustFind(slug, Checks)
-	stamp := s.verdictStamp(at)
-	s.replace(t, before, before.with(Object{instancesField: withVerdict(before, targetKey, status, stamp), "last_evaluated_at": stamp}))
+	_, check := s.mustFind(slug, Checks)
+	s.recordVerdict(check, targetKey, plainVerdict(check, status), s.verdictStamp(at), false)
 }
 
 // EvaluateOnAgent is Evaluate for a verdict that an agent reports, which leaves the check's own timestamps alone.
 func (s *Server) EvaluateOnAgent(slug, targetKey, status string, at ...time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t, before := s.mustFind(slug, Checks)
-	t.remove(before)
-	t.put(before.with(Object{instancesField: withVerdict(before, targetKey, status, s.verdictStamp(at))}))
+	_, check := s.mustFind(slug, Checks)
+	s.recordVerdict(check, targetKey, plainVerdict(check, status), s.verdictStamp(at), true)
+}
+
+func plainVerdict(check *row, status string) Object {
+	return Object{"status": status, "verdict": status, "summary": check.fields.Text("name") + " is " + status, snapshotsField: map[string]any{}}
 }
 
 func (s *Server) verdictStamp(at []time.Time) string {
@@ -70,26 +75,51 @@ func (s *Server) verdictStamp(at []time.Time) string {
 	return s.clock.stampAfter("")
 }
 
-func withVerdict(check *row, targetKey, status, stamp string) []any {
-	instance := Object{
-		"target_key": targetKey, "target_kind": "singleton", "device_uid": nil, "service_target_id": nil, "status": status,
-		"verdict": status, "summary": check.fields.Text("name") + " is " + status, "evaluated_at": stamp, "changed_at": stamp,
-	}
+// recordVerdict stores a target's status, verdict, summary and snapshots, and writes the event of a change.
+func (s *Server) recordVerdict(check *row, targetKey string, verdict Object, stamp string, onAgent bool) {
+	instance := verdict.with(Object{
+		"target_key": targetKey, "target_kind": "singleton", "device_uid": nil, "service_target_id": nil, "evaluated_at": stamp, "changed_at": stamp,
+	})
 	if uid, isDevice := strings.CutPrefix(targetKey, "device:"); isDevice {
 		instance["target_kind"], instance["device_uid"] = "device", uid
 	} else if id, isService := strings.CutPrefix(targetKey, "service:"); isService {
 		instance["target_kind"], instance["service_target_id"] = "service_target", id
 	}
+	var last Object
 	instances := []any{map[string]any(instance)}
 	for _, other := range check.fields.children(instancesField) {
-		if other.Text("target_key") != targetKey {
+		if other.Text("target_key") == targetKey {
+			last = other
+		} else {
 			instances = append(instances, map[string]any(other))
-		} else if other.Text("status") == status {
-			instance["changed_at"] = other["changed_at"]
 		}
 	}
 	slices.SortFunc(instances, func(a, b any) int { return cmp.Compare(asObject(a).Text("target_key"), asObject(b).Text("target_key")) })
-	return instances
+	if last["status"] == instance["status"] && last["verdict"] == instance["verdict"] {
+		instance["changed_at"] = last["changed_at"]
+	} else if check.fields.child("alert_policy").flag("emit_ocsf_transition") {
+		s.writeEvent(monitoring.StatusChange{
+			CheckID: check.id(), Slug: check.fields.Text("slug"), Name: check.fields.Text("name"), TargetKey: targetKey,
+			From: monitoring.Status(last.Text("status")), To: monitoring.Status(instance.Text("status")),
+			FromVerdict: last.Text("verdict"), Verdict: instance.Text("verdict"), Summary: instance.Text("summary"),
+		}.Event(), parseTimestamp(stamp))
+	}
+	if t := s.table(Checks); onAgent {
+		t.remove(check)
+		t.put(check.with(Object{instancesField: instances}))
+	} else {
+		s.replace(t, check, check.with(Object{instancesField: instances, "last_evaluated_at": stamp}))
+	}
+}
+
+// checkResults are the rows of in:declarative_check_results: the latest result of each target.
+func (s *Server) checkResults() (results []Object) {
+	for _, check := range s.table(Checks).sorted {
+		for _, instance := range check.fields.children(instancesField) {
+			results = append(results, instance.with(Object{"check_id": check.id(), "check_slug": check.fields["slug"]}))
+		}
+	}
+	return results
 }
 
 func countInstances(instances []Object) Object {

@@ -214,6 +214,10 @@ func presentCheck(check Object) {
 	}
 	instances := check.children(instancesField)
 	delete(check, instancesField)
+	for i := range instances {
+		instances[i] = instances[i].with(nil)
+		delete(instances[i], snapshotsField)
+	}
 	check["instance_rollup"] = countInstances(instances).with(Object{"instances": instances[:min(len(instances), shownInstances)]})
 }
 

@@ -57,6 +57,9 @@ func TestACheckIsRefusedWithTheValidatorsCode(t *testing.T) {
 		{"secret_forbidden", url, url + `,"body":"Authorization : Basic abc"`},
 		{"secret_forbidden", " Shop ", "https://shop.example.com belongs to a@example.com"},
 		{"invalid_scope_query", top, `"target_binding":{"mode":"srql_devices","scope_query":"in:devices limit:5"},` + top},
+		{"invalid_scope_query", top, `"target_binding":{"mode":"srql_devices","scope_query":"in:agents"},` + top},
+		{"invalid_scope_query", top, `"target_binding":{"mode":"srql_devices","scope_query":"in:devices other:true"},` + top},
+		{"invalid_type", `"http_request","config":{` + url, `"tcp_connect","config":{"host":"a","port":22.0`},
 		{"invalid_jsonpath", limit, `"extract_field","config":{"source_type":"jsonpath","path":"$['` + strings.Repeat("a.", 15) + `a']"}`},
 		{"required", limit, `"extract_field","config":{"expression":" "}`},
 		{"invalid_type", limit, `"srql_query","config":{"query":"in:logs","limit":5.0}`},
@@ -92,6 +95,7 @@ func TestTheValidatorPassesWhatOnlyLooksWrong(t *testing.T) {
 	h := start(t, Options{SkipContractCheck: true})
 	const odd = `"body":"preauthorization: basic a","expected_statuses":["401"],"headers":{"X-T":"Bearer {{vars.t}}","X-V":2},"method":"",`
 	h.postCheck(`"url":`, odd+`"url":`).expect(http.StatusCreated, odd)
+	h.postCheck(`"shop"`, `"scoped"`, `"nodes":[`, `"target_binding":{"mode":"srql_devices","scope_query":"domain:a hostname:\"no limit:5\""},"nodes":[`).expect(http.StatusCreated)
 	const table = `"decision_table","config":{"inputs":[{"key":"a"}],"rules":[{"match":{},"status":"down","verdict":"v"}]}`
 	for handle, status := range map[string]int{"in:b": http.StatusUnprocessableEntity, "in:a": http.StatusCreated} {
 		h.postCheck(`"shop"`, `"table"`, `"threshold_assert","config":{"fail_closed_field":"probe_failed"}`, table,

@@ -30,12 +30,15 @@ func (s *Server) SeedDevices(site string) {
 
 var queryTerm = regexp.MustCompile(`(?s)(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s"'])+`)
 
-// runQuery knows a small part of SRQL: in:devices, limit:N, stats:"count() as total by FIELD", and FIELD:VALUE for
-// equality, where FIELD may be dotted.
+// runQuery knows a small part of SRQL: in:devices, in:declarative_check_results, limit:N,
+// stats:"count() as total by FIELD", and FIELD:VALUE for equality, where FIELD may be dotted.
 func (c *call) runQuery() *reply {
 	body, _ := decodeObject(c.body)
 	query := body.Text("query")
+	rows, limit := slices.SortedFunc(maps.Values(c.server.db.devices), availableFirst), defaultQueryLimit
 	switch {
+	case isQueryOf("declarative_check_results", query):
+		rows = c.server.checkResults()
 	case strings.TrimSpace(query) == "":
 		return coded(http.StatusBadRequest, "Missing required field: query")
 	case !isDeviceQuery(query):
@@ -43,7 +46,6 @@ func (c *call) runQuery() *reply {
 	case !slices.Contains(c.caller.owner.Permissions, "devices.view"):
 		return explained(http.StatusForbidden, "forbidden", "You may not query devices")
 	}
-	devices, limit := slices.SortedFunc(maps.Values(c.server.db.devices), availableFirst), defaultQueryLimit
 	var groupBy string
 	for _, term := range queryTerm.FindAllString(query, -1)[1:] {
 		field, value, isPair := strings.Cut(term, ":")
@@ -56,24 +58,24 @@ func (c *call) runQuery() *reply {
 		case strings.EqualFold(field, "stats"):
 			_, groupBy, _ = strings.Cut(value, " by ")
 		default:
-			devices = slices.DeleteFunc(devices, func(device Object) bool { return !deviceHas(device, field, value) })
+			rows = slices.DeleteFunc(rows, func(device Object) bool { return !deviceHas(device, field, value) })
 		}
 	}
 	if asked, _ := strconv.Atoi(fmt.Sprint(body["limit"])); asked > 0 {
 		limit = asked
 	}
 	if groupBy != "" {
-		devices = countBy(devices, groupBy)
+		rows = countBy(rows, groupBy)
 		if !c.behavior.WholeGroups {
 			if limit > 100 {
 				limit = 20
 			}
 			return jsonReply(http.StatusOK, Object{
-				"results": devices[:min(limit, len(devices))], "pagination": Object{"limit": limit, "next_cursor": nil, "prev_cursor": nil}, "viz": nil, "error": nil,
+				"results": rows[:min(limit, len(rows))], "pagination": Object{"limit": limit, "next_cursor": nil, "prev_cursor": nil}, "viz": nil, "error": nil,
 			})
 		}
 	}
-	return queryPage(devices, body.Text("cursor"), min(limit, cmp.Or(c.behavior.QueryPageCap, limit)))
+	return queryPage(rows, body.Text("cursor"), min(limit, cmp.Or(c.behavior.QueryPageCap, limit)))
 }
 
 func countBy(devices []Object, field string) []Object {
@@ -117,4 +119,15 @@ func deviceHas(device Object, field, value string) bool {
 		return deviceHas(device.child(outer), inner, value)
 	}
 	return device[field] != nil && fmt.Sprint(device[field]) == value
+}
+
+// devicesIn returns the devices that meet each FIELD:VALUE of a query.
+func (s *Server) devicesIn(query string) []Object {
+	devices := slices.SortedFunc(maps.Values(s.db.devices), availableFirst)
+	for _, term := range queryTerm.FindAllString(query, -1) {
+		if field, value, _ := strings.Cut(term, ":"); !slices.Contains([]string{"in", "limit", "sort"}, field) {
+			devices = slices.DeleteFunc(devices, func(device Object) bool { return !deviceHas(device, field, strings.Trim(value, `"'`)) })
+		}
+	}
+	return devices
 }

@@ -33,6 +33,11 @@ type Options struct {
 	Jobs time.Duration
 	// ProbeInterval is the least time between background probes of one controller. Zero probes in every round.
 	ProbeInterval time.Duration
+	// Checks is the real time between runs of each enabled check, whatever its own interval. With zero they run only
+	// by RunChecks.
+	Checks time.Duration
+	// AgentPoll is how often, on the Server's clock, the agent fetches the checks. It defaults to 300 s.
+	AgentPoll time.Duration
 	// Grant is how long a health probe keeps the controller's secret in use. It defaults to 300 s.
 	Grant time.Duration
 	// SkipContractCheck leaves Violations empty, which makes large lists much cheaper.
@@ -66,10 +71,11 @@ type Server struct {
 
 	connections atomic.Int64
 
-	mu      sync.RWMutex // guards db, holds and running
+	mu      sync.RWMutex // guards db, holds, running and agent
 	db      *database
 	holds   map[string]int
 	running map[receiptKey]bool
+	agent   agentState
 
 	closed  chan struct{}
 	closing sync.Once
@@ -132,6 +138,9 @@ func Start(options Options) (*Server, error) {
 	if options.Jobs > 0 {
 		s.workers.Go(s.runJobs)
 	}
+	if options.Checks > 0 {
+		s.workers.Go(s.runChecks)
+	}
 	return s, nil
 }
 
@@ -147,11 +156,15 @@ func (s *Server) Close() {
 
 // Env returns the environment variables that point the provider at the Server.
 func (s *Server) Env() map[string]string {
-	return map[string]string{
+	env := map[string]string{
 		"SERVICERADAR_ENDPOINT":       s.URL,
 		"SERVICERADAR_API_TOKEN":      s.APIToken,
 		"SERVICERADAR_CA_CERTIFICATE": s.CACertificate,
 	}
+	if s.options.AgentPoll > 0 {
+		env["SERVICERADAR_AGENT_POLL"] = s.options.AgentPoll.String()
+	}
+	return env
 }
 
 // Client returns an HTTP client that trusts the Server. It adds no credential.

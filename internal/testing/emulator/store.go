@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // row is never changed once stored, at any depth, so answers and snapshots can share it without a copy.
@@ -51,6 +53,10 @@ type database struct {
 	// devices is the inventory, by uid. A stored device is never changed.
 	devices map[string]Object
 	lastAge int
+	// events, alerts and groups are the alert engine's. An element is replaced and never changed.
+	events []monitoring.Event
+	alerts []Object
+	groups map[groupKey]groupState
 }
 
 func newDatabase(c *contract) *database {
@@ -60,6 +66,7 @@ func newDatabase(c *contract) *database {
 		grants:     map[string]time.Time{},
 		syncsAsked: map[string]bool{},
 		devices:    map[string]Object{},
+		groups:     map[groupKey]groupState{},
 	}
 	for collection, f := range c.families {
 		db.tables[collection] = &table{
@@ -80,6 +87,9 @@ func (db *database) copyFor(c *contract) *database {
 		syncsAsked: maps.Clone(db.syncsAsked),
 		devices:    maps.Clone(db.devices),
 		lastAge:    db.lastAge,
+		events:     slices.Clone(db.events),
+		alerts:     slices.Clone(db.alerts),
+		groups:     maps.Clone(db.groups),
 	}
 	for collection, t := range db.tables {
 		copied.tables[collection] = &table{

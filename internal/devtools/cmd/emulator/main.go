@@ -29,6 +29,7 @@ func main() {
 func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) error {
 	options := emulator.Options{
 		Jobs:              time.Second,
+		Checks:            time.Second,
 		ProbeInterval:     30 * time.Second,
 		SkipContractCheck: true,
 		SkipRequestLog:    true,
@@ -38,6 +39,7 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 	flags.StringVar(&options.Address, "address", "127.0.0.1:8743", "loopback `address` to listen on; port 0 picks a free one")
 	flags.DurationVar(&options.Latency, "latency", 0, "delay for every request")
 	flags.DurationVar(&options.Grant, "grant", emulator.DefaultGrant, "how long a health probe keeps a controller's secret in use")
+	flags.DurationVar(&options.AgentPoll, "agent-poll", 2*time.Second, "how often the agent fetches the checks; a real one takes 5m")
 	envFile := flags.String("env-file", "", "`file` to write the export lines to, once listening")
 	if err := flags.Parse(arguments); err != nil {
 		return err
@@ -45,8 +47,8 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 	if flags.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
 	}
-	if options.Grant <= 0 {
-		return errors.New("-grant must be above zero")
+	if options.Grant <= 0 || options.AgentPoll <= 0 {
+		return errors.New("-grant and -agent-poll must be above zero")
 	}
 
 	server, err := emulator.Start(options)

@@ -21,7 +21,7 @@ func TestTheEnvFileHoldsWhatIsPrinted(t *testing.T) {
 	if err != nil || string(written) != printed.String() {
 		t.Errorf("the file holds %q: %v", written, err)
 	}
-	for _, line := range []string{"\nexport SERVICERADAR_ENDPOINT='https://127.0.0.1:", "\n# export SERVICERADAR_CLIENT_SECRET='"} {
+	for _, line := range []string{"export SERVICERADAR_AGENT_POLL='2s'", "\nexport SERVICERADAR_ENDPOINT='https://127.0.0.1:", "\n# export SERVICERADAR_CLIENT_SECRET='"} {
 		if !strings.Contains(printed.String(), line) {
 			t.Errorf("%q is not in %s", line, printed.String())
 		}
