@@ -1,8 +1,12 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -24,12 +28,12 @@ var (
 	instancesAttribute = views.CheckRollupOf(nil).Instances().Attribute().Name
 
 	syncSource = observedSource{
-		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: catalog.ObserveSync,
+		name: "ansible_repository_sync", schema: datasources.AnsibleRepositorySyncDataSourceSchema, look: byID(catalog.ObserveSync),
 		idArgument: repositoryID, verdict: "synced", timeout: syncTimeoutDescription,
 		meaning: "Whether the last sync was `ok` and came after the repository's last change.",
 	}.dataSource()
 	readinessSource = observedSource{
-		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: catalog.ObserveReadiness,
+		name: "ansible_controller_readiness", schema: datasources.AnsibleControllerReadinessDataSourceSchema, look: byID(catalog.ObserveReadiness),
 		idArgument: views.AnsibleControllerReadinessOf(nil).ControllerID().Name(), verdict: "ready", timeout: timeoutDescription,
 		meaning: "Whether the controller is enabled, and its last probe was `ok` and came after its last change.",
 	}.dataSource()
@@ -37,7 +41,7 @@ var (
 		name: "declarative_check_status", schema: checkStatusSchema, look: lookAtCheck,
 		idArgument: families.DeclarativeCheck.Key, keyOf: families.DeclarativeCheck, verdict: "healthy", timeout: checkTimeoutDescription,
 		meaning: "Whether the check is enabled and has instances, all of them are healthy, and each verdict shown is recent: " +
-			"later than the check's last change, and no older than two intervals plus the schedule's jitter and timeout.",
+			"later than the check's last change (plus `agent_poll`, after an edit of a check with probes), and no older than two intervals plus the schedule's jitter and timeout.",
 	}.dataSource()
 )
 
@@ -48,7 +52,15 @@ type observedSource struct {
 	keyOf *family.Family
 
 	schema func(context.Context) schema.Schema
-	look   func(ctx context.Context, store *remote.Store, id string) (catalog.Observation, error)
+	look   lookFunc
+}
+
+type lookFunc func(ctx context.Context, store *remote.Store, id string, config family.Record) (catalog.Observation, error)
+
+func byID(look func(context.Context, *remote.Store, string) (catalog.Observation, error)) lookFunc {
+	return func(ctx context.Context, store *remote.Store, id string, _ family.Record) (catalog.Observation, error) {
+		return look(ctx, store, id)
+	}
 }
 
 func (o observedSource) dataSource() dataSource {
@@ -76,7 +88,7 @@ func (o observedSource) dataSource() dataSource {
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
 			id := limits.Clean(config.Text(o.idArgument))
-			seen, err := r.await(ctx, config, func(ctx context.Context) (catalog.Observation, error) { return o.look(ctx, r.store, id) })
+			seen, err := r.await(ctx, config, func(ctx context.Context) (catalog.Observation, error) { return o.look(ctx, r.store, id, config) })
 			if err != nil {
 				return results{}, err
 			}
@@ -88,6 +100,8 @@ func (o observedSource) dataSource() dataSource {
 // rollupAttribute holds the view's counts, one of which has the same name as the verdict, healthy.
 const rollupAttribute = "rollup"
 
+const pollArgument, pollVariable, defaultPoll = "agent_poll", "SERVICERADAR_AGENT_POLL", 5 * time.Minute
+
 func checkStatusSchema(ctx context.Context) schema.Schema {
 	counts := datasources.DeclarativeCheckStatusDataSourceSchema(ctx).Attributes
 	instances := counts[instancesAttribute]
@@ -96,6 +110,8 @@ func checkStatusSchema(ctx context.Context) schema.Schema {
 		MarkdownDescription: "Reports a check's verdicts, and can wait until it is healthy." + families.DeclarativeCheck.Caveats(),
 		Attributes: map[string]schema.Attribute{
 			instancesAttribute: instances,
+			pollArgument: schema.StringAttribute{Optional: true, Validators: []validator.String{lifecycle.DurationLimits}, MarkdownDescription: fmt.Sprintf(
+				"How often agents fetch their configuration. For that long after an edit, a verdict may be the old graph's. Defaults to `%s`, or else `%s`.", pollVariable, defaultPoll)},
 			rollupAttribute: schema.SingleNestedAttribute{
 				Computed: true, Attributes: counts, MarkdownDescription: "How many of the check's instances have each status, however old their verdicts are.",
 			},
@@ -103,8 +119,12 @@ func checkStatusSchema(ctx context.Context) schema.Schema {
 	}
 }
 
-func lookAtCheck(ctx context.Context, store *remote.Store, slug string) (catalog.Observation, error) {
-	seen, err := catalog.ObserveCheck(ctx, store, slug)
+func lookAtCheck(ctx context.Context, store *remote.Store, slug string, config family.Record) (catalog.Observation, error) {
+	poll := cmp.Or(config.Text(pollArgument), strings.TrimSpace(os.Getenv(pollVariable)), defaultPoll.String())
+	if problem := lifecycle.DurationLimits.TextProblem(poll); problem != "" {
+		return catalog.Observation{}, fmt.Errorf("%s is %q: %s", pollVariable, poll, problem)
+	}
+	seen, err := catalog.ObserveCheck(ctx, store, slug, lifecycle.DurationOr(poll, defaultPoll))
 	if err != nil {
 		return seen, err
 	}

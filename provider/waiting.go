@@ -23,7 +23,7 @@ var (
 	uuidLimits              = family.Limits{Format: family.FormatUUID, NotBlank: true}
 	timeoutDescription      = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to `%s`.", lifecycle.DefaultTimeout)
 	syncTimeoutDescription  = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the repository's `sync_interval_seconds` plus `%s`.", lifecycle.DefaultTimeout)
-	checkTimeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the check's `schedule.interval_seconds` plus `%s`.", lifecycle.DefaultTimeout)
+	checkTimeoutDescription = fmt.Sprintf("How long to wait, such as `90s` or `15m`. Defaults to the check's `schedule.interval_seconds` plus `%s`, plus `agent_poll` if it has probes.", lifecycle.DefaultTimeout)
 )
 
 // await looks once or, when the configuration says to wait, until the result is good. Unless the configuration limits
@@ -49,9 +49,10 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 	}
 	if !config.Bool(waitArgument) {
 		seen, _, err := lookInTime()
+		seen.Summary = explained(ctx, seen)
 		return seen, err
 	}
-	lastSeen, lastFailure, answered := "no answer from the server", "", false
+	lastSeen, lastFailure, answered := catalog.Observation{Summary: "no answer from the server"}, "", false
 	seen, err := backoff.Retry(waiting, func() (catalog.Observation, error) {
 		seen, late, err := lookInTime()
 		if late {
@@ -69,15 +70,22 @@ func (r *run) await(ctx context.Context, config family.Record, look func(context
 		case seen.Hopeless:
 			return seen, backoff.Permanent(fmt.Errorf("the result is not good, and waiting will not change it. Last seen: %s", seen.Summary))
 		}
-		lastSeen, lastFailure, answered = seen.Summary, "", true
+		lastSeen, lastFailure, answered = seen, "", true
 		return seen, errors.New(seen.Summary)
 	}, r.store.Pauses(2)...)
 	if err != nil && waiting.Err() != nil {
 		remedy := "Fix that, or raise timeout."
 		if limit() <= interval {
-			remedy = fmt.Sprintf("The server tries only every %s, and neither an edit nor a request brings that forward. Raise timeout above it, or leave timeout out.", interval)
+			remedy = fmt.Sprintf("The next result can be %s away, and neither an edit nor a request brings that forward. Raise timeout above it, or leave timeout out.", interval)
 		}
-		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s\n\n%s", limit(), lastSeen, lastFailure, remedy)
+		return seen, fmt.Errorf("no good result came before the wait ended (timeout %s). Last seen: %s%s\n\n%s", limit(), explained(ctx, lastSeen), lastFailure, remedy)
 	}
 	return seen, err
+}
+
+func explained(ctx context.Context, seen catalog.Observation) string {
+	if seen.Good || seen.Explain == nil {
+		return seen.Summary
+	}
+	return seen.Summary + seen.Explain(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,8 @@ import (
 const instancesNamed = 3
 
 // ObserveCheck reads a check's verdicts. It is good when every instance is healthy, and every one shown is recent.
-func ObserveCheck(ctx context.Context, s *remote.Store, slug string) (Observation, error) {
+// Agents fetch their configuration once in each poll.
+func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.Duration) (Observation, error) {
 	f := families.DeclarativeCheck
 	object, answer, err := s.GetWithAnswer(ctx, f, family.Record{f.Key: types.StringValue(slug)})
 	if errors.Is(err, remote.ErrAbsent) {
@@ -52,16 +54,23 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string) (Observatio
 		// One run may be missed, and the next may start late and take all of its time.
 		maxAge: 2*interval + time.Duration(schedule.JitterSeconds().Value()+schedule.TimeoutSeconds().Value())*time.Second,
 	}
+	if !slices.ContainsFunc(check.Nodes().All(), isProbe) {
+		poll = 0
+	}
+	if recent.changed.After(family.Time(check.InsertedAt().Value()).Add(recordingLag)) {
+		recent.poll = poll // a check that was never edited has no old graph
+	}
 	faults := instanceFaults(shown, recent)
 	state := check.State().Value()
-	enabled := state == "enabled"
+	enabled, silent := state == "enabled", len(shown) == 0 || slices.ContainsFunc(shown, recent.isOld)
 	summary := fmt.Sprintf("check %q has %s", slug, describeRollup(rollup, faults))
 	if !enabled {
 		summary += fmt.Sprintf("; its state is %q, so it does not run", state)
 	}
 	return Observation{
-		Values: families.CheckRollupRecord(rollup), Summary: summary, Interval: interval, Hopeless: !enabled,
-		Good: enabled && len(shown) > 0 && rollup.Healthy == rollup.Total && len(faults) == 0,
+		Values: families.CheckRollupRecord(rollup), Summary: summary, Interval: poll + interval, Hopeless: !enabled,
+		Explain: func(ctx context.Context) string { return explainCheck(ctx, s, check, silent) },
+		Good:    enabled && len(shown) > 0 && rollup.Healthy == rollup.Total && len(faults) == 0,
 	}, nil
 }
 
@@ -79,7 +88,11 @@ func lastChange(s *remote.Store, check views.DeclarativeCheck) time.Time {
 // recency holds what a verdict must be newer than. Its times are the server's.
 type recency struct {
 	now, changed time.Time
-	maxAge       time.Duration
+	maxAge, poll time.Duration
+}
+
+func (r recency) isOld(instance api.CheckInstance) bool {
+	return r.now.Sub(family.Time(instance.EvaluatedAt)) > r.maxAge
 }
 
 // instanceFaults describes the instances that are not both healthy and recent.
@@ -92,7 +105,9 @@ func instanceFaults(instances []api.CheckInstance, recent recency) (faults []str
 		switch at := family.Time(instance.EvaluatedAt); {
 		case !at.After(recent.changed):
 			faults = append(faults, words+", which is before the last change at "+recent.changed.UTC().Format(time.RFC3339Nano))
-		case recent.now.Sub(at) > recent.maxAge:
+		case !at.After(recent.changed.Add(recent.poll)):
+			faults = append(faults, fmt.Sprintf("%s, which may be the old graph's verdict: an agent can take %s to fetch an edit", words, recent.poll))
+		case recent.isOld(instance):
 			faults = append(faults, fmt.Sprintf("%s, which is more than %s ago", words, recent.maxAge))
 		case instance.Status != "healthy":
 			faults = append(faults, words)

@@ -20,16 +20,17 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 	s := b.Server
 	s.Advance(24 * time.Hour) // the server's clock is not ours
 	s.Insert(emulator.Checks, overlaytest.Check("shop", ""))
+	poll := 5 * time.Minute
 	expect := func(good bool, says string) catalog.Observation {
 		t.Helper()
-		seen, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shop")
+		seen, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shop", poll)
 		if err != nil || seen.Good != good || !strings.Contains(seen.Summary, says) || seen.Hopeless != strings.Contains(says, "does not run") {
 			t.Errorf("got %v, %q, %v; want %v, %q", seen.Good, seen.Summary, err, good, says)
 		}
 		s.Advance(time.Second)
 		return seen
 	}
-	if seen := expect(false, "no instances"); seen.Interval != 5*time.Minute || seen.Values["instances"].IsNull() {
+	if seen := expect(false, "no instances"); seen.Interval != 10*time.Minute || seen.Values["instances"].IsNull() {
 		t.Errorf("got %+v", seen)
 	}
 	for _, evaluate := range []func(string, string, string, ...time.Time){s.EvaluateOnAgent, s.Evaluate} {
@@ -45,6 +46,10 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 		s.Advance(time.Second)
 		s.Edit(emulator.Checks, "shop", emulator.Object{"description": s.Now().String()})
 		expect(false, "before the last change")
+		s.Advance(poll - 10*time.Second)
+		s.EvaluateOnAgent("shop", "singleton", "healthy")
+		expect(false, "may be the old graph's")
+		s.Advance(10 * time.Second)
 	}
 
 	// A pass of the server hides this run's write from updated_at, and leaves one instance as it was.
@@ -52,7 +57,7 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 	if _, err := b.Parts.Store.Write(t.Context(), f, f.Update, family.Call{ID: "shop", Values: overlaytest.Text("name", "new")}); err != nil {
 		t.Fatal(err)
 	}
-	s.Advance(time.Second)
+	s.Advance(poll + time.Second)
 	for i := range 100 {
 		s.Evaluate("shop", fmt.Sprintf("target:%03d", i), "healthy")
 	}
@@ -64,7 +69,7 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 
 	s.Edit(emulator.Checks, "shop", emulator.Object{"state": "draft"})
 	expect(false, "so it does not run")
-	if _, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shpo"); !strings.Contains(fmt.Sprint(err), `no check with the slug "shpo"`) {
+	if _, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shpo", poll); !strings.Contains(fmt.Sprint(err), `no check with the slug "shpo"`) {
 		t.Errorf("got %v", err)
 	}
 }

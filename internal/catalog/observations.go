@@ -29,6 +29,8 @@ type Observation struct {
 	Hopeless bool // waiting will not make it good
 	// Interval is how far off the server's next attempt can be, where the object sets that.
 	Interval time.Duration
+	// Explain, if set, returns what can be added to the Summary of a bad result. It may cost a request.
+	Explain func(context.Context) string
 }
 
 // ObserveSync reads a repository's last sync.

@@ -80,7 +80,7 @@ func TestAFailedWaitSaysWhatWasLastSeen(t *testing.T) {
 		readinessOf("stale", controllers["stale"], "lifecycle {\npostcondition {\ncondition = self.ready\nerror_message = self.summary\n}\n}"))
 	w.Run("plan").Fails(
 		`waiting will not change it. Last seen: repository "bad" has status "error"`, "1 diagnostics",
-		`(timeout 3s). Last seen: repository "stale" has status "ok"`, "which is before the last change", "tries only every 10m0s",
+		`(timeout 3s). Last seen: repository "stale" has status "ok"`, "which is before the last change", "can be 10m0s away",
 		"no answer from the server", "no upstream", "no repository with the ID "+unknownUUID,
 		`waiting will not change it. Last seen: controller "off"`, "it is disabled",
 		`(timeout 3s). Last seen: controller "bad" has status "unauthorized"`, `status "unknown", with nothing recorded yet`,
