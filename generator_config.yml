@@ -271,8 +271,8 @@ families:
         required: [url]
         properties:
           <<: &probe
-            agent_id: {type: string, description: "The agent that probes. Leave it out only over devices, each of which has its own."}
-            timeout_ms: {type: integer, minimum: 1, description: "Milliseconds to wait; the schedule's timeout when left out."}
+            agent_id: {type: string, description: "The agent that probes. Left out, every agent does, and they overwrite one verdict."}
+            timeout_ms: {type: integer, minimum: 1, description: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict."}
           url: {type: string, description: "An `http://` or `https://` URL. A redirect to another scheme, host or port is down."}
           method: {type: string, description: "The method; `GET` when left out."}
           headers: {type: object, additionalProperties: {type: string}, description: "Request headers, which may hold no credential."}

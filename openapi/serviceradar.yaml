@@ -2564,7 +2564,7 @@ components:
           expected_statuses: {type: array, nullable: true, items: {type: integer}, description: The good statuses; any 2xx when left out or empty.}
           credential_slot: &check-slot-name {type: string, nullable: true, description: The slot whose credential is sent.}
         follow_redirects: {type: boolean, nullable: true, description: Whether up to five redirects are followed; true when left out.}
-        timeout_ms: &check-timeout {<<: *number-or-placeholder, description: "Milliseconds to wait; the schedule's timeout when left out."}
+        timeout_ms: &check-timeout {<<: *number-or-placeholder, description: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict."}
         agent_id: &check-agent
           {type: string, nullable: true, description: "The agent that probes. Without one it is the device's agent, or else every agent."}
     CheckHttpJourney:

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
@@ -39,6 +40,7 @@ type Provider struct {
 var (
 	_ framework.ProviderWithActions            = (*Provider)(nil)
 	_ framework.ProviderWithEphemeralResources = (*Provider)(nil)
+	_ framework.ProviderWithFunctions          = (*Provider)(nil)
 	_ framework.ProviderWithListResources      = (*Provider)(nil)
 )
 
@@ -170,4 +172,9 @@ func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.Epheme
 // Actions implements provider.ProviderWithActions.
 func (p *Provider) Actions(context.Context) []func() action.Action {
 	return []func() action.Action{func() action.Action { return &syncAction{} }}
+}
+
+// Functions implements provider.ProviderWithFunctions.
+func (p *Provider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{func() function.Function { return verdictFunction{} }}
 }

@@ -1330,7 +1330,7 @@ type CheckDnsLookup struct {
 	// RecordType `A` (when left out), `AAAA`, `CNAME`, `MX`, `NS`, `PTR` or `TXT`.
 	RecordType nullable.Nullable[string] `json:"record_type,omitempty"`
 
-	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	// TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 	TimeoutMs nullable.Nullable[CheckDnsLookup_TimeoutMs] `json:"timeout_ms,omitempty"`
 }
 
@@ -1340,7 +1340,7 @@ type CheckDnsLookupTimeoutMs0 = int64
 // CheckDnsLookupTimeoutMs1 defines model for CheckDnsLookup.TimeoutMs.1.
 type CheckDnsLookupTimeoutMs1 = string
 
-// CheckDnsLookup_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+// CheckDnsLookup_TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 type CheckDnsLookup_TimeoutMs struct {
 	union json.RawMessage
 }
@@ -1519,7 +1519,7 @@ type CheckHttpRequest struct {
 	// Method The method; `GET` when left out.
 	Method nullable.Nullable[string] `json:"method,omitempty"`
 
-	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	// TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 	TimeoutMs nullable.Nullable[CheckHttpRequest_TimeoutMs] `json:"timeout_ms,omitempty"`
 
 	// Url An `http://` or `https://` URL. The agent follows no redirect to another scheme, host or port.
@@ -1534,7 +1534,7 @@ type CheckHttpRequestTimeoutMs0 = int64
 // CheckHttpRequestTimeoutMs1 defines model for CheckHttpRequest.TimeoutMs.1.
 type CheckHttpRequestTimeoutMs1 = string
 
-// CheckHttpRequest_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+// CheckHttpRequest_TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 type CheckHttpRequest_TimeoutMs struct {
 	union json.RawMessage
 }
@@ -1840,7 +1840,7 @@ type CheckTcpConnect struct {
 	// Example: 5432
 	Port CheckTcpConnect_Port `json:"port"`
 
-	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	// TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 	TimeoutMs nullable.Nullable[CheckTcpConnect_TimeoutMs] `json:"timeout_ms,omitempty"`
 }
 
@@ -1863,7 +1863,7 @@ type CheckTcpConnectTimeoutMs0 = int64
 // CheckTcpConnectTimeoutMs1 defines model for CheckTcpConnect.TimeoutMs.1.
 type CheckTcpConnectTimeoutMs1 = string
 
-// CheckTcpConnect_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+// CheckTcpConnect_TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 type CheckTcpConnect_TimeoutMs struct {
 	union json.RawMessage
 }
@@ -1972,7 +1972,7 @@ type CheckTlsHandshake struct {
 	// Sni The name to ask for and expect; `host` when left out.
 	Sni nullable.Nullable[string] `json:"sni,omitempty"`
 
-	// TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+	// TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 	TimeoutMs nullable.Nullable[CheckTlsHandshake_TimeoutMs] `json:"timeout_ms,omitempty"`
 }
 
@@ -2004,7 +2004,7 @@ type CheckTlsHandshakeTimeoutMs0 = int64
 // CheckTlsHandshakeTimeoutMs1 defines model for CheckTlsHandshake.TimeoutMs.1.
 type CheckTlsHandshakeTimeoutMs1 = string
 
-// CheckTlsHandshake_TimeoutMs Milliseconds to wait; the schedule's timeout when left out.
+// CheckTlsHandshake_TimeoutMs Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict.
 type CheckTlsHandshake_TimeoutMs struct {
 	union json.RawMessage
 }

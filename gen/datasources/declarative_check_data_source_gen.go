@@ -428,8 +428,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 								},
 							},
 							CustomType:          nil,
@@ -621,8 +621,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 								},
 								"url": schema.StringAttribute{
 									Computed:            true,
@@ -725,8 +725,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 								},
 							},
 							CustomType:          nil,
@@ -837,8 +837,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 								},
 							},
 							CustomType:          nil,

@@ -215,8 +215,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Attributes: map[string]schema.Attribute{
 					"agent_id": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
-						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+						Description:         "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
+						MarkdownDescription: "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
 					},
 					"hostname": schema.StringAttribute{
 						Required:            true,
@@ -241,8 +241,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
-						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -307,8 +307,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Attributes: map[string]schema.Attribute{
 					"agent_id": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
-						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+						Description:         "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
+						MarkdownDescription: "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
 					},
 					"body": schema.StringAttribute{
 						Optional:            true,
@@ -372,8 +372,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
-						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -694,8 +694,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -938,8 +938,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1081,8 +1081,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1217,8 +1217,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1415,8 +1415,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Attributes: map[string]schema.Attribute{
 					"agent_id": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
-						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+						Description:         "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
+						MarkdownDescription: "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
 					},
 					"host": schema.StringAttribute{
 						Required:            true,
@@ -1436,8 +1436,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
-						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -1465,8 +1465,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Attributes: map[string]schema.Attribute{
 					"agent_id": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The agent that probes. Leave it out only over devices, each of which has its own.",
-						MarkdownDescription: "The agent that probes. Leave it out only over devices, each of which has its own.",
+						Description:         "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
+						MarkdownDescription: "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
 					},
 					"crit_days": schema.Int64Attribute{
 						Optional:            true,
@@ -1499,8 +1499,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
-						MarkdownDescription: "Milliseconds to wait; the schedule's timeout when left out. At least 1.",
+						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},

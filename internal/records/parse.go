@@ -27,14 +27,22 @@ func Parse(a *family.Attribute, written tftypes.Value) attr.Value {
 // Validate is Parse that reports every unknown key, missing key, wrong type and broken limit. What does not fit is
 // unknown, so that no rule which spans attributes takes it for left out.
 func Validate(a *family.Attribute, written tftypes.Value, at path.Path, diags *diag.Diagnostics) attr.Value {
-	return parser{diags}.member(a, written, at)
+	return parser{diags, true}.member(a, written, at)
 }
 
-type parser struct{ diags *diag.Diagnostics } // nil to report nothing
+// ValidateShape is Validate without the limits, which the values that a mocked provider makes up do not keep.
+func ValidateShape(a *family.Attribute, written tftypes.Value, at path.Path, diags *diag.Diagnostics) attr.Value {
+	return parser{diags, false}.member(a, written, at)
+}
+
+type parser struct {
+	diags  *diag.Diagnostics // nil to report nothing
+	limits bool
+}
 
 func (p parser) member(a *family.Attribute, written tftypes.Value, at path.Path) attr.Value {
 	value := p.value(a, written, at)
-	if p.diags != nil {
+	if p.limits {
 		a.Limits.Report(at, value, p.diags)
 	}
 	return value
@@ -60,7 +68,7 @@ func (p parser) value(a *family.Attribute, written tftypes.Value, at path.Path) 
 
 // known returns nil, and what was wanted, for a value of another type.
 func (p parser) known(a *family.Attribute, written tftypes.Value, at path.Path) (_ attr.Value, wanted string) {
-	entries, elements := entriesOf(written), elementsOf(written)
+	entries, elements := Entries(written), elementsOf(written)
 	switch a.Type.(type) {
 	case types.ObjectType:
 		if entries == nil {

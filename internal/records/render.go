@@ -26,7 +26,7 @@ func render(a *family.Attribute, value attr.Value, before tftypes.Value) tftypes
 	written := map[string]tftypes.Value{}
 	switch v := value.(type) {
 	case types.Object:
-		maps.Copy(written, entriesOf(before))
+		maps.Copy(written, Entries(before))
 		for name, held := range v.Attributes() {
 			switch member, was := a.Member(name), written[name]; {
 			case held.IsNull() && !was.IsNull():
@@ -38,7 +38,7 @@ func render(a *family.Attribute, value attr.Value, before tftypes.Value) tftypes
 		return keyed(written, before)
 	case types.Map:
 		for key, entry := range v.Elements() {
-			written[key] = render(a.Element, entry, entriesOf(before)[key])
+			written[key] = render(a.Element, entry, Entries(before)[key])
 		}
 		return keyed(written, before)
 	case interface{ Elements() []attr.Value }:

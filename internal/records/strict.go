@@ -60,7 +60,7 @@ func parseOrDefault(a *family.Attribute, written tftypes.Value) attr.Value {
 
 func (d *Adapter) read(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics, parse func(*family.Attribute, tftypes.Value) attr.Value) family.Record {
 	record := read(ctx, d.types, raw, diags)
-	if members := entriesOf(raw); record != nil {
+	if members := Entries(raw); record != nil {
 		for _, a := range d.Strict {
 			record[a.Name] = parse(a, members[a.Name])
 		}
@@ -70,7 +70,7 @@ func (d *Adapter) read(ctx context.Context, raw tftypes.Value, diags *diag.Diagn
 
 // Write converts a record, and lays its strict arguments over those of before, which may be the zero value.
 func (d *Adapter) Write(ctx context.Context, record family.Record, before tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
-	members, written := write(ctx, d.types, record, diags), entriesOf(before)
+	members, written := write(ctx, d.types, record, diags), Entries(before)
 	for _, a := range d.Strict {
 		was, found := written[a.Name]
 		switch {
@@ -87,7 +87,7 @@ func (d *Adapter) Write(ctx context.Context, record family.Record, before tftype
 
 // WritePlan converts a plan. Terraform lets a configured value be planned only as it is written, or as state has it.
 func (d *Adapter) WritePlan(ctx context.Context, planned, prior family.Record, rawConfig, rawPrior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
-	members, configured, written := write(ctx, d.types, planned, diags), entriesOf(rawConfig), entriesOf(rawPrior)
+	members, configured, written := write(ctx, d.types, planned, diags), Entries(rawConfig), Entries(rawPrior)
 	for _, a := range d.Strict {
 		value, config, was := planned[a.Name], configured[a.Name], written[a.Name]
 		switch kept := prior != nil && value.Equal(prior[a.Name]); {
@@ -110,7 +110,7 @@ func (d *Adapter) WritePlan(ctx context.Context, planned, prior family.Record, r
 func (d *Adapter) Blank() tftypes.Value {
 	members := map[string]tftypes.Value{}
 	for _, a := range d.Strict {
-		if len(entriesOf(render(a, a.Default, dynamicNull))) > 0 {
+		if len(Entries(render(a, a.Default, dynamicNull))) > 0 {
 			members[a.Name] = dynamicNull
 		}
 	}

@@ -15,8 +15,8 @@ import (
 // numberPrecision is the bits to which Terraform parses a number.
 const numberPrecision = 512
 
-// entriesOf returns the members of an object or a map; nil for any other value.
-func entriesOf(value tftypes.Value) map[string]tftypes.Value {
+// Entries returns the members of an object or a map; nil for any other value.
+func Entries(value tftypes.Value) map[string]tftypes.Value {
 	var entries map[string]tftypes.Value
 	switch value.Type().(type) {
 	case tftypes.Object, tftypes.Map:
@@ -58,7 +58,7 @@ func JSON(value tftypes.Value) json.RawMessage {
 	if value.IsNull() {
 		return json.RawMessage("null")
 	}
-	if entries := entriesOf(value); entries != nil {
+	if entries := Entries(value); entries != nil {
 		members := map[string]json.RawMessage{}
 		for key, entry := range entries {
 			members[key] = JSON(entry)
@@ -95,12 +95,12 @@ func FromJSON(document string) (tftypes.Value, error) {
 // keepsMarks reports whether every path into a configured value leads to the same place in a prior one. Terraform
 // marks a sensitive member by its path, and a map's key is another step than an object's attribute.
 func keepsMarks(config, prior tftypes.Value) bool {
-	entries, elements := entriesOf(config), elementsOf(config)
+	entries, elements := Entries(config), elementsOf(config)
 	if len(entries)+len(elements) == 0 || prior.IsNull() || config.Type().Is(tftypes.Set{}) {
 		return true
 	}
 	if entries != nil {
-		before := entriesOf(prior)
+		before := Entries(prior)
 		for key, entry := range entries {
 			if !keepsMarks(entry, before[key]) {
 				return false

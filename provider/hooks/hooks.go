@@ -50,7 +50,7 @@ var byFamily = map[*family.Family]Hook{
 	families.AnsibleController:       {Overlays: stateless(ansible.Controller{})},
 	families.AnsibleRepository:       {Overlays: stateless(ansible.Repository{})},
 	families.AuthorizationSettings:   {Overlays: stateless(access.Mappings{})},
-	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge},
+	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge, Findings: check.Findings, Enabled: check.Enabled},
 	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
 	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},

@@ -15,7 +15,7 @@ import (
 const providerName = "serviceradar"
 
 // kinds are the folders, of docs/ and of examples/ alike, that hold one entry for each type.
-var kinds = []string{"resources", "data-sources", "ephemeral-resources", "list-resources", "actions"}
+var kinds = []string{"resources", "data-sources", "ephemeral-resources", "list-resources", "actions", "functions"}
 
 // Generate rewrites the reference pages under root's docs/.
 func Generate(ctx context.Context, root string) error {
@@ -37,6 +37,9 @@ func Generate(ctx context.Context, root string) error {
 		return err
 	}
 	docs := filepath.Join(root, "docs")
+	if err := writeFindings(filepath.Join(docs, "guides")); err != nil {
+		return err
+	}
 	for _, generated := range append([]string{"index.md"}, kinds...) {
 		if err := os.RemoveAll(filepath.Join(docs, generated)); err != nil {
 			return err

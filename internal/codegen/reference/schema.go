@@ -58,6 +58,7 @@ func Schema(ctx context.Context) (*tfjson.ProviderSchema, error) {
 		EphemeralResourceSchemas: each(served.EphemeralResourceSchemas, c.schema),
 		ListResourceSchemas:      each(served.ListResourceSchemas, c.schema),
 		ResourceIdentitySchemas:  each(identities.IdentitySchemas, c.identity),
+		Functions:                each(served.Functions, c.function),
 		ActionSchemas: each(served.ActionSchemas, func(action *tfprotov6.ActionSchema) *tfjson.ActionSchema {
 			return &tfjson.ActionSchema{Block: c.block(action.Schema.Block)}
 		}),
@@ -126,4 +127,12 @@ func (c *converter) valueType(from tftypes.Type) (to cty.Type) {
 	text, err := json.Marshal(from)
 	c.err = errors.Join(c.err, err, json.Unmarshal(text, &to))
 	return to
+}
+
+func (c *converter) function(f *tfprotov6.Function) *tfjson.FunctionSignature {
+	signature := &tfjson.FunctionSignature{Summary: f.Summary, Description: f.Description, ReturnType: c.valueType(f.Return.Type)}
+	for _, parameter := range f.Parameters {
+		signature.Parameters = append(signature.Parameters, &tfjson.FunctionParameter{Name: parameter.Name, Description: parameter.Description, Type: c.valueType(parameter.Type)})
+	}
+	return signature
 }

@@ -36,6 +36,9 @@ func Take(ctx context.Context) Surface {
 		a := build()
 		s["action "+answer(ctx, a.Metadata).TypeName] = typeOf(ctx, answer(ctx, a.Schema).Schema)
 	}
+	for _, build := range p.Functions(ctx) {
+		s["function "+answer(ctx, build().Metadata).Name] = Type{}
+	}
 	for _, f := range families.All {
 		s.addLifecycle(f)
 	}

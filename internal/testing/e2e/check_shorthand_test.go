@@ -23,7 +23,7 @@ func TestAShorthandPlansTheRealGraph(t *testing.T) {
 	w.server.ApproveRunner()
 	shop := func(arguments string) string {
 		return clitest.Secret("test") + checkBlock("shop", `http = { url = "https://shop.example.com", agent_id = "edge-1", `+arguments+` }`) +
-			checkBlock("ssh", `tcp = { host = "{{target.ip}}", port = 22 }`, `target_binding = { mode = "srql_devices", scope_query = "in:devices" }`) +
+			checkBlock("ssh", `tcp = { host = "192.0.2.7", port = 22, agent_id = "edge-1" }`) +
 			clitest.Block("alert_rule", "shop", `name = "shop"`, `signal = "event"`, "threshold = 1", "match = "+shopCheck+".alert_match", "group_by = "+shopCheck+".alert_group_by")
 	}
 	const credential = "credential_secret_id = " + clitest.SecretAddress + ".id, "
@@ -65,7 +65,7 @@ func TestACheckByHandSettles(t *testing.T) {
 	w := newLiveWorkspace(t)
 	w.server.Configure(func(b *emulator.Behavior) { b.CheckRules = true })
 	config := func(first string, edges ...string) string {
-		return checkBlock("shop", "ui_layout = {}", `inputs = [{ key = "id", type = "string", default = 5 }, { key = "n", type = "integer", default = 5 }]`,
+		return checkBlock("shop", "ui_layout = {}", `accepted_findings = ["outage_is_unknown"]`, `inputs = [{ key = "id", type = "string", default = 5 }, { key = "n", type = "integer", default = 5 }]`,
 			`parameter_overrides = { id = "007", n = 7 }`,
 			`nodes = [{ id = "probe", tls_handshake = { host = "shop.example.com", agent_id = "edge-1" } }, `+first+`,
 			  { id = "days", threshold_assert = { field = "value", crit = { op = "<=", value = 7 } } }, { id = "out", alert_output = {} }]`,

@@ -81,11 +81,11 @@ func outputHandles(check views.DeclarativeCheck) map[string]string {
 	return handles
 }
 
-// Abridge leaves out of an adopted check the IDs of edges, where all are those that would be derived again.
-func Abridge(state, before family.Record) family.Record {
+// withoutDerivedIDs leaves out the IDs of edges, if all would be derived again.
+func withoutDerivedIDs(state family.Record) family.Record {
 	bare := views.DeclarativeCheckOf(maps.Clone(state))
 	edges := bare.Edges().All()
-	if before != nil || len(edges) == 0 {
+	if len(edges) == 0 {
 		return state
 	}
 	for _, edge := range edges {

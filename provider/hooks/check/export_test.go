@@ -1,4 +1,4 @@
 package check
 
-// Findings is for the tests that need an emulator, which imports this package by way of the provider.
-type Findings = findings
+// Refusals is for the tests that need an emulator, which imports this package by way of the provider.
+type Refusals = refusals

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -11,39 +12,52 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
 )
 
-// findings says when ServiceRadar would refuse a check, or would store it and not run it as written.
-type findings struct{ lifecycle.Base }
+// Findings lists what ServiceRadar would store, and then not do as it is written.
+func Findings(values family.Record) []finding.Finding {
+	found := lint.Behavior(Runnable(values))
+	for i := range found {
+		found[i].Path = asWritten(values, found[i].Path)
+	}
+	return found
+}
+
+// Enabled reports a check that runs.
+func Enabled(values family.Record) bool {
+	return views.DeclarativeCheckOf(values).State().Value() == "enabled"
+}
+
+// Runnable is a check as it is sent.
+func Runnable(values family.Record) family.Record {
+	return withFittedTimeouts(withTextInputs(views.DeclarativeCheckOf(maps.Clone(values))).Record())
+}
+
+// refusals says when ServiceRadar would refuse a check, and warns of what the check needs and the server lacks.
+type refusals struct{ lifecycle.Base }
 
 // Validate applies the server's structural rules to the graph, or to the one that a shorthand stands for.
-func (findings) Validate(c *lifecycle.Change) {
-	for _, finding := range lint.Structure(records.Merged(c.Config, implied(views.DeclarativeCheckOf(c.Config)))) {
-		c.Diags.AddAttributeError(asWritten(c.Config, finding.Path), finding.Summary, finding.Detail)
+func (refusals) Validate(c *lifecycle.Change) { refuse(c, Expanded(c.Config)) }
+
+func refuse(c *lifecycle.Change, values family.Record) {
+	for _, f := range lint.Structure(values) {
+		c.Diags.AddAttributeError(asWritten(c.Config, f.Path), f.Summary, f.Detail)
 	}
 }
 
-// Review reports on a check that is created or changed. A replacement is reviewed as the create that it is.
-func (findings) Review(ctx context.Context, c *lifecycle.Change) {
+// Review looks at a check that is created or changed. A replacement is reviewed as the create that it is.
+func (refusals) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Destroys() || c.Updates() && (len(c.Changed) == 0 || len(c.Forcing) > 0) {
 		return
 	}
-	for _, finding := range lint.Structure(c.Planned) {
-		c.Diags.AddAttributeError(asWritten(c.Config, finding.Path), finding.Summary, finding.Detail)
+	if refuse(c, c.Planned); !c.Diags.HasError() {
+		reviewDependencies(ctx, c)
 	}
-	if c.Diags.HasError() {
-		return
-	}
-	// Whatever the server stores is only warned of, so that any check can be imported, edited and copied to another server.
-	for _, finding := range lint.Behavior(c.Planned) {
-		// Terraform shows only the first of several warnings that have one summary.
-		c.Diags.AddAttributeWarning(asWritten(c.Config, finding.Path), fmt.Sprintf("%s (%s)", finding.Summary, c.Subject(c.Planned)), finding.Detail)
-	}
-	reviewDependencies(ctx, c)
 }
 
 // reviewDependencies warns of agents that the plan newly names, and of probes that nothing could run.
@@ -61,9 +75,9 @@ func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
 	if err != nil || slices.ContainsFunc(packages, func(p api.PluginPackage) bool { return p.Status == api.PluginPackageStatusApproved }) {
 		return
 	}
-	c.Diags.AddAttributeWarning(asWritten(c.Config, needs.Probes[0]), "The check runner is not approved", fmt.Sprintf(
+	findings.Warn(c, finding.Finding{Code: finding.NoRunner, Path: asWritten(c.Config, needs.Probes[0]), Summary: "The check runner is not approved", Detail: fmt.Sprintf(
 		"Agents run probes through the plugin %s, and the server has no approved package of it. ServiceRadar accepts the check, and never runs "+
-			"its probes. Import and approve the package in ServiceRadar.", lint.RunnerPlugin))
+			"its probes. Import and approve the package in ServiceRadar.", lint.RunnerPlugin)})
 }
 
 // asWritten moves a path inside the graph that a shorthand plans to the shorthand's argument of the same name, or else
@@ -71,7 +85,7 @@ func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
 func asWritten(config family.Record, at path.Path) path.Path {
 	check, steps := views.DeclarativeCheckOf(config), at.Steps()
 	shorthand, found := shorthandIn(check)
-	if root := steps[0].String(); !found || !family.Null(config[root]) || !slices.Contains(family.Names(check.Nodes(), check.Edges()), root) {
+	if root := steps[0].String(); !found || !slices.Contains(family.Names(check.Nodes(), check.Edges()), root) {
 		return at
 	}
 	const keyStep = 3 // nodes[i].<kind>.<key>
@@ -83,4 +97,13 @@ func asWritten(config family.Record, at path.Path) path.Path {
 		return moved.AtMapKey(string(header))
 	}
 	return moved
+}
+
+// GraphArguments are those that a verdict hangs on.
+func GraphArguments() []family.Viewer {
+	c := views.DeclarativeCheckOf(nil)
+	return []family.Viewer{
+		c.HTTP(), c.TLS(), c.TCP(), c.DNS(), c.Nodes(), c.Edges(), c.Inputs(), c.ParameterOverrides(), c.TargetBinding(), c.Schedule(),
+		c.CredentialSlots(), c.CredentialBindings(), c.AcceptedFindings(),
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -86,4 +87,9 @@ func implied(check views.DeclarativeCheck) family.Record {
 		result.SetNodes(g.nodes...).SetEdges(g.edges...)
 	}
 	return result.Record()
+}
+
+// Expanded is a check with the graph that its shorthand, if it has one, stands for.
+func Expanded(values family.Record) family.Record {
+	return records.Merged(values, implied(views.DeclarativeCheckOf(values)))
 }

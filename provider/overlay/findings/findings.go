@@ -37,7 +37,7 @@ func (Gate) Validate(c *lifecycle.Change) {
 }
 
 // Review reports every finding that is not accepted. A replacement is reviewed as the create that it is.
-func (g Gate) Review(ctx context.Context, c *lifecycle.Change) {
+func (g Gate) Review(_ context.Context, c *lifecycle.Change) {
 	if c.Destroys() || len(c.Forcing) > 0 || c.Diags.HasError() || !family.FullyKnown(c.Planned[finding.Argument]) {
 		return
 	}
@@ -45,11 +45,10 @@ func (g Gate) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Replacement != nil {
 		prior = c.Replacement.Prior
 	}
-	comparison := c.Compare(ctx, prior, c.Planned)
-	found := g.Of(comparison.Declared(c.Planned))
+	found := g.Of(c.Planned)
 	var had []finding.Finding
 	if len(found) > 0 && prior != nil && g.Enabled(prior) {
-		had = g.Of(comparison.Declared(prior))
+		had = g.Of(prior)
 	}
 	for _, f := range found {
 		if !g.Enabled(c.Planned) || !isNew(f, found, had) {

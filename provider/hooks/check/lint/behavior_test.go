@@ -3,42 +3,52 @@ package lint_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 const alertsOnUnknown = `"alert_policy":{"open_on_statuses":["down","unknown"]}`
 
-func findings(values family.Record) []lint.Finding {
-	return append(lint.Structure(values), lint.Behavior(values)...)
+func findings(values family.Record) []finding.Finding {
+	return append(lint.Structure(values), check.Findings(values)...)
+}
+
+// causes leaves out what a mistake leads to, which TestOutages is about.
+func causes(values family.Record) []finding.Finding {
+	return slices.DeleteFunc(findings(values), func(f finding.Finding) bool {
+		return slices.Contains([]finding.Code{finding.StaysHealthy, finding.OutageIsUnknown, finding.NeverHealthy, finding.NoVerdictOnHang.AsWarning()}, f.Code)
+	})
 }
 
 var soundChecks = []document{
 	chain(web, decide), chain(lookup, decide), chain(port, slow), limit(port, `"field":"latency_ms","fail_closed_field":"probe_failed"`),
 	{[]string{web, "l" + slow[1:], strings.Replace(decide, `}],`, `},{"key":"l","source_node_id":"l","field":"status"}],`, 1), out}, "p>l p>t l>t t>o", ""},
 	limit(`p tls_handshake {"host":"example.com","agent_id":"a"}`, `"field":"leaf_days_remaining","fail_closed_field":"probe_failed","crit":{"op":"<=","value":7}`),
-	chain(`p tcp_connect {"host":"{{target.ip}}","port":22}`, slow, devices),
+	chain(`p vantage_point {"agent_id":"a"}`, decide, devices),
 	probe("tcp_connect", `"host":"{{ target.host }}","port":"{{target.port}}"`, `"target_binding":{"mode":"service_targets","target_ids":["a"],"host":"h","port":22}`),
 	limit(query, `"field":"count","crit":{"op":">","value":"{{inputs.x}}"},"warn":{"op":"matches","value":"^1"}`, inputX),
 	get(`"body":"{\"a\":{\"b\":{{inputs.x}}} }","headers":{"X":"${target.zone}"}`, inputX, `"target_binding":{"mode":"singleton","metadata":{"zone":"a"}}`),
-	get(`"body":"{\"a\":{\"b\":\"${target.anything}\"}}"`, devices),
+	get(`"body":"{\"a\":{\"b\":\"${target.target_key}\"}}"`),
 	get(`"expected_statuses":[302],"follow_redirects":false`),
 	get(`"credential_slot":"s"`, `"credential_slots":[{"slot":"s"}]`, `"credential_bindings":[{"slot":"s","credential_rule_id":`+someID+`}]`),
-	limit(`p http_journey {"agent_id":"a","steps":[{"url":"http://h","id":"one","extract":[{"name":"v","path":"$.v"}]},{"url":"http://h/{{vars.v}}/{{steps.one.v}}"}]}`, `"crit":{"op":"==","value":"down"}`),
+	get(`"headers":{"X-T":"Bearer {{inputs.x}}"}`, inputX),
 	chain(web, slow).wired("p>t t>o p>u u>o2", `u threshold_assert {"field":"assertions_passed","crit":{"op":"==","value":"false"}}`, `o2 alert_output {"summary_template":"{{status}} {{target.target_key}}"}`),
 	chain(port, slow).wired("p>t t>o q>u u>o2", `q tcp_connect {"host":"h","port":1}`, "u"+slow[1:], `o2 alert_output {}`),
-	chain(web, `t decision_table {"rules":[{"match":{"p":"down"},"status":"down","verdict":"down"},`+rest+`]}`),
-	extracting(`"field":"headers.age"`, alertsOnUnknown),
+	chain(web, `t decision_table {"rules":[{"match":{"p":"down"},"status":"down","verdict":"down"},`+well+rest+`]}`),
+	extracting(`"source_type":"header","expression":"age"`, alertsOnUnknown),
 }
 
 func TestSoundChecksGetNoFinding(t *testing.T) {
-	for _, check := range soundChecks {
-		run(t, findings, []row{{check, ""}})
+	for _, sound := range soundChecks {
+		run(t, findings, []row{{sound, ""}})
 	}
 }
 
@@ -54,54 +64,69 @@ func TestBehavior(t *testing.T) {
 		return chain(source, `t decision_table {"rules":[{"match":{"`+key+`":"down"},"status":"down","verdict":"down"},`+rest+`]}`)
 	}
 	bound := `{"slot":"s","credential_secret_id":` + someID + `}`
-	run(t, findings, []row{
-		{get(`"body":"{{inputs.y}} ${inputs.z}"`, inputX), `W body: undeclared input "y"; W body: undeclared input "z"`},
-		{get(`"body":"{{inputs.x}}"`, `"inputs":[{"key":"x","type":"string"}]`), "W body: has no value"},
-		{get(`"body":"{{target.ip}} ${target.zone}"`), `W body: no field "ip"; W body: no field "zone"`},
-		{get(`"body":"{{target.tags.a}} {{target.name}}"`, devices), "W body: tags; W body: name"},
-		{chain(`p srql_query {"query":"in:x {{target.tags.a}} {{target.url}}"}`, decide, devices), `W query: no field "url"`},
-		{probe("http_request", `"url":"{{target.url}}"`), "W url: sets no url"},
-		{probe("tcp_connect", `"host":"${target.ip}","port":1`, devices), "W host: host name"},
-		{get(`"body":"${HOME}"`), "W body: taken for a placeholder"},
+	run(t, causes, []row{
+		{get(`"body":"{{inputs.y}} ${inputs.z}"`, inputX), `E body: undeclared input "y"; E body: undeclared input "z"`},
+		{get(`"body":"{{inputs.x}}"`, `"inputs":[{"key":"x","type":"string"}]`), "E body: has no value"},
+		{get(`"body":"{{target.ip}} ${target.zone}"`), `E body: no field "ip"; E body: no field "zone"`},
+		{get(`"body":"{{target.tags.a}} {{target.name}}"`, devices), "E http_request: over devices; E body: tags; E body: name"},
+		{chain(`p srql_query {"query":"in:x {{target.tags.a}} {{target.url}}"}`, decide, devices), `E query: no field "url"`},
+		{probe("http_request", `"url":"{{target.url}}"`), "E url: sets no url"},
+		{probe("tcp_connect", `"host":"${target.ip}","port":1`, devices), "E tcp_connect: over devices; E host: host name"},
+		{get(`"body":"${HOME}"`), "E body: taken for a placeholder"},
 		{get(`"body":"{\"a\":{\"b\":\"{{inputs.x}}\"}}"`, inputX), "W body: closing brace"},
-		{crit(port, "latency_ms", ">", `"{{inputs.x}}"`, inputX), "W crit.value: Placeholder in a threshold"},
-		{crit(port, "latency_ms", "!=", `"${inputs.x}"`, inputX), "W crit.value: Placeholder in a threshold"},
-		{crit(query, "count", ">", `"${inputs.x}"`, inputX), "W crit.value: does not substitute"},
-		{probe("tls_handshake", `"host":"h","port":"{{inputs.x}}"`, inputX), "W port: Placeholder in port"},
-		{probe("tls_handshake", `"host":"h","min_days_remaining":"{{inputs.x}}","timeout_ms":"{{inputs.x}}"`, inputX), "W : not substituted; W : not substituted"},
-		{chain(`p tcp_connect {"host":"h","port":1,"agent_id":"{{inputs.x}}"}`, slow, inputX), "W agent_id: Placeholder in agent_id"},
-		{get(`"timeout_ms":"5s"`), "W timeout_ms: not a number"},
+		{crit(port, "latency_ms", ">", `"{{inputs.x}}"`, inputX), "E crit.value: Placeholder in a threshold"},
+		{crit(port, "latency_ms", "!=", `"${inputs.x}"`, inputX), "E crit.value: Placeholder in a threshold"},
+		{crit(query, "count", ">", `"${inputs.x}"`, inputX), "E crit.value: does not substitute"},
+		{probe("tls_handshake", `"host":"h","port":"{{inputs.x}}"`, inputX), "W port: Placeholder in port; E host: never succeed"},
+		{probe("tls_handshake", `"host":"h","min_days_remaining":"{{inputs.x}}","timeout_ms":"{{inputs.x}}"`, inputX), "W : not substituted; W : not substituted; E : hangs"},
+		{chain(`p tcp_connect {"host":"h","port":1,"agent_id":"{{inputs.x}}"}`, slow, inputX), "E agent_id: Placeholder in agent_id"},
+		{get(`"timeout_ms":"5s"`), "W timeout_ms: not a number; E : hangs"},
 
-		{get(`"credential_slot":"s"`, `"credential_slots":[{"slot":"s","required":false}]`), "W credential_slot: not bound"},
+		{get(`"credential_slot":"s"`, `"credential_slots":[{"slot":"s","required":false}]`), "E credential_slot: not bound"},
 		{chain(port, slow, `"credential_bindings":[`+bound+`]`), "E credential_bindings: undeclared slot"},
 		{chain(port, slow, `"credential_slots":[{"slot":"s"}],"credential_bindings":[`+bound+`,{"slot":"s","credential_rule_id":`+someID+`}]`), "W credential_bindings: twice"},
-		{policy(`"window_seconds":90`), "W window_seconds: multiple of 60"},
+		{policy(`"window_seconds":90`), "E window_seconds: multiple of 60"},
 		{policy(`"window_seconds":59,"priority":101,"cooldown_seconds":-1,"renotify_seconds":604801,"threshold":0`), "W priority: range; W threshold: range; W window_seconds: range; W cooldown_seconds: range; W renotify_seconds: range"},
-		{policy(`"threshold":2`), "W threshold: above 1"},
+		{policy(`"threshold":2`), "E threshold: above 1"},
 		{chain(port, slow, `"state":"draft"`), "W state: draft"},
-		{chain(port, slow, `"target_binding":{"mode":"service_targets","selector_query":"in:services"}`), "W selector_query: no targets"},
-		{chain(port, slow, `"target_binding":{"mode":"singleton","port":"22"}`), "W target_binding.port: not a number"},
+		{chain(port, slow, `"target_binding":{"mode":"service_targets","selector_query":"in:services"}`), "E selector_query: no targets"},
+		{chain(port, slow, `"target_binding":{"mode":"singleton","port":"22"}`), "E target_binding.port: not a number"},
 		{chain(`p vantage_point {"agent_id":"a"}`, decide), "W vantage_point: no device"},
 
 		{steps(`{"url":"http://h","assertions":[{"field":"a"}],"extract":[{"key":"a"}]}`), "W assertions: never read; W extract: no name"},
-		{steps(`{"url":"http://h/{{vars.v}}","extract":{"v":"$.v"}},{"url":"http://h/{{vars.v}}/{{steps.step_1.v}}/{{steps.two.v}}"}`), "W steps[0].url: vars.v; W steps[1].url: steps.two.v"},
+		{steps(`{"url":"http://h/{{vars.v}}","extract":{"v":"$.v"}},{"url":"http://h/{{vars.v}}/{{steps.step_1.v}}/{{steps.two.v}}"}`), "E steps[0].url: vars.v; E steps[1].url: steps.two.v"},
 		{probe("http_journey", `"steps":[{"url":"http://h"}],"timeout_ms":5,"credential_slot":"s"`, `"credential_slots":[{"slot":"s"}],"credential_bindings":[`+bound+`]`), "W credential_slot: ignored; W timeout_ms: ignored"},
+		{get(`"expected_statuses":[-2]`), "E expected_statuses[0]: No answer has the status -2"},
+		{get(`"headers":{"host":"a"}`), `W headers["host"]: ignored`},
+		{probe("tls_handshake", `"host":"https://shop.example.com"`), "E host: drops this target"},
+		{probe("tls_handshake", `"host":"shop.example.com:443"`), "E host: never succeed"},
+		{probe("http_request", `"url":"https:///x"`), "E url: drops this target"},
+		{probe("http_request", `"url":"https://h/a b"`), "E url: drops this target"},
+		{probe("http_request", `"url":"https://h:70000/"`), "E url: drops this target"},
+		{probe("dns_lookup", `"hostname":"192.0.2.1","record_type":"PTR","nameserver":"192.0.2.53"`), "E hostname: never succeed"},
+		{probe("dns_lookup", `"hostname":"bücher.example","nameserver":"192.0.2.53:53"`), "E hostname: never succeed"},
+		{probe("dns_lookup", `"hostname":"h","nameserver":"192.0.2.53"`, `"target_binding":{"mode":"singleton","port":443}`), "W nameserver: target's port"},
+		{get(`"timeout_ms":26000`), "E http_request: hangs gives no verdict"},
+		{probe("tls_handshake", `"host":"h"`, `"schedule":{"timeout_seconds":2}`), "E tls_handshake: hangs gives no verdict"},
+		{crit(port, "latency_ms", ">", `26000`), "E tcp_connect: hangs gives no verdict"},
+		{crit(query, "count", ">", `100`), "W crit: Nothing can reach"},
+		{limit(`p tls_handshake {"host":"h","agent_id":"a"}`, `"field":"leaf_days_remaining","warn":{"op":"<","value":7},"crit":{"op":"<","value":30}`), "W warn: Nothing can reach"},
+		{extracting(`"source_type":"jsonpath","expression":"$.errors","default":0`), "W http_request: long body passes"},
 		{get(`"expected_statuses":[302]`), "W expected_statuses: followed"},
-		{probe("dns_lookup", `"hostname":"h","record_type":"SRV"`), "W dns_lookup: no nameserver; W record_type: Unsupported"},
+		{probe("dns_lookup", `"hostname":"h","record_type":"SRV"`), "E dns_lookup: never succeed"},
 		{chain(`p tcp_connect {"host":"h","port":1}`, slow), "W nodes[0].tcp_connect: no agent"},
 		{chain(port, decide).wired("p>t q>t r>t t>o", `q tcp_connect {"host":"h","port":1}`, "r"+query[1:]), "W nodes[3].tcp_connect: no agent"},
 
-		{crit(port, "host", "matches", `".*"`), "W crit.op: matches"},
-		{crit(port, "connected", "==", `"False"`), "W value: boolean"},
-		{crit(port, "connected", "==", `0`), "W value: boolean"},
+		{crit(port, "host", "matches", `".*"`), "E crit.op: matches"},
+		{crit(port, "connected", "==", `"False"`), "E value: boolean"},
+		{crit(port, "connected", "==", `0`), "E value: boolean"},
 		{crit(web, "status_code", "==", `"500.0"`), "W value: written as text"},
-		{crit(web, "status_code", "==", `[500]`), "W value: one value"},
-		{crit(web, "status_code", "in", `"500,503"`), "W value: needs a list"},
-		{crit(port, "latency_ms", ">", `"abc"`), "W value: needs a number"},
+		{crit(web, "status_code", "==", `[500]`), "E value: one value"},
+		{crit(web, "status_code", "in", `"500,503"`), "E value: needs a list"},
+		{crit(port, "latency_ms", ">", `"abc"`), "E value: needs a number"},
 		{crit(lookup, "answers", "contains", `"192.0.2.1"`), "W op: membership"},
-		{limit(lookup, `"fail_closed_field":"probe_failed"`), "W threshold_assert: no number; W threshold_assert: bad answer"},
-		{matching(web, "q"), `W match["q"]: undeclared input`},
-		{matching(query, "p"), `W match["p"]: undeclared input`},
+		{matching(web, "q"), `E match["q"]: undeclared input`},
+		{matching(query, "p"), `E match["p"]: undeclared input`},
 		{chain(web, strings.Replace(decide, `_id":"p"`, `_id":"q"`, 1)), "W source_node_id: unknown node"},
 
 		{crit(port, "latency", ">", `1`), `W field: no field "latency"`},
@@ -115,17 +140,13 @@ func TestBehavior(t *testing.T) {
 		{chain(port, slow).wired("p>t p>u t>o u>o", "u"+slow[1:]), "W nodes[2]: several incoming"},
 		{chain(port, slow).wired("p>t q>t t>o", "q"+port[1:]), "W nodes[1]: only one"},
 		{chain(port, slow).wired("t>o"), "W nodes[0]: leads to no output; W nodes[1]: no incoming edge"},
-		{chain(web, slow), "W nodes[1].threshold_assert: bad answer"},
-		{crit(lookup, "rcode", "!=", `0`), "W nodes[1].threshold_assert: bad answer"},
 		{chain(`p tls_handshake {"host":"h","agent_id":"a","min_days_remaining":7}`, slow), "W min_days_remaining: no effect"},
-		{crit(port, "latency_ms", ">", `1`).wired("p>t t>o q>u u>o2", "q"+query[1:], `u threshold_assert {"crit":{"op":">","value":1}}`, `o2 alert_output {}`), "W nodes[1].threshold_assert: fail closed"},
-		{extracting(`"source_type":"jsonpath","expression":"$.a","default":0`), "W extract_field: unknown, not down; W default: hides"},
 	})
 }
 
 func TestAMistypedFieldNamesTheNearest(t *testing.T) {
 	for field, want := range map[string]string{"days_remaining": "leaf_days_remaining", "latency": "latency_ms", "Issuer": "issuer_cn"} {
-		found := findings(limit(`p tls_handshake {"host":"h","agent_id":"a"}`, `"field":"`+field+`","crit":{"op":"<","value":7}`).record(t))
+		found := causes(limit(`p tls_handshake {"host":"h","agent_id":"a"}`, `"field":"`+field+`","crit":{"op":"<","value":7}`).record(t))
 		if len(found) != 1 || !strings.Contains(found[0].Detail, `Did you mean "`+want+`"`) {
 			t.Errorf("%s: got %v, want %s", field, found, want)
 		}
@@ -134,8 +155,8 @@ func TestAMistypedFieldNamesTheNearest(t *testing.T) {
 
 // Each value of each sound check, at every depth, takes a turn at being unknown.
 func TestUnknownValuesGiveNoFinding(t *testing.T) {
-	for _, check := range soundChecks {
-		values := check.record(t)
+	for _, sound := range soundChecks {
+		values := sound.record(t)
 		for name, value := range values {
 			whole, err := value.ToTerraformValue(t.Context())
 			if err != nil {
@@ -154,7 +175,7 @@ func TestUnknownValuesGiveNoFinding(t *testing.T) {
 				edited := maps.Clone(values)
 				edited[name], err = value.Type(t.Context()).ValueFromTerraform(t.Context(), partial)
 				if found := findings(edited); len(found) > 0 {
-					t.Errorf("with %s %s unknown in %v: %s", name, hidden, check, found[0].Summary)
+					t.Errorf("with %s %s unknown in %v: %s", name, hidden, sound, found[0].Summary)
 				}
 				return true, err
 			})

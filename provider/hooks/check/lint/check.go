@@ -4,7 +4,10 @@ import (
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // The kinds of node, for comparing.
@@ -22,26 +25,16 @@ var (
 	serverKinds = []family.Viewer{kinds.SRQLQuery(), kinds.PlatformPosture(), kinds.VantagePoint(), kinds.DeviceMetadata()}
 )
 
-// probe has the keys that every kind of probe has.
-type probe interface {
-	family.Viewer
-	AgentID() family.Text
-	TimeoutMs() family.Text
-}
-
-// sender has the keys that a journey's step shares with a request.
-type sender interface {
-	family.Viewer
-	URL() family.Text
-	ExpectedStatuses() family.List[family.Int]
-	CredentialSlot() family.Text
-}
+type (
+	probe  = declared.Probe
+	sender = declared.Sender
+)
 
 // The values of target_binding.mode.
 const (
-	singleton      = "singleton"
-	srqlDevices    = "srql_devices"
-	serviceTargets = "service_targets"
+	singleton      = monitoring.Singleton
+	srqlDevices    = monitoring.Devices
+	serviceTargets = monitoring.ServiceTargets
 )
 
 // evaluator is who turns the signals of a graph into a verdict.
@@ -60,7 +53,7 @@ type check struct {
 	// wired says that every node's kind and both ends of every edge are known.
 	wired     bool
 	evaluator evaluator
-	findings  []Finding
+	findings  []finding.Finding
 }
 
 type node struct {
@@ -127,13 +120,7 @@ func read(values family.Record) *check {
 
 func readNode(item views.CheckNode) *node {
 	n := &node{CheckNode: item, id: item.ID().Value()}
-	var set []family.View
-	for i := range item.Attribute().Fields {
-		if config := family.Member(item.Object, i); config.Attribute().Variant && config.IsKnown() {
-			set = append(set, config)
-		}
-	}
-	if len(set) == 1 {
+	if set := slices.DeleteFunc(declared.Kinds(item), func(config family.View) bool { return !config.IsKnown() }); len(set) == 1 {
 		n.kind, n.config = set[0].Attribute().Name, set[0]
 	}
 	return n

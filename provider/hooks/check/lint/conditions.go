@@ -9,6 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 )
 
 var booleanFields = []string{"assertions_passed", "probe_failed", "connected", "truncated"}
@@ -31,18 +32,15 @@ func (c *check) conditions() {
 		for _, limit := range n.limits() {
 			op, operand := limit.Op(), limit.Value()
 			if op.Text() == "matches" && c.evaluator == onAgent {
-				c.warn(op, "The agent does not support matches", "The agent evaluates this graph, and there matches never holds, so the check stays healthy. Use contains, or an extract_field with a regex.")
+				c.report(finding.DeadCondition, op, "The agent does not support matches", "The agent evaluates this graph, and there matches never holds, so the check stays healthy. Use contains, or an extract_field with a regex.")
 			}
 			if op.Text() == "contains" && n.compared() == "answers" && n.parent().is(lookup) {
-				c.warn(op, "contains does not test membership of answers", "The agent searches the list's JSON text, so part of an address matches, and on the server the node is unknown. "+
+				c.report(finding.AmbiguousCondition, op, "contains does not test membership of answers", "The agent searches the list's JSON text, so part of an address matches, and on the server the node is unknown. "+
 					`Compare the field "value", which is the sorted answers joined with commas, with == or !=.`)
 			}
 			if operand.IsKnown() && !placeholderPattern.MatchString(operand.Value()) {
 				c.operand(n, op.Text(), operand)
 			}
-		}
-		if len(n.limits()) == 0 && c.evaluator == onAgent && n.compared() == "value" && n.parent().is(lookup, journey) {
-			c.warn(n.config, "Threshold has no number to read", "Without warn or crit the agent needs a number at field, and this probe's value is text, so the node is unknown. Read the probe's status with a decision_table.")
 		}
 	}
 }
@@ -56,21 +54,21 @@ func (c *check) operand(n *node, op string, operand family.Text) {
 	switch op {
 	case "in":
 		if !isList {
-			c.warn(operand, "in needs a list", "With anything else the condition never holds. Write jsonencode([500, 503]).")
+			c.report(finding.DeadCondition, operand, "in needs a list", "With anything else the condition never holds. Write jsonencode([500, 503]).")
 		}
 	case ">", ">=", "<", "<=":
 		if !isNumber && err != nil {
-			c.warn(operand, op+" needs a number", "With anything else the condition never holds on the agent, and the node is unknown on the server. Write a plain number, without a unit.")
+			c.report(finding.DeadCondition, operand, op+" needs a number", "With anything else the condition never holds on the agent, and the node is unknown on the server. Write a plain number, without a unit.")
 		}
 	case "==", "!=":
 		wantsBool := n.parent().is(probeKinds...) && slices.Contains(booleanFields, n.compared())
 		switch {
 		case isList:
-			c.warn(operand, op+" needs one value", `The list is compared as a whole, and equals nothing. Use op = "in".`)
+			c.report(finding.DeadCondition, operand, op+" needs one value", `The list is compared as a whole, and equals nothing. Use op = "in".`)
 		case wantsBool && !isBool && text != "true" && text != "false":
-			c.warn(operand, "Value never equals a boolean", fmt.Sprintf("%s is true or false, and neither 0, 1 nor another letter case equals it. Write true or false.", n.compared()))
+			c.report(finding.DeadCondition, operand, "Value never equals a boolean", fmt.Sprintf("%s is true or false, and neither 0, 1 nor another letter case equals it. Write true or false.", n.compared()))
 		case err == nil && strings.Contains(text, ".") && parsed == math.Trunc(parsed):
-			c.warn(operand, "Number is written as text", fmt.Sprintf("The agent compares it as a number and the server as text, so the two disagree. Write %.0f.", parsed))
+			c.report(finding.AmbiguousCondition, operand, "Number is written as text", fmt.Sprintf("The agent compares it as a number and the server as text, so the two disagree. Write %.0f.", parsed))
 		}
 	}
 }
@@ -80,16 +78,16 @@ func (c *check) decisions() {
 	for _, n := range c.nodesOf(table) {
 		for _, input := range n.DecisionTable().Inputs().All() {
 			if source := input.SourceNodeID(); source.IsKnown() && ids.lacks(source.Text()) && n.boundTo(input) == nil && c.wired {
-				c.warn(source, fmt.Sprintf("Input reads unknown node %q", source.Text()), `The input is "unknown" on every run. Name the node that feeds it.`+suggest(source.Text(), ids.known))
+				c.report(finding.UnknownField, source, fmt.Sprintf("Input reads unknown node %q", source.Text()), `The input is "unknown" on every run. Name the node that feeds it.`+suggest(source.Text(), ids.known))
 			}
 		}
-		declared := n.inputKeys()
+		keys := n.inputKeys()
 		for _, rule := range n.DecisionTable().Rules().All() {
 			for key, wanted := range rule.Match().All() {
 				// The agent also reads a node's id as that node's status, and anything matches its wildcards.
 				agentReads := !ids.lacks(key) || wanted.IsUnknown() || wanted.Text() == "*" || strings.EqualFold(wanted.Text(), "any")
-				if declared.lacks(key) && (c.evaluator == onServer || !agentReads) {
-					c.warn(wanted, fmt.Sprintf("Rule matches undeclared input %q", key), "The rule never sees a real value for it, so a later rule decides. Declare the key in the table's inputs."+suggest(key, declared.known))
+				if keys.lacks(key) && (c.evaluator == onServer || !agentReads) {
+					c.report(finding.DeadCondition, wanted, fmt.Sprintf("Rule matches undeclared input %q", key), "The rule never sees a real value for it, so a later rule decides. Declare the key in the table's inputs."+suggest(key, keys.known))
 				}
 			}
 		}

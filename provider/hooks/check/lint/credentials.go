@@ -6,6 +6,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 )
 
 // slotUses returns every known credential_slot of a node or a step.
@@ -25,15 +26,15 @@ func (c *check) slots() names {
 }
 
 func (c *check) credentialReferences() {
-	declared := c.slots()
+	keys := c.slots()
 	for _, use := range c.slotUses() {
-		if slot := use.Text(); declared.lacks(slot) {
-			c.refuse(use, "Undeclared credential slot", "credential_slot takes the name of an entry of credential_slots. Declare the slot there."+suggest(slot, declared.known))
+		if slot := use.Text(); keys.lacks(slot) {
+			c.refuse(use, "Undeclared credential slot", "credential_slot takes the name of an entry of credential_slots. Declare the slot there."+suggest(slot, keys.known))
 		}
 	}
 	for _, item := range c.CredentialBindings().All() {
-		if slot := item.Slot(); slot.IsKnown() && declared.lacks(slot.Text()) {
-			c.refuse(item, fmt.Sprintf("Binding of undeclared slot %q", slot.Text()), "Declare the slot in credential_slots, or remove the binding."+suggest(slot.Text(), declared.known))
+		if slot := item.Slot(); slot.IsKnown() && keys.lacks(slot.Text()) {
+			c.refuse(item, fmt.Sprintf("Binding of undeclared slot %q", slot.Text()), "Declare the slot in credential_slots, or remove the binding."+suggest(slot.Text(), keys.known))
 		}
 		secret, rule := item.CredentialSecretID(), item.CredentialRuleID()
 		if item.IsKnown() && (secret.IsNull() && rule.IsNull() || secret.IsKnown() && rule.IsKnown()) {
@@ -47,12 +48,12 @@ func (c *check) bindings() {
 	bound := namesIn(c.CredentialBindings(), views.CheckBinding.Slot)
 	for i, slot := range bound.known {
 		if slices.Contains(bound.known[:i], slot) {
-			c.warn(c.CredentialBindings(), fmt.Sprintf("Slot %q is bound twice", slot), "ServiceRadar keeps one binding for a slot, so the plan would never settle. Remove one.")
+			c.report(finding.IgnoredArgument, c.CredentialBindings(), fmt.Sprintf("Slot %q is bound twice", slot), "ServiceRadar keeps one binding for a slot, so the plan would never settle. Remove one.")
 		}
 	}
 	for _, use := range c.slotUses() {
 		if slot := use.Text(); bound.lacks(slot) {
-			c.warn(use, fmt.Sprintf("Credential slot %q is not bound", slot), fmt.Sprintf(
+			c.report(finding.UnboundSlot, use, fmt.Sprintf("Credential slot %q is not bound", slot), fmt.Sprintf(
 				"ServiceRadar leaves out every target of a probe whose slot has no binding, even with required = false, so the check never runs. "+
 					"Add { slot = %q, credential_secret_id = ... } to credential_bindings.", slot))
 		}

@@ -3,7 +3,9 @@ package lint
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -22,12 +24,24 @@ func (c *check) uniqueNames() {
 	}
 }
 
+var (
+	// quoted matches a query's quoted text. The group is its first word, less any colon and what follows.
+	quoted      = regexp.MustCompile(`["'](\w*)[^"']*["']`)
+	shapingKeys = []string{"limit", "stats", "rollup_stats", "bucket"}
+)
+
 func (c *check) targetMode() {
 	binding := c.TargetBinding()
 	switch c.mode() {
 	case srqlDevices:
 		if binding.ScopeQuery().IsNull() {
 			c.refuse(binding, "Missing scope_query", `The mode srql_devices takes its targets from an SRQL query. Set scope_query, such as "in:devices".`)
+		}
+		for _, term := range strings.Fields(strings.ToLower(quoted.ReplaceAllString(binding.ScopeQuery().Value(), "$1"))) {
+			if key, value, _ := strings.Cut(term, ":"); key == "in" && value != "devices" || term == "other:true" || slices.Contains(shapingKeys, key) && value != "" {
+				c.refuse(binding.ScopeQuery(), "Invalid scope_query", "It must select devices, with in:devices, and may hold no limit:, stats:, rollup_stats:, bucket: or other:true.")
+				break
+			}
 		}
 	case serviceTargets:
 		if c.lacksTargetIDs() && binding.SelectorQuery().IsNull() {
@@ -59,12 +73,12 @@ func (c *check) inputValues() {
 		}
 		c.fitsInput(input.Default(), input)
 	}
-	declared := c.inputKeys()
+	keys := c.inputKeys()
 	for key, override := range c.ParameterOverrides().All() {
 		if input, found := c.input(key); found {
 			c.fitsInput(override, input)
-		} else if declared.lacks(key) {
-			c.refuse(override, fmt.Sprintf("Override of undeclared input %q", key), "Declare it in inputs, or remove the override."+suggest(key, declared.known))
+		} else if keys.lacks(key) {
+			c.refuse(override, fmt.Sprintf("Override of undeclared input %q", key), "Declare it in inputs, or remove the override."+suggest(key, keys.known))
 		}
 	}
 }

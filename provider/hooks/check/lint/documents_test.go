@@ -8,7 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 )
 
 // document is a check in short: nodes as `id kind {config}`, edges as `a>b` or `a/handle>b/handle`, and other
@@ -26,7 +26,8 @@ const (
 	query   = `p srql_query {"query":"in:devices"}`
 	slow    = `t threshold_assert {"field":"latency_ms","fail_closed_field":"probe_failed","warn":{"op":">","value":200}}`
 	rest    = `{"match":{},"status":"unknown","verdict":"unknown"}`
-	decide  = `t decision_table {"inputs":[{"key":"p","source_node_id":"p","field":"status"}],"rules":[{"match":{"p":"down"},"status":"down","verdict":"down"},` + rest + `]}`
+	decide  = `t decision_table {"inputs":[{"key":"p","source_node_id":"p","field":"status"}],"rules":[{"match":{"p":"down"},"status":"down","verdict":"down"},` + well + rest + `]}`
+	well    = `{"match":{"p":"healthy"},"status":"healthy","verdict":"healthy"},`
 	out     = `o alert_output {}`
 	devices = `"target_binding":{"mode":"srql_devices","scope_query":"in:devices"}`
 	inputX  = `"inputs":[{"key":"x","type":"integer","default":5,"min":1,"max":9}]`
@@ -94,12 +95,12 @@ type row struct {
 	want  string // findings are separated by "; "
 }
 
-func run(t *testing.T, findings func(family.Record) []lint.Finding, rows []row) {
+func run(t *testing.T, findings func(family.Record) []finding.Finding, rows []row) {
 	t.Helper()
 	for _, each := range rows {
 		var got []string
 		for _, f := range findings(each.check.record(t)) {
-			got = append(got, fmt.Sprintf("%s %s: %s", map[bool]string{true: "E", false: "W"}[f.Error], f.Path, f.Summary))
+			got = append(got, fmt.Sprintf("%s %s: %s", strings.ToUpper(string(f.Level[:1])), f.Path, f.Summary))
 			if strings.Contains(f.Summary+f.Detail, "hunter2") {
 				t.Errorf("%s repeats a secret", f.Path)
 			}

@@ -5,23 +5,14 @@ package lint
 import (
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
-// Finding is one fault of a check. It never quotes a value that could be a credential.
-type Finding struct {
-	Path    path.Path
-	Error   bool // otherwise it is a warning
-	Summary string
-	Detail  string
-}
-
-// Structure returns what the server refuses to store, beyond the limits that the contract states. SRQL and regular
-// expressions are left to the server.
-func Structure(values family.Record) []Finding {
+// Structure returns what the server refuses to store, beyond the limits that the contract states. Parsing SRQL and
+// regular expressions is left to the server. These findings have no code.
+func Structure(values family.Record) []finding.Finding {
 	c := read(values)
 	c.uniqueNames()
 	c.targetMode()
@@ -35,7 +26,7 @@ func Structure(values family.Record) []Finding {
 }
 
 // Behavior returns what the server stores and then does not do. It expects a check whose Structure is sound.
-func Behavior(values family.Record) []Finding {
+func Behavior(values family.Record) []finding.Finding {
 	c := read(values)
 	c.settings()
 	c.bindings()
@@ -45,16 +36,16 @@ func Behavior(values family.Record) []Finding {
 	c.decisions()
 	c.signalFields()
 	c.looseEnds()
-	c.missedFailures()
+	c.evaluate()
 	return c.findings
 }
 
 func (c *check) refuse(at family.Viewer, summary, detail string) {
-	c.findings = append(c.findings, Finding{Path: at.At(), Error: true, Summary: summary, Detail: detail})
+	c.findings = append(c.findings, finding.Finding{Code: finding.Code{Level: finding.Error}, Path: at.At(), Summary: summary, Detail: detail})
 }
 
-func (c *check) warn(at family.Viewer, summary, detail string) {
-	c.findings = append(c.findings, Finding{Path: at.At(), Summary: summary, Detail: detail})
+func (c *check) report(code finding.Code, at family.Viewer, summary, detail string) {
+	c.findings = append(c.findings, finding.Finding{Code: code, Path: at.At(), Summary: summary, Detail: detail})
 }
 
 // suggest returns a sentence, with a leading space, that names the candidate nearest to a mistyped word.

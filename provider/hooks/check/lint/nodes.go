@@ -2,19 +2,25 @@ package lint
 
 import (
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-const maxJSONPathDepth = 16
+const (
+	maxJSONPathDepth = 16
+	maxRegexBytes    = 512
+)
 
-// selectors are the keys that can tell an extract_field what to read, in the order in which the server looks.
-func selectors(x views.CheckExtractField) []family.Text {
-	return []family.Text{x.Expression(), x.Path(), x.Header(), x.Pattern(), x.Field()}
-}
+var (
+	sqlText   = regexp.MustCompile(`(?i);|^(select|insert|update|delete|drop|alter|create|truncate)\s`)
+	beyondRE2 = regexp.MustCompile(`(^|[^\\])(\\\\)*(\\[1-9]|\(\?<?[=!])`)
+)
 
 func (c *check) nodeArguments() {
 	if c.kindsKnown() && len(c.nodes) > 0 && len(c.nodesOf(output)) == 0 {
@@ -31,9 +37,13 @@ func (c *check) nodeArguments() {
 			t := n.ThresholdAssert()
 			needsOneOf[family.Viewer](c, n, t.Warn(), t.Crit(), t.FailClosedField())
 		case n.is(extract):
-			needsOneOf(c, n, selectors(n.ExtractField())...)
-			if n.ExtractField().SourceType().Text() == "jsonpath" {
-				c.jsonPath(n.selector())
+			needsOneOf(c, n, declared.Selectors(n.ExtractField())...)
+			c.selector(n.selector(), n.ExtractField().SourceType().Text())
+		case n.SRQLQuery().Query().IsKnown() && sqlText.MatchString(n.SRQLQuery().Query().Value()):
+			c.refuse(n.SRQLQuery().Query(), "Invalid query", "A query is SRQL, such as in:devices. It may hold no semicolon, and may not start with an SQL keyword.")
+		case n.is(tcp):
+			if port, isNumber := n.TCPConnect().Port().Number(); isNumber && (port < 1 || port > math.MaxUint16 || port != math.Trunc(port)) {
+				c.refuse(n.TCPConnect().Port(), "Invalid port", "A port is a whole number from 1 to 65535.")
 			}
 		case n.is(table):
 			c.catchAll(n)
@@ -54,7 +64,7 @@ func needsOneOf[T family.Viewer](c *check, n *node, keys ...T) {
 
 // selector is null where the node has none.
 func (n *node) selector() family.Text {
-	all := selectors(n.ExtractField())
+	all := declared.Selectors(n.ExtractField())
 	return all[max(slices.IndexFunc(all, func(key family.Text) bool { return !key.IsNull() }), 0)]
 }
 
@@ -65,9 +75,14 @@ func (c *check) requestURL(url family.Text) {
 	}
 }
 
-func (c *check) jsonPath(selector family.Text) {
-	switch text := selector.Text(); {
+func (c *check) selector(selector family.Text, sourceType string) {
+	switch text := selector.Value(); {
 	case !selector.IsKnown():
+	case strings.TrimSpace(text) == "":
+		c.refuse(selector, "Blank selector", `ServiceRadar refuses a selector of white space alone. In a regex, write \s.`)
+	case sourceType == "regex" && (len(text) > maxRegexBytes || beyondRE2.MatchString(text)):
+		c.refuse(selector, "Invalid regex", fmt.Sprintf("A regex may have at most %d bytes, and neither a backreference nor a lookaround.", maxRegexBytes))
+	case sourceType != "jsonpath":
 	case !strings.HasPrefix(text, "$"):
 		c.refuse(selector, "Invalid JSONPath", "A JSONPath must start with $, as in $.status.")
 	case strings.Contains(text, "..") || strings.Contains(text, "("):
@@ -86,13 +101,13 @@ func (c *check) catchAll(n *node) {
 	if len(rules) == 0 {
 		return
 	}
-	match, declared := rules[len(rules)-1].Match(), n.inputKeys()
+	match, keys := rules[len(rules)-1].Match(), n.inputKeys()
 	for key, wanted := range match.All() {
 		if wanted.IsKnown() && wanted.Text() != "*" {
 			c.refuse(match, "Decision table has no catch-all", `The last rule must match everything. Add { match = {}, status = "unknown", verdict = "unknown" } after it.`)
 			return
 		}
-		if len(declared.known) > 0 && declared.lacks(key) {
+		if len(keys.known) > 0 && keys.lacks(key) {
 			c.refuse(wanted, fmt.Sprintf("Catch-all names undeclared input %q", key), "The last rule may name only the table's inputs. Write match = {}.")
 		}
 	}

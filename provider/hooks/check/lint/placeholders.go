@@ -10,6 +10,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 )
 
 var (
@@ -48,7 +49,7 @@ func (c *check) placeholders() {
 				c.placeholder(p)
 			}
 			if text := v.Value(); n.is(probeKinds...) && v.IsWithin(filledByAgent...) && strings.Contains(text, "{{") && strings.Contains(placeholderPattern.ReplaceAllString(text, " "), "}}") {
-				c.warn(v, "The agent drops a closing brace", `In text that holds {{, it turns every }} into }, which damages nested JSON. Write "} }" instead.`)
+				c.report(finding.DamagedText, v, "The agent drops a closing brace", `In text that holds {{, it turns every }} into }, which damages nested JSON. Write "} }" instead.`)
 			}
 		})
 	}
@@ -68,7 +69,7 @@ func (c *check) placeholder(p placeholder) {
 		}
 	case p.agentOnly && !byAgent:
 		if c.evaluator == onServer {
-			c.warn(p.at, "The server does not substitute ${...}", fmt.Sprintf("It evaluates this node, and takes the placeholder as literal text. Write {{%s}}.", p.ref))
+			c.report(p.code(), p.at, "The server does not substitute ${...}", fmt.Sprintf("It evaluates this node, and takes the placeholder as literal text. Write {{%s}}.", p.ref))
 		}
 		return
 	}
@@ -81,13 +82,21 @@ func (c *check) placeholder(p placeholder) {
 		c.journeyPlaceholder(p, scope, name)
 	case p.node.is(output) && (p.ref == "verdict" || p.ref == "status"):
 	default:
-		c.warn(p.at, "Text is taken for a placeholder", "Whatever stands in {{...}} or ${...} is looked up, and there is no way to escape it. "+p.consequence()+
+		c.report(p.code(), p.at, "Text is taken for a placeholder", "Whatever stands in {{...}} or ${...} is looked up, and there is no way to escape it. "+p.consequence()+
 			" Name inputs.<key> or target.<field>, or remove the braces.")
 	}
 	inHost := p.in(tcp.Host()) && !p.node.is(lookup) || p.in(lookup.Nameserver()) || p.in(request.URL()) && strings.Contains(urlAuthority.FindString(p.at.Value()), "${")
 	if p.agentOnly && inHost && p.node.is(probeKinds...) {
-		c.warn(p.at, "${...} in a host name", "The server works out which hosts the agent may reach, and substitutes only {{...}}, so the probe fails. Write {{target.host}}, {{target.ip}} or {{inputs.<key>}}.")
+		c.report(p.code(), p.at, "${...} in a host name", "The server works out which hosts the agent may reach, and substitutes only {{...}}, so the probe fails. Write {{target.host}} or {{inputs.<key>}}.")
 	}
+}
+
+// code is only a warning in an output, whose status does not hang on its summary.
+func (p placeholder) code() finding.Code {
+	if p.node.is(output) {
+		return finding.BadPlaceholder.AsWarning()
+	}
+	return finding.BadPlaceholder
 }
 
 func (p placeholder) consequence() string {
@@ -104,25 +113,25 @@ func (p placeholder) consequence() string {
 func (c *check) unsubstituted(p placeholder) {
 	switch {
 	case p.in(threshold.Warn(), threshold.Crit()):
-		c.warn(p.at, "Placeholder in a threshold that the agent evaluates", "The agent compares with the literal text, so the limit is never reached and the check "+
+		c.report(finding.DeadCondition, p.at, "Placeholder in a threshold that the agent evaluates", "The agent compares with the literal text, so the limit is never reached and the check "+
 			"stays healthy; with != it always fails. Write the value itself, or a Terraform variable.")
 	case p.in(request.AgentID()):
-		c.warn(p.at, "Placeholder in agent_id", "It is never substituted, so the probe is given to an agent that does not exist. Write the agent's uid, or, over devices, leave it out to use each device's agent.")
+		c.report(p.code(), p.at, "Placeholder in agent_id", "It is never substituted, so the probe is given to an agent that does not exist. Write the agent's uid.")
 	case p.in(tcp.Port()):
-		c.warn(p.at, "Placeholder in port", "The agent does not substitute it and falls back to the target's port, so the probe is down or tests another port. Write a number, or {{target.port}}.")
+		c.report(finding.BadPlaceholder.AsWarning(), p.at, "Placeholder in port", "The agent does not substitute it and falls back to the target's port, so the probe is down or tests another port. Write a number, or {{target.port}}.")
 	default:
-		c.warn(p.at, "Placeholder is not substituted here", "The agent takes this key as it is written, and ignores a number that it cannot read. Write the value itself, or a Terraform variable.")
+		c.report(finding.IgnoredArgument, p.at, "Placeholder is not substituted here", "The agent takes this key as it is written, and ignores a number that it cannot read. Write the value itself, or a Terraform variable.")
 	}
 }
 
 func (c *check) inputPlaceholder(p placeholder, key string) {
-	if declared := c.inputKeys(); declared.lacks(key) {
-		c.warn(p.at, fmt.Sprintf("Placeholder names undeclared input %q", key), p.consequence()+" Declare the input in inputs."+suggest(key, declared.known))
+	if keys := c.inputKeys(); keys.lacks(key) {
+		c.report(p.code(), p.at, fmt.Sprintf("Placeholder names undeclared input %q", key), p.consequence()+" Declare the input in inputs."+suggest(key, keys.known))
 		return
 	}
 	overrides := c.ParameterOverrides()
 	if input, found := c.input(key); found && input.Default().IsNull() && !overrides.IsUnknown() && maps.Collect(overrides.All())[key].IsNull() {
-		c.warn(p.at, fmt.Sprintf("Input %q has no value", key), p.consequence()+" Give the input a default, or an entry in parameter_overrides.")
+		c.report(p.code(), p.at, fmt.Sprintf("Input %q has no value", key), p.consequence()+" Give the input a default, or an entry in parameter_overrides.")
 	}
 }
 
@@ -144,6 +153,6 @@ func (c *check) journeyPlaceholder(p placeholder, scope, name string) {
 	}
 	available = slices.DeleteFunc(available, func(each string) bool { return each == "" })
 	if !slices.ContainsFunc(available, func(each string) bool { return name == each || strings.HasPrefix(name, each+".") }) {
-		c.warn(p.at, fmt.Sprintf("No earlier step sets %q", p.ref), "The journey fails at this step on every run. Extract the value in an earlier step."+suggest(name, available))
+		c.report(p.code(), p.at, fmt.Sprintf("No earlier step sets %q", p.ref), "The journey fails at this step on every run. Extract the value in an earlier step."+suggest(name, available))
 	}
 }

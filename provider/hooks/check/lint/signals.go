@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 const everyProbe = "value latency_ms probe_failed failure_reason truncated "
 
-// signals lists the fields that a kind of node, or a posture evaluator, yields. A final dot allows any path below.
+// signals lists the fields that a kind of node yields. A final dot allows any path below.
 var signals = map[string]string{
 	request.Attribute().Name: everyProbe + "status_code assertions_passed body headers. " +
 		"timings.total_ms timings.dns_ms timings.tcp_ms timings.tls_ms timings.ttfb_ms timings.transfer_ms timings",
@@ -22,12 +24,6 @@ var signals = map[string]string{
 	kinds.SRQLQuery().Attribute().Name:      "value. query row_count count rows. first_row.",
 	kinds.VantagePoint().Attribute().Name:   "value stale agent_id reason",
 	kinds.DeviceMetadata().Attribute().Name: "value path stale reason",
-
-	"storage.entitlement_utilization": "value evaluator utilization_percent hard_cap_active billable_bytes plan_bytes hard_limit_bytes hosted applied mode",
-	"storage.hold_pin_pressure":       "value evaluator held_share_percent held_bytes budget_bytes active_hold_count projected_cutoff_days retention_starved",
-	"storage.archive_credential_and_usage_health": "value evaluator report_age_hours report_stale credential_failure unhealthy_roles. " +
-		"unhealthy_role_count archive_required report_expected max_report_age_hours",
-	"camera.continuous_recording_silence": "value evaluator silent_policy_count silent_policy_refs. active_continuous_policy_count suspended silence_window_minutes",
 }
 
 // signal is empty for a node whose fields are not known.
@@ -38,7 +34,10 @@ func (n *node) signal() []string {
 	case n.is(extract):
 		return slices.Compact([]string{cmp.Or(n.ExtractField().OutputKey().Text(), "value") + ".", "value."})
 	case n.is(kinds.PlatformPosture()):
-		return strings.Fields(signals[n.PlatformPosture().Evaluator().Text()])
+		fields := (&monitoring.Node{Kind: monitoring.PlatformPosture, Query: monitoring.Query{Evaluator: n.PlatformPosture().Evaluator().Text()}}).Fields()
+		if len(fields) > 0 {
+			return strings.Fields(strings.Join(fields, ". ") + ". value evaluator")
+		}
 	}
 	return strings.Fields(signals[n.kind])
 }
@@ -49,7 +48,7 @@ func (c *check) signalFields() {
 	}
 	for _, n := range c.nodesOf(threshold) {
 		if field := n.ThresholdAssert().Field(); field.Text() == "status" && c.evaluator == onAgent && n.parent().is(probeKinds...) {
-			c.warn(field, "A threshold cannot read a probe's status", `The agent evaluates this graph, and there the node is always unknown. Use a decision_table with an input whose field is "status".`)
+			c.report(finding.UnknownField, field, "A threshold cannot read a probe's status", `The agent evaluates this graph, and there the node is always unknown. Use a decision_table with an input whose field is "status".`)
 		} else {
 			c.signalField(field, n.parent(), "On the agent the node is then unknown, and the server compares the node's value instead.")
 		}
@@ -84,7 +83,7 @@ func (c *check) signalField(field family.Text, source *node, consequence string)
 		has = append(has, bare)
 	}
 	if len(has) > 0 {
-		c.warn(field, fmt.Sprintf("%s has no field %q", source.kind, name),
+		c.report(finding.UnknownField, field, fmt.Sprintf("%s has no field %q", source.kind, name),
 			fmt.Sprintf("%s%s Node %q has: %s.", consequence, suggest(name, has), source.id, strings.Join(has, ", ")))
 	}
 }

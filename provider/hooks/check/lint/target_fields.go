@@ -59,11 +59,11 @@ func (c *check) targetPlaceholder(p placeholder, field string) {
 		if isProbe && slices.Contains(byMode.agent, field) {
 			remedy += fmt.Sprintf(" Outside a host name, write $${target.%s}, which only the agent substitutes.", field)
 		} else if mode != srqlDevices && slices.Contains(targetFields[srqlDevices].probe, field) {
-			remedy += ` To check devices, set target_binding = { mode = "srql_devices", scope_query = ... }.`
+			remedy += ` To probe devices, use for_each over the rows of a serviceradar_query.`
 		}
-		c.warn(p.at, fmt.Sprintf("Targets have no field %q", field), p.consequence()+remedy)
+		c.report(p.code(), p.at, fmt.Sprintf("Targets have no field %q", field), p.consequence()+remedy)
 	case metadata[field] == nil && c.bindingLacks(field):
-		c.warn(p.at, "target_binding sets no "+field, fmt.Sprintf("%s Set target_binding.%s, or write the value itself.", p.consequence(), field))
+		c.report(p.code(), p.at, "target_binding sets no "+field, fmt.Sprintf("%s Set target_binding.%s, or write the value itself.", p.consequence(), field))
 	}
 }
 

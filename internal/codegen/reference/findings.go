@@ -1,0 +1,45 @@
+package reference
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+)
+
+const findingsIntroduction = `---
+page_title: "Findings"
+subcategory: ""
+description: |-
+  What a plan refuses or warns of in checks and rules, by code.
+---
+
+<!-- Generated from internal/finding. -->
+
+# Findings
+
+ServiceRadar stores many checks and rules that never run, never fire, or stay healthy through an outage. A plan finds them,
+and its message says what would happen and what to write.
+
+- An **error** stops the plan. It is only a warning for an object that is disabled, or that has the finding already.
+- ~accepted_findings = ["CODE"]~, or ~["*"]~, silences it. Import and export fill that in, so adoption changes nothing.
+- A value that is not known yet is judged once it is, at the latest during the apply.
+
+What the server itself would refuse has no code, and fails ~terraform validate~.
+
+| Code | Level | Meaning |
+| --- | --- | --- |
+`
+
+// writeFindings writes the guide that lists every code.
+func writeFindings(guides string) error {
+	var page strings.Builder
+	page.WriteString(strings.ReplaceAll(findingsIntroduction, "~", "`"))
+	for _, code := range finding.Codes {
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", code.Name, code.Level, code.Meaning)
+	}
+	return errors.Join(os.MkdirAll(guides, 0o750), os.WriteFile(filepath.Join(guides, "check-findings.md"), []byte(page.String()), 0o600))
+}

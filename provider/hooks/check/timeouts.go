@@ -1,0 +1,94 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+)
+
+// timeoutSetters has, for each kind of probe that takes a timeout, the function that sets it.
+var timeoutSetters = map[monitoring.Kind]func(views.CheckNode, types.String){
+	monitoring.HTTPRequest:  func(n views.CheckNode, ms types.String) { n.SetHTTPRequest(n.HTTPRequest().SetTimeoutMs(ms)) },
+	monitoring.TCPConnect:   func(n views.CheckNode, ms types.String) { n.SetTCPConnect(n.TCPConnect().SetTimeoutMs(ms)) },
+	monitoring.TLSHandshake: func(n views.CheckNode, ms types.String) { n.SetTLSHandshake(n.TLSHandshake().SetTimeoutMs(ms)) },
+	monitoring.DNSLookup:    func(n views.CheckNode, ms types.String) { n.SetDNSLookup(n.DNSLookup().SetTimeoutMs(ms)) },
+}
+
+// retimed gives probes the timeouts that a function chooses. It sees each one's present timeout, and returns it to keep it.
+func retimed(values family.Record, choose func(id string, present types.String) types.String) family.Record {
+	check, changed := views.DeclarativeCheckOf(values), false
+	nodes := check.Nodes().All()
+	for _, n := range nodes {
+		for kind, probe := range []declared.Probe{n.HTTPRequest(), n.HTTPJourney(), n.TCPConnect(), n.TLSHandshake(), n.DNSLookup()} {
+			if set := timeoutSetters[monitoring.Kind(kind)]; set != nil && probe.IsKnown() {
+				present := probe.TimeoutMs().Canonical()
+				if chosen := choose(n.ID().Value(), present); !chosen.Equal(present) {
+					set(n, chosen)
+					changed = true
+				}
+			}
+		}
+	}
+	if !changed {
+		return values
+	}
+	return views.DeclarativeCheckOf(maps.Clone(values)).SetNodes(nodes...).Record()
+}
+
+// withFittedTimeouts fills in the timeouts that are left out. The agent's own default is the whole run, and a run that
+// takes all of its time reports nothing.
+func withFittedTimeouts(values family.Record) family.Record {
+	if slices.Contains(finding.Accepted(values), finding.NoVerdictOnHang.Name) {
+		return values
+	}
+	graph := sync.OnceValue(func() *monitoring.Check { return declared.Check(values) })
+	return retimed(values, func(id string, present types.String) types.String {
+		if !present.IsNull() || graph().Node(id) == nil {
+			return present
+		}
+		if ms, fits := graph().Fit(graph().Node(id)); fits {
+			return literal(strconv.FormatInt(ms, 10))
+		}
+		return present
+	})
+}
+
+// withAgentsTimeouts spells out what the agent takes a missing timeout for, so that a plan can show its change.
+func withAgentsTimeouts(values family.Record) family.Record {
+	wholeRun := literal(strconv.FormatInt(1000*views.DeclarativeCheckOf(values).Schedule().TimeoutSeconds().OrDefault().ValueInt64(), 10))
+	return retimed(values, func(_ string, present types.String) types.String {
+		if present.IsNull() {
+			return wholeRun
+		}
+		return present
+	})
+}
+
+// withoutDerivedTimeouts leaves out those that before, which may be nil, does not give, if all would be derived again.
+func withoutDerivedTimeouts(state, before family.Record) family.Record {
+	written := map[string]bool{}
+	retimed(before, func(id string, present types.String) types.String {
+		written[id] = !present.IsNull()
+		return present
+	})
+	bare := retimed(state, func(id string, present types.String) types.String {
+		if written[id] {
+			return present
+		}
+		return types.StringNull()
+	})
+	if nodes := views.DeclarativeCheckOf(state).Nodes(); views.DeclarativeCheckOf(bare).Nodes().Raw().Equal(nodes.Raw()) ||
+		nodes.Attribute().Same(nodes.Raw(), views.DeclarativeCheckOf(withAgentsTimeouts(withFittedTimeouts(bare))).Nodes().Raw()) {
+		return bare
+	}
+	return state
+}
