@@ -90,9 +90,12 @@ func (verdictFunction) Run(ctx context.Context, req function.RunRequest, resp *f
 // graphIn returns nil while the graph is not known.
 func graphIn(written tftypes.Value, problems *diag.Diagnostics) *monitoring.Check {
 	values, members := family.Record{}, records.Entries(written)
+	// A mock plans as unknown all that is computed, the arguments that were left out too. The provider knows this one.
+	mocked := !members[views.DeclarativeCheckOf(nil).AlertGroupBy().Attribute().Name].IsKnown()
 	for _, argument := range check.GraphArguments() {
-		a := argument.Attribute()
-		values[a.Name] = records.ValidateShape(a, members[a.Name], path.Root(a.Name), problems)
+		if a := argument.Attribute(); !mocked || a.Mode != family.Defaulted || members[a.Name].IsKnown() {
+			values[a.Name] = records.ValidateShape(a, members[a.Name], path.Root(a.Name), problems)
+		}
 	}
 	values = check.Runnable(check.Expanded(values))
 	if problems.HasError() || !written.IsKnown() || !lint.CanEvaluate(values) {

@@ -41,7 +41,11 @@ type recordedServer struct {
 // changelog explains each. No recorded rule has one: each sets group_by.
 var releasedUpdates = map[string]map[string][]string{
 	"0.1.0": {},
-	"0.2.0": {},
+	"0.2.0": {
+		// Each has a probe without timeout_ms.
+		"serviceradar_declarative_check.dns": {"nodes"}, "serviceradar_declarative_check.plain": {"nodes"}, "serviceradar_declarative_check.probes": {"nodes"},
+		"serviceradar_declarative_check.services": {"nodes"}, "serviceradar_declarative_check.tcp": {"nodes"}, "serviceradar_declarative_check.tls": {"nodes"},
+	},
 }
 
 // plannedUpdates returns the attributes that a plan changes, by address. Anything but an update in place fails the test.

@@ -16,9 +16,9 @@ func TestVerdictInTerraformTest(t *testing.T) {
 		{shopCheck, "{}", "healthy"}, {shopCheck, "{ status_code = 500 }", "down"}, {shopCheck, `{ failure = "timeout" }`, "down"},
 		{shopCheck, "{ latency_ms = 100, nodes = { probe = { latency_ms = 900 } } }", "degraded"},
 		{"serviceradar_declarative_check.hand", "{ status_code = 500 }", "healthy"}, {"serviceradar_declarative_check.hand", `{ failure = "timeout" }`, "none"},
-		{`{ tls = { host = "shop.example.com" } }`, "{ days_remaining = 20 }", "degraded"},
+		{`{ tls = { host = ` + shopCheck + `.slug } }`, "{ days_remaining = 20 }", "degraded"},
 		{`{ nodes = [{ id = "s", platform_posture = { evaluator = "storage.hold_pin_pressure" } }, { id = "t", threshold_assert = { crit = { op = ">", value = 80 } } },
-			{ id = "o", alert_output = {} }], edges = [{ source = "s", target = "t" }, { source = "t", target = "o" }] }`, "{ nodes = { s = { held_share_percent = 81 } } }", "down"},
+			{ id = "o", label = ` + shopCheck + `.slug, alert_output = {} }], edges = [{ source = "s", target = "t" }, { source = "t", target = "o" }] }`, "{ nodes = { s = { held_share_percent = 81 } } }", "down"},
 	} {
 		fmt.Fprintf(&asserts, "assert {\ncondition = provider::serviceradar::verdict(%s, %s).status == %q\nerror_message = \"Another status.\"\n}\n", row[0], row[1], row[2])
 	}

@@ -43,7 +43,7 @@ var soundChecks = []document{
 	chain(web, slow).wired("p>t t>o p>u u>o2", `u threshold_assert {"field":"assertions_passed","crit":{"op":"==","value":"false"}}`, `o2 alert_output {"summary_template":"{{status}} {{target.target_key}}"}`),
 	chain(port, slow).wired("p>t t>o q>u u>o2", `q tcp_connect {"host":"h","port":1}`, "u"+slow[1:], `o2 alert_output {}`),
 	chain(web, `t decision_table {"rules":[{"match":{"p":"down"},"status":"down","verdict":"down"},`+well+rest+`]}`),
-	extracting(`"source_type":"header","expression":"age"`, alertsOnUnknown),
+	extracting(`"source_type":"header","expression":"age"`, alertsOnUnknown).wired("p>x x>t t>o p>u u>o2", "u"+decide[1:], `o2 alert_output {}`),
 }
 
 func TestSoundChecksGetNoFinding(t *testing.T) {
