@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
@@ -40,4 +41,33 @@ func TestTheGuideSwapsASecretInUse(t *testing.T) {
 	}
 	clitest.Has(t, secrets[0], emulator.Object{"name": "lab switches v3"})
 	clitest.Has(t, server.Objects(emulator.Rules)[0], emulator.Object{"secret_id": secrets[0].Text("id")})
+}
+
+func TestTheGuideChecksEachDeviceOfAQuery(t *testing.T) {
+	t.Parallel()
+	server := clitest.Server(t)
+	server.ApproveRunner()
+	server.SeedDevices("lab")
+	server.SeedDevices("harbour")
+	w := clitest.NewWorkspace(t, server)
+	w.Configure(fromGuide(t, "checks", "Devices from a query", "terraform"))
+	w.Apply().Succeeds("2 added") // the lab's third device has no address
+	w.Settled()
+	var names []string
+	for _, check := range server.Objects(emulator.Checks) {
+		names = append(names, check.Text("name"))
+	}
+	if slices.Sort(names); !slices.Equal(names, []string{"SSH on 192.0.2.1", "SSH on 192.0.2.2"}) {
+		t.Errorf("the server holds the checks %q", names)
+	}
+}
+
+func TestTheGuidesMockedTestOfAVerdictPasses(t *testing.T) {
+	t.Parallel()
+	r := newGuideReader(t, clitest.Server(t), "checks")
+	r.Env["SERVICERADAR_ENDPOINT"], r.Env["SERVICERADAR_API_TOKEN"] = "", ""
+	r.Configure(fromGuide(t, "checks", "A URL, with its alert", "terraform"))
+	r.saveExample("Test a verdict")
+	r.Run("init").Succeeds()
+	r.Run("test").Succeeds("1 passed, 0 failed")
 }
