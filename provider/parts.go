@@ -20,7 +20,7 @@ import (
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := hooks.Of(f)
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Abridge: hook.Written, Unlisted: export.HoldsPassword}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Abridge: hook.Written, Upgrade: hook.Upgrade, Unlisted: export.HoldsPassword}
 
 	writer := precondition.ReadFirst()
 	if f.Versioned {
@@ -83,7 +83,8 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 		p.Overlays = append(p.Overlays, hook.Overlays()...)
 	}
 	if hook.Findings != nil {
-		p.Overlays = append(p.Overlays, findings.Gate{Of: hook.Findings, Enabled: hook.Enabled})
+		gate := &findings.Gate{Of: hook.Findings, Enabled: hook.Enabled, Next: protection.Next}
+		protection.Next, p.Overlays = gate, append(p.Overlays, gate)
 	}
 	p.Overlays = append(p.Overlays, unheld.Guard{}, writer, advice.Remedies{})
 	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)

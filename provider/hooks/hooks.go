@@ -29,6 +29,8 @@ type Hook struct {
 	Normalizer lifecycle.Normalizer
 	// Abridge takes out of refreshed state, and out of an export, what the provider derives. before is nil for an adoption.
 	Abridge func(state, before family.Record) family.Record
+	// Upgrade completes state of schema version 0, in which leaving something out meant otherwise.
+	Upgrade func(family.Record) family.Record
 	// Findings lists the faults of an object, and Enabled says whether it is in force. Neither does any I/O.
 	Findings func(family.Record) []finding.Finding
 	Enabled  func(family.Record) bool
@@ -50,7 +52,7 @@ var byFamily = map[*family.Family]Hook{
 	families.AnsibleController:       {Overlays: stateless(ansible.Controller{})},
 	families.AnsibleRepository:       {Overlays: stateless(ansible.Repository{})},
 	families.AuthorizationSettings:   {Overlays: stateless(access.Mappings{})},
-	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge, Findings: check.Findings, Enabled: check.Enabled},
+	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge, Upgrade: check.WithAgentsTimeouts, Findings: check.Findings, Enabled: check.Enabled},
 	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
 	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},

@@ -27,6 +27,8 @@ type Parts struct {
 	Normalizer Normalizer // nil where the contract says all that a comparison needs
 	// Abridge, if set, rewrites refreshed state as a person would write it. before is nil for an import and a list.
 	Abridge func(state, before family.Record) family.Record
+	// Upgrade, if set, completes state of schema version 0.
+	Upgrade func(family.Record) family.Record
 	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
 	Markers map[string]string
 	// Unlisted recognises the objects that `terraform query` leaves out because their configuration would hold a password.

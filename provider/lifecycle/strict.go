@@ -45,6 +45,9 @@ func (r *Resource) UpgradeState(context.Context) map[int64]resource.StateUpgrade
 		PriorSchema: new(r.nested()),
 		StateUpgrader: func(ctx context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
 			state := records.Read(ctx, req.State.Schema.Type(), req.State.Raw, &resp.Diagnostics)
+			if r.offline.Upgrade != nil {
+				state = r.offline.Upgrade(state)
+			}
 			resp.State.Raw = r.adapter().Write(ctx, state, tftypes.Value{}, &resp.Diagnostics)
 		},
 	}}

@@ -19,6 +19,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // samples returns two valid values in Terraform's shape, the second of which is not the default. Each sets every member.
@@ -182,8 +183,8 @@ func block(f *family.Family, arguments emulator.Object) string {
 	if f.Rotate != nil {
 		lines = append(lines, `values_wo = { api_token = "material" }`, "values_version = 1")
 	}
-	if f == families.AlertRule || f == families.EventRule {
-		lines = append(lines, `accepted_findings = ["*"]`) // samples and defaults make no working rule
+	if hooks.Of(f).Findings != nil {
+		lines = append(lines, `accepted_findings = ["*"]`) // samples and defaults make nothing that works
 	}
 	for _, first := range f.FirstSecrets {
 		lines = append(lines, first.Field+`_wo = "a first password"`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -13,8 +14,10 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
 // TestEveryAttribute takes its cases from the generated descriptions, so a new attribute or family is set, changed,
@@ -92,8 +95,12 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 	if strict := slices.DeleteFunc(f.Writable(), func(name string) bool { return !f.Attribute(name).Strict }); len(strict) > 0 {
 		importStep.ImportStateVerifyIgnore = append(importStep.ImportStateVerifyIgnore, strict...)
 		steps[1] = importStep
+		config := block(f, set)
+		if findingsOf := hooks.Of(f).Findings; findingsOf != nil {
+			config = strings.Replace(config, `["*"]`, finding.Accepting(findingsOf(clitest.Arguments(t, f, family.Document(set)))).String(), 1)
+		}
 		steps = append(steps, resource.TestStep{
-			ResourceName: address, ImportState: true, ImportStateKind: resource.ImportBlockWithID, ImportStateIdFunc: importStep.ImportStateIdFunc,
+			Config: config, ResourceName: address, ImportState: true, ImportStateKind: resource.ImportBlockWithID, ImportStateIdFunc: importStep.ImportStateIdFunc,
 		})
 	}
 	if f == families.EdgeSite {

@@ -67,7 +67,7 @@ func TestACheckKeepsItsTextAndItsFractions(t *testing.T) {
 	server := clitest.Server(t)
 	w := clitest.NewWorkspace(t, server)
 	configure := func(key string, edges ...string) {
-		w.Configure(checkBlock("shop", `inputs = [{ key = "`+key+`", type = "number", min = 0.1, max = 99.9, default = "1.10" }]`, `nodes = [
+		w.Configure(checkBlock("shop", `accepted_findings = ["*"]`, `inputs = [{ key = "`+key+`", type = "number", min = 0.1, max = 99.9, default = "1.10" }]`, `nodes = [
 			{ id = "take", extract_field = { source_type = "regex", expression = " v=(\\d+) ", default = "" } },
 			{ id = "limit", threshold_assert = { warn = { op = "contains", value = " 200 " }, crit = { op = "==", value = "1.10" } } },
 			{ id = "table", decision_table = { rules = [

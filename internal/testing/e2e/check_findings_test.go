@@ -53,7 +53,7 @@ func TestCheckFindings(t *testing.T) {
 
 // latencyOnly calls a fast 500 healthy.
 const (
-	latencyOnly = `nodes = [{ id = "probe", http_request = { url = "https://shop.example.com/?key=1", agent_id = "edge-1" } },
+	latencyOnly = `nodes = [{ id = "probe", http_request = { url = "https://shop.example.com/?page=1", agent_id = "edge-1" } },
 		{ id = "limit", threshold_assert = { field = "latency_ms", crit = { op = ">", value = 900 } } }, { id = "out", alert_output = {} }]`
 	throughLimit = `edges = [{ source = "probe", target = "limit" }, { source = "limit", target = "out" }]`
 )
@@ -99,7 +99,7 @@ func TestATimeoutThatIsLeftOutFitsTheRun(t *testing.T) {
 	apply := func(want string, lines ...string) {
 		t.Helper()
 		w.Configure(checkBlock("tls", append(lines, `tls = { host = "shop.example.com", agent_id = "edge-1" }`)...) + checkBlock("graph", append(lines, throughLimit,
-			strings.Replace(latencyOnly, `http_request = { url = "https://shop.example.com/?key=1"`, `tls_handshake = { host = "shop.example.com"`, 1))...))
+			strings.Replace(latencyOnly, `http_request = { url = "https://shop.example.com/?page=1"`, `tls_handshake = { host = "shop.example.com"`, 1))...))
 		w.Apply().Succeeds()
 		for _, name := range []string{"tls", "graph"} {
 			if got := regexp.MustCompile(`"timeout_ms":\d+`).FindString(family.Document(w.object(emulator.Checks, name)["nodes"])); got != want {

@@ -78,9 +78,9 @@ func TestNestedArgumentsConvertAndKeepWhatWasWritten(t *testing.T) {
 	before := w.object(emulator.Checks, "shop")
 	editJSON(w.server, emulator.Checks, "shop", "schedule", `"timeout_seconds":30`, `"timeout_seconds":45`)
 	editJSON(w.server, emulator.Checks, "shop", "nodes", "503", "504")
-	repair := w.Apply().Succeeds("1 changed", "- timeout_seconds = 45", "504", "503")
-	if changed := regexp.MustCompile(`(?m)^\s+[-+~] \w+ += [^{[]`).FindAllString(repair.Output, -1); len(changed) != 3 {
-		t.Errorf("want one key to change, besides the fingerprint and the time:\n%s", repair.Output)
+	repair := w.Apply().Succeeds("1 changed", "- timeout_seconds = 45", "- timeout_ms = 25000", "504", "503")
+	if changed := regexp.MustCompile(`(?m)^\s+[-+~] \w+ += [^{[]`).FindAllString(repair.Output, -1); len(changed) != 4 {
+		t.Errorf("want one key to change, and the timeout that was fitted to it, besides the fingerprint and the time:\n%s", repair.Output)
 	}
 	clitest.Has(t, w.object(emulator.Checks, "shop"), object{"schedule": before["schedule"], "nodes": before["nodes"]})
 	clitest.Has(t, w.State()[shopCheck], written)

@@ -21,7 +21,7 @@ func (Normalizer) Declared(values family.Record) family.Record {
 	if layout := check.UILayout(); layout.IsKnown() && layout.Nodes().IsNull() && layout.Viewport().IsNull() {
 		check = check.SetUILayout(views.DeclarativeCheckOf(nil).UILayout())
 	}
-	return withAgentsTimeouts(withFittedTimeouts(withTextInputs(withoutDefaultHandles(check)).Record()))
+	return WithAgentsTimeouts(withFittedTimeouts(withTextInputs(withoutDefaultHandles(check)).Record()))
 }
 
 func withTextInputs(check views.DeclarativeCheck) views.DeclarativeCheck {
@@ -56,7 +56,7 @@ func asText(open family.Text) types.String {
 
 // Held hides a binding that has outlived its slot. It does nothing, and the server refuses to be sent it.
 func (n Normalizer) Held(object, _ family.Record) family.Record {
-	held := views.DeclarativeCheckOf(n.Declared(withAgentsTimeouts(object)))
+	held := views.DeclarativeCheckOf(n.Declared(WithAgentsTimeouts(object)))
 	return held.SetCredentialBindings(slices.DeleteFunc(held.CredentialBindings().All(), func(binding views.CheckBinding) bool {
 		return !slices.ContainsFunc(held.CredentialSlots().All(), func(slot views.CheckSlot) bool { return slot.Slot().Value() == binding.Slot().Value() })
 	})...).Record()

@@ -62,33 +62,40 @@ func withFittedTimeouts(values family.Record) family.Record {
 	})
 }
 
-// withAgentsTimeouts spells out what the agent takes a missing timeout for, so that a plan can show its change.
-func withAgentsTimeouts(values family.Record) family.Record {
-	wholeRun := literal(strconv.FormatInt(1000*views.DeclarativeCheckOf(values).Schedule().TimeoutSeconds().OrDefault().ValueInt64(), 10))
+func wholeRun(values family.Record) types.String {
+	return literal(strconv.FormatInt(1000*views.DeclarativeCheckOf(values).Schedule().TimeoutSeconds().OrDefault().ValueInt64(), 10))
+}
+
+// WithAgentsTimeouts spells out what the agent takes a missing timeout for, so that a plan can show its change.
+func WithAgentsTimeouts(values family.Record) family.Record {
 	return retimed(values, func(_ string, present types.String) types.String {
 		if present.IsNull() {
-			return wholeRun
+			return wholeRun(values)
 		}
 		return present
 	})
 }
 
-// withoutDerivedTimeouts leaves out those that before, which may be nil, does not give, if all would be derived again.
+// withoutDerivedTimeouts leaves out those that before, which may be nil, does not give, if they would be derived again:
+// all of them, or else those that are the agent's own.
 func withoutDerivedTimeouts(state, before family.Record) family.Record {
 	written := map[string]bool{}
 	retimed(before, func(id string, present types.String) types.String {
 		written[id] = !present.IsNull()
 		return present
 	})
-	bare := retimed(state, func(id string, present types.String) types.String {
-		if written[id] {
-			return present
+	nodes := views.DeclarativeCheckOf(state).Nodes()
+	for _, all := range []bool{true, false} {
+		bare := retimed(state, func(id string, present types.String) types.String {
+			if written[id] || !all && !present.Equal(wholeRun(state)) {
+				return present
+			}
+			return types.StringNull()
+		})
+		if views.DeclarativeCheckOf(bare).Nodes().Raw().Equal(nodes.Raw()) ||
+			nodes.Attribute().Same(nodes.Raw(), views.DeclarativeCheckOf(WithAgentsTimeouts(withFittedTimeouts(bare))).Nodes().Raw()) {
+			return bare
 		}
-		return types.StringNull()
-	})
-	if nodes := views.DeclarativeCheckOf(state).Nodes(); views.DeclarativeCheckOf(bare).Nodes().Raw().Equal(nodes.Raw()) ||
-		nodes.Attribute().Same(nodes.Raw(), views.DeclarativeCheckOf(withAgentsTimeouts(withFittedTimeouts(bare))).Nodes().Raw()) {
-		return bare
 	}
 	return state
 }

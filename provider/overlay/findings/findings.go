@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
@@ -20,10 +21,37 @@ type Gate struct {
 	lifecycle.Base
 	Of      func(family.Record) []finding.Finding
 	Enabled func(family.Record) bool
+	Next    lifecycle.Remover
+
+	mutex   sync.Mutex
+	removed []finding.Finding
+}
+
+// Remove remembers what the object had. An apply plans a replacement's create again, with no sign of what it replaces,
+// and refusing it then would lose the object.
+func (g *Gate) Remove(ctx context.Context, c *lifecycle.Change) error {
+	had := g.had(c.Prior)
+	g.mutex.Lock()
+	g.removed = append(g.removed, had...)
+	g.mutex.Unlock()
+	return g.Next.Remove(ctx, c)
+}
+
+// had lists the findings of an object that was in force or, for none, of those that this run has removed.
+func (g *Gate) had(prior family.Record) []finding.Finding {
+	if prior == nil {
+		g.mutex.Lock()
+		defer g.mutex.Unlock()
+		return g.removed
+	}
+	if !g.Enabled(prior) {
+		return nil
+	}
+	return g.Of(prior)
 }
 
 // Validate refuses a code that does not exist.
-func (Gate) Validate(c *lifecycle.Change) {
+func (*Gate) Validate(c *lifecycle.Change) {
 	known := []string{finding.Any}
 	for _, code := range finding.Codes {
 		known = append(known, code.Name)
@@ -37,7 +65,7 @@ func (Gate) Validate(c *lifecycle.Change) {
 }
 
 // Review reports every finding that is not accepted. A replacement is reviewed as the create that it is.
-func (g Gate) Review(_ context.Context, c *lifecycle.Change) {
+func (g *Gate) Review(_ context.Context, c *lifecycle.Change) {
 	if c.Destroys() || len(c.Forcing) > 0 || c.Diags.HasError() || !family.FullyKnown(c.Planned[finding.Argument]) {
 		return
 	}
@@ -47,8 +75,8 @@ func (g Gate) Review(_ context.Context, c *lifecycle.Change) {
 	}
 	found := g.Of(c.Planned)
 	var had []finding.Finding
-	if len(found) > 0 && prior != nil && g.Enabled(prior) {
-		had = g.Of(prior)
+	if len(found) > 0 {
+		had = g.had(prior)
 	}
 	for _, f := range found {
 		if !g.Enabled(c.Planned) || !isNew(f, found, had) {
