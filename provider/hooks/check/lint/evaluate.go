@@ -22,7 +22,7 @@ func CanEvaluate(values family.Record) bool {
 
 // evaluate finds what only running the graph shows.
 func (c *check) evaluate() {
-	if !c.wired || !CanEvaluate(c.Record()) || !c.AlertPolicy().IsFullyKnown() {
+	if !c.wired || slices.ContainsFunc(c.nodesOf(journey), func(n *node) bool { return n.requests() == nil }) || !CanEvaluate(c.Record()) || !c.AlertPolicy().IsFullyKnown() {
 		return
 	}
 	graph := declared.Check(c.Record())

@@ -80,8 +80,8 @@ func subject(n *monitoring.Node, aim monitoring.Aim, o outage) string {
 	return aim.Host
 }
 
-// statusOf also returns the probes that the outage hits. A graph may forgive those while others answer, as one over
-// replicas does, and is then judged with the others down too.
+// statusOf also returns the probes that the outage hits. A graph may forgive those while another host answers, as one
+// over replicas does, and is then judged with the others down too.
 func (o outage) statusOf(graph *monitoring.Check) (_ monitoring.Status, hit []*monitoring.Node) {
 	hit = slices.DeleteFunc(graph.Probes(), func(n *monitoring.Node) bool { return o.kinds != nil && !slices.Contains(o.kinds, n.Kind) })
 	status := func(met, others monitoring.Conditions) monitoring.Status {
@@ -97,7 +97,10 @@ func (o outage) statusOf(graph *monitoring.Check) (_ monitoring.Status, hit []*m
 	if len(hit) == 0 {
 		return "", nil
 	}
-	if len(hit) < len(graph.Probes()) && status(refusal, monitoring.Conditions{}) == monitoring.Healthy {
+	elsewhere := func(n *monitoring.Node) bool {
+		return !slices.ContainsFunc(hit, func(failed *monitoring.Node) bool { return graph.Aims(failed)[0].Host == graph.Aims(n)[0].Host })
+	}
+	if slices.ContainsFunc(graph.Probes(), elsewhere) && status(refusal, monitoring.Conditions{}) == monitoring.Healthy {
 		return status(o.met, refusal), hit
 	}
 	return status(o.met, monitoring.Conditions{}), hit

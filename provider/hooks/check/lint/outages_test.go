@@ -38,6 +38,8 @@ func TestOutages(t *testing.T) {
 			"E tcp_connect: healthy when its target refuses"},
 		{replicas(`{"match":{"p":"down","q":"down"},"status":"down","verdict":"down"},` + otherwiseWell), ""},
 		{replicas(`{"match":{"p":"down","q":"healthy"},"status":"down","verdict":"down"},` + otherwiseWell), "E : healthy when its target refuses; E : healthy when its target answers 500"},
+		{replicas(`{"match":{"p":"down","q":"down"},"status":"down","verdict":"down"},`+otherwiseWell).with(3, `q tcp_connect {"host":"replica.example.com","port":443}`), ""},
+		{replicas(`{"match":{"p":"down","q":"down"},"status":"down","verdict":"down"},`+otherwiseWell).with(3, "q"+port[1:]), "E : answers 500"},
 		{limit(port, `"field":"latency_ms","crit":{"op":">=","value":0}`), "E nodes: No answer makes the check healthy"},
 		{probe("http_journey", `"steps":[{"url":"http://h","extract":{"v":"$.v"}},{"url":"http://h","headers":{"X-T":"Bearer {{vars.v}}"}}]`), "W http_journey: hangs"},
 	})
@@ -66,7 +68,7 @@ func TestRecordedGraphsThatMissAnOutageAreRefused(t *testing.T) {
 	for i, graph := range graphs {
 		values, misses := clitest.Arguments(t, families.DeclarativeCheck, string(graph.Check)), false
 		for name, status := range graph.Status {
-			misses = misses || status == monitoring.Healthy && failsEveryProbe(declared.Check(values), situations[name])
+			misses = misses || status == monitoring.Healthy && failsAProbe(declared.Check(values), situations[name])
 		}
 		if !misses {
 			continue
@@ -82,17 +84,17 @@ func TestRecordedGraphsThatMissAnOutageAreRefused(t *testing.T) {
 	}
 }
 
-func failsEveryProbe(graph *monitoring.Check, met monitoring.Conditions) bool {
-	return !slices.ContainsFunc(graph.Probes(), func(n *monitoring.Node) bool {
+func failsAProbe(graph *monitoring.Check, met monitoring.Conditions) bool {
+	return slices.ContainsFunc(graph.Probes(), func(n *monitoring.Node) bool {
 		switch {
 		case met.Failure != "":
-			return false
+			return true
 		case len(n.Requests) > 0:
-			return met.StatusCode == nil || *met.StatusCode < 500 || n.Requests[0].Expects(int64(*met.StatusCode))
+			return met.StatusCode != nil && *met.StatusCode >= 500 && !n.Requests[0].Expects(int64(*met.StatusCode))
 		case n.Kind == monitoring.DNSLookup:
-			return met.Rcode == nil || *met.Rcode != 3
+			return met.Rcode != nil && *met.Rcode == 3
 		}
-		return n.Kind != monitoring.TLSHandshake || met.DaysRemaining == nil || *met.DaysRemaining >= 0
+		return n.Kind == monitoring.TLSHandshake && met.DaysRemaining != nil && *met.DaysRemaining < 0
 	})
 }
 
@@ -134,4 +136,9 @@ func follow(t *testing.T, graph views.DeclarativeCheck, advice string) {
 	if refusals := lint.Structure(graph.Record()); len(refusals) > 0 {
 		t.Fatalf("the advice is refused: %v", refusals)
 	}
+}
+
+func (d document) with(i int, node string) document {
+	d.nodes[i] = node
+	return d
 }
