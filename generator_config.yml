@@ -246,6 +246,9 @@ families:
       nodes.threshold_assert.crit.value: {verbatim: true}
       nodes.decision_table.rules.match: {verbatim: true}
       edges.id: {optional: true}
+      alert_policy.open_on_statuses: {optional: true}
+      alert_policy.cooldown_seconds: {default: 0} # the server's default can swallow an all-clear, or a second page
+      alert_policy.renotify_seconds: {default: 0} # the server's default sends nothing, and forces slow repeats on every route
       credential_bindings: {set: true} # the server sorts them
       credential_bindings.credential_secret_id: {references: network_credential_secret}
       credential_bindings.credential_rule_id: {references: network_credential_rule}
@@ -267,7 +270,7 @@ families:
         type: object
         nullable: true
         title: HttpShorthand
-        description: A shorthand for `nodes` and `edges`. Requests a URL. It is down on an unexpected status or no answer.
+        description: A shorthand for `nodes` and `edges`. Requests a URL. It is down on no answer, an unexpected status, or content that is not as expected.
         required: [url]
         properties:
           <<: &probe
@@ -278,6 +281,17 @@ families:
           headers: {type: object, additionalProperties: {type: string}, description: "Request headers, which may hold no credential."}
           body: {type: string, description: The request body.}
           expected_statuses: {type: array, items: {type: integer, minimum: 100, maximum: 599}, description: The good statuses; any 2xx when left out.}
+          expected_body: {type: string, description: "Text that must appear, in this letter case, within the first 1024 bytes of the body."}
+          expected_json:
+            type: object
+            additionalProperties: {type: string}
+            description: >-
+              The value that each JSONPath, such as `$.status`, must have, compared as text in any letter case. The body must be a JSON object of at
+              most 1024 bytes: a longer one is down. `*` and `any` cannot be expected.
+          expected_headers:
+            type: object
+            additionalProperties: {type: string}
+            description: "The whole value that each header must have, in any letter case. `*`, `any` and a header that the agent masks, such as a cookie, cannot be expected."
           follow_redirects: {type: boolean, description: "Whether redirects are followed. Left out, they are unless one is expected."}
           warn_latency_ms: {type: integer, minimum: 1, description: A slower answer is degraded.}
           crit_latency_ms: {type: integer, minimum: 1, description: A slower answer is down.}
@@ -321,12 +335,31 @@ families:
           hostname: {type: string, description: The name to ask for.}
           nameserver: {type: string, description: "`host` or `host:port`; the target's host when left out. The system's resolver is never used."}
           record_type: {type: string, enum: [A, AAAA, CNAME, MX, NS, PTR, TXT], description: "`A` when left out."}
+          expected_answers:
+            type: array
+            items: {type: string}
+            description: "All the answers, in any order and letter case; one more or fewer is down. An MX answer is its host alone. A lone `*` or `any` cannot be expected."
+      alert_labels:
+        type: object
+        nullable: true
+        additionalProperties: {type: string}
+        description: >-
+          The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is
+          neither `alert_class` nor starts with `incident_`.
+      alert_severity: {type: string, nullable: true, enum: [info, warning, critical, emergency], description: "The severity of the alert for `down`; `critical` when left out. Other statuses give `warning`."}
+      manage_alert_rules:
+        type: boolean
+        nullable: true
+        description: Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is read, written or deleted.
+      alert_rule_drift: {type: object, readOnly: true, additionalProperties: {type: string}, description: "How each of the check's alert rules differs on the server, by name; null when none does. An apply repairs them."}
+      graph_drift: {type: string, readOnly: true, description: "A digest of the server's graph and the IDs of the nodes that differ, when no shorthand stands for it; otherwise null. An apply rewrites the graph."}
       alert_match:
         type: string
         readOnly: true
         description: >-
           The `match` with which a `serviceradar_alert_rule` that has `signal = "event"` and `threshold = 1` opens on this check and
-          recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty.
+          recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty or left out. Such a rule
+          goes with `open_on_statuses = []` or `manage_alert_rules = false`.
       alert_group_by: {type: array, readOnly: true, items: {type: string}, description: "The `group_by` for that rule, which gives each target an alert of its own."}
 
   user:

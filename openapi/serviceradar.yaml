@@ -2309,15 +2309,15 @@ components:
           items: {$ref: "#/components/schemas/CheckEdge"}
         alert_policy: &check-alerts
           type: object
-          description: What the alert rule that the server means to generate would do. See `alert_match`.
+          description: The alert rules that the check keeps, one for each status that opens an alert.
           properties:
             emit_ocsf_transition: {type: boolean, default: true, description: "Whether a change of verdict writes an event. Without events, no alert rule can see the check."}
-            open_on_statuses: {type: array, items: *check-status, default: [down], description: The statuses that open an alert.}
+            open_on_statuses: {type: array, items: *check-status, default: [down], description: "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it."}
             priority: {type: integer, nullable: true, default: 3, description: The rule's priority.}
             threshold: {type: integer, nullable: true, default: 1, description: "How many changes of verdict, not failed runs, open an alert."}
             window_seconds: {type: integer, nullable: true, default: 300, description: The time within which they are counted.}
-            cooldown_seconds: {type: integer, nullable: true, default: 300, description: Seconds before another alert can open.}
-            renotify_seconds: {type: integer, nullable: true, default: 21600, description: Seconds between reminders of an open alert.}
+            cooldown_seconds: {type: integer, nullable: true, default: 300, description: "Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage."}
+            renotify_seconds: {type: integer, nullable: true, default: 21600, description: "Seconds until an open alert is routed again, which sends no reminder; 0 is never."}
         ui_layout:
           type: object
           nullable: true

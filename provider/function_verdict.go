@@ -97,7 +97,7 @@ func graphIn(written tftypes.Value, problems *diag.Diagnostics) *monitoring.Chec
 			values[a.Name] = records.ValidateShape(a, members[a.Name], path.Root(a.Name), problems)
 		}
 	}
-	values = check.Runnable(check.Expanded(values))
+	values = check.Runnable(values)
 	if problems.HasError() || !written.IsKnown() || !lint.CanEvaluate(values) {
 		return nil
 	}

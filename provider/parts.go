@@ -20,7 +20,8 @@ import (
 // partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := hooks.Of(f)
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Abridge: hook.Written, Upgrade: hook.Upgrade, Unlisted: export.HoldsPassword}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Unlisted: export.HoldsPassword}
+	p.Written, p.Upgrade, p.PartsOf = hook.Written, hook.Upgrade, r.PartsOf
 
 	writer := precondition.ReadFirst()
 	if f.Versioned {
@@ -88,5 +89,10 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	}
 	p.Overlays = append(p.Overlays, unheld.Guard{}, writer, advice.Remedies{})
 	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)
+	for _, overlay := range p.Overlays {
+		if wrapper, ok := overlay.(lifecycle.Wrapper); ok {
+			wrapper.Wrap(p)
+		}
+	}
 	return p
 }

@@ -2424,21 +2424,21 @@ type CredentialSecretUpdate struct {
 
 // DeclarativeCheck Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict.
 type DeclarativeCheck struct {
-	// AlertPolicy What the alert rule that the server means to generate would do. See `alert_match`.
+	// AlertPolicy The alert rules that the check keeps, one for each status that opens an alert.
 	AlertPolicy struct {
-		// CooldownSeconds Seconds before another alert can open.
+		// CooldownSeconds Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage.
 		CooldownSeconds nullable.Nullable[int64] `json:"cooldown_seconds,omitempty"`
 
 		// EmitOcsfTransition Whether a change of verdict writes an event. Without events, no alert rule can see the check.
 		EmitOcsfTransition *bool `json:"emit_ocsf_transition,omitempty"`
 
-		// OpenOnStatuses The statuses that open an alert.
+		// OpenOnStatuses The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it.
 		OpenOnStatuses *[]DeclarativeCheckAlertPolicyOpenOnStatuses `json:"open_on_statuses,omitempty"`
 
 		// Priority The rule's priority.
 		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-		// RenotifySeconds Seconds between reminders of an open alert.
+		// RenotifySeconds Seconds until an open alert is routed again, which sends no reminder; 0 is never.
 		RenotifySeconds nullable.Nullable[int64] `json:"renotify_seconds,omitempty"`
 
 		// Threshold How many changes of verdict, not failed runs, open an alert.
@@ -2609,21 +2609,21 @@ type DeclarativeCheck_TargetBinding_Port struct {
 
 // DeclarativeCheckCreate defines model for DeclarativeCheckCreate.
 type DeclarativeCheckCreate struct {
-	// AlertPolicy What the alert rule that the server means to generate would do. See `alert_match`.
+	// AlertPolicy The alert rules that the check keeps, one for each status that opens an alert.
 	AlertPolicy *struct {
-		// CooldownSeconds Seconds before another alert can open.
+		// CooldownSeconds Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage.
 		CooldownSeconds nullable.Nullable[int64] `json:"cooldown_seconds,omitempty"`
 
 		// EmitOcsfTransition Whether a change of verdict writes an event. Without events, no alert rule can see the check.
 		EmitOcsfTransition *bool `json:"emit_ocsf_transition,omitempty"`
 
-		// OpenOnStatuses The statuses that open an alert.
+		// OpenOnStatuses The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it.
 		OpenOnStatuses *[]DeclarativeCheckCreateAlertPolicyOpenOnStatuses `json:"open_on_statuses,omitempty"`
 
 		// Priority The rule's priority.
 		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-		// RenotifySeconds Seconds between reminders of an open alert.
+		// RenotifySeconds Seconds until an open alert is routed again, which sends no reminder; 0 is never.
 		RenotifySeconds nullable.Nullable[int64] `json:"renotify_seconds,omitempty"`
 
 		// Threshold How many changes of verdict, not failed runs, open an alert.
@@ -2784,21 +2784,21 @@ type DeclarativeCheckList struct {
 
 // DeclarativeCheckUpdate defines model for DeclarativeCheckUpdate.
 type DeclarativeCheckUpdate struct {
-	// AlertPolicy What the alert rule that the server means to generate would do. See `alert_match`.
+	// AlertPolicy The alert rules that the check keeps, one for each status that opens an alert.
 	AlertPolicy *struct {
-		// CooldownSeconds Seconds before another alert can open.
+		// CooldownSeconds Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage.
 		CooldownSeconds nullable.Nullable[int64] `json:"cooldown_seconds,omitempty"`
 
 		// EmitOcsfTransition Whether a change of verdict writes an event. Without events, no alert rule can see the check.
 		EmitOcsfTransition *bool `json:"emit_ocsf_transition,omitempty"`
 
-		// OpenOnStatuses The statuses that open an alert.
+		// OpenOnStatuses The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it.
 		OpenOnStatuses *[]DeclarativeCheckUpdateAlertPolicyOpenOnStatuses `json:"open_on_statuses,omitempty"`
 
 		// Priority The rule's priority.
 		Priority nullable.Nullable[int64] `json:"priority,omitempty"`
 
-		// RenotifySeconds Seconds between reminders of an open alert.
+		// RenotifySeconds Seconds until an open alert is routed again, which sends no reminder; 0 is never.
 		RenotifySeconds nullable.Nullable[int64] `json:"renotify_seconds,omitempty"`
 
 		// Threshold How many changes of verdict, not failed runs, open an alert.

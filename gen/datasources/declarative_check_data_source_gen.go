@@ -19,8 +19,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 				Attributes: map[string]schema.Attribute{
 					"cooldown_seconds": schema.Int64Attribute{
 						Computed:            true,
-						Description:         "Seconds before another alert can open.",
-						MarkdownDescription: "Seconds before another alert can open.",
+						Description:         "Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage.",
+						MarkdownDescription: "Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage.",
 					},
 					"emit_ocsf_transition": schema.BoolAttribute{
 						Computed:            true,
@@ -30,8 +30,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					"open_on_statuses": schema.ListAttribute{
 						ElementType:         types.StringType,
 						Computed:            true,
-						Description:         "The statuses that open an alert. One of `healthy`, `degraded`, `down` or `unknown`.",
-						MarkdownDescription: "The statuses that open an alert. One of `healthy`, `degraded`, `down` or `unknown`.",
+						Description:         "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						MarkdownDescription: "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
 					},
 					"priority": schema.Int64Attribute{
 						Computed:            true,
@@ -40,8 +40,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					},
 					"renotify_seconds": schema.Int64Attribute{
 						Computed:            true,
-						Description:         "Seconds between reminders of an open alert.",
-						MarkdownDescription: "Seconds between reminders of an open alert.",
+						Description:         "Seconds until an open alert is routed again, which sends no reminder; 0 is never.",
+						MarkdownDescription: "Seconds until an open alert is routed again, which sends no reminder; 0 is never.",
 					},
 					"threshold": schema.Int64Attribute{
 						Computed:            true,
@@ -56,8 +56,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 				},
 				CustomType:          nil,
 				Computed:            true,
-				Description:         "What the alert rule that the server means to generate would do. See `alert_match`.",
-				MarkdownDescription: "What the alert rule that the server means to generate would do. See `alert_match`.",
+				Description:         "The alert rules that the check keeps, one for each status that opens an alert.",
+				MarkdownDescription: "The alert rules that the check keeps, one for each status that opens an alert.",
 			},
 			"credential_bindings": schema.SetNestedAttribute{
 				NestedObject: schema.NestedAttributeObject{

@@ -38,19 +38,28 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Description:         "The `group_by` for that rule, which gives each target an alert of its own.",
 				MarkdownDescription: "The `group_by` for that rule, which gives each target an alert of its own.",
 			},
+			"alert_labels": schema.MapAttribute{
+				ElementType:         types.StringType,
+				Optional:            true,
+				Description:         "The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is neither `alert_class` nor starts with `incident_`.",
+				MarkdownDescription: "The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is neither `alert_class` nor starts with `incident_`.",
+				Validators: []validator.Map{
+					family.Limits{},
+				},
+			},
 			"alert_match": schema.StringAttribute{
 				Computed:            true,
-				Description:         "The `match` with which a `serviceradar_alert_rule` that has `signal = \"event\"` and `threshold = 1` opens on this check and recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty.",
-				MarkdownDescription: "The `match` with which a `serviceradar_alert_rule` that has `signal = \"event\"` and `threshold = 1` opens on this check and recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty.",
+				Description:         "The `match` with which a `serviceradar_alert_rule` that has `signal = \"event\"` and `threshold = 1` opens on this check and recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty or left out. Such a rule goes with `open_on_statuses = []` or `manage_alert_rules = false`.",
+				MarkdownDescription: "The `match` with which a `serviceradar_alert_rule` that has `signal = \"event\"` and `threshold = 1` opens on this check and recovers when it is healthy. It opens on `alert_policy.open_on_statuses`, or on `down` when that is empty or left out. Such a rule goes with `open_on_statuses = []` or `manage_alert_rules = false`.",
 			},
 			"alert_policy": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{
 					"cooldown_seconds": schema.Int64Attribute{
 						Optional:            true,
 						Computed:            true,
-						Description:         "Seconds before another alert can open. Defaults to `300`.",
-						MarkdownDescription: "Seconds before another alert can open. Defaults to `300`.",
-						Default:             int64default.StaticInt64(300),
+						Description:         "Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage. Defaults to `0`.",
+						MarkdownDescription: "Seconds before another alert can open. Within them the server also withholds the all-clear, and the page for a second outage. Defaults to `0`.",
+						Default:             int64default.StaticInt64(0),
 					},
 					"emit_ocsf_transition": schema.BoolAttribute{
 						Optional:            true,
@@ -63,12 +72,11 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						ElementType:         types.StringType,
 						Optional:            true,
 						Computed:            true,
-						Description:         "The statuses that open an alert. One of `healthy`, `degraded`, `down` or `unknown`. Defaults to `[\"down\"]`.",
-						MarkdownDescription: "The statuses that open an alert. One of `healthy`, `degraded`, `down` or `unknown`. Defaults to `[\"down\"]`.",
+						Description:         "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`. When it is left out, the provider works it out.",
+						MarkdownDescription: "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`. When it is left out, the provider works it out.",
 						Validators: []validator.List{
 							family.Limits{NotBlank: true, Enum: []string{"healthy", "degraded", "down", "unknown"}},
 						},
-						Default: listdefault.StaticValue(types.ListValueMust(types.StringType, []attr.Value{types.StringValue("down")})),
 					},
 					"priority": schema.Int64Attribute{
 						Optional:            true,
@@ -80,9 +88,9 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					"renotify_seconds": schema.Int64Attribute{
 						Optional:            true,
 						Computed:            true,
-						Description:         "Seconds between reminders of an open alert. Defaults to `21600`.",
-						MarkdownDescription: "Seconds between reminders of an open alert. Defaults to `21600`.",
-						Default:             int64default.StaticInt64(21600),
+						Description:         "Seconds until an open alert is routed again, which sends no reminder; 0 is never. Defaults to `0`.",
+						MarkdownDescription: "Seconds until an open alert is routed again, which sends no reminder; 0 is never. Defaults to `0`.",
+						Default:             int64default.StaticInt64(0),
 					},
 					"threshold": schema.Int64Attribute{
 						Optional:            true,
@@ -102,9 +110,23 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				CustomType:          nil,
 				Optional:            true,
 				Computed:            true,
-				Description:         "What the alert rule that the server means to generate would do. See `alert_match`. Defaults to `{\"cooldown_seconds\":300,\"emit_ocsf_transition\":true,\"open_on_statuses\":[\"down\"],\"priority\":3,\"renotify_seconds\":21600,\"threshold\":1,\"window_seconds\":300}`.",
-				MarkdownDescription: "What the alert rule that the server means to generate would do. See `alert_match`. Defaults to `{\"cooldown_seconds\":300,\"emit_ocsf_transition\":true,\"open_on_statuses\":[\"down\"],\"priority\":3,\"renotify_seconds\":21600,\"threshold\":1,\"window_seconds\":300}`.",
-				Default:             objectdefault.StaticValue(types.ObjectValueMust(map[string]attr.Type{"cooldown_seconds": types.Int64Type, "emit_ocsf_transition": types.BoolType, "open_on_statuses": types.ListType{ElemType: types.StringType}, "priority": types.Int64Type, "renotify_seconds": types.Int64Type, "threshold": types.Int64Type, "window_seconds": types.Int64Type}, map[string]attr.Value{"cooldown_seconds": types.Int64Value(300), "emit_ocsf_transition": types.BoolValue(true), "open_on_statuses": types.ListValueMust(types.StringType, []attr.Value{types.StringValue("down")}), "priority": types.Int64Value(3), "renotify_seconds": types.Int64Value(21600), "threshold": types.Int64Value(1), "window_seconds": types.Int64Value(300)})),
+				Description:         "The alert rules that the check keeps, one for each status that opens an alert. Defaults to `{\"cooldown_seconds\":0,\"emit_ocsf_transition\":true,\"priority\":3,\"renotify_seconds\":0,\"threshold\":1,\"window_seconds\":300}`.",
+				MarkdownDescription: "The alert rules that the check keeps, one for each status that opens an alert. Defaults to `{\"cooldown_seconds\":0,\"emit_ocsf_transition\":true,\"priority\":3,\"renotify_seconds\":0,\"threshold\":1,\"window_seconds\":300}`.",
+				Default:             objectdefault.StaticValue(types.ObjectValueMust(map[string]attr.Type{"cooldown_seconds": types.Int64Type, "emit_ocsf_transition": types.BoolType, "open_on_statuses": types.ListType{ElemType: types.StringType}, "priority": types.Int64Type, "renotify_seconds": types.Int64Type, "threshold": types.Int64Type, "window_seconds": types.Int64Type}, map[string]attr.Value{"cooldown_seconds": types.Int64Value(0), "emit_ocsf_transition": types.BoolValue(true), "open_on_statuses": types.ListNull(types.StringType), "priority": types.Int64Value(3), "renotify_seconds": types.Int64Value(0), "threshold": types.Int64Value(1), "window_seconds": types.Int64Value(300)})),
+			},
+			"alert_rule_drift": schema.MapAttribute{
+				ElementType:         types.StringType,
+				Computed:            true,
+				Description:         "How each of the check's alert rules differs on the server, by name; null when none does. An apply repairs them.",
+				MarkdownDescription: "How each of the check's alert rules differs on the server, by name; null when none does. An apply repairs them.",
+			},
+			"alert_severity": schema.StringAttribute{
+				Optional:            true,
+				Description:         "The severity of the alert for `down`; `critical` when left out. Other statuses give `warning`. One of `info`, `warning`, `critical` or `emergency`.",
+				MarkdownDescription: "The severity of the alert for `down`; `critical` when left out. Other statuses give `warning`. One of `info`, `warning`, `critical` or `emergency`.",
+				Validators: []validator.String{
+					family.Limits{Enum: []string{"info", "warning", "critical", "emergency"}},
+				},
 			},
 			"credential_bindings": schema.SetNestedAttribute{
 				NestedObject: schema.NestedAttributeObject{
@@ -218,6 +240,15 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						Description:         "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
 						MarkdownDescription: "The agent that probes. Left out, every agent does, and they overwrite one verdict.",
 					},
+					"expected_answers": schema.ListAttribute{
+						ElementType:         types.StringType,
+						Optional:            true,
+						Description:         "All the answers, in any order and letter case; one more or fewer is down. An MX answer is its host alone. A lone `*` or `any` cannot be expected.",
+						MarkdownDescription: "All the answers, in any order and letter case; one more or fewer is down. An MX answer is its host alone. A lone `*` or `any` cannot be expected.",
+						Validators: []validator.List{
+							family.Limits{NotBlank: true},
+						},
+					},
 					"hostname": schema.StringAttribute{
 						Required:            true,
 						Description:         "The name to ask for.",
@@ -303,6 +334,11 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				},
 				Default: listdefault.StaticValue(types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"id": types.StringType, "source": types.StringType, "source_handle": types.StringType, "target": types.StringType, "target_handle": types.StringType}}, []attr.Value{})),
 			},
+			"graph_drift": schema.StringAttribute{
+				Computed:            true,
+				Description:         "A digest of the server's graph and the IDs of the nodes that differ, when no shorthand stands for it; otherwise null. An apply rewrites the graph.",
+				MarkdownDescription: "A digest of the server's graph and the IDs of the nodes that differ, when no shorthand stands for it; otherwise null. An apply rewrites the graph.",
+			},
 			"http": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{
 					"agent_id": schema.StringAttribute{
@@ -340,6 +376,29 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						MarkdownDescription: "A slower answer is down. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
+						},
+					},
+					"expected_body": schema.StringAttribute{
+						Optional:            true,
+						Description:         "Text that must appear, in this letter case, within the first 1024 bytes of the body.",
+						MarkdownDescription: "Text that must appear, in this letter case, within the first 1024 bytes of the body.",
+					},
+					"expected_headers": schema.MapAttribute{
+						ElementType:         types.StringType,
+						Optional:            true,
+						Description:         "The whole value that each header must have, in any letter case. `*`, `any` and a header that the agent masks, such as a cookie, cannot be expected.",
+						MarkdownDescription: "The whole value that each header must have, in any letter case. `*`, `any` and a header that the agent masks, such as a cookie, cannot be expected.",
+						Validators: []validator.Map{
+							family.Limits{},
+						},
+					},
+					"expected_json": schema.MapAttribute{
+						ElementType:         types.StringType,
+						Optional:            true,
+						Description:         "The value that each JSONPath, such as `$.status`, must have, compared as text in any letter case. The body must be a JSON object of at most 1024 bytes: a longer one is down. `*` and `any` cannot be expected.",
+						MarkdownDescription: "The value that each JSONPath, such as `$.status`, must have, compared as text in any letter case. The body must be a JSON object of at most 1024 bytes: a longer one is down. `*` and `any` cannot be expected.",
+						Validators: []validator.Map{
+							family.Limits{},
 						},
 					},
 					"expected_statuses": schema.ListAttribute{
@@ -397,8 +456,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				},
 				CustomType:          nil,
 				Optional:            true,
-				Description:         "A shorthand for `nodes` and `edges`. Requests a URL. It is down on an unexpected status or no answer.",
-				MarkdownDescription: "A shorthand for `nodes` and `edges`. Requests a URL. It is down on an unexpected status or no answer.",
+				Description:         "A shorthand for `nodes` and `edges`. Requests a URL. It is down on no answer, an unexpected status, or content that is not as expected.",
+				MarkdownDescription: "A shorthand for `nodes` and `edges`. Requests a URL. It is down on no answer, an unexpected status, or content that is not as expected.",
 			},
 			"id": schema.StringAttribute{
 				Computed:            true,
@@ -473,6 +532,11 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Computed:            true,
 				Description:         "When the server last evaluated the check. It stays null for one that an agent evaluates.",
 				MarkdownDescription: "When the server last evaluated the check. It stays null for one that an agent evaluates.",
+			},
+			"manage_alert_rules": schema.BoolAttribute{
+				Optional:            true,
+				Description:         "Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is read, written or deleted.",
+				MarkdownDescription: "Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is read, written or deleted.",
 			},
 			"managed": schema.BoolAttribute{
 				Computed:            true,

@@ -2292,7 +2292,7 @@ func asDNSShorthand(v family.View) DNSShorthand { return DNSShorthand{family.AsO
 
 // NewDNSShorthand returns one with no member set.
 func NewDNSShorthand() DNSShorthand {
-	return DNSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[25])}
+	return DNSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[28])}
 }
 
 // AgentID views agent_id.
@@ -2303,36 +2303,46 @@ func (v DNSShorthand) SetAgentID(value types.String) DNSShorthand {
 	return DNSShorthand{family.WithMember(v.Object, 0, value)}
 }
 
-// Hostname views hostname.
-func (v DNSShorthand) Hostname() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+// ExpectedAnswers views expected_answers.
+func (v DNSShorthand) ExpectedAnswers() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 1))
+}
 
-// SetHostname sets hostname.
-func (v DNSShorthand) SetHostname(value types.String) DNSShorthand {
+// SetExpectedAnswers sets expected_answers.
+func (v DNSShorthand) SetExpectedAnswers(value attr.Value) DNSShorthand {
 	return DNSShorthand{family.WithMember(v.Object, 1, value)}
 }
 
-// Nameserver views nameserver.
-func (v DNSShorthand) Nameserver() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+// Hostname views hostname.
+func (v DNSShorthand) Hostname() family.Text { return family.AsText(family.Member(v.Object, 2)) }
 
-// SetNameserver sets nameserver.
-func (v DNSShorthand) SetNameserver(value types.String) DNSShorthand {
+// SetHostname sets hostname.
+func (v DNSShorthand) SetHostname(value types.String) DNSShorthand {
 	return DNSShorthand{family.WithMember(v.Object, 2, value)}
 }
 
-// RecordType views record_type.
-func (v DNSShorthand) RecordType() family.Text { return family.AsText(family.Member(v.Object, 3)) }
+// Nameserver views nameserver.
+func (v DNSShorthand) Nameserver() family.Text { return family.AsText(family.Member(v.Object, 3)) }
 
-// SetRecordType sets record_type.
-func (v DNSShorthand) SetRecordType(value types.String) DNSShorthand {
+// SetNameserver sets nameserver.
+func (v DNSShorthand) SetNameserver(value types.String) DNSShorthand {
 	return DNSShorthand{family.WithMember(v.Object, 3, value)}
 }
 
+// RecordType views record_type.
+func (v DNSShorthand) RecordType() family.Text { return family.AsText(family.Member(v.Object, 4)) }
+
+// SetRecordType sets record_type.
+func (v DNSShorthand) SetRecordType(value types.String) DNSShorthand {
+	return DNSShorthand{family.WithMember(v.Object, 4, value)}
+}
+
 // TimeoutMs views timeout_ms.
-func (v DNSShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 4)) }
+func (v DNSShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 5)) }
 
 // SetTimeoutMs sets timeout_ms.
 func (v DNSShorthand) SetTimeoutMs(value types.Int64) DNSShorthand {
-	return DNSShorthand{family.WithMember(v.Object, 4, value)}
+	return DNSShorthand{family.WithMember(v.Object, 5, value)}
 }
 
 // HTTPShorthand is the view of a nested object.
@@ -2342,7 +2352,7 @@ func asHTTPShorthand(v family.View) HTTPShorthand { return HTTPShorthand{family.
 
 // NewHTTPShorthand returns one with no member set.
 func NewHTTPShorthand() HTTPShorthand {
-	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[26])}
+	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[30])}
 }
 
 // AgentID views agent_id.
@@ -2387,66 +2397,94 @@ func (v HTTPShorthand) SetCritLatencyMs(value types.Int64) HTTPShorthand {
 	return HTTPShorthand{family.WithMember(v.Object, 4, value)}
 }
 
+// ExpectedBody views expected_body.
+func (v HTTPShorthand) ExpectedBody() family.Text { return family.AsText(family.Member(v.Object, 5)) }
+
+// SetExpectedBody sets expected_body.
+func (v HTTPShorthand) SetExpectedBody(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 5, value)}
+}
+
+// ExpectedHeaders views expected_headers.
+func (v HTTPShorthand) ExpectedHeaders() family.Map[family.Text] {
+	return family.AsMap(family.AsText)(family.Member(v.Object, 6))
+}
+
+// SetExpectedHeaders sets expected_headers.
+func (v HTTPShorthand) SetExpectedHeaders(value attr.Value) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 6, value)}
+}
+
+// ExpectedJSON views expected_json.
+func (v HTTPShorthand) ExpectedJSON() family.Map[family.Text] {
+	return family.AsMap(family.AsText)(family.Member(v.Object, 7))
+}
+
+// SetExpectedJSON sets expected_json.
+func (v HTTPShorthand) SetExpectedJSON(value attr.Value) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 7, value)}
+}
+
 // ExpectedStatuses views expected_statuses.
 func (v HTTPShorthand) ExpectedStatuses() family.List[family.Int] {
-	return family.AsList(family.AsInt)(family.Member(v.Object, 5))
+	return family.AsList(family.AsInt)(family.Member(v.Object, 8))
 }
 
 // SetExpectedStatuses sets expected_statuses.
 func (v HTTPShorthand) SetExpectedStatuses(value attr.Value) HTTPShorthand {
-	return HTTPShorthand{family.WithMember(v.Object, 5, value)}
+	return HTTPShorthand{family.WithMember(v.Object, 8, value)}
 }
 
 // FollowRedirects views follow_redirects.
 func (v HTTPShorthand) FollowRedirects() family.Bool {
-	return family.AsBool(family.Member(v.Object, 6))
+	return family.AsBool(family.Member(v.Object, 9))
 }
 
 // SetFollowRedirects sets follow_redirects.
 func (v HTTPShorthand) SetFollowRedirects(value types.Bool) HTTPShorthand {
-	return HTTPShorthand{family.WithMember(v.Object, 6, value)}
+	return HTTPShorthand{family.WithMember(v.Object, 9, value)}
 }
 
 // Headers views headers.
 func (v HTTPShorthand) Headers() family.Map[family.Text] {
-	return family.AsMap(family.AsText)(family.Member(v.Object, 7))
+	return family.AsMap(family.AsText)(family.Member(v.Object, 10))
 }
 
 // SetHeaders sets headers.
 func (v HTTPShorthand) SetHeaders(value attr.Value) HTTPShorthand {
-	return HTTPShorthand{family.WithMember(v.Object, 7, value)}
-}
-
-// Method views method.
-func (v HTTPShorthand) Method() family.Text { return family.AsText(family.Member(v.Object, 8)) }
-
-// SetMethod sets method.
-func (v HTTPShorthand) SetMethod(value types.String) HTTPShorthand {
-	return HTTPShorthand{family.WithMember(v.Object, 8, value)}
-}
-
-// TimeoutMs views timeout_ms.
-func (v HTTPShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 9)) }
-
-// SetTimeoutMs sets timeout_ms.
-func (v HTTPShorthand) SetTimeoutMs(value types.Int64) HTTPShorthand {
-	return HTTPShorthand{family.WithMember(v.Object, 9, value)}
-}
-
-// URL views url.
-func (v HTTPShorthand) URL() family.Text { return family.AsText(family.Member(v.Object, 10)) }
-
-// SetURL sets url.
-func (v HTTPShorthand) SetURL(value types.String) HTTPShorthand {
 	return HTTPShorthand{family.WithMember(v.Object, 10, value)}
 }
 
+// Method views method.
+func (v HTTPShorthand) Method() family.Text { return family.AsText(family.Member(v.Object, 11)) }
+
+// SetMethod sets method.
+func (v HTTPShorthand) SetMethod(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 11, value)}
+}
+
+// TimeoutMs views timeout_ms.
+func (v HTTPShorthand) TimeoutMs() family.Int { return family.AsInt(family.Member(v.Object, 12)) }
+
+// SetTimeoutMs sets timeout_ms.
+func (v HTTPShorthand) SetTimeoutMs(value types.Int64) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 12, value)}
+}
+
+// URL views url.
+func (v HTTPShorthand) URL() family.Text { return family.AsText(family.Member(v.Object, 13)) }
+
+// SetURL sets url.
+func (v HTTPShorthand) SetURL(value types.String) HTTPShorthand {
+	return HTTPShorthand{family.WithMember(v.Object, 13, value)}
+}
+
 // WarnLatencyMs views warn_latency_ms.
-func (v HTTPShorthand) WarnLatencyMs() family.Int { return family.AsInt(family.Member(v.Object, 11)) }
+func (v HTTPShorthand) WarnLatencyMs() family.Int { return family.AsInt(family.Member(v.Object, 14)) }
 
 // SetWarnLatencyMs sets warn_latency_ms.
 func (v HTTPShorthand) SetWarnLatencyMs(value types.Int64) HTTPShorthand {
-	return HTTPShorthand{family.WithMember(v.Object, 11, value)}
+	return HTTPShorthand{family.WithMember(v.Object, 14, value)}
 }
 
 // TCPShorthand is the view of a nested object.
@@ -2456,7 +2494,7 @@ func asTCPShorthand(v family.View) TCPShorthand { return TCPShorthand{family.AsO
 
 // NewTCPShorthand returns one with no member set.
 func NewTCPShorthand() TCPShorthand {
-	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[27])}
+	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[32])}
 }
 
 // AgentID views agent_id.
@@ -2506,7 +2544,7 @@ func asTLSShorthand(v family.View) TLSShorthand { return TLSShorthand{family.AsO
 
 // NewTLSShorthand returns one with no member set.
 func NewTLSShorthand() TLSShorthand {
-	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[28])}
+	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[33])}
 }
 
 // AgentID views agent_id.
@@ -2797,44 +2835,92 @@ func (v DeclarativeCheck) SetAlertGroupBy(value attr.Value) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 23, value)}
 }
 
-// AlertMatch views alert_match.
-func (v DeclarativeCheck) AlertMatch() family.Text { return family.AsText(family.Member(v.Object, 24)) }
+// AlertLabels views alert_labels.
+func (v DeclarativeCheck) AlertLabels() family.Map[family.Text] {
+	return family.AsMap(family.AsText)(family.Member(v.Object, 24))
+}
 
-// SetAlertMatch sets alert_match.
-func (v DeclarativeCheck) SetAlertMatch(value types.String) DeclarativeCheck {
+// SetAlertLabels sets alert_labels.
+func (v DeclarativeCheck) SetAlertLabels(value attr.Value) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 24, value)}
 }
 
+// AlertMatch views alert_match.
+func (v DeclarativeCheck) AlertMatch() family.Text { return family.AsText(family.Member(v.Object, 25)) }
+
+// SetAlertMatch sets alert_match.
+func (v DeclarativeCheck) SetAlertMatch(value types.String) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 25, value)}
+}
+
+// AlertRuleDrift views alert_rule_drift.
+func (v DeclarativeCheck) AlertRuleDrift() family.Map[family.Text] {
+	return family.AsMap(family.AsText)(family.Member(v.Object, 26))
+}
+
+// SetAlertRuleDrift sets alert_rule_drift.
+func (v DeclarativeCheck) SetAlertRuleDrift(value attr.Value) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 26, value)}
+}
+
+// AlertSeverity views alert_severity.
+func (v DeclarativeCheck) AlertSeverity() family.Text {
+	return family.AsText(family.Member(v.Object, 27))
+}
+
+// SetAlertSeverity sets alert_severity.
+func (v DeclarativeCheck) SetAlertSeverity(value types.String) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 27, value)}
+}
+
 // DNS views dns.
-func (v DeclarativeCheck) DNS() DNSShorthand { return asDNSShorthand(family.Member(v.Object, 25)) }
+func (v DeclarativeCheck) DNS() DNSShorthand { return asDNSShorthand(family.Member(v.Object, 28)) }
 
 // SetDNS sets dns.
 func (v DeclarativeCheck) SetDNS(value DNSShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 25, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 28, value.Raw())}
+}
+
+// GraphDrift views graph_drift.
+func (v DeclarativeCheck) GraphDrift() family.Text { return family.AsText(family.Member(v.Object, 29)) }
+
+// SetGraphDrift sets graph_drift.
+func (v DeclarativeCheck) SetGraphDrift(value types.String) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 29, value)}
 }
 
 // HTTP views http.
-func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 26)) }
+func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 30)) }
 
 // SetHTTP sets http.
 func (v DeclarativeCheck) SetHTTP(value HTTPShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 26, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 30, value.Raw())}
+}
+
+// ManageAlertRules views manage_alert_rules.
+func (v DeclarativeCheck) ManageAlertRules() family.Bool {
+	return family.AsBool(family.Member(v.Object, 31))
+}
+
+// SetManageAlertRules sets manage_alert_rules.
+func (v DeclarativeCheck) SetManageAlertRules(value types.Bool) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 31, value)}
 }
 
 // TCP views tcp.
-func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 27)) }
+func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 32)) }
 
 // SetTCP sets tcp.
 func (v DeclarativeCheck) SetTCP(value TCPShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 27, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 32, value.Raw())}
 }
 
 // TLS views tls.
-func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 28)) }
+func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 33)) }
 
 // SetTLS sets tls.
 func (v DeclarativeCheck) SetTLS(value TLSShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 28, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 33, value.Raw())}
 }
 
 // EdgeSiteLeafServer is the view of a nested object.

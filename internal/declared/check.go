@@ -207,3 +207,13 @@ func table(t views.CheckDecisionTable) (columns []monitoring.Column, rules []mon
 	}
 	return columns, rules
 }
+
+// Change is a healthy check's first target getting a status.
+func Change(check views.DeclarativeCheck, to monitoring.Status) monitoring.StatusChange {
+	binding := check.TargetBinding()
+	target := map[string]string{monitoring.Devices: "device:any", monitoring.ServiceTargets: "service:" + append(family.Values(binding.TargetIDs()), "any")[0]}
+	return monitoring.StatusChange{
+		CheckID: check.ID().Value(), Slug: check.Slug().Value(), Name: check.Name().Value(), TargetKey: cmp.Or(target[binding.Mode().Value()], monitoring.Singleton),
+		From: monitoring.Healthy, FromVerdict: string(monitoring.Healthy), To: to, Verdict: string(to),
+	}
+}

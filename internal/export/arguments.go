@@ -30,7 +30,7 @@ type resourceWriter struct {
 func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, row family.Record) {
 	for _, a := range arguments(slices.Concat(f.Attributes, f.Local), f.FindBy) {
 		path := hcl.Traversal{hcl.TraverseRoot{Name: a.Name}}
-		if !row.Has(a.Name) && f.Attribute(a.Name) == nil {
+		if !row.Has(a.Name) {
 			continue
 		}
 		for _, code := range finding.Codes {

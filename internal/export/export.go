@@ -20,6 +20,8 @@ type Hook interface {
 	// Export returns an object as a configuration would declare it, and any object that it refers to and that only the
 	// data source of source finds.
 	Export(ctx context.Context, store *remote.Store, row family.Record) (declared family.Record, source *family.Family, object family.Record, err error)
+	// Comment is what has to be said of an object that Export returned; "" for nothing.
+	Comment(ctx context.Context, store *remote.Store, declared family.Record) string
 	// Placeholder is a value to write in place of one that the hook would refuse; nil for none.
 	Placeholder(object family.Record, name string) attr.Value
 }
@@ -42,7 +44,8 @@ type contents struct {
 	hookOf  func(*family.Family) Hook
 	objects map[*family.Family][]family.Record
 	lookups map[*family.Family][]lookup // what each family's objects refer to that no resource manages
-	omitted []string                    // a sentence for each family that is not there
+	remarks map[objectKey]string
+	omitted []string // a sentence for each family that is not there
 }
 
 // lookup is an object that a data source finds.
@@ -94,7 +97,7 @@ func destination(options Options) (*root, inventory.Claims, error) {
 }
 
 func read(ctx context.Context, store *remote.Store, options Options, held inventory.Claims) (contents, error) {
-	found := contents{hookOf: options.HookOf, objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}}
+	found := contents{hookOf: options.HookOf, objects: map[*family.Family][]family.Record{}, lookups: map[*family.Family][]lookup{}, remarks: map[objectKey]string{}}
 	reading := inventory.Options{
 		Skip: options.Skip, BestEffort: options.BestEffort, WithoutDestroyed: len(options.States) > 0,
 		Outcome: "nothing was written", Verb: "export",
@@ -137,7 +140,7 @@ func (found contents) add(ctx context.Context, store *remote.Store, f *family.Fa
 		if err != nil {
 			return err
 		}
-		found.objects[f] = append(found.objects[f], declared)
+		found.objects[f], found.remarks[keyOf(f, declared)] = append(found.objects[f], declared), found.hookOf(f).Comment(ctx, store, declared)
 		if source != nil && !slices.ContainsFunc(found.lookups[f], func(known lookup) bool { return known.object.SameObject(object) }) {
 			found.lookups[f] = append(found.lookups[f], lookup{source, object})
 		}

@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 
@@ -180,6 +181,10 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 	if material := f.Material; material != nil && (!material.Embedded() || row.Text(material.Marker) != "{}") {
 		comment(body, "The material stays on the server. To rotate it from here, set "+material.WriteOnly())
 		comment(body, "from an ephemeral value and add "+material.Version()+" = 1; raise that for each later rotation.")
+	}
+	if remark := m.remarks[keyOf(f, row)]; remark != "" {
+		comment(body, remark)
+		_, _ = fmt.Fprintf(m.progress, "%s.%s: %s\n", at.typeName, at.label, remark)
 	}
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
 	w := resourceWriter{module: m, at: at, passwords: passwordsIn(f, row)}

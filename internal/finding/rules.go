@@ -11,5 +11,6 @@ var (
 	OpensOnHealthy    = define("opens_on_healthy", Error, "A rule on a check's events raises an alert when the check is healthy")
 	IgnoredKey        = define("ignored_key", Warning, "ServiceRadar skips a key of a rule, or uses another value")
 	NeverResolves     = define("never_resolves", Warning, "No event can satisfy `recovery`")
+	AlertsTwice       = define("alerts_twice", Warning, "The rule opens on a status for which a check keeps a rule of its own")
 	NoHostName        = define("no_host_name", Warning, "`group_by` has `host.name`, which promoted syslog records lack")
 )

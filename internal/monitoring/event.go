@@ -7,7 +7,11 @@ import (
 	"strings"
 )
 
-const coreProvider = "serviceradar.core"
+const (
+	coreProvider = "serviceradar.core"
+	// StateChange is the log_name of the events that checks write.
+	StateChange = "declarative_check.health.state_change"
+)
 
 var (
 	severityNames = map[int]string{0: "Unknown", 1: "Informational", 2: "Low", 3: "Medium", 4: "High", 5: "Critical", 6: "Fatal"}
@@ -42,7 +46,7 @@ func (c StatusChange) Event() Event {
 		}
 	}
 	return Event{
-		LogName: "declarative_check.health.state_change", Provider: coreProvider, Attributes: attributes,
+		LogName: StateChange, Provider: coreProvider, Attributes: attributes,
 		Message: fmt.Sprintf("%s is %s on %s", c.Name, c.To, c.TargetKey), SeverityID: cmp.Or(map[Status]int{Down: 4, Degraded: 3}[c.To], 1),
 	}
 }

@@ -96,7 +96,7 @@ var secretKey = regexp.MustCompile(`(?i)authorization|cookie|(www|proxy)-authent
 
 // masked is what the agent leaves of a value in a signal.
 func masked(key string, v Value) Value {
-	if secretKey.MatchString(key) {
+	if IsMasked(key) {
 		return "[REDACTED]"
 	}
 	switch v := v.(type) {
@@ -115,3 +115,6 @@ func masked(key string, v Value) Value {
 	}
 	return v
 }
+
+// IsMasked reports the name of a header whose value the agent hides from a graph.
+func IsMasked(name string) bool { return secretKey.MatchString(name) }

@@ -4,6 +4,7 @@ package hooks
 
 import (
 	"context"
+	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/access"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/ansible"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/credential"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/plugin"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/rules"
@@ -27,8 +29,13 @@ type Hook struct {
 	// Overlays makes the hook's parts in the lifecycle, once for each run.
 	Overlays   func() []lifecycle.Overlay
 	Normalizer lifecycle.Normalizer
-	// Abridge takes out of refreshed state, and out of an export, what the provider derives. before is nil for an adoption.
-	Abridge func(state, before family.Record) family.Record
+	// Abridge takes out of refreshed state, and out of an export, what the provider derives. held is the server's object, and
+	// before is nil for an adoption.
+	Abridge func(state, held, before family.Record) family.Record
+	// Adopt completes an object that is imported or exported with what the server keeps apart from it.
+	Adopt func(context.Context, *remote.Store, family.Record) (family.Record, error)
+	// Remark is what export has to say of an object; "" for nothing.
+	Remark func(context.Context, *remote.Store, family.Record) string
 	// Upgrade completes state of schema version 0, in which leaving something out meant otherwise.
 	Upgrade func(family.Record) family.Record
 	// Findings lists the faults of an object, and Enabled says whether it is in force. Neither does any I/O.
@@ -48,11 +55,14 @@ func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
 }
 
 var byFamily = map[*family.Family]Hook{
-	families.AlertRule:               {Overlays: stateless(rules.Alert{}), Placeholders: rules.BucketPlaceholder, Findings: rules.AlertFindings, Enabled: rules.Enabled},
-	families.AnsibleController:       {Overlays: stateless(ansible.Controller{})},
-	families.AnsibleRepository:       {Overlays: stateless(ansible.Repository{})},
-	families.AuthorizationSettings:   {Overlays: stateless(access.Mappings{})},
-	families.DeclarativeCheck:        {Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge, Upgrade: check.WithAgentsTimeouts, Findings: check.Findings, Enabled: check.Enabled},
+	families.AlertRule:             {Overlays: stateless(rules.Alert{}, alerting.Duplicate{}), Placeholders: rules.BucketPlaceholder, Findings: rules.AlertFindings, Enabled: rules.Enabled},
+	families.AnsibleController:     {Overlays: stateless(ansible.Controller{})},
+	families.AnsibleRepository:     {Overlays: stateless(ansible.Repository{})},
+	families.AuthorizationSettings: {Overlays: stateless(access.Mappings{})},
+	families.DeclarativeCheck: {
+		Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge, Upgrade: check.Upgrade, Tidy: check.WithoutImplied,
+		Adopt: alerting.Adopt, Remark: alerting.Remark, Findings: check.Findings, Enabled: check.Enabled,
+	},
 	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
 	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
@@ -72,8 +82,9 @@ func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record
 	}
 	if err == nil {
 		row = lifecycle.Ready(ctx, h.Normalizer, store, row).Held(row, nil)
+		row, err = h.Written(ctx, store, row, row, nil)
 	}
-	if row = h.Written(row, nil); h.Tidy != nil {
+	if h.Tidy != nil {
 		row = h.Tidy(row)
 	}
 	return row, source, object, err
@@ -87,13 +98,26 @@ func (h Hook) Placeholder(object family.Record, name string) attr.Value {
 	return h.Placeholders(object)[name]
 }
 
-// Written is Abridge, after an object that is adopted has been given the findings that it has as accepted.
-func (h Hook) Written(state, before family.Record) family.Record {
+// Comment is Remark, for any family.
+func (h Hook) Comment(ctx context.Context, store *remote.Store, declared family.Record) string {
+	if h.Remark == nil {
+		return ""
+	}
+	return h.Remark(ctx, store, declared)
+}
+
+// Written is Abridge. An object that is adopted is completed too, and is given the findings that it has as accepted.
+func (h Hook) Written(ctx context.Context, store *remote.Store, state, held, before family.Record) (_ family.Record, err error) {
+	if before == nil && h.Adopt != nil {
+		if state, err = h.Adopt(ctx, store, maps.Clone(state)); err != nil {
+			return state, err
+		}
+	}
 	if before == nil && h.Findings != nil {
 		state = records.Merged(state, family.Record{finding.Argument: finding.Accepting(h.Findings(state))})
 	}
 	if h.Abridge != nil {
-		return h.Abridge(state, before)
+		state = h.Abridge(state, held, before)
 	}
-	return state
+	return state, nil
 }

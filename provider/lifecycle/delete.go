@@ -24,5 +24,6 @@ func (r *Resource) Delete(ctx context.Context, req resource.DeleteRequest, resp 
 		c.acceptAbsence()
 	} else if err != nil {
 		c.Report(ctx, "destroy", c.Prior, err)
+		c.storePrivate(ctx, resp.Private)
 	}
 }

@@ -92,6 +92,7 @@ func (r *Resource) List(ctx context.Context, req list.ListRequest, stream *list.
 			identify(ctx, row, result.Identity, &result.Diagnostics)
 			if req.IncludeResource {
 				result.Resource.Raw = r.adapter().Write(ctx, c.refreshed(ctx, row, nil), r.adapter().Blank(), &result.Diagnostics)
+				result.Diagnostics.Append(*c.Diags...)
 			}
 			if i == 0 {
 				result.Diagnostics.Append(warnings...)

@@ -25,8 +25,11 @@ type Parts struct {
 	Writer     Writer
 	Remover    Remover
 	Normalizer Normalizer // nil where the contract says all that a comparison needs
-	// Abridge, if set, rewrites refreshed state as a person would write it. before is nil for an import and a list.
-	Abridge func(state, before family.Record) family.Record
+	// Written, if set, rewrites refreshed state as a person would write it. held is the server's object, and before is
+	// nil for an import and a list.
+	Written func(ctx context.Context, store *remote.Store, state, held, before family.Record) (family.Record, error)
+	// PartsOf gives the parts of another family, through which a hook writes what goes with its own objects.
+	PartsOf func(*family.Family) *Parts
 	// Upgrade, if set, completes state of schema version 0.
 	Upgrade func(family.Record) family.Record
 	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
@@ -51,7 +54,8 @@ type Overlay interface {
 	BeforeWrite(context.Context, *Change, *[]Write)
 	// Observed follows every read and every write that landed, and may edit Change.State.
 	Observed(context.Context, *Change, Observation)
-	// Absent follows the finding that the object is gone. An error in Change.Diags keeps it in state.
+	// Absent follows the finding that the object is gone. An error in Change.Diags keeps it in state, and so does
+	// setting Change.State in a read.
 	Absent(*Change)
 	// Explain improves the diagnostic of a failed request.
 	Explain(context.Context, *Change, *Failure)
@@ -60,6 +64,11 @@ type Overlay interface {
 // Validator is an Overlay that checks Change.Config, with no server at hand.
 type Validator interface {
 	Validate(*Change)
+}
+
+// Wrapper is an Overlay that puts itself around the Creator, the Writer or the Remover that were chosen.
+type Wrapper interface {
+	Wrap(*Parts)
 }
 
 // Creator makes an object, and never two. An object returned with an error exists, and is recorded.

@@ -41,7 +41,10 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
 	case !errors.Is(err, remote.ErrAbsent):
 		c.Report(ctx, verb, c.Prior, err)
-	case c.acceptAbsence():
+	case !c.acceptAbsence():
+	case c.State != nil:
+		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
+	default:
 		clear(c.Private)
 		c.storePrivate(ctx, resp.Private)
 		identify(ctx, c.Prior, resp.Identity, c.Diags)
@@ -63,16 +66,20 @@ func (c *Change) refreshed(ctx context.Context, object, before family.Record) fa
 	comparison := c.Compare(ctx, c.Prior, object)
 	declared := comparison.Declared(c.Prior)
 	state := records.Merged(c.Prior, nil)
-	for name, held := range comparison.Held(object, c.Prior) {
+	object = comparison.Held(object, c.Prior)
+	for name, held := range object {
 		a := c.Family.Attribute(name)
-		if a.Mode == family.Computed || family.Null(c.Prior[name]) || LeftAlone(a, c.Prior) && !family.Null(held) {
+		if a == nil || a.Mode == family.Computed || family.Null(c.Prior[name]) || LeftAlone(a, c.Prior) && !family.Null(held) {
 			state[name] = held
 		} else if !a.Satisfies(declared[name], held) {
 			state[name] = a.Refreshed(declared[name], held)
 		}
 	}
-	if c.Abridge != nil {
-		state = c.Abridge(state, before)
+	if c.Written != nil {
+		var err error
+		if state, err = c.Written(ctx, c.Store, state, object, before); err != nil {
+			c.Report(ctx, "import", object, err)
+		}
 	}
 	for _, overlay := range c.Overlays {
 		overlay.CompleteState(state)

@@ -22,6 +22,8 @@ func (m *mapper) makeArgument(a *attributeModel, in sides, settings fieldConfig,
 		if at.nested {
 			a.Mode = family.LeftAlone
 		}
+	case settings.Optional && a.Default != nil && at.nested:
+		a.Mode, a.PlannedByHook, a.Default = family.Cleared, true, nil
 	case in.create.required && settings.Default.IsZero():
 		a.Mode, mustHoldText = family.Required, !a.Unreported
 	case settings.ServerFilled:

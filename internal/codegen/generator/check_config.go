@@ -33,7 +33,7 @@ func (m *mapper) checkFieldConfig(a *attributeModel, settings fieldConfig, inCre
 		{"left_alone", settings.LeftAlone && (a.Mode != family.LeftAlone || a.ServerFilled || a.PlannedByHook), "the field is not an optional argument, or has another mode"},
 		{"left_alone", settings.LeftAlone && at.nested, "an object is sent whole; use server_filled for a member"},
 		{"server_filled", settings.ServerFilled && !a.ServerFilled, "the field is not an optional argument"},
-		{"optional", settings.Optional && !a.PlannedByHook, "the API does not require the field"},
+		{"optional", settings.Optional && !a.PlannedByHook, "the API does not require the field, and it is no member with a default"},
 		{"default", !settings.Default.IsZero() && a.Mode != family.Defaulted, "the field is not an argument, or has another mode"},
 		{"verbatim", settings.Verbatim && !a.holdsVerbatim(), "the field holds no writable text without an enum or a format"},
 		{"shown_when", settings.ShownWhen != nil && at.nested, "the field is not at the top level"},

@@ -3,6 +3,8 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,47 +19,113 @@ func checkBlock(label string, lines ...string) string {
 	return clitest.Block("declarative_check", label, append([]string{fmt.Sprintf("slug = %q", label), fmt.Sprintf("name = %q", label)}, lines...)...)
 }
 
-func TestAShorthandPlansTheRealGraph(t *testing.T) {
+var changedLine = regexp.MustCompile(`(?m)^\s+[-+~] `)
+
+func changedLines(plan clitest.Result) int {
+	_, actions, _ := strings.Cut(plan.Stdout, "will perform the following actions")
+	actions, _, _ = strings.Cut(actions, "Plan:")
+	return len(changedLine.FindAllString(actions, -1))
+}
+
+func TestThePlanShowsWhatWasWritten(t *testing.T) {
 	t.Parallel()
-	w := newLiveWorkspace(t)
-	w.server.ApproveRunner()
-	shop := func(arguments string) string {
-		return clitest.Secret("test") + checkBlock("shop", `http = { url = "https://shop.example.com", agent_id = "edge-1", `+arguments+` }`) +
-			checkBlock("ssh", `tcp = { host = "192.0.2.7", port = 22, agent_id = "edge-1" }`) +
-			clitest.Block("alert_rule", "shop", `name = "shop"`, `signal = "event"`, "threshold = 1", "match = "+shopCheck+".alert_match", "group_by = "+shopCheck+".alert_group_by")
+	w := newShopWorkspace(t, false)
+	const expected, labels = `expected_json = { "$.status" = "ok" }`, `alert_labels = { team = "shop" }`
+	w.Configure(shopWith(expected, labels))
+	if created := w.Apply().Succeeds("1 added").WithoutValues("nodes", "edges"); changedLines(created) > 50 || changedLines(created) < 10 {
+		t.Errorf("the create shows %d changed lines:\n%s", changedLines(created), created.Output)
 	}
-	const credential = "credential_secret_id = " + clitest.SecretAddress + ".id, "
-	w.Configure(shop(credential + "warn_latency_ms = 800"))
-	created := w.Apply().Succeeds("threshold_assert", "will raise no alert", "alert_group_by", "4 added").Without("similar warning")
-	if count := strings.Count(created.Output, "will raise no alert"); count != 1 {
-		t.Errorf("%d warnings that there is no rule, want 1", count)
+	clitest.Has(t, w.State()[shopCheck], object{"nodes": nil, "edges": nil, "credential_slots": nil, "credential_bindings": nil})
+	for _, config := range []string{
+		shopWith(strings.Replace(expected, "ok", "up", 1), labels), shopWith("", labels), shopWith(expected+", warn_latency_ms = 5", labels),
+		shopWith(expected), shopWith(expected, labels, `name = "Other"`),
+	} {
+		w.Configure(config)
+		if plan := w.Run("plan").Succeeds("1 to change"); changedLines(plan) > 6 {
+			t.Errorf("an edit shows %d changed lines:\n%s", changedLines(plan), plan.Output)
+		}
 	}
-	holdsJSON(t, w.server, "shop", "decision_table", "takes more than 800 ms")
-	const events = `"subject_prefix":"declarative_check.health.state_change","attribute_equals":{"check_slug":"shop","to_status":`
-	clitest.Has(t, w.object(emulator.AlertRules, "shop"), emulator.Object{
-		"match": json.RawMessage(`{` + events + `["down"]},"recovery":{` + events + `["healthy"]}}}`), "group_by": []string{"check_slug", "target_key"},
-	})
-	clitest.Has(t, w.object(emulator.Checks, "shop"), emulator.Object{"state": "enabled", "credential_slots": []emulator.Object{{"slot": "credential"}}})
-	id := w.id(emulator.Checks, "shop")
 
-	// A saved plan outlives an evaluation and a move in the editor, and not an edit of the graph.
-	w.Configure(strings.Replace(shop(credential+"warn_latency_ms = 800"), `name = "ssh"`, `name = "SSH"`, 1))
-	w.Plan()
-	graph := w.object(emulator.Checks, "ssh")["nodes"]
-	w.server.Edit(emulator.Checks, "ssh", emulator.Object{"nodes": json.RawMessage(strings.Replace(family.Document(graph), `"port":22`, `"port":23`, 1))})
-	w.Apply("tfplan").Fails(`Someone changed check "SSH"`, "saw in nodes")
-	w.Run("plan", "-out=tfplan").Succeeds("23 -> 22", "1 to change")
-	layout := emulator.Object{"nodes": emulator.Object{"probe": emulator.Object{"x": 1, "y": 2}}}
-	w.server.Edit(emulator.Checks, "ssh", emulator.Object{"last_evaluated_at": w.server.Now(), "ui_layout": layout})
-	w.Apply("tfplan").Succeeds()
-	clitest.Has(t, w.object(emulator.Checks, "SSH"), emulator.Object{"nodes": graph, "ui_layout": layout})
+	w.Configure(shopWith(expected, labels))
+	stored := w.object(emulator.Checks, "Shop")
+	graph := family.Document(stored["nodes"])
+	slices.Reverse(stored["nodes"].([]any))
+	slices.Reverse(stored["edges"].([]any))
+	w.server.Edit(emulator.Checks, "shop", object{"nodes": stored["nodes"], "edges": stored["edges"], "ui_layout": object{"nodes": object{"probe": object{"x": 1, "y": 2}}}})
+	editJSON(w.server, emulator.Checks, "shop", "edges", "probe-decide", "drawn")
+	w.Settled()
+	editJSON(w.server, emulator.Checks, "shop", "nodes", "/healthz", "/ready")
+	w.Run("plan", "-out=tfplan").Succeeds(`/ready" -> "https://shop.example.com/healthz"`).WithoutValues("graph_drift")
 
-	w.Configure(shop(""))
-	w.Apply().Succeeds("must be replaced", "Dropping a credential replaces", "1 added")
-	if clitest.Has(t, w.object(emulator.Checks, "shop"), emulator.Object{"credential_bindings": []string{}}); w.id(emulator.Checks, "shop") == id {
+	// A saved plan does not outlive another edit, whether or not an argument stands for it.
+	editJSON(w.server, emulator.Checks, "shop", "nodes", "answers as expected", "hunter2")
+	w.Apply("tfplan").Fails(`Someone changed check "Shop"`, "saw in edges, nodes")
+	w.Run("plan", "-out=tfplan").Succeeds("graph_drift", "differs in decide").WithoutValues("hunter2")
+	editJSON(w.server, emulator.Checks, "shop", "nodes", "hunter2", "hunter3")
+	w.Apply("tfplan").Fails(`Someone changed check "Shop"`)
+	w.Apply().Succeeds("1 changed")
+	clitest.Has(t, w.object(emulator.Checks, "Shop"), object{"nodes": json.RawMessage(graph)})
+	w.Settled()
+}
+
+func TestAShorthandHidesWhatIsSensitiveAndKeepsItsCredential(t *testing.T) {
+	t.Parallel()
+	w := newShopWorkspace(t, false)
+	w.Env["TF_VAR_path"] = "hunter2"
+	shop := func(arguments string) {
+		w.Configure(`variable "path" { sensitive = true }` + "\n" + clitest.Secret("test") +
+			strings.Replace(shopWith(`body = var.path, headers = { X-Path = var.path }, `+arguments), "healthz", "${var.path}", 1))
+	}
+	shop("credential_secret_id = " + clitest.SecretAddress + ".id")
+	w.Apply().Succeeds("2 added").WithoutValues("hunter2", "credential_slots")
+	id := w.id(emulator.Checks, "Shop")
+	if count := strings.Count(family.Document(w.object(emulator.Checks, "Shop")), "hunter2"); count != 3 {
+		t.Errorf("the probe's three values are on the server %d times", count)
+	}
+	editJSON(w.server, emulator.Checks, "shop", "nodes", "hunter2", "hunter2-edited")
+	editJSON(w.server, emulator.Checks, "shop", "credential_slots", `"credential"`, `"credential","label":"Mine"`)
+	w.Apply().Succeeds("differs in credential_slots", "1 changed").WithoutValues("hunter2")
+	clitest.Has(t, w.object(emulator.Checks, "Shop"), object{"credential_slots": []object{{"slot": "credential"}}})
+	w.Settled()
+
+	shop("")
+	w.Apply().Succeeds("must be replaced", "Dropping a credential replaces", "1 added").WithoutValues("hunter2")
+	if clitest.Has(t, w.object(emulator.Checks, "Shop"), object{"credential_bindings": []string{}}); w.id(emulator.Checks, "Shop") == id {
 		t.Error("the check that lost its binding was not replaced")
 	}
+	w.hasRules(downRule)
 	w.Settled()
+}
+
+// Each step keeps one argument's meaning while another changes what leaving it out means.
+func TestWhatIsWrittenOutSurvivesAChangeOfWhatWasDerived(t *testing.T) {
+	t.Parallel()
+	w := newShopWorkspace(t, false)
+	w.deploy(shopWith(""))
+	w.deploy(shopWith("warn_latency_ms = 800", `alert_policy = { open_on_statuses = ["down"] }`))
+	w.hasRules(downRule)
+	for _, policy := range []string{`{ open_on_statuses = ["down", "degraded"] }`, "{}"} {
+		w.deploy(shopWith("warn_latency_ms = 800", "alert_policy = "+policy))
+		w.hasRules(downRule, degradedRule)
+		w.Settled()
+	}
+	w.deploy(checkBlock("shop", latencyOnly, throughLimit, `accepted_findings = ["*"]`))
+	w.deploy(checkBlock("shop", strings.Replace(latencyOnly, "agent_id", "timeout_ms = 25000, agent_id", 1), throughLimit, `accepted_findings = ["*"]`, "schedule = { timeout_seconds = 60 }"))
+	holdsJSON(t, w.server, "shop", `"timeout_ms":25000`)
+	w.deploy(shopWith(""))
+	holdsJSON(t, w.server, "shop", "gave no answer")
+	w.Settled()
+}
+
+func TestAnExpectationThatCannotFailOrPassIsRefused(t *testing.T) {
+	t.Parallel()
+	w := newLiveWorkspace(t)
+	w.Configure(shopWith(`expected_json = { "$.a" = "*", "$.b" = "Any", status = "ok", "$.status_code" = 200, "$.items[*]" = 1 },
+		expected_headers = { Set-Cookie = "a", X-Empty = "" }, expected_body = "`+strings.Repeat(".", 257)+`"`) +
+		checkBlock("dns", `dns = { hostname = "example.com", record_type = "TXT", expected_answers = ["any"] }`))
+	if output := w.Run("validate").Fails("match everything", "must start with $", "probe's own field", "takes * for a key", "hides a header", "at most 512 bytes").Output; strings.Count(output, "Cannot expect") != 9 {
+		t.Errorf("want 9 refusals:\n%s", output)
+	}
 }
 
 func TestACheckByHandSettles(t *testing.T) {
@@ -73,7 +141,7 @@ func TestACheckByHandSettles(t *testing.T) {
 	}
 	extract := `{ id = "take", extract_field = { expression = "leaf_days_remaining" } }`
 	w.Configure(config(extract, `{ source = "probe", target = "take" }`, `{ source = "take", target = "days" }`))
-	w.Apply().Succeeds().Without("will raise no alert")
+	w.Apply().Succeeds()
 	edge := func(source, handle, target string) emulator.Object {
 		return emulator.Object{"id": source + "-" + target, "source": source, "source_handle": handle, "target": target, "target_handle": "in"}
 	}

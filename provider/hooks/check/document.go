@@ -3,19 +3,22 @@ package check
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // Overlays are a check's parts. The graph is planned before anything reads it.
 func Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, &alerts{}}
+	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, &alerting.Keeper{}}
 }
 
 // document handles what the server would fill in, and what no update can do.
@@ -38,28 +41,51 @@ func (d *document) Plan(ctx context.Context, c *lifecycle.Change) {
 	}
 	planned := views.DeclarativeCheckOf(c.Planned)
 	c.Changed = append(c.Changed, derivedChanges(ctx, c)...)
+	c.Changed = append(c.Changed, respelledForGood(ctx, c)...)
 	c.Volatile = append(c.Volatile, family.Names(planned.TemplateFingerprint())...)
 	// An apply plans again without a refresh, and cannot turn the update that was approved into a replacement. That is
 	// where a credential that was unknown turns out to be null.
-	if _, refreshed := d.refreshed.Load(c.Prior.Text(family.ID)); refreshed && dropsBinding(c.Prior, c.Planned) {
-		c.Forcing = append(c.Forcing, family.Names(planned.CredentialBindings())...)
+	if _, refreshed := d.refreshed.Load(c.Prior.Text(family.ID)); refreshed && len(c.Changed)+len(c.Respelled()) > 0 && dropsBinding(c.Prior, c.Planned) {
+		c.Forcing = append(c.Forcing, family.Names(planned.CredentialBindings(), planned.HTTP())...)
 		c.Diags.AddWarning("Dropping a credential replaces "+c.Subject(c.Prior), "No route removes a binding, so the check is deleted and "+
 			"created again, and loses its verdicts. To keep it, bind the slot to another secret instead.")
 	}
 }
 
-// derivedChanges names the nodes when their timeouts change with another argument.
+// derivedChanges names the arguments that change because another does: a graph with its shorthand, its timeouts with
+// the schedule, and the statuses that alert with a limit.
 func derivedChanges(ctx context.Context, c *lifecycle.Change) []string {
-	if len(c.Respelled()) == 0 && c.Planned[finding.Argument].Equal(c.Prior[finding.Argument]) {
+	if maps.EqualFunc(c.Prior, c.Planned, attr.Value.Equal) {
 		return nil
 	}
-	return c.Compare(ctx).Changed(c.Prior, c.Planned, family.Names(views.DeclarativeCheckOf(nil).Nodes()))
+	prior, planned := views.DeclarativeCheckOf(c.Prior), views.DeclarativeCheckOf(c.Planned)
+	changed := c.Compare(ctx).Changed(c.Prior, c.Planned, family.Names(append(graphParts(prior), prior.AlertPolicy())...))
+	// Under a shorthand, state does not say in which order the server has the graph, or what has drifted.
+	nodes, edges := planned.Nodes().Attribute().Name, planned.Edges().Attribute().Name
+	if _, wasShort := shorthandIn(prior); wasShort && (prior.GraphDrift().IsKnown() || planned.Nodes().IsKnown() || slices.Contains(changed, nodes)) {
+		changed = append(changed, nodes, edges)
+		if prior.HTTP().CredentialSecretID().IsKnown() {
+			changed = append(changed, family.Names(graphParts(prior)...)...)
+		}
+	}
+	return changed
+}
+
+// respelledForGood names the arguments whose spelling in state means the same now, and would not after this plan.
+func respelledForGood(ctx context.Context, c *lifecycle.Change) (names []string) {
+	planned := views.DeclarativeCheckOf(c.Planned)
+	for _, name := range family.Names(planned.Nodes(), planned.AlertPolicy()) {
+		if !c.Prior[name].Equal(c.Planned[name]) {
+			names = append(names, c.Compare(ctx).Changed(records.Merged(c.Planned, family.Record{name: c.Prior[name]}), c.Planned, []string{name})...)
+		}
+	}
+	return names
 }
 
 // dropsBinding is false while the planned slots are not known.
 func dropsBinding(prior, planned family.Record) bool {
-	kept := views.DeclarativeCheckOf(planned).CredentialBindings()
-	return !kept.IsUnknown() && slices.ContainsFunc(views.DeclarativeCheckOf(prior).CredentialBindings().All(), func(old views.CheckBinding) bool {
+	kept := views.DeclarativeCheckOf(Expanded(planned)).CredentialBindings()
+	return !kept.IsUnknown() && slices.ContainsFunc(views.DeclarativeCheckOf(Expanded(prior)).CredentialBindings().All(), func(old views.CheckBinding) bool {
 		return !slices.ContainsFunc(kept.All(), func(b views.CheckBinding) bool { return b.Slot().IsUnknown() || b.Slot().Value() == old.Slot().Value() })
 	})
 }
@@ -76,24 +102,18 @@ func (*document) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[
 		}
 	}
 	meant := views.DeclarativeCheckOf(Normalizer{}.Declared(c.Planned))
-	var again []family.Viewer
-	if c.Touches(meant.Nodes()) {
-		again = append(again, meant.Nodes())
-	}
-	if c.Touches(meant.Inputs()) {
-		again = append(again, meant.Inputs())
-	}
+	again := slices.DeleteFunc(append(graphParts(meant), meant.AlertPolicy(), meant.Inputs()), func(argument family.Viewer) bool { return !c.Touches(argument) })
 	if c.Touches(meant.Inputs(), meant.ParameterOverrides()) { // an input's type decides how its override is sent
 		again = append(again, meant.ParameterOverrides())
 	}
-	if c.Touches(meant.Edges()) || changesHandles(views.DeclarativeCheckOf(c.Prior), meant) {
+	if changesHandles(views.DeclarativeCheckOf(Expanded(c.Prior)), meant) {
 		again = append(again, meant.Edges())
 	}
 	for i, w := range *writes {
 		target := records.Merged(w.Target, c.Family.Sendable(meant.Record(), family.Names(again...)))
 		sent := withEdgeIDs(target)
 		if c.Touches(meant.Nodes()) { // the agent's own timeout is compared, and not sent
-			sent = records.Merged(sent, c.Family.Sendable(withFittedTimeouts(c.Planned), family.Names(meant.Nodes())))
+			sent = records.Merged(sent, c.Family.Sendable(withFittedTimeouts(Expanded(c.Planned)), family.Names(meant.Nodes())))
 		}
 		(*writes)[i].Target, (*writes)[i].Call.Values = target, sent
 	}

@@ -35,14 +35,18 @@ func Enabled(values family.Record) bool {
 
 // Runnable is a check as it is sent.
 func Runnable(values family.Record) family.Record {
-	return withFittedTimeouts(withTextInputs(views.DeclarativeCheckOf(maps.Clone(values))).Record())
+	return withFittedTimeouts(withTextInputs(views.DeclarativeCheckOf(maps.Clone(Expanded(assumingKnown(values))))).Record())
 }
 
 // refusals says when ServiceRadar would refuse a check, and warns of what the check needs and the server lacks.
 type refusals struct{ lifecycle.Base }
 
 // Validate applies the server's structural rules to the graph, or to the one that a shorthand stands for.
-func (refusals) Validate(c *lifecycle.Change) { refuse(c, Expanded(c.Config)) }
+func (refusals) Validate(c *lifecycle.Change) {
+	if _, found := shorthandIn(views.DeclarativeCheckOf(c.Config)); !found || !c.Diags.HasError() {
+		refuse(c, Expanded(c.Config))
+	}
+}
 
 func refuse(c *lifecycle.Change, values family.Record) {
 	for _, f := range lint.Structure(values) {
@@ -55,14 +59,14 @@ func (refusals) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Destroys() || c.Updates() && (len(c.Changed) == 0 || len(c.Forcing) > 0) {
 		return
 	}
-	if refuse(c, c.Planned); !c.Diags.HasError() {
+	if refuse(c, Expanded(c.Planned)); !c.Diags.HasError() {
 		reviewDependencies(ctx, c)
 	}
 }
 
 // reviewDependencies warns of agents that the plan newly names, and of probes that nothing could run.
 func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
-	needs, had := lint.DependenciesOf(c.Planned), lint.DependenciesOf(c.Prior)
+	needs, had := lint.DependenciesOf(Expanded(c.Planned)), lint.DependenciesOf(Expanded(c.Prior))
 	for _, named := range needs.Agents {
 		if !slices.ContainsFunc(had.Agents, func(old lint.AgentReference) bool { return old.UID == named.UID }) {
 			agent.WarnUnlessEnrolled(ctx, c, asWritten(c.Config, named.Path), named.UID)

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,27 +13,53 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
-// The graphs below are those that give the right verdict on both of ServiceRadar's evaluators. The obvious one, a
-// threshold on latency alone, calls a fast HTTP 500 healthy.
+// Each shorthand is a probe, an optional limit, an extraction for each expectation, and one table that reads them all.
+// A threshold alone would call a fast HTTP 500 healthy, and could not say what went wrong.
 
 const (
 	defaultWarnDays = 30
 	defaultCritDays = 7
 	shorthandSlot   = "credential"
+
+	probeID, limitID, tableID = "probe", "limit", "decide"
+	answersColumn             = "answers"
+
+	healthy  = string(monitoring.Healthy)
+	degraded = string(monitoring.Degraded)
+	down     = string(monitoring.Down)
 )
 
-var literal = types.StringValue
+var (
+	literal = types.StringValue
+	// serverErrors is every 5xx, since a table cannot compare numbers.
+	serverErrors = func() string {
+		statuses := make([]int, 100)
+		for i := range statuses {
+			statuses[i] = 500 + i
+		}
+		return family.Document(statuses)
+	}()
+)
 
+// cells are what a table's rule wants of its columns, as open values.
+type cells map[string]string
+
+// graph is a shorthand's graph in the making.
 type graph struct {
-	nodes []views.CheckNode
-	edges []views.CheckEdge
+	subject  string
+	nodes    []views.CheckNode
+	edges    []views.CheckEdge
+	columns  []views.CheckDecisionInput
+	rules    []views.CheckDecisionRule
+	expected cells
 }
 
 // graphOf builds the graph of a check's shorthand, which is fully known.
-func graphOf(check views.DeclarativeCheck) graph {
+func graphOf(check views.DeclarativeCheck) *graph {
 	switch {
 	case check.HTTP().IsKnown():
 		return httpGraph(check.HTTP())
@@ -41,15 +69,6 @@ func graphOf(check views.DeclarativeCheck) graph {
 		return tcpGraph(check.TCP())
 	}
 	return dnsGraph(check.DNS())
-}
-
-// wired joins nodes by pairs of their IDs.
-func wired(nodes []views.CheckNode, pairs ...[2]string) graph {
-	g := graph{nodes: nodes}
-	for _, ends := range pairs {
-		g.edges = append(g.edges, views.NewCheckEdge().SetSource(literal(ends[0])).SetTarget(literal(ends[1])))
-	}
-	return g
 }
 
 func node(id string) views.CheckNode { return views.NewCheckNode().SetID(literal(id)) }
@@ -62,62 +81,101 @@ func numberText(number types.Int64) types.String {
 	return literal(number.String())
 }
 
-// limitNode is degraded or down when a field of the probe passes a bound, and down when the probe itself failed.
-func limitNode(field, op string, warn, crit types.Int64) views.CheckNode {
-	limit := views.NewCheckThresholdAssert().SetField(literal(field)).SetFailClosedField(literal("probe_failed"))
-	if !warn.IsNull() {
-		limit.SetWarn(views.NewCheckCondition().SetOp(literal(op)).SetValue(numberText(warn)))
+// newGraph starts with what a failed exchange means. An agent fills in no placeholder in a rule's summary.
+func newGraph(probe views.CheckNode, subject, failed string) *graph {
+	if subject == "" || strings.Contains(subject, "{") {
+		subject = "The target"
 	}
-	if !crit.IsNull() {
-		limit.SetCrit(views.NewCheckCondition().SetOp(literal(op)).SetValue(numberText(crit)))
+	g := &graph{subject: subject, nodes: []views.CheckNode{probe}, expected: cells{probeID: healthy}}
+	g.wire(probeID, tableID)
+	g.column(probeID, probeID, "status")
+	g.column("failed", probeID, "probe_failed")
+	g.rule(cells{"failed": "true"}, down, failed)
+	return g
+}
+
+func (g *graph) wire(source, target string) {
+	g.edges = append(g.edges, views.NewCheckEdge().SetSource(literal(source)).SetTarget(literal(target)))
+}
+
+func (g *graph) column(key, source, field string) {
+	g.columns = append(g.columns, views.NewCheckDecisionInput().SetKey(literal(key)).SetSourceNodeID(literal(source)).SetField(literal(field)))
+}
+
+func (g *graph) rule(wanted cells, status, summary string) {
+	match := map[string]attr.Value{}
+	for column, cell := range wanted {
+		match[column] = literal(cell)
 	}
-	return node("limit").SetThresholdAssert(limit)
+	g.rules = append(g.rules, views.NewCheckDecisionRule().SetMatch(types.MapValueMust(types.StringType, match)).
+		SetSummary(literal(g.subject+" "+summary)).SetStatus(literal(status)).SetVerdict(literal(status)))
 }
 
-// verdict is a rule of a decision table: the statuses that the probe and the limit must have, and what that means.
-type verdict struct{ probe, limit, status, summary string }
+// branch puts a node between the probe and the table.
+func (g *graph) branch(n views.CheckNode, field string) {
+	id := n.ID().Value()
+	g.nodes = append(g.nodes, n)
+	g.wire(probeID, id)
+	g.wire(id, tableID)
+	g.column(id, id, field)
+}
 
-func decideNode(columns []string, verdicts ...verdict) views.CheckNode {
-	var inputs []views.CheckDecisionInput
-	for _, column := range columns {
-		inputs = append(inputs, views.NewCheckDecisionInput().SetKey(literal(column)).SetSourceNodeID(literal(column)).SetField(literal("status")))
+// expect demands that an extraction finds the value or, for nil, anything.
+func (g *graph) expect(id, sourceType, selector string, value *string) {
+	extraction := node(id).SetExtractField(views.NewCheckExtractField().SetSourceType(literal(sourceType)).SetExpression(literal(selector)))
+	if value == nil {
+		g.branch(extraction, "status")
+		g.expected[id] = healthy
+		return
 	}
-	var rules []views.CheckDecisionRule
-	for _, v := range verdicts {
-		match := map[string]attr.Value{"probe": literal(v.probe), "limit": literal(v.limit)}
-		maps.DeleteFunc(match, func(_ string, status attr.Value) bool { return status.Equal(literal("")) })
-		rules = append(rules, views.NewCheckDecisionRule().SetMatch(types.MapValueMust(types.StringType, match)).
-			SetSummary(literal(v.summary)).SetStatus(literal(v.status)).SetVerdict(literal(v.status)))
+	g.branch(extraction, "value")
+	// Finding nothing reads as one of these two.
+	if g.expected[id] = family.Document(*value); *value == "" || strings.EqualFold(*value, string(monitoring.Unknown)) {
+		g.column(id+"-found", id, "status")
+		g.expected[id+"-found"] = healthy
 	}
-	return node("decide").SetDecisionTable(views.NewCheckDecisionTable().SetInputs(inputs...).SetRules(rules...))
 }
 
-func outputNode(template types.String) views.CheckNode {
-	return node("out").SetAlertOutput(views.NewCheckAlertOutput().SetSummaryTemplate(template))
+// limit is a bound on a field of the probe. Either of warn and crit may be null.
+type limit struct {
+	field, op  string
+	warn, crit types.Int64
+	summary    string // takes the bound
 }
 
-// about returns a function that words a summary of what is probed. An agent fills in no placeholder in a rule's summary.
-func about(subject family.Text) func(format string, args ...any) string {
-	name := subject.Value()
-	if strings.Contains(name, "{") {
-		name = "The target"
+// finish adds the rules for a probe that succeeded, and the table.
+func (g *graph) finish(l limit, well, unexpected string) *graph {
+	hasExpectations := len(g.expected) > 1
+	if !l.warn.IsNull() || !l.crit.IsNull() {
+		threshold := views.NewCheckThresholdAssert().SetField(literal(l.field)).SetFailClosedField(literal("probe_failed"))
+		passing := func(bound types.Int64, status string) views.CheckCondition {
+			g.expected[limitID] = status
+			g.rule(g.expected, status, fmt.Sprintf(l.summary, bound))
+			return views.NewCheckCondition().SetOp(literal(l.op)).SetValue(numberText(bound))
+		}
+		if !l.crit.IsNull() {
+			threshold.SetCrit(passing(l.crit, down))
+		}
+		if !l.warn.IsNull() {
+			threshold.SetWarn(passing(l.warn, degraded))
+		}
+		g.branch(node(limitID).SetThresholdAssert(threshold), "status")
+		g.expected[limitID] = healthy
 	}
-	return func(format string, args ...any) string { return name + " " + fmt.Sprintf(format, args...) }
+	if g.rule(g.expected, healthy, well); hasExpectations {
+		g.rule(cells{probeID: healthy}, down, unexpected)
+	}
+	g.rule(nil, string(monitoring.Unknown), "has not been probed. Check that the agent is connected and runs the check runner.")
+	g.nodes = append(g.nodes, node(tableID).SetDecisionTable(views.NewCheckDecisionTable().SetInputs(g.columns...).SetRules(g.rules...)),
+		node("out").SetAlertOutput(views.NewCheckAlertOutput()))
+	g.wire(tableID, "out")
+	return g
 }
 
-// passThrough gives the check the probe's own status.
-func passThrough(probe views.CheckNode, healthy, down, unknown string) graph {
-	decide := decideNode([]string{"probe"}, verdict{"healthy", "", "healthy", healthy}, verdict{"down", "", "down", down}, verdict{"", "", "unknown", unknown})
-	return wired([]views.CheckNode{probe, decide, outputNode(types.StringNull())}, [2]string{"probe", "decide"}, [2]string{"decide", "out"})
-}
+// urlHost leaves out the path and the query, since a summary goes into events whole.
+var urlHost = regexp.MustCompile(`^\w+://(?:[^/?#]*@)?([^/?#]*)`)
 
-func limited(probe, limit views.CheckNode, template string) graph {
-	return wired([]views.CheckNode{probe, limit, outputNode(literal(template))}, [2]string{"probe", "limit"}, [2]string{"limit", "out"})
-}
-
-const notProbed = "has not been probed. Check that the agent is connected and runs the check runner."
-
-func httpGraph(http views.HTTPShorthand) graph {
+func httpGraph(http views.HTTPShorthand) *graph {
 	request := views.NewCheckHTTPRequest().SetURL(http.URL().Raw()).SetMethod(http.Method().Raw()).SetHeaders(http.Headers().Raw()).
 		SetBody(http.Body().Raw()).SetExpectedStatuses(http.ExpectedStatuses().Raw()).SetFollowRedirects(http.FollowRedirects().Raw()).
 		SetAgentID(http.AgentID().Raw()).SetTimeoutMs(numberText(http.TimeoutMs().Raw()))
@@ -128,54 +186,73 @@ func httpGraph(http views.HTTPShorthand) graph {
 	if http.FollowRedirects().IsNull() && slices.ContainsFunc(family.Values(http.ExpectedStatuses()), lint.IsRedirect) {
 		request.SetFollowRedirects(types.BoolValue(false))
 	}
-	probe, say := node("probe").SetHTTPRequest(request), about(http.URL())
-	healthy, down := say("answers as expected."), say("gave an unexpected status, or no answer at all.")
-	warn, crit := http.WarnLatencyMs(), http.CritLatencyMs()
-	if warn.IsNull() && crit.IsNull() {
-		return passThrough(probe, healthy, down, say(notProbed))
+	g := newGraph(node(probeID).SetHTTPRequest(request), append(urlHost.FindStringSubmatch(http.URL().Value()), "", "")[1],
+		"gave no answer: it refused the connection, timed out, or has a bad certificate.")
+	g.column("code", probeID, "status_code")
+	g.rule(cells{probeID: down, "code": serverErrors}, down, "answered with a server error (5xx).")
+	g.rule(cells{probeID: down}, down, "answered with an unexpected status.")
+	if text := http.ExpectedBody(); text.IsKnown() {
+		g.expect("body", "regex", regexp.QuoteMeta(text.Value()), nil)
 	}
-	slow := func(bound family.Int) string {
-		if bound.IsNull() {
-			return say("is too slow.")
+	for _, each := range []struct {
+		sourceType string
+		values     family.Map[family.Text]
+	}{{"jsonpath", http.ExpectedJSON()}, {"header", http.ExpectedHeaders()}} {
+		count := 0
+		for selector, value := range each.values.All() {
+			if count++; !value.Raw().IsNull() {
+				g.expect(fmt.Sprint(each.sourceType, "-", count), each.sourceType, strings.TrimSpace(selector), new(value.Value()))
+			}
 		}
-		return say("answers, but takes more than %d ms.", bound.Value())
 	}
-	decide := decideNode([]string{"probe", "limit"},
-		verdict{"down", "", "down", down}, verdict{"", "down", "down", slow(crit)}, verdict{"", "degraded", "degraded", slow(warn)},
-		verdict{"healthy", "healthy", "healthy", healthy}, verdict{"", "", "unknown", say(notProbed)})
-	return wired([]views.CheckNode{probe, limitNode("latency_ms", ">", warn.Raw(), crit.Raw()), decide, outputNode(types.StringNull())},
-		[2]string{"probe", "limit"}, [2]string{"probe", "decide"}, [2]string{"limit", "decide"}, [2]string{"decide", "out"})
+	return g.finish(limit{"latency_ms", ">", http.WarnLatencyMs().Raw(), http.CritLatencyMs().Raw(), "answers, but takes more than %s ms."},
+		"answers as expected.", "answered with the wrong content, or with more than the 1024 bytes that a probe reads.")
 }
 
-func tlsGraph(tls views.TLSShorthand) graph {
+func tlsGraph(tls views.TLSShorthand) *graph {
 	days := func(given family.Int, fallback int64) types.Int64 {
 		if given.IsNull() {
 			return types.Int64Value(fallback)
 		}
 		return given.Raw()
 	}
-	warn, crit := days(tls.WarnDays(), defaultWarnDays), days(tls.CritDays(), defaultCritDays)
 	probe := views.NewCheckTLSHandshake().SetHost(tls.Host().Raw()).SetPort(numberText(tls.Port().Raw())).SetSNI(tls.SNI().Raw()).
 		SetAgentID(tls.AgentID().Raw()).SetTimeoutMs(numberText(tls.TimeoutMs().Raw()))
-	return limited(node("probe").SetTLSHandshake(probe), limitNode("leaf_days_remaining", "<", warn, crit),
-		about(tls.Host())("has a certificate that is {{status}}. Degraded means under %s days left; down means under %s, a wrong name, or no handshake.", warn, crit))
+	return newGraph(node(probeID).SetTLSHandshake(probe), cmp.Or(tls.SNI().Value(), tls.Host().Value()), "gave no answer, or a certificate that has expired or is for another name.").
+		finish(limit{"leaf_days_remaining", "<", days(tls.WarnDays(), defaultWarnDays), days(tls.CritDays(), defaultCritDays), "has a certificate that expires within %s days."},
+			"has a valid certificate.", "")
 }
 
-func tcpGraph(tcp views.TCPShorthand) graph {
-	warn, meaning := tcp.WarnLatencyMs(), "Down means that no connection could be made."
-	if !warn.IsNull() {
-		meaning += fmt.Sprintf(" Degraded means that it took more than %d ms.", warn.Value())
-	}
+func tcpGraph(tcp views.TCPShorthand) *graph {
 	probe := views.NewCheckTCPConnect().SetHost(tcp.Host().Raw()).SetPort(numberText(tcp.Port().Raw())).
 		SetAgentID(tcp.AgentID().Raw()).SetTimeoutMs(numberText(tcp.TimeoutMs().Raw()))
-	return limited(node("probe").SetTCPConnect(probe), limitNode("latency_ms", ">", warn.Raw(), types.Int64Null()),
-		about(tcp.Host())("is {{status}} on port %d. %s", tcp.Port().Value(), meaning))
+	return newGraph(node(probeID).SetTCPConnect(probe), tcp.Host().Value(), "gave no answer: it refused the connection, or timed out.").
+		finish(limit{"latency_ms", ">", tcp.WarnLatencyMs().Raw(), types.Int64Null(), "takes more than %s ms to connect."}, "accepts connections.", "")
 }
 
-func dnsGraph(dns views.DNSShorthand) graph {
-	say := about(dns.Hostname())
+func dnsGraph(dns views.DNSShorthand) *graph {
 	probe := views.NewCheckDNSLookup().SetHostname(dns.Hostname().Raw()).SetNameserver(dns.Nameserver().Raw()).SetRecordType(dns.RecordType().Canonical()).
 		SetAgentID(dns.AgentID().Raw()).SetTimeoutMs(numberText(dns.TimeoutMs().Raw()))
-	return passThrough(node("probe").SetDNSLookup(probe),
-		say("resolves."), say("does not resolve: the nameserver gave an error, an empty answer, or no answer at all."), say(notProbed))
+	g := newGraph(node(probeID).SetDNSLookup(probe), dns.Hostname().Value(), "could not be looked up: the nameserver gave no answer.")
+	g.rule(cells{probeID: down}, down, "does not resolve: the nameserver gave an error, or has no such record.")
+	if answers := joinedAnswers(dns); answers != "" {
+		g.column(answersColumn, probeID, "value")
+		g.expected[answersColumn] = family.Document(answers)
+	}
+	return g.finish(limit{}, "resolves as expected.", "resolves to the wrong answers.")
 }
+
+// joinedAnswers spells the expected answers as a probe's value does: IPv6 in full, and names without a final dot.
+func joinedAnswers(dns views.DNSShorthand) string {
+	answers := family.Values(dns.ExpectedAnswers())
+	for i, answer := range answers {
+		if address, _ := netip.ParseAddr(answer); dns.RecordType().Value() == "AAAA" && address.Is6() {
+			answers[i] = leadingZeros.ReplaceAllString(address.StringExpanded(), "")
+		} else if dns.RecordType().Value() != "TXT" {
+			answers[i] = strings.ToLower(strings.TrimSuffix(answer, "."))
+		}
+	}
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(answers))), ",")
+}
+
+var leadingZeros = regexp.MustCompile(`\b0{1,3}`)

@@ -9,19 +9,20 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 )
 
 // Normalizer implements lifecycle.Normalizer.
 type Normalizer struct{}
 
-// Declared quotes a value such as "5" where its input is a string, gives each probe its timeout, and drops what
+// Declared fills in what the provider derives, quotes a value such as "5" where its input is a string, and drops what
 // the server would fill in or drop.
 func (Normalizer) Declared(values family.Record) family.Record {
-	check := views.DeclarativeCheckOf(maps.Clone(values))
+	check := views.DeclarativeCheckOf(maps.Clone(Expanded(alerting.WithStatuses(values))))
 	if layout := check.UILayout(); layout.IsKnown() && layout.Nodes().IsNull() && layout.Viewport().IsNull() {
 		check = check.SetUILayout(views.DeclarativeCheckOf(nil).UILayout())
 	}
-	return WithAgentsTimeouts(withFittedTimeouts(withTextInputs(withoutDefaultHandles(check)).Record()))
+	return withAgentsTimeouts(withFittedTimeouts(withTextInputs(withoutDefaultHandles(check)).Record()))
 }
 
 func withTextInputs(check views.DeclarativeCheck) views.DeclarativeCheck {
@@ -54,18 +55,61 @@ func asText(open family.Text) types.String {
 	return open.Raw()
 }
 
-// Held hides a binding that has outlived its slot. It does nothing, and the server refuses to be sent it.
-func (n Normalizer) Held(object, _ family.Record) family.Record {
-	held := views.DeclarativeCheckOf(n.Declared(WithAgentsTimeouts(object)))
-	return held.SetCredentialBindings(slices.DeleteFunc(held.CredentialBindings().All(), func(binding views.CheckBinding) bool {
+// Held hides a binding that has outlived its slot, which does nothing and cannot be sent back. A graph that known's
+// shorthand stands for, or whose drift known records, is given as that shorthand's.
+func (n Normalizer) Held(object, known family.Record) family.Record {
+	held := views.DeclarativeCheckOf(n.Declared(withAgentsTimeouts(object)))
+	held.SetCredentialBindings(slices.DeleteFunc(held.CredentialBindings().All(), func(binding views.CheckBinding) bool {
 		return !slices.ContainsFunc(held.CredentialSlots().All(), func(slot views.CheckSlot) bool { return slot.Slot().Value() == binding.Slot().Value() })
-	})...).Record()
+	})...)
+	state := views.DeclarativeCheckOf(known)
+	if _, found := shorthandIn(state); !found || state.Nodes().IsKnown() {
+		return held.Record()
+	}
+	meant := n.Declared(known)
+	drift := driftOf(meant, held.Record())
+	if drift != "" && drift != state.GraphDrift().Value() {
+		return held.Record()
+	}
+	for i, name := range family.Names(graphParts(held)...) {
+		if i < 2 || state.HTTP().CredentialSecretID().IsKnown() {
+			held.Record()[name] = meant[name]
+		}
+	}
+	return held.SetGraphDrift(textOrNull(drift)).Record()
 }
 
 // Abridge leaves out of state what the provider derives. before is nil for a check that is adopted.
-func Abridge(state, before family.Record) family.Record {
-	if before == nil {
-		state = withoutDerivedIDs(state)
+func Abridge(state, held, before family.Record) family.Record {
+	state, isShort := recognised(state, held, before)
+	if !isShort {
+		if before == nil {
+			state = withoutDerivedIDs(state)
+		}
+		state = withoutDerivedTimeouts(state, before)
 	}
-	return withoutDerivedTimeouts(state, before)
+	check := views.DeclarativeCheckOf(maps.Clone(state))
+	if views.DeclarativeCheckOf(before).AlertPolicy().OpenOnStatuses().IsNull() {
+		statuses := views.DeclarativeCheckOf(held).AlertPolicy().OpenOnStatuses().Raw()
+		if statuses.Equal(alerting.DerivedStatuses(check)) {
+			statuses = types.ListNull(types.StringType)
+		}
+		check.SetAlertPolicy(check.AlertPolicy().SetOpenOnStatuses(statuses))
+	}
+	return check.Record()
+}
+
+// Upgrade takes state of schema version 0, which holds the server's whole object, as a refresh would.
+func Upgrade(state family.Record) family.Record {
+	object, before := maps.Clone(state), views.DeclarativeCheckOf(maps.Clone(state))
+	for _, shorthand := range shorthandsOf(before) {
+		delete(object, shorthand.Attribute().Name)
+	}
+	if _, found := shorthandIn(before); found {
+		before = views.DeclarativeCheckOf(withoutGraph(state, (*family.Attribute).Null))
+	}
+	if policy := before.AlertPolicy(); slices.Equal(family.Values(policy.OpenOnStatuses()), []string{down}) {
+		before.SetAlertPolicy(policy.SetOpenOnStatuses(types.ListNull(types.StringType)))
+	}
+	return alerting.Upgraded(Abridge(withAgentsTimeouts(state), Normalizer{}.Held(object, nil), before.Record()))
 }

@@ -3,7 +3,12 @@ package check
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -26,7 +31,7 @@ func shorthandIn(check views.DeclarativeCheck) (shorthand family.Object, found b
 	return shorthand, false
 }
 
-// shorthands plans the real graph, so that a plan shows it and an edit in the UI is drift.
+// shorthands keeps what a shorthand implies out of the plan and of state.
 type shorthands struct{ lifecycle.Base }
 
 // Validate demands `nodes` or exactly one shorthand. A value that is not known yet may turn out to be null.
@@ -43,6 +48,7 @@ func (shorthands) Validate(c *lifecycle.Change) {
 	if !found || shorthand.IsUnknown() {
 		return
 	}
+	validateExpectations(c)
 	taken = append(taken, config.Edges())
 	if secret, kind := config.HTTP().CredentialSecretID(), config.HTTP().CredentialKind(); !secret.IsNull() {
 		taken = append(taken, config.CredentialSlots(), config.CredentialBindings())
@@ -59,28 +65,56 @@ func (shorthands) Validate(c *lifecycle.Change) {
 
 // Plan implements lifecycle.Overlay.
 func (shorthands) Plan(_ context.Context, c *lifecycle.Change) {
-	for name, value := range implied(views.DeclarativeCheckOf(c.Config)) {
-		if family.Null(c.Config[name]) {
-			c.Planned[name] = c.Family.Attribute(name).Canonical(value)
+	config := views.DeclarativeCheckOf(c.Config)
+	if c.Destroys() {
+		return
+	}
+	views.DeclarativeCheckOf(c.Planned).SetGraphDrift(types.StringNull())
+	if _, found := shorthandIn(config); !found {
+		return
+	}
+	for _, argument := range graphParts(config) {
+		if a := argument.Attribute(); family.Null(c.Config[a.Name]) && (a.Default == nil || !a.Default.Equal(c.Prior[a.Name])) {
+			c.Planned[a.Name] = a.Null()
 		}
 	}
 }
 
-// implied returns the arguments that a check's shorthand stands for; none without one.
-func implied(check views.DeclarativeCheck) family.Record {
+// Observed keeps a graph that was sent out of state, which a later failure would otherwise record.
+func (shorthands) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
+	planned := views.DeclarativeCheckOf(c.Planned)
+	if seen.Write == nil || !seen.Write.Target.Has(planned.Nodes().Attribute().Name) {
+		return
+	}
+	for _, name := range family.Names(append(graphParts(planned), planned.HTTP(), planned.TLS(), planned.TCP(), planned.DNS(), planned.GraphDrift())...) {
+		c.State[name] = c.Planned[name]
+	}
+}
+
+// graphParts are the arguments that a shorthand can imply. The last two go with a credential.
+func graphParts(check views.DeclarativeCheck) []family.Viewer {
+	return []family.Viewer{check.Nodes(), check.Edges(), check.CredentialSlots(), check.CredentialBindings()}
+}
+
+// Expanded is a check with the graph that its shorthand stands for, unless it has a graph.
+func Expanded(values family.Record) family.Record {
+	check := views.DeclarativeCheckOf(values)
 	shorthand, found := shorthandIn(check)
-	if !found {
-		return nil
+	if !found || check.Nodes().IsKnown() {
+		return values
 	}
-	result, unknown := views.DeclarativeCheckOf(family.Record{}), []family.Viewer{check.Nodes(), check.Edges()}
-	if http := check.HTTP(); http.CredentialSecretID().IsUnknown() {
-		unknown = append(unknown, check.CredentialSlots(), check.CredentialBindings())
-	} else if http.CredentialSecretID().IsKnown() {
-		result.SetCredentialSlots(views.NewCheckSlot().SetSlot(literal(shorthandSlot)).SetKind(http.CredentialKind().Canonical())).
-			SetCredentialBindings(views.NewCheckBinding().SetSlot(literal(shorthandSlot)).SetCredentialSecretID(http.CredentialSecretID().Raw()))
+	result := views.DeclarativeCheckOf(maps.Clone(values))
+	secret := check.HTTP().CredentialSecretID()
+	for i, argument := range graphParts(check) {
+		if a := argument.Attribute(); i < 2 || secret.IsUnknown() {
+			result.Record()[a.Name] = a.Unknown()
+		} else if argument.IsNull() {
+			result.Record()[a.Name] = a.Default
+		}
 	}
-	for _, argument := range unknown {
-		result.Record()[argument.Attribute().Name] = argument.Attribute().Unknown()
+	if secret.IsKnown() {
+		result.SetCredentialSlots(views.NewCheckSlot().SetSlot(literal(shorthandSlot)).SetKind(check.HTTP().CredentialKind().Canonical())).
+			SetCredentialBindings(views.NewCheckBinding().SetSlot(literal(shorthandSlot)).SetCredentialSecretID(secret.Raw()))
 	}
 	if shorthand.IsFullyKnown() {
 		g := graphOf(check)
@@ -89,7 +123,28 @@ func implied(check views.DeclarativeCheck) family.Record {
 	return result.Record()
 }
 
-// Expanded is a check with the graph that its shorthand, if it has one, stands for.
-func Expanded(values family.Record) family.Record {
-	return records.Merged(values, implied(views.DeclarativeCheckOf(values)))
+// assumingKnown gives a shorthand's agent and secret a value while they have none, since no verdict hangs on which.
+func assumingKnown(values family.Record) family.Record {
+	shorthand, found := shorthandIn(views.DeclarativeCheckOf(values))
+	if !found || !shorthand.IsKnown() || shorthand.IsFullyKnown() {
+		return values
+	}
+	http := views.NewHTTPShorthand()
+	for _, name := range family.Names(http.AgentID(), http.CredentialSecretID()) {
+		if family.Unknown(shorthand.Record()[name]) {
+			shorthand.Record()[name] = literal(uuid.Nil.String())
+		}
+	}
+	return records.Merged(values, family.Record{shorthand.Attribute().Name: shorthand.Raw()})
+}
+
+// WithoutImplied drops the arguments that Abridge has left null, which export would take for damage.
+func WithoutImplied(values family.Record) family.Record {
+	check := views.DeclarativeCheckOf(values)
+	for _, argument := range graphParts(check) {
+		if _, found := shorthandIn(check); found && argument.IsNull() {
+			delete(values, argument.Attribute().Name)
+		}
+	}
+	return values
 }

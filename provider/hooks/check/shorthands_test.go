@@ -1,7 +1,7 @@
 package check
 
 import (
-	"regexp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -9,8 +9,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 // plannedFor returns what one shorthand, which is given as JSON, stands for.
@@ -21,63 +24,69 @@ func plannedFor(t *testing.T, name, arguments string) views.DeclarativeCheck {
 		t.Fatal(err)
 	}
 	shorthand := views.DeclarativeCheckOf(nil).Attribute().Member(name)
-	return views.DeclarativeCheckOf(implied(views.DeclarativeCheckOf(family.Record{name: records.Parse(shorthand, written)})))
+	return views.DeclarativeCheckOf(Expanded(family.Record{name: records.Parse(shorthand, written)}))
 }
 
-var wording = regexp.MustCompile(`,?"summary(_template)?":"[^"]*"`)
-
-func TestShorthandGraphs(t *testing.T) {
-	const (
-		out        = `{"config":{},"id":"out","kind":"alert_output"}`
-		probeInput = `{"field":"status","key":"probe","source_node_id":"probe"}`
-		decide     = `{"id":"decide","kind":"decision_table","config":{"inputs":[` + probeInput + `],"rules":[
-			{"match":{"probe":"healthy"},"status":"healthy","verdict":"healthy"},{"match":{"probe":"down"},"status":"down","verdict":"down"},
-			{"match":{},"status":"unknown","verdict":"unknown"}]}}`
-	)
-	limit := func(rest string) string {
-		return `{"id":"limit","kind":"threshold_assert","config":{"fail_closed_field":"probe_failed",` + rest + `}}`
-	}
-	for _, test := range []struct {
-		name         string
-		arguments    string
-		nodes, edges string
-	}{
-		{"http", `{"url":"https://shop.example.com\n","method":"","expected_statuses":[302]}`,
-			`{"id":"probe","kind":"http_request","config":{"url":"https://shop.example.com","expected_statuses":[302],"follow_redirects":false}},` + decide,
-			"probe-decide decide-out"},
-		{"http", `{"url":"https://shop.example.com","warn_latency_ms":200,"crit_latency_ms":600,"timeout_ms":900}`,
-			`{"id":"probe","kind":"http_request","config":{"url":"https://shop.example.com","timeout_ms":900}},` +
-				limit(`"field":"latency_ms","warn":{"op":">","value":200},"crit":{"op":">","value":600}`) +
-				`,{"id":"decide","kind":"decision_table","config":{"inputs":[` + probeInput + `,{"field":"status","key":"limit","source_node_id":"limit"}],"rules":[
-				{"match":{"probe":"down"},"status":"down","verdict":"down"},{"match":{"limit":"down"},"status":"down","verdict":"down"},
-				{"match":{"limit":"degraded"},"status":"degraded","verdict":"degraded"},
-				{"match":{"probe":"healthy","limit":"healthy"},"status":"healthy","verdict":"healthy"},{"match":{},"status":"unknown","verdict":"unknown"}]}}`,
-			"probe-limit probe-decide limit-decide decide-out"},
-		{"tls", `{"host":"{{target.ip}}"}`, `{"id":"probe","kind":"tls_handshake","config":{"host":"{{target.ip}}"}},` +
-			limit(`"field":"leaf_days_remaining","warn":{"op":"<","value":30},"crit":{"op":"<","value":7}`), "probe-limit limit-out"},
-		{"tcp", `{"host":"{{target.ip}}","port":22}`,
-			`{"id":"probe","kind":"tcp_connect","config":{"host":"{{target.ip}}","port":22}},` + limit(`"field":"latency_ms"`), "probe-limit limit-out"},
-		{"dns", `{"hostname":"example.com","record_type":"mx"}`,
-			`{"id":"probe","kind":"dns_lookup","config":{"hostname":"example.com","record_type":"MX"}},` + decide, "probe-decide decide-out"},
+// Each row is a situation, its status, and a part of its summary.
+func TestEachShorthandInEverySituation(t *testing.T) {
+	const url, good = `"url":"https://shop.example.com:8443/secret?q=secret"`, `"body":"{\"status\":\"OK\",\"n\":3,\"a.b\":[\"(x)\"]}","headers":{"x-version":"1.10"}`
+	with := func(rows [][3]string, more ...[3]string) [][3]string { return slices.Concat(rows, more) }
+	failures := [][3]string{{`"failure":"refused"`, "down", "no answer"}, {`"failure":"timeout"`, "down", "no answer"}}
+	web := with(failures, [][3]string{
+		{`"status_code":500`, "down", "server error"}, {`"status_code":599,"latency_ms":900`, "down", "server error"},
+		{`"status_code":404`, "down", "unexpected status"}, {`"days_remaining":-1`, "down", "certificate"},
+	}...)
+	for shorthand, rows := range map[[2]string][][3]string{
+		{"http", url}: with(web, [3]string{`"status_code":204`, "healthy", "as expected"}, [3]string{`"status_code":302`, "down", "unexpected status"}),
+		{"http", url + `,"expected_statuses":[302,503]`}: with(web, [3]string{`"status_code":503`, "healthy", ""}, [3]string{`"status_code":200`, "down", "unexpected status"}),
+		{"http", url + `,"warn_latency_ms":200,"crit_latency_ms":600`}: with(web,
+			[3]string{`"latency_ms":200`, "healthy", ""}, [3]string{`"latency_ms":201`, "degraded", "200 ms"}, [3]string{`"latency_ms":601`, "down", "600 ms"}),
+		{"http", url + `,"warn_latency_ms":200,"expected_body":"(x)\n","expected_json":{"$.status":"ok","$.n":3,"$['a.b'][0]":"(x)"},"expected_headers":{"X-Version":"1.10"}`}: with(web, [][3]string{
+			{good, "healthy", ""}, {good + `,"latency_ms":300`, "degraded", "200 ms"}, {good + `,"status_code":500`, "down", "server error"},
+			{strings.Replace(good, "OK", "failed", 1) + `,"latency_ms":300`, "down", "wrong content"}, {strings.Replace(good, "1.10", "1.1", 1), "down", "wrong content"},
+			{strings.Replace(good, "3", "30", 1), "down", "wrong content"}, {strings.Replace(good, "{", "{"+strings.Repeat(" ", 1024), 1), "down", "1024 bytes"},
+			{`"body":""`, "down", "wrong content"},
+		}...),
+		{"http", url + `,"expected_body":"a.c"`}: with(web, [3]string{`"body":"a.c"`, "healthy", ""}, [3]string{`"body":"abc"`, "down", ""}, [3]string{`"body":"A.C"`, "down", ""}),
+		{"http", url + `,"expected_json":{"$.a":"unknown","$.b":"","$.c":"[1,2]"}`}: {
+			{`"body":"{\"a\":\"unknown\",\"b\":\"\",\"c\":[1,2]}"`, "healthy", ""}, {`"body":"{\"b\":\"\",\"c\":[1,2]}"`, "down", ""},
+			{`"body":"{\"a\":\"unknown\",\"c\":[1,2]}"`, "down", ""}, {`"body":"{\"a\":\"unknown\",\"b\":\"\",\"c\":1}"`, "down", ""},
+		},
+		{"tls", `"host":"192.0.2.1","sni":"shop.example.com"`}: with(failures, [][3]string{
+			{`"days_remaining":30`, "healthy", "valid"}, {`"days_remaining":29.99`, "degraded", "30 days"}, {`"days_remaining":6.99`, "down", "7 days"}, {`"days_remaining":-1`, "down", "expired"},
+		}...),
+		{"tcp", `"host":"shop.example.com","port":22`}:                       with(failures, [3]string{`"latency_ms":900`, "healthy", "accepts"}),
+		{"tcp", `"host":"shop.example.com","port":22,"warn_latency_ms":200`}: with(failures, [3]string{``, "healthy", ""}, [3]string{`"latency_ms":900`, "degraded", "200 ms"}),
+		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53"`}: with(failures, [][3]string{
+			{``, "healthy", "resolves"}, {`"rcode":3`, "down", "does not resolve"}, {`"rcode":2`, "down", "does not resolve"}, {`"answers":[]`, "down", "does not resolve"},
+		}...),
+		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"aaaa","expected_answers":["2001:DB8::10","::1"]`}: with(failures, [][3]string{
+			{`"answers":["2001:db8:0:0:0:0:0:10","0:0:0:0:0:0:0:1"]`, "healthy", ""}, {`"answers":["0:0:0:0:0:0:0:1"]`, "down", "wrong answers"}, {`"rcode":3`, "down", "does not resolve"},
+		}...),
+		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"MX","expected_answers":["MX.example.com."]`}: {
+			{`"answers":["mx.example.com"]`, "healthy", ""}, {`"answers":["mx.example.com","b.example.com"]`, "down", "wrong answers"},
+		},
 	} {
-		planned := plannedFor(t, test.name, test.arguments)
-		document := family.Document(planned.Nodes().Sent())
-		if !wording.MatchString(document) || !family.SameJSON(wording.ReplaceAllString(document, ""), "["+test.nodes+","+out+"]") {
-			t.Errorf("%s plans %s", test.name, document)
+		values := plannedFor(t, shorthand[0], `{"agent_id":"edge-1",`+shorthand[1]+"}").Record()
+		if found := append(lint.Structure(values), lint.Behavior(Runnable(values))...); len(found) > 0 {
+			t.Errorf("%s has %v", shorthand, found)
 		}
-		var edges []string
-		for _, edge := range planned.Edges().All() {
-			edges = append(edges, edge.Source().Value()+"-"+edge.Target().Value())
-		}
-		if strings.Join(edges, " ") != test.edges {
-			t.Errorf("%s has the edges %v", test.name, edges)
+		for _, row := range rows {
+			var situation monitoring.Situation
+			if err := json.Unmarshal([]byte("{"+row[0]+"}"), &situation.Conditions); err != nil {
+				t.Fatal(err)
+			}
+			got, err := declared.Check(Runnable(values)).Evaluate(situation)
+			if err != nil || string(got.Status) != row[1] || !strings.Contains(got.Summary, row[2]) || !strings.HasPrefix(got.Summary, "shop.example.com") || strings.Contains(got.Summary, "secret") {
+				t.Errorf("%s with %s: got %+v, %v; want %s", shorthand, row[0], got, err, row[1:])
+			}
 		}
 	}
 }
 
 func TestAnUnknownArgumentHidesTheGraph(t *testing.T) {
 	check := views.DeclarativeCheckOf(nil).SetHTTP(views.NewHTTPShorthand().SetURL(types.StringUnknown()))
-	if planned := views.DeclarativeCheckOf(implied(check)); !planned.Nodes().IsUnknown() || !planned.Edges().IsUnknown() || !planned.CredentialSlots().IsNull() {
+	if planned := views.DeclarativeCheckOf(Expanded(check.Record())); !planned.Nodes().IsUnknown() || !planned.Edges().IsUnknown() || planned.CredentialSlots().IsUnknown() {
 		t.Errorf("with an unknown URL the plan is %v", planned.Record())
 	}
 }

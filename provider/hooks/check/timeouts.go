@@ -66,8 +66,8 @@ func wholeRun(values family.Record) types.String {
 	return literal(strconv.FormatInt(1000*views.DeclarativeCheckOf(values).Schedule().TimeoutSeconds().OrDefault().ValueInt64(), 10))
 }
 
-// WithAgentsTimeouts spells out what the agent takes a missing timeout for, so that a plan can show its change.
-func WithAgentsTimeouts(values family.Record) family.Record {
+// withAgentsTimeouts spells out what the agent takes a missing timeout for, so that a plan can show its change.
+func withAgentsTimeouts(values family.Record) family.Record {
 	return retimed(values, func(_ string, present types.String) types.String {
 		if present.IsNull() {
 			return wholeRun(values)
@@ -93,7 +93,7 @@ func withoutDerivedTimeouts(state, before family.Record) family.Record {
 			return types.StringNull()
 		})
 		if views.DeclarativeCheckOf(bare).Nodes().Raw().Equal(nodes.Raw()) ||
-			nodes.Attribute().Same(nodes.Raw(), views.DeclarativeCheckOf(WithAgentsTimeouts(withFittedTimeouts(bare))).Nodes().Raw()) {
+			nodes.Attribute().Same(nodes.Raw(), views.DeclarativeCheckOf(withAgentsTimeouts(withFittedTimeouts(bare))).Nodes().Raw()) {
 			return bare
 		}
 	}

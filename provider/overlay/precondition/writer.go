@@ -118,3 +118,9 @@ func recheck(ctx context.Context, c *lifecycle.Change, w lifecycle.Write, mayHav
 	}
 	return current, false, nil
 }
+
+// Unedited reads the object, for a hook that writes something else first. It fails where Write would.
+func Unedited(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
+	current, _, err := recheck(ctx, c, w, false)
+	return current, err
+}

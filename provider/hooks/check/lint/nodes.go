@@ -14,7 +14,8 @@ import (
 
 const (
 	maxJSONPathDepth = 16
-	maxRegexBytes    = 512
+	// MaxRegexBytes is the longest regex that the server takes.
+	MaxRegexBytes = 512
 )
 
 var (
@@ -80,16 +81,24 @@ func (c *check) selector(selector family.Text, sourceType string) {
 	case !selector.IsKnown():
 	case strings.TrimSpace(text) == "":
 		c.refuse(selector, "Blank selector", `ServiceRadar refuses a selector of white space alone. In a regex, write \s.`)
-	case sourceType == "regex" && (len(text) > maxRegexBytes || beyondRE2.MatchString(text)):
-		c.refuse(selector, "Invalid regex", fmt.Sprintf("A regex may have at most %d bytes, and neither a backreference nor a lookaround.", maxRegexBytes))
-	case sourceType != "jsonpath":
-	case !strings.HasPrefix(text, "$"):
-		c.refuse(selector, "Invalid JSONPath", "A JSONPath must start with $, as in $.status.")
-	case strings.Contains(text, "..") || strings.Contains(text, "("):
-		c.refuse(selector, "Invalid JSONPath", "ServiceRadar supports neither .. nor filters. Use only .key, [n] and ['key'].")
-	case len(strings.FieldsFunc(text, func(c rune) bool { return c == '.' || c == '[' })) > maxJSONPathDepth:
-		c.refuse(selector, "Invalid JSONPath", fmt.Sprintf("A JSONPath may have at most %d pieces between . and [.", maxJSONPathDepth))
+	case sourceType == "regex" && (len(text) > MaxRegexBytes || beyondRE2.MatchString(text)):
+		c.refuse(selector, "Invalid regex", fmt.Sprintf("A regex may have at most %d bytes, and neither a backreference nor a lookaround.", MaxRegexBytes))
+	case sourceType == "jsonpath" && JSONPathProblem(text) != "":
+		c.refuse(selector, "Invalid JSONPath", JSONPathProblem(text))
 	}
+}
+
+// JSONPathProblem says why the server would refuse a path; "" if it would not.
+func JSONPathProblem(text string) string {
+	switch {
+	case !strings.HasPrefix(text, "$"):
+		return "A JSONPath must start with $, as in $.status."
+	case strings.Contains(text, "..") || strings.Contains(text, "("):
+		return "ServiceRadar supports neither .. nor filters. Use only .key, [n] and ['key']."
+	case len(strings.FieldsFunc(text, func(c rune) bool { return c == '.' || c == '[' })) > maxJSONPathDepth:
+		return fmt.Sprintf("A JSONPath may have at most %d pieces between . and [.", maxJSONPathDepth)
+	}
+	return ""
 }
 
 func (n *node) inputKeys() names {

@@ -1,0 +1,179 @@
+package alerting
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
+)
+
+// deletedKey marks a check that a destroy has deleted, and whose rules it has not.
+const deletedKey lifecycle.PrivateKey[bool] = "check_deleted"
+
+// Keeper is the overlay that writes a check's rules before the check, and deletes them after it.
+type Keeper struct {
+	lifecycle.Base
+	creator lifecycle.Creator
+	writer  lifecycle.Writer
+	slugs   sync.Map // to *sync.Mutex, since one apply can destroy a check and create another under its slug
+}
+
+// Wrap implements lifecycle.Wrapper.
+func (k *Keeper) Wrap(p *lifecycle.Parts) {
+	k.creator, k.writer, p.Creator, p.Writer = p.Creator, p.Writer, k, k
+}
+
+func (k *Keeper) lock(slug string) (unlock func()) {
+	entry, _ := k.slugs.LoadOrStore(slug, &sync.Mutex{})
+	mutex, _ := entry.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
+}
+
+// inPlay names the rules that a write has to look at: those that are wanted, those that were seen, and the server's own.
+func inPlay(c *lifecycle.Change, values family.Record, wanted rules) []string {
+	seen, _ := seenKey.Load(c)
+	if !manages(values) || len(wanted)+len(seen) == 0 {
+		return nil
+	}
+	names := namesOf(values)
+	return append(names[:1], slices.DeleteFunc(names[1:], func(name string) bool { _, had := seen[name]; return wanted[name] == nil && !had })...)
+}
+
+// Create implements lifecycle.Creator. Rules that an interrupted create has left are taken over.
+func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (object family.Record, err error) {
+	wanted := rulesOf(c.Planned)
+	names := inPlay(c, c.Planned, wanted)
+	if names == nil {
+		return k.creator.Create(ctx, c, w)
+	}
+	unlock := k.lock(c.Family.KeyOf(c.Planned))
+	var holders []family.Record
+	before, err := read(ctx, c.Store, names...)
+	if err == nil {
+		holders, _, err = c.Store.HoldersFromListing(ctx, c.Family, w.Target, len(before) > 0)
+	}
+	// The rules of a slug that is taken are another check's. The create fails, or waits for that check to go.
+	made := maps.Clone(before)
+	if err == nil && len(holders) == 0 {
+		err = converge(ctx, c, names, made, wanted)
+		names = names[:1]
+	}
+	if unlock(); err == nil {
+		object, err = k.creator.Create(ctx, c, w)
+	}
+	switch {
+	case object != nil && err == nil:
+		err = settle(ctx, c, names, wanted)
+	case object == nil && !client.AsError(err).MayHaveLanded && ctx.Err() == nil:
+		maps.DeleteFunc(made, func(name string, _ family.Record) bool { return before[name] != nil })
+		_ = converge(ctx, c, slices.Sorted(maps.Keys(made)), made, nil) // it reports its own failure
+	}
+	return object, err
+}
+
+// settle follows each write of a check, at which a server that generates the rule for down rewrites it.
+func settle(ctx context.Context, c *lifecycle.Change, names []string, wanted rules) error {
+	current, err := read(ctx, c.Store, names...)
+	if err != nil {
+		return err
+	}
+	return converge(ctx, c, names, current, wanted)
+}
+
+// BeforeWrite gives an update of the rules alone a write with no operation.
+func (*Keeper) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	if !manages(c.Planned) {
+		delete(c.Private, string(seenKey))
+	} else if len(*writes) == 0 && changesRules(c) {
+		*writes = []lifecycle.Write{{}}
+	}
+}
+
+// Write implements lifecycle.Writer.
+func (k *Keeper) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (outcome lifecycle.Outcome, err error) {
+	if w.Operation == c.Family.Delete {
+		return outcome, k.delete(ctx, c, w)
+	}
+	wanted := rulesOf(c.Planned)
+	names := inPlay(c, c.Planned, wanted)
+	current, err := read(ctx, c.Store, names...)
+	if err == nil {
+		err = refuseEdits(c, names, current, wanted)
+	}
+	// A person's edit of the check must stop the write of its rules too.
+	if err == nil && (w.Operation == nil || slices.ContainsFunc(names, func(name string) bool { return difference(current[name], wanted[name]) != "" })) {
+		outcome.Object, err = precondition.Unedited(ctx, c, w)
+	}
+	if err == nil {
+		err = converge(ctx, c, names, current, wanted)
+	}
+	if err != nil || w.Operation == nil {
+		return outcome, err
+	}
+	if outcome, err = k.writer.Write(ctx, c, w); err == nil && names != nil {
+		err = settle(ctx, c, names[:1], wanted)
+	}
+	return outcome, err
+}
+
+// refuseEdits fails on a rule that is neither as the plan saw it nor as it is wanted.
+func refuseEdits(c *lifecycle.Change, names []string, current, wanted rules) error {
+	seen, wereSeen := seenKey.Load(c)
+	for _, name := range names {
+		if wereSeen && digestOf(current[name]) != seen[name] && difference(current[name], wanted[name]) != "" {
+			return &precondition.EditedError{Attributes: []string{fmt.Sprintf("its alert rule %q", name)}}
+		}
+	}
+	return nil
+}
+
+func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) error {
+	defer k.lock(c.Family.KeyOf(c.Prior))()
+	names := inPlay(c, c.Prior, rulesOf(c.Prior))
+	current, err := read(ctx, c.Store, names...)
+	if err != nil {
+		return err
+	}
+	if edit := refuseEdits(c, names, current, nil); edit != nil {
+		_, err = c.Store.Get(ctx, c.Family, c.Prior) // once the check is gone, they are its successor's
+		return cmp.Or(err, edit)
+	}
+	if err = provePermission(ctx, c, current); err != nil {
+		return err
+	}
+	_, gone := k.writer.Write(ctx, c, w)
+	if errors.Is(gone, remote.ErrAbsent) && len(current) > 0 {
+		if successors, err := c.Store.Holders(ctx, c.Family, c.Prior); err != nil || len(successors) > 0 {
+			return cmp.Or(err, gone)
+		}
+	} else if gone != nil {
+		return gone
+	}
+	deletedKey.Store(c, true)
+	return cmp.Or(converge(ctx, c, names, current, nil), gone)
+}
+
+// Absent keeps a check in state until a destroy has deleted its rules too.
+func (*Keeper) Absent(c *lifecycle.Change) {
+	if deleted, _ := deletedKey.Load(c); deleted && c.State == nil {
+		seen, _ := seenKey.Load(c)
+		drift := map[string]attr.Value{}
+		for name := range seen {
+			drift[name] = literal("has outlived the check")
+		}
+		c.State = maps.Clone(c.Prior)
+		setDrift(c.State, drift)
+	}
+}
