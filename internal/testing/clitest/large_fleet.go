@@ -16,7 +16,8 @@ type Mix struct {
 	Secrets               int // at least one, if there are rules
 	Rules, Scopes         int
 	Assignments, Packages int // each agent runs every package
-	Checks                int
+	Checks                int // graphs written by hand
+	Shorthands            int // checks with their rules, which an apply has to create
 }
 
 // NewMixedFleet puts a Mix on a server. Neighbouring rules differ in scope, and neighbouring assignments in package.
@@ -60,6 +61,12 @@ func NewMixedFleet(server *emulator.Server, mix Mix) (fleet Fleet) {
 			`edges = [{ source = "probe", target = "limit" }, { source = "limit", target = "out" }]`),
 			emulator.Object{"slug": label, "name": label, "state": "enabled", "nodes": json.RawMessage(nodes),
 				"edges": json.RawMessage(`[{"id":"a","source":"probe","target":"limit"},{"id":"b","source":"limit","target":"out"}]`)})
+	}
+	for i := range mix.Shorthands {
+		label := fmt.Sprint("shop_", i)
+		fleet = append(fleet, Member{Family: families.DeclarativeCheck, Label: label, block: Block("declarative_check", label,
+			fmt.Sprintf("slug = %q", label), fmt.Sprintf("name = %q", label), `alert_labels = { team = "shop" }`,
+			fmt.Sprintf(`http = { url = "https://shop-%d.example.com/healthz", agent_id = "edge-1", expected_json = { "$.status" = "ok" } }`, i))})
 	}
 	return fleet
 }

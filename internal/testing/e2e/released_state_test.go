@@ -42,9 +42,15 @@ type recordedServer struct {
 var releasedUpdates = map[string]map[string][]string{
 	"0.1.0": {},
 	"0.2.0": {
-		// Each has a probe without timeout_ms.
-		"serviceradar_declarative_check.dns": {"nodes"}, "serviceradar_declarative_check.plain": {"nodes"}, "serviceradar_declarative_check.probes": {"nodes"},
-		"serviceradar_declarative_check.services": {"nodes"}, "serviceradar_declarative_check.tcp": {"nodes"}, "serviceradar_declarative_check.tls": {"nodes"},
+		// A shorthand's graph is rewritten, with a timeout that fits. A policy that asks for rules gets them, and a cooldown of 0.
+		"serviceradar_declarative_check.dns":      {"alert_policy", "alert_rule_drift", "dns", "graph_drift"},
+		"serviceradar_declarative_check.http":     {"alert_policy", "graph_drift"},
+		"serviceradar_declarative_check.plain":    {"alert_policy", "alert_rule_drift", "graph_drift", "http"},
+		"serviceradar_declarative_check.probes":   {"alert_rule_drift", "nodes"},
+		"serviceradar_declarative_check.services": {"alert_policy", "graph_drift", "tcp"},
+		"serviceradar_declarative_check.signals":  {"alert_policy"},
+		"serviceradar_declarative_check.tcp":      {"alert_policy", "alert_rule_drift", "graph_drift", "tcp"},
+		"serviceradar_declarative_check.tls":      {"alert_policy", "alert_rule_drift", "graph_drift", "tls"},
 	},
 }
 
@@ -124,7 +130,7 @@ func openReleasedState(t *testing.T, folder string) {
 	w.Run("plan", "-refresh-only").Fails(`Wrong endpoint for credential rule "awx"?`, `Wrong endpoint for controller "awx"?`)
 
 	w.Env = own
-	w.Apply().Succeeds(fmt.Sprintf("0 added, %d changed, 0 destroyed", len(want)))
+	w.Apply("-refresh=false").Succeeds(fmt.Sprintf("0 added, %d changed, 0 destroyed", len(want)))
 	w.Settled()
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
@@ -102,8 +103,8 @@ func Abridge(state, held, before family.Record) family.Record {
 // Upgrade takes state of schema version 0, which holds the server's whole object, as a refresh would.
 func Upgrade(state family.Record) family.Record {
 	object, before := maps.Clone(state), views.DeclarativeCheckOf(maps.Clone(state))
-	for _, shorthand := range shorthandsOf(before) {
-		delete(object, shorthand.Attribute().Name)
+	for _, local := range families.DeclarativeCheck.Local {
+		delete(object, local.Name)
 	}
 	if _, found := shorthandIn(before); found {
 		before = views.DeclarativeCheckOf(withoutGraph(state, (*family.Attribute).Null))

@@ -15,7 +15,7 @@ func main() {
 	if report := os.Getenv(usageVariable); report != "" {
 		os.Exit(measureProvider(report))
 	}
-	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks", "what to plan, separated by commas: "+workloadNames)
+	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks,shorthands", "what to plan, separated by commas: "+workloadNames)
 	exports := flag.String("exports", "fleet/10,fleet/3,fleet", "what to export, named in the same way")
 	queryRows := flag.Int("query", 1000, "rows of a query, which is compared with one of ten times as many; 0 for none")
 	latency := flag.Duration("latency", 100*time.Millisecond, "added to every request")

@@ -59,6 +59,13 @@ func (b bench) writeFiles(config, state string) error {
 }
 
 func (b bench) writeRoot(fleet clitest.Fleet) error {
+	if fleet[0].ID == "" {
+		if err := b.writeFiles(clitest.RequiredProviders+fleet.Config(), ""); err != nil {
+			return err
+		}
+		_, err := b.run(clitest.CLI(), nil, "apply", "-auto-approve")
+		return err
+	}
 	if err := b.writeFiles(clitest.RequiredProviders+fleet.Config(), fleet.State()); err != nil {
 		return err
 	}

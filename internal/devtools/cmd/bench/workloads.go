@@ -15,12 +15,13 @@ type workload struct {
 	fill func(*emulator.Server) clitest.Fleet
 }
 
-const workloadNames = "N objects, N of M on the server as N/M, rules, fleet or checks, or a tenth of one of those as in fleet/10"
+const workloadNames = "N objects, N of M on the server as N/M, rules, fleet, checks or shorthands, or a tenth of one of those as in fleet/10"
 
 var mixes = map[string]clitest.Mix{
-	"rules":  {Secrets: 1, Rules: 1500, Scopes: 5},
-	"fleet":  {Secrets: 400, Rules: 2400, Scopes: 8, Assignments: 3200, Packages: 8},
-	"checks": {Checks: 300},
+	"rules":      {Secrets: 1, Rules: 1500, Scopes: 5},
+	"fleet":      {Secrets: 400, Rules: 2400, Scopes: 8, Assignments: 3200, Packages: 8},
+	"checks":     {Checks: 300},
+	"shorthands": {Shorthands: 300},
 }
 
 func workloadsOf(names string) (loads []workload, err error) {
@@ -43,7 +44,7 @@ func fillerOf(name string) func(*emulator.Server) clitest.Fleet {
 			if err != nil || divisor < 1 {
 				return nil
 			}
-			for _, count := range []*int{&mix.Secrets, &mix.Rules, &mix.Assignments, &mix.Checks} {
+			for _, count := range []*int{&mix.Secrets, &mix.Rules, &mix.Assignments, &mix.Checks, &mix.Shorthands} {
 				*count = (*count + divisor - 1) / divisor
 			}
 		}
