@@ -1,4 +1,4 @@
-# A check for each of the site's devices, and its alert. These need client_id and client_secret, or api_token.
+# A check for each of the site's devices, which alerts when it is down. These need client_id and client_secret, or api_token.
 
 data "serviceradar_query" "devices" {
   query = "in:devices tags.site:${var.name}"
@@ -17,16 +17,5 @@ resource "serviceradar_declarative_check" "device" {
   name = "${var.name} ${try(coalesce(each.value.hostname), each.value.ip)}"
   tcp  = { host = each.value.ip, port = var.device_port, agent_id = var.agent_id }
 
-  # The rule below is the only one, even on a server that generates rules for checks.
-  alert_policy = { open_on_statuses = [] }
-}
-
-resource "serviceradar_alert_rule" "device_down" {
-  for_each = local.devices
-
-  name      = "${var.name} ${each.key} is down"
-  signal    = "event"
-  match     = serviceradar_declarative_check.device[each.key].alert_match
-  group_by  = serviceradar_declarative_check.device[each.key].alert_group_by
-  threshold = 1
+  alert_labels = { site = var.name }
 }

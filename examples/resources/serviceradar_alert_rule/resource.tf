@@ -1,5 +1,6 @@
 # Five link-down events from one device within ten minutes raise an alert.
 # A serviceradar_event_rule makes those events from logs, which alert rules do not see.
+# A serviceradar_declarative_check needs no rule like this: it keeps its own.
 resource "serviceradar_alert_rule" "link_flaps" {
   name     = "link flaps"
   signal   = "event"

@@ -1,5 +1,5 @@
 import {
-  to = serviceradar_declarative_check.by_hand
+  to = serviceradar_declarative_check.certificate
   identity = {
     slug = "shop-certificate"
   }

@@ -1,4 +1,4 @@
 import {
-  to = serviceradar_declarative_check.by_hand
+  to = serviceradar_declarative_check.certificate
   id = "shop-certificate"
 }

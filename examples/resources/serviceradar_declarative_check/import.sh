@@ -1,2 +1,2 @@
 # By slug
-terraform import serviceradar_declarative_check.by_hand shop-certificate
+terraform import serviceradar_declarative_check.certificate shop-certificate

@@ -1,29 +1,33 @@
+# Raises a critical alert when the shop is down, and a warning when it is slow.
 resource "serviceradar_declarative_check" "shop" {
   slug = "shop"
-  name = "Shop front page"
-  http = { url = "https://shop.example.com", agent_id = "edge-1", warn_latency_ms = 800 }
-
-  alert_policy = { open_on_statuses = [] } # the rule below does the alerting
+  name = "Shop"
+  http = {
+    url             = "https://shop.example.com/healthz"
+    agent_id        = "edge-1"
+    expected_json   = { "$.status" = "ok" }
+    warn_latency_ms = 800
+  }
+  alert_labels = { team = "shop" }
 }
 
-resource "serviceradar_alert_rule" "shop" {
-  name      = "Shop is down"
-  signal    = "event"
-  match     = serviceradar_declarative_check.shop.alert_match
-  group_by  = serviceradar_declarative_check.shop.alert_group_by
-  threshold = 1
+resource "serviceradar_declarative_check" "certificate" {
+  slug         = "shop-certificate"
+  name         = "Shop certificate"
+  schedule     = { interval_seconds = 3600 }
+  tls          = { host = "shop.example.com", agent_id = "edge-1", warn_days = 21 }
+  alert_labels = { team = "shop" }
 }
 
-resource "serviceradar_declarative_check" "by_hand" {
-  slug     = "shop-certificate"
-  name     = "Shop certificate"
-  schedule = { interval_seconds = 3600 }
+# What no shorthand covers is written as a graph.
+resource "serviceradar_declarative_check" "offline" {
+  slug = "lab-offline"
+  name = "Lab availability"
   nodes = [
-    { id = "probe", tls_handshake = { host = "shop.example.com", agent_id = "edge-1" } },
-    { id = "days", threshold_assert = { field = "leaf_days_remaining", fail_closed_field = "probe_failed", crit = { op = "<=", value = 7 } } },
+    { id = "query", srql_query = { query = "in:devices tags.site:lab is_available:false", result_mode = "count" } },
+    { id = "limit", threshold_assert = { field = "count", crit = { op = ">", value = 5 } } },
     { id = "out", alert_output = {} },
   ]
-  edges = [{ source = "probe", target = "days" }, { source = "days", target = "out" }]
-
-  alert_policy = { open_on_statuses = [] }
+  edges        = [{ source = "query", target = "limit" }, { source = "limit", target = "out" }]
+  alert_labels = { team = "lab" }
 }

@@ -1,23 +1,42 @@
 package e2e
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-func TestTheGuidesMockedTestPasses(t *testing.T) {
+const mockHeading = "Test a module without a server"
+
+// newOfflineReader has neither an endpoint nor a credential.
+func newOfflineReader(t *testing.T) guideReader {
+	r := newGuideReader(t, clitest.Server(t), "pipelines")
+	r.Env["SERVICERADAR_ENDPOINT"], r.Env["SERVICERADAR_API_TOKEN"] = "", ""
+	return r
+}
+
+func TestTheGuidesMockedTestOfAnIDPasses(t *testing.T) {
 	t.Parallel()
 	if !clitest.IsOpenTofu() {
 		clitest.NeedsTerraform(t, "1.15") // the mock of Terraform 1.11.2 fails on any write-only argument
 	}
-	server := clitest.Server(t)
-	r := newGuideReader(t, server, "pipelines")
-	r.Env["SERVICERADAR_ENDPOINT"], r.Env["SERVICERADAR_API_TOKEN"] = "", ""
+	r := newOfflineReader(t)
+	r.Env["TF_VAR_awx_token"] = "example-token"
 	r.Configure(clitest.ProjectFile(t, "examples/resources/serviceradar_ansible_controller/resource.tf"))
-	r.saveExample("Test a module without a server")
+	mock := regexp.MustCompile("mock_resource [^`]*").FindString(clitest.ProjectFile(t, "docs/guides/pipelines.md"))
+	r.Write("tests/offline.tftest.hcl", `mock_provider "serviceradar" {
+  `+strings.Replace(mock, "TYPE", "serviceradar_network_credential_secret", 1)+`
+}
+run "passes_the_id_on" {
+  assert {
+    condition     = serviceradar_ansible_controller.awx.sync_credential_secret_id == serviceradar_network_credential_secret.awx_reader.id
+    error_message = "The controller must sync with the reader's secret."
+  }
+}`)
 	r.Run("init").Succeeds()
 	r.Run("test").Succeeds("1 passed, 0 failed")
 }
@@ -64,10 +83,15 @@ func TestTheGuideChecksEachDeviceOfAQuery(t *testing.T) {
 
 func TestTheGuidesMockedTestOfAVerdictPasses(t *testing.T) {
 	t.Parallel()
-	r := newGuideReader(t, clitest.Server(t), "checks")
-	r.Env["SERVICERADAR_ENDPOINT"], r.Env["SERVICERADAR_API_TOKEN"] = "", ""
-	r.Configure(fromGuide(t, "checks", "A URL, with its alert", "terraform"))
-	r.saveExample("Test a verdict")
+	r := newOfflineReader(t)
+	_, example, _ := strings.Cut(clitest.ProjectFile(t, "README.md"), "```terraform\n")
+	example, _, _ = strings.Cut(example, "```")
+	r.Write("main.tf", example)
+	r.saveExample(mockHeading)
+	r.Write("tests/planned.tftest.hcl", strings.Replace(fromGuide(t, "pipelines", mockHeading, "terraform"), "  assert {", "  command = plan\n  assert {", 1))
 	r.Run("init").Succeeds()
-	r.Run("test").Succeeds("1 passed, 0 failed")
+	r.Run("test").Succeeds("2 passed, 0 failed")
+
+	r.Write("main.tf", regexp.MustCompile(`expected_json.*`).ReplaceAllString(example, ""))
+	r.Run("test").Fails("0 passed, 2 failed", "must be down")
 }

@@ -17,18 +17,21 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	qa.Inject(emulator.Fault{Path: "/health/ready", Effect: emulator.Respond(http.StatusServiceUnavailable, "text/plain", "migrating")})
 	planner := qa.newJob().withMaterial()
 	planned := planner.step("plan").Succeeds("waiting for readiness")
-	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "12 to add") {
+	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "10 to add") {
 		t.Fatalf("the plan for review lacks the site's objects:\n%s", review)
 	}
 	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
 		t.Fatalf("the plan step wrote to the server: %v", writes)
 	}
 
-	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("12 added", "No changes.")
+	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("10 added", "No changes.")
 	if output := planned.Output + applied.Output; strings.Count(output, "Warning:") > strings.Count(output, "Warning: Incomplete lock file") {
 		t.Errorf("a whole site draws a warning:\n%s", output)
 	}
-	named(t, qa.Server, emulator.Checks, "qa qa-router")
+	router := named(t, qa.Server, emulator.Checks, "qa qa-router").Text("slug")
+	clitest.Has(t, named(t, qa.Server, emulator.AlertRules, "declarative_check:"+router), emulator.Object{
+		"enabled": true, "alert": emulator.Object{"title": "qa qa-router is down", "severity": "critical", "metadata": emulator.Object{"site": "qa"}},
+	})
 	named(t, qa.Server, emulator.Checks, "qa 192.0.2.2")
 	clitest.Has(t, qa.Objects(emulator.AuthorizationSettings)[0], emulator.Object{"role_mappings": []emulator.Object{
 		{"source": "groups", "value": "qa-on-call", "role_profile_id": named(t, qa.Server, emulator.RoleProfiles, "qa on call").Text("id")},
@@ -79,7 +82,7 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 	t.Parallel()
 	qa, production := newEnvironment(t, "qa"), newEnvironment(t, "production")
 	planner := production.newJob().withMaterial()
-	planner.step("plan").Succeeds("12 to add")
+	planner.step("plan").Succeeds("10 to add")
 
 	// Everything but the plan is QA's: the endpoint, the credential and the state, which is as empty as production's.
 	mixedUp := qa.newJob().withMaterial().withPlanOf(planner)
@@ -99,6 +102,6 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 		t.Fatalf("production's plan reached QA: %v", requests)
 	}
 
-	planner.step("apply").Succeeds("12 added", "No changes.")
+	planner.step("apply").Succeeds("10 added", "No changes.")
 	clitest.Has(t, named(t, production.Server, emulator.Repositories, "production playbooks"), emulator.Object{"git_ref": "stable"})
 }

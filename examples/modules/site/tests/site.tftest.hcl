@@ -37,8 +37,8 @@ run "creates_the_site" {
   }
 
   assert {
-    condition     = alltrue([for uid, rule in serviceradar_alert_rule.device_down : jsondecode(rule.match).attribute_equals.check_slug == serviceradar_declarative_check.device[uid].slug])
-    error_message = "Each device's alert must follow that device's check."
+    condition     = alltrue([for check in serviceradar_declarative_check.device : check.alert_labels.site == "module-test"])
+    error_message = "Each device's alert must name this site."
   }
 
   assert {
