@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -35,6 +37,8 @@ type Provider struct {
 	Version string
 	// FirstPause, when set, replaces the wait before a first retry, of which every other pause is a multiple.
 	FirstPause time.Duration
+
+	run atomic.Pointer[run] // nil until it is configured
 }
 
 var (
@@ -68,6 +72,7 @@ func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest
 		resp.Diagnostics.AddAttributeError(path.Root(setting.Name), "Invalid provider settings", setting.Error()+".")
 		return
 	}
+	p.run.Store(started)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = started, started, started
 	resp.ListResourceData, resp.ActionData = started, started
 }
@@ -128,10 +133,19 @@ func flag(config family.Record, name string, fallback bool) (bool, error) {
 	return value, nil
 }
 
+// definitions holds each family's constructor.
+var definitions = sync.OnceValue(func() map[*family.Family]func() *lifecycle.Resource {
+	all := map[*family.Family]func() *lifecycle.Resource{}
+	for _, f := range families.All {
+		all[f] = lifecycle.Define(partsOf(f, &run{}))
+	}
+	return all
+})
+
 // Resources implements provider.Provider.
 func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
 	for _, f := range families.All {
-		build := lifecycle.Define(partsOf(f, &run{}))
+		build := definitions()[f]
 		all = append(all, func() resource.Resource { return build() })
 	}
 	return all
@@ -141,7 +155,7 @@ func (p *Provider) Resources(context.Context) (all []func() resource.Resource) {
 func (p *Provider) ListResources(context.Context) (all []func() list.ListResource) {
 	for _, f := range families.All {
 		if f.List != nil {
-			build := lifecycle.Define(partsOf(f, &run{}))
+			build := definitions()[f]
 			all = append(all, func() list.ListResource { return build() })
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 )
 
 // ProtocolServer is all that the framework serves.
@@ -19,7 +21,22 @@ type ProtocolServer interface {
 
 // Server serves a provider over the plugin protocol.
 func Server(p *Provider) ProtocolServer {
-	return wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}
+	return settledPlans{wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}, p}
+}
+
+// settledPlans offers each plan to lifecycle.Resource.PlanSettled first.
+type settledPlans struct {
+	ProtocolServer
+	provider *Provider
+}
+
+func (s settledPlans) PlanResourceChange(ctx context.Context, request *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	if f, run := inventory.FamilyOf(request.TypeName), s.provider.run.Load(); f != nil && run != nil {
+		if response := definitions()[f]().PlanSettled(ctx, run, request); response != nil {
+			return response, nil
+		}
+	}
+	return s.ProtocolServer.PlanResourceChange(ctx, request)
 }
 
 // wholeNumbers rewords the framework's refusal of a number that is no int64. The framework converts a value before

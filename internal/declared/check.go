@@ -15,6 +15,12 @@ import (
 // Check converts a check's graph. A value that is not known yet reads as left out, and a node of no known kind is skipped.
 func Check(values family.Record) *monitoring.Check {
 	check := views.DeclarativeCheckOf(values)
+	return Graph(values, check.Nodes().All(), check.Edges().All())
+}
+
+// Graph is Check with the given nodes and edges in place of the record's.
+func Graph(values family.Record, nodes []views.CheckNode, edges []views.CheckEdge) *monitoring.Check {
+	check := views.DeclarativeCheckOf(values)
 	binding := check.TargetBinding()
 	c := &monitoring.Check{
 		Inputs: map[string]monitoring.Value{}, RunMs: 1000 * float64(check.Schedule().TimeoutSeconds().OrDefault().ValueInt64()),
@@ -31,10 +37,10 @@ func Check(values family.Record) *monitoring.Check {
 	for _, bound := range check.CredentialBindings().All() {
 		c.BoundSlots = append(c.BoundSlots, bound.Slot().Value())
 	}
-	for _, e := range check.Edges().All() {
+	for _, e := range edges {
 		c.Edges = append(c.Edges, monitoring.Edge{Source: e.Source().Value(), Target: e.Target().Value(), Handle: e.TargetHandle().Value()})
 	}
-	for _, item := range check.Nodes().All() {
+	for _, item := range nodes {
 		if n := node(item); n != nil {
 			c.Nodes = append(c.Nodes, n)
 		}
@@ -57,7 +63,12 @@ func node(item views.CheckNode) *monitoring.Node {
 	if kind < 0 {
 		return nil
 	}
-	n := &monitoring.Node{ID: item.ID().Value(), Kind: monitoring.Kind(kind), Config: kinds[kind].Sent()}
+	n := &monitoring.Node{ID: item.ID().Value(), Kind: monitoring.Kind(kind)}
+	kinds[kind].Walk(func(v family.View) {
+		if strings.Contains(family.AsText(v).Raw().ValueString(), "{{") {
+			n.Config = append(n.Config, v.Sent())
+		}
+	})
 	switch n.Kind {
 	case monitoring.HTTPRequest:
 		n.Probe = probe(item.HTTPRequest())

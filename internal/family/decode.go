@@ -102,7 +102,7 @@ func (a *Attribute) decodeString(raw json.RawMessage) (string, error) {
 		return canonicalJSON(string(raw))
 	case a.IsOpen():
 		text, err := decodeText(raw)
-		return a.Limits.openText(text), err
+		return a.Limits.OpenText(text), err
 	}
 	return decodeText(raw)
 }

@@ -45,7 +45,9 @@ func (l Limits) isLiteral(text string) bool {
 	if strings.IndexAny(text, "[{") == 0 {
 		text = strings.TrimRight(text, "\r\n")
 	}
-	return text == strings.TrimSpace(text) && json.Valid([]byte(text)) && l.accepts(jsonType(text)) &&
+	// Most text is a word, for which the parser would build an error.
+	mayBeJSON := strings.IndexAny(text, `"[{-0123456789`) == 0 || text == "true" || text == "false"
+	return mayBeJSON && text == strings.TrimSpace(text) && json.Valid([]byte(text)) && l.accepts(jsonType(text)) &&
 		(!l.Verbatim || jsonType(text) != JSONNumber || text == ComposedJSON(text))
 }
 
@@ -57,9 +59,9 @@ func (l Limits) openJSON(text string) json.RawMessage {
 	return json.RawMessage(Document(text))
 }
 
-// openText returns the text for a string that the server holds in an open value: the string itself, or its JSON
+// OpenText returns the text for a string that the server holds in an open value: the string itself, or its JSON
 // quotation where the bare text would be sent back as something else.
-func (l Limits) openText(held string) string {
+func (l Limits) OpenText(held string) string {
 	if !l.Verbatim && (held == "" || held != trimmed(held)) || l.isLiteral(held) {
 		return Document(held)
 	}

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
@@ -70,13 +73,24 @@ func (f *Family) DecodePage(body []byte) (page Page, err error) {
 		return Page{}, errors.New("it holds no list")
 	}
 	page.Rows = make([]Record, len(rows))
-	for i, row := range rows {
-		if page.Rows[i], err = f.record(row); err != nil {
-			return Page{}, err
-		}
+	// Every read of a plan waits for this, so all cores take part.
+	var decoding errgroup.Group
+	size := max(rowsForACore, (len(rows)+runtime.GOMAXPROCS(0)-1)/runtime.GOMAXPROCS(0))
+	for first := 0; first < len(rows); first += size {
+		decoding.Go(func() (err error) {
+			for i := first; i < min(first+size, len(rows)) && err == nil; i++ {
+				page.Rows[i], err = f.record(rows[i])
+			}
+			return err
+		})
+	}
+	if err = decoding.Wait(); err != nil {
+		return Page{}, err
 	}
 	return page, nil
 }
+
+const rowsForACore = 32
 
 // nextQuery returns the query of `links.next`. Its host and path are ignored: behind a proxy they are not the
 // endpoint's, and a credential goes nowhere else.

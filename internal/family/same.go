@@ -12,7 +12,7 @@ import (
 // Same reports whether two values mean the same to the server. The computed members of an argument do not count.
 // A value with an unknown anywhere in it is the same as nothing.
 func (a *Attribute) Same(x, y attr.Value) bool {
-	return FullyKnown(x) && FullyKnown(y) && a.equivalent(x, y, false)
+	return FullyKnown(x) && (x != nil && x.Equal(y) || FullyKnown(y) && a.equivalent(x, y, false))
 }
 
 // Satisfies reports whether the server's value is what was wanted. It is Same, except that a nested member which

@@ -32,6 +32,9 @@ type View struct {
 // Attribute describes the value.
 func (v View) Attribute() *Attribute { return v.attribute }
 
+// Stored is the value as it was viewed, without what has been set since.
+func (v View) Stored() attr.Value { return orNull(v) }
+
 // IsNull reports a value that is left out, which empty text is too.
 func (v View) IsNull() bool {
 	if text, ok := v.value.(types.String); ok {
@@ -72,9 +75,14 @@ func (v View) IsWithin(others ...Viewer) bool {
 
 // Sent returns the value as the server decodes it; nil when it is null or unknown.
 func (v View) Sent() (decoded any) {
-	if v.IsKnown() {
-		_ = json.Unmarshal(v.attribute.Encode(v.attribute.Canonical(v.value)), &decoded) // Encode writes valid JSON
+	if !v.IsKnown() {
+		return nil
 	}
+	value := v.attribute.Canonical(v.value)
+	if text, isText := value.(types.String); isText && !v.attribute.IsJSON() && (!v.attribute.IsOpen() || !v.attribute.Limits.isLiteral(text.ValueString())) {
+		return text.ValueString()
+	}
+	_ = json.Unmarshal(v.attribute.Encode(value), &decoded) // Encode writes valid JSON
 	return decoded
 }
 

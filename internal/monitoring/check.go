@@ -77,7 +77,7 @@ type Edge struct{ Source, Target, Handle string }
 type Node struct {
 	ID     string
 	Kind   Kind
-	Config Value // as it is sent, since the server fills in the placeholders of every string
+	Config []Value // each of its arguments that holds a placeholder, since the server fills in those of every string
 
 	Probe
 	Query

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -18,11 +19,7 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 	c.Prior = r.record(ctx, c, req.State.Raw)
 	if !req.Plan.Raw.IsNull() {
 		c.Config, c.Planned = r.adapter().Config(ctx, req.Config.Raw, c.Diags), r.record(ctx, c, req.Plan.Raw)
-		for _, a := range r.adapter().Strict {
-			if a.Mode == family.Defaulted && family.Null(c.Config[a.Name]) {
-				c.Planned[a.Name] = a.Default
-			}
-		}
+		c.applyDefaults()
 	}
 	if c.Diags.HasError() {
 		return
@@ -40,7 +37,11 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 		c.planCreate(ctx)
 	default:
 		c.planUpdate(ctx)
-		r.keepFirstPlan(ctx, c, req.State.Raw)
+		encoded, err := tfprotov6.NewDynamicValue(r.adapter().Type(), req.State.Raw)
+		if err != nil {
+			c.Report(ctx, "plan", c.Prior, err)
+		}
+		c.keepFirstPlan(encoded)
 		for _, name := range c.Forcing {
 			resp.RequiresReplace.Append(path.Root(name))
 		}
@@ -119,4 +120,13 @@ func (c *Change) changed(ctx context.Context) []string {
 		return nil
 	}
 	return c.Compare(ctx, c.Prior, c.Planned).Changed(c.Prior, c.Planned, respelled)
+}
+
+// applyDefaults completes what the framework does, which gives a dynamic argument no default.
+func (c *Change) applyDefaults() {
+	for i := range c.Family.Attributes {
+		if a := &c.Family.Attributes[i]; a.Mode == family.Defaulted && family.Null(c.Config[a.Name]) {
+			c.Planned[a.Name] = a.Default
+		}
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -23,15 +22,10 @@ type firstPlan struct {
 func firstPlanKey(c *Change, id string) [2]string { return [2]string{id, c.Entry()} }
 
 // keepFirstPlan follows every plan of an update, since -replace does not announce itself.
-func (r *Resource) keepFirstPlan(ctx context.Context, c *Change, prior tftypes.Value) {
-	encoded, err := tfprotov6.NewDynamicValue(r.adapter().Type(), prior)
-	if err != nil {
-		c.Report(ctx, "plan", c.Prior, err)
-		return
-	}
+func (c *Change) keepFirstPlan(prior tfprotov6.DynamicValue) {
 	id := c.Prior.Text(family.ID)
 	replacingKey.Store(c, id)
-	c.firstPlans.Store(firstPlanKey(c, id), firstPlan{encoded, len(c.Forcing) > 0})
+	c.firstPlans.Store(firstPlanKey(c, id), firstPlan{prior, len(c.Forcing) > 0})
 }
 
 // takeFirstPlan returns nil unless a create is the second plan of a replacement.
@@ -53,15 +47,10 @@ func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
 
 // previewCreate plans the create of a replacement early, since Terraform drops the warnings of the second plan.
 func (c *Change) previewCreate(ctx context.Context) {
-	planned := maps.Clone(c.Config)
-	for i := range c.Family.Attributes {
-		if a := &c.Family.Attributes[i]; a.Mode == family.Defaulted && family.Null(planned[a.Name]) {
-			planned[a.Name] = a.Default
-		}
-	}
 	preview := &Change{
-		Parts: c.Parts, Config: c.Config, Planned: planned, Private: PrivateState{}, Diags: c.Diags,
+		Parts: c.Parts, Config: c.Config, Planned: maps.Clone(c.Config), Private: PrivateState{}, Diags: c.Diags,
 		Replacement: &Replacement{Prior: c.Prior, Announced: true, Preview: true},
 	}
+	preview.applyDefaults()
 	preview.planCreate(ctx)
 }

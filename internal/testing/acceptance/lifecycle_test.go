@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/compare"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -93,7 +92,9 @@ func (r *run) test(t *testing.T, tried ...*family.Family) {
 	}
 	resource.UnitTest(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"serviceradar": providerserver.NewProtocol6WithError(&provider.Provider{Version: "test"}),
+			"serviceradar": func() (tfprotov6.ProviderServer, error) {
+				return provider.Server(&provider.Provider{Version: "test"}), nil
+			},
 		},
 		Steps: r.steps(trials),
 		// Only a write shows whether a credential that can read a family may also change it.

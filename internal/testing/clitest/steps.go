@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
@@ -34,7 +33,9 @@ func Server(t testing.TB, options ...emulator.Options) *emulator.Server {
 // Factories serve the provider from the test's own process, with pauses of milliseconds.
 func Factories() map[string]func() (tfprotov6.ProviderServer, error) {
 	return map[string]func() (tfprotov6.ProviderServer, error){
-		"serviceradar": providerserver.NewProtocol6WithError(&provider.Provider{Version: "test", FirstPause: 2 * time.Millisecond}),
+		"serviceradar": func() (tfprotov6.ProviderServer, error) {
+			return provider.Server(&provider.Provider{Version: "test", FirstPause: 2 * time.Millisecond}), nil
+		},
 	}
 }
 

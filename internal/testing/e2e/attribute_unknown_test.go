@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -105,7 +104,7 @@ type planner struct {
 }
 
 func newPlanner(t *testing.T, server *emulator.Server, f *family.Family) *planner {
-	p := &planner{t: t, server: server, family: f, plugin: providerserver.NewProtocol6(&provider.Provider{Version: "test"})()}
+	p := &planner{t: t, server: server, family: f, plugin: provider.Server(&provider.Provider{Version: "test"})}
 	schemas, err := p.plugin.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 	p.must(err)
 	p.schema = schemas.ResourceSchemas[f.TypeName()]

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -56,7 +55,7 @@ func (i instance) text(name string) string {
 
 func newTerraform(t *testing.T, server *emulator.Server) *terraform {
 	tf := &terraform{
-		t: t, plugin: providerserver.NewProtocol6(&provider.Provider{Version: "test", FirstPause: 50 * time.Microsecond})(),
+		t: t, plugin: provider.Server(&provider.Provider{Version: "test", FirstPause: 50 * time.Microsecond}),
 		settings: emulator.Object{
 			"endpoint": server.URL, "ca_certificate": server.CACertificate, "disable_before_destroy": true,
 			"client_id": server.ClientID, "client_secret": server.ClientSecret,

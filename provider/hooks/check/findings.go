@@ -21,7 +21,8 @@ import (
 
 // Findings lists what ServiceRadar would store, and then not do as it is written.
 func Findings(values family.Record) []finding.Finding {
-	found := lint.Behavior(Runnable(values))
+	_, isShort := shorthandIn(views.DeclarativeCheckOf(values))
+	found := lint.Behavior(Runnable(expand(assumingKnown(values), true)), isShort)
 	for i := range found {
 		found[i].Path = asWritten(values, found[i].Path)
 	}
@@ -44,7 +45,7 @@ type refusals struct{ lifecycle.Base }
 // Validate applies the server's structural rules to the graph, or to the one that a shorthand stands for.
 func (refusals) Validate(c *lifecycle.Change) {
 	if _, found := shorthandIn(views.DeclarativeCheckOf(c.Config)); !found || !c.Diags.HasError() {
-		refuse(c, Expanded(c.Config))
+		refuse(c, expand(c.Config, true))
 	}
 }
 

@@ -25,8 +25,8 @@ const (
 	defaultCritDays = 7
 	shorthandSlot   = "credential"
 
-	probeID, limitID, tableID = "probe", "limit", "decide"
-	answersColumn             = "answers"
+	probeID, limitID, tableID, outputID = "probe", "limit", "decide", "out"
+	answersColumn                       = "answers"
 
 	healthy  = string(monitoring.Healthy)
 	degraded = string(monitoring.Degraded)
@@ -48,8 +48,15 @@ var (
 // cells are what a table's rule wants of its columns, as open values.
 type cells map[string]string
 
+// cell is text as an open value holds it.
+func cell(text string) string {
+	return views.NewCheckDecisionRule().Match().Attribute().Element.Limits.OpenText(text)
+}
+
 // graph is a shorthand's graph in the making.
 type graph struct {
+	// bare leaves out the expectations and the table, in which a user can make no mistake. They are most of the cost.
+	bare     bool
 	subject  string
 	nodes    []views.CheckNode
 	edges    []views.CheckEdge
@@ -59,16 +66,17 @@ type graph struct {
 }
 
 // graphOf builds the graph of a check's shorthand, which is fully known.
-func graphOf(check views.DeclarativeCheck) *graph {
+func graphOf(check views.DeclarativeCheck, bare bool) *graph {
+	g := &graph{bare: bare}
 	switch {
 	case check.HTTP().IsKnown():
-		return httpGraph(check.HTTP())
+		return g.http(check.HTTP())
 	case check.TLS().IsKnown():
-		return tlsGraph(check.TLS())
+		return g.tls(check.TLS())
 	case check.TCP().IsKnown():
-		return tcpGraph(check.TCP())
+		return g.tcp(check.TCP())
 	}
-	return dnsGraph(check.DNS())
+	return g.dns(check.DNS())
 }
 
 func node(id string) views.CheckNode { return views.NewCheckNode().SetID(literal(id)) }
@@ -81,13 +89,12 @@ func numberText(number types.Int64) types.String {
 	return literal(number.String())
 }
 
-// newGraph starts with what a failed exchange means. An agent fills in no placeholder in a rule's summary.
-func newGraph(probe views.CheckNode, subject, failed string) *graph {
+// start begins with what a failed exchange means. An agent fills in no placeholder in a rule's summary.
+func (g *graph) start(probe views.CheckNode, subject, failed string) *graph {
 	if subject == "" || strings.Contains(subject, "{") {
 		subject = "The target"
 	}
-	g := &graph{subject: subject, nodes: []views.CheckNode{probe}, expected: cells{probeID: healthy}}
-	g.wire(probeID, tableID)
+	g.subject, g.nodes, g.expected = subject, []views.CheckNode{probe}, cells{probeID: healthy}
 	g.column(probeID, probeID, "status")
 	g.column("failed", probeID, "probe_failed")
 	g.rule(cells{"failed": "true"}, down, failed)
@@ -99,13 +106,19 @@ func (g *graph) wire(source, target string) {
 }
 
 func (g *graph) column(key, source, field string) {
+	if g.bare {
+		return
+	}
 	g.columns = append(g.columns, views.NewCheckDecisionInput().SetKey(literal(key)).SetSourceNodeID(literal(source)).SetField(literal(field)))
 }
 
 func (g *graph) rule(wanted cells, status, summary string) {
+	if g.bare {
+		return
+	}
 	match := map[string]attr.Value{}
-	for column, cell := range wanted {
-		match[column] = literal(cell)
+	for column, text := range wanted {
+		match[column] = literal(text)
 	}
 	g.rules = append(g.rules, views.NewCheckDecisionRule().SetMatch(types.MapValueMust(types.StringType, match)).
 		SetSummary(literal(g.subject+" "+summary)).SetStatus(literal(status)).SetVerdict(literal(status)))
@@ -116,12 +129,15 @@ func (g *graph) branch(n views.CheckNode, field string) {
 	id := n.ID().Value()
 	g.nodes = append(g.nodes, n)
 	g.wire(probeID, id)
-	g.wire(id, tableID)
+	g.wire(id, map[bool]string{false: tableID, true: outputID}[g.bare])
 	g.column(id, id, field)
 }
 
 // expect demands that an extraction finds the value or, for nil, anything.
 func (g *graph) expect(id, sourceType, selector string, value *string) {
+	if g.bare {
+		return
+	}
 	extraction := node(id).SetExtractField(views.NewCheckExtractField().SetSourceType(literal(sourceType)).SetExpression(literal(selector)))
 	if value == nil {
 		g.branch(extraction, "status")
@@ -130,7 +146,7 @@ func (g *graph) expect(id, sourceType, selector string, value *string) {
 	}
 	g.branch(extraction, "value")
 	// Finding nothing reads as one of these two.
-	if g.expected[id] = family.Document(*value); *value == "" || strings.EqualFold(*value, string(monitoring.Unknown)) {
+	if g.expected[id] = cell(*value); *value == "" || strings.EqualFold(*value, string(monitoring.Unknown)) {
 		g.column(id+"-found", id, "status")
 		g.expected[id+"-found"] = healthy
 	}
@@ -146,7 +162,7 @@ type limit struct {
 // finish adds the rules for a probe that succeeded, and the table.
 func (g *graph) finish(l limit, well, unexpected string) *graph {
 	hasExpectations := len(g.expected) > 1
-	if !l.warn.IsNull() || !l.crit.IsNull() {
+	if !l.warn.IsNull() || !l.crit.IsNull() || g.bare {
 		threshold := views.NewCheckThresholdAssert().SetField(literal(l.field)).SetFailClosedField(literal("probe_failed"))
 		passing := func(bound types.Int64, status string) views.CheckCondition {
 			g.expected[limitID] = status
@@ -166,16 +182,19 @@ func (g *graph) finish(l limit, well, unexpected string) *graph {
 		g.rule(cells{probeID: healthy}, down, unexpected)
 	}
 	g.rule(nil, string(monitoring.Unknown), "has not been probed. Check that the agent is connected and runs the check runner.")
-	g.nodes = append(g.nodes, node(tableID).SetDecisionTable(views.NewCheckDecisionTable().SetInputs(g.columns...).SetRules(g.rules...)),
-		node("out").SetAlertOutput(views.NewCheckAlertOutput()))
-	g.wire(tableID, "out")
+	if !g.bare {
+		g.nodes = append(g.nodes, node(tableID).SetDecisionTable(views.NewCheckDecisionTable().SetInputs(g.columns...).SetRules(g.rules...)))
+		g.wire(probeID, tableID)
+		g.wire(tableID, outputID)
+	}
+	g.nodes = append(g.nodes, node(outputID).SetAlertOutput(views.NewCheckAlertOutput()))
 	return g
 }
 
 // urlHost leaves out the path and the query, since a summary goes into events whole.
 var urlHost = regexp.MustCompile(`^\w+://(?:[^/?#]*@)?([^/?#]*)`)
 
-func httpGraph(http views.HTTPShorthand) *graph {
+func (g *graph) http(http views.HTTPShorthand) *graph {
 	request := views.NewCheckHTTPRequest().SetURL(http.URL().Raw()).SetMethod(http.Method().Raw()).SetHeaders(http.Headers().Raw()).
 		SetBody(http.Body().Raw()).SetExpectedStatuses(http.ExpectedStatuses().Raw()).SetFollowRedirects(http.FollowRedirects().Raw()).
 		SetAgentID(http.AgentID().Raw()).SetTimeoutMs(numberText(http.TimeoutMs().Raw()))
@@ -186,7 +205,7 @@ func httpGraph(http views.HTTPShorthand) *graph {
 	if http.FollowRedirects().IsNull() && slices.ContainsFunc(family.Values(http.ExpectedStatuses()), lint.IsRedirect) {
 		request.SetFollowRedirects(types.BoolValue(false))
 	}
-	g := newGraph(node(probeID).SetHTTPRequest(request), append(urlHost.FindStringSubmatch(http.URL().Value()), "", "")[1],
+	g.start(node(probeID).SetHTTPRequest(request), append(urlHost.FindStringSubmatch(http.URL().Value()), "", "")[1],
 		"gave no answer: it refused the connection, timed out, or has a bad certificate.")
 	g.column("code", probeID, "status_code")
 	g.rule(cells{probeID: down, "code": serverErrors}, down, "answered with a server error (5xx).")
@@ -209,7 +228,7 @@ func httpGraph(http views.HTTPShorthand) *graph {
 		"answers as expected.", "answered with the wrong content, or with more than the 1024 bytes that a probe reads.")
 }
 
-func tlsGraph(tls views.TLSShorthand) *graph {
+func (g *graph) tls(tls views.TLSShorthand) *graph {
 	days := func(given family.Int, fallback int64) types.Int64 {
 		if given.IsNull() {
 			return types.Int64Value(fallback)
@@ -218,26 +237,26 @@ func tlsGraph(tls views.TLSShorthand) *graph {
 	}
 	probe := views.NewCheckTLSHandshake().SetHost(tls.Host().Raw()).SetPort(numberText(tls.Port().Raw())).SetSNI(tls.SNI().Raw()).
 		SetAgentID(tls.AgentID().Raw()).SetTimeoutMs(numberText(tls.TimeoutMs().Raw()))
-	return newGraph(node(probeID).SetTLSHandshake(probe), cmp.Or(tls.SNI().Value(), tls.Host().Value()), "gave no answer, or a certificate that has expired or is for another name.").
+	return g.start(node(probeID).SetTLSHandshake(probe), cmp.Or(tls.SNI().Value(), tls.Host().Value()), "gave no answer, or a certificate that has expired or is for another name.").
 		finish(limit{"leaf_days_remaining", "<", days(tls.WarnDays(), defaultWarnDays), days(tls.CritDays(), defaultCritDays), "has a certificate that expires within %s days."},
 			"has a valid certificate.", "")
 }
 
-func tcpGraph(tcp views.TCPShorthand) *graph {
+func (g *graph) tcp(tcp views.TCPShorthand) *graph {
 	probe := views.NewCheckTCPConnect().SetHost(tcp.Host().Raw()).SetPort(numberText(tcp.Port().Raw())).
 		SetAgentID(tcp.AgentID().Raw()).SetTimeoutMs(numberText(tcp.TimeoutMs().Raw()))
-	return newGraph(node(probeID).SetTCPConnect(probe), tcp.Host().Value(), "gave no answer: it refused the connection, or timed out.").
+	return g.start(node(probeID).SetTCPConnect(probe), tcp.Host().Value(), "gave no answer: it refused the connection, or timed out.").
 		finish(limit{"latency_ms", ">", tcp.WarnLatencyMs().Raw(), types.Int64Null(), "takes more than %s ms to connect."}, "accepts connections.", "")
 }
 
-func dnsGraph(dns views.DNSShorthand) *graph {
+func (g *graph) dns(dns views.DNSShorthand) *graph {
 	probe := views.NewCheckDNSLookup().SetHostname(dns.Hostname().Raw()).SetNameserver(dns.Nameserver().Raw()).SetRecordType(dns.RecordType().Canonical()).
 		SetAgentID(dns.AgentID().Raw()).SetTimeoutMs(numberText(dns.TimeoutMs().Raw()))
-	g := newGraph(node(probeID).SetDNSLookup(probe), dns.Hostname().Value(), "could not be looked up: the nameserver gave no answer.")
+	g.start(node(probeID).SetDNSLookup(probe), dns.Hostname().Value(), "could not be looked up: the nameserver gave no answer.")
 	g.rule(cells{probeID: down}, down, "does not resolve: the nameserver gave an error, or has no such record.")
 	if answers := joinedAnswers(dns); answers != "" {
 		g.column(answersColumn, probeID, "value")
-		g.expected[answersColumn] = family.Document(answers)
+		g.expected[answersColumn] = cell(answers)
 	}
 	return g.finish(limit{}, "resolves as expected.", "resolves to the wrong answers.")
 }

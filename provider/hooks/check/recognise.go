@@ -16,7 +16,6 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -28,9 +27,9 @@ var accountedFor = views.DeclarativeCheckOf(nil).GraphDrift().Name()
 // differingParts names the nodes in which two graphs differ, in any order, with both ends of each edge that does.
 func differingParts(x, y family.Record) (ids []string) {
 	left, right := partsOf(x), partsOf(y)
-	for _, parts := range []map[string]string{left, right} {
-		for key := range parts {
-			if left[key] != right[key] && !family.SameJSON(left[key], right[key]) {
+	for _, parts := range []map[string]part{left, right} {
+		for key, p := range parts {
+			if !p.attribute.Same(left[key].value, right[key].value) {
 				ids = append(ids, strings.Fields(key)...)
 			}
 		}
@@ -38,19 +37,25 @@ func differingParts(x, y family.Record) (ids []string) {
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
-// partsOf gives each node as JSON under its ID, and each edge under the IDs of its ends.
-func partsOf(values family.Record) map[string]string {
-	check, parts := views.DeclarativeCheckOf(values), map[string]string{}
+type part struct {
+	attribute *family.Attribute
+	value     attr.Value
+}
+
+// partsOf gives each node under its ID, and the handles of each edge under the IDs of its ends.
+func partsOf(values family.Record) map[string]part {
+	check, parts := views.DeclarativeCheckOf(values), map[string]part{}
 	for _, n := range check.Nodes().All() {
-		parts[n.ID().Value()] = string(n.Attribute().Encode(n.Attribute().Canonical(n.Raw())))
+		parts[n.ID().Value()] = part{n.Attribute(), n.Stored()}
 	}
 	for _, e := range check.Edges().All() {
-		parts[e.Source().Value()+" "+e.Target().Value()] += family.Document([]string{e.SourceHandle().Value(), e.TargetHandle().Value()})
+		key := e.Source().Value() + " " + e.Target().Value()
+		others, _ := parts[key].value.(types.String)
+		parts[key] = part{e.Source().Attribute(), literal(others.ValueString() + e.SourceHandle().Value() + ">" + e.TargetHandle().Value())}
 	}
 	if !check.HTTP().CredentialSecretID().IsNull() {
 		for _, argument := range graphParts(check)[2:] {
-			a := argument.Attribute()
-			parts[a.Name] = string(a.Encode(a.Canonical(values[a.Name])))
+			parts[argument.Attribute().Name] = part{argument.Attribute(), values[argument.Attribute().Name]}
 		}
 	}
 	return parts
@@ -63,12 +68,9 @@ func driftOf(meant, held family.Record) string {
 	if len(ids) == 0 {
 		return ""
 	}
-	parts := partsOf(held)
-	for key, part := range parts {
-		var decoded monitoring.Value
-		if json.Unmarshal([]byte(part), &decoded) == nil {
-			parts[key] = family.Document(decoded) // in one spelling
-		}
+	parts := map[string]json.RawMessage{}
+	for key, p := range partsOf(held) {
+		parts[key] = p.attribute.Encode(p.attribute.Canonical(p.value))
 	}
 	digest := sha256.Sum256([]byte(held.Text(family.ID) + family.Document(parts)))
 	return fmt.Sprintf("%x: the server's graph differs in %s", digest[:6], strings.Join(ids, ", "))

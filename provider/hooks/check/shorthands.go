@@ -97,16 +97,18 @@ func graphParts(check views.DeclarativeCheck) []family.Viewer {
 }
 
 // Expanded is a check with the graph that its shorthand stands for, unless it has a graph.
-func Expanded(values family.Record) family.Record {
+func Expanded(values family.Record) family.Record { return expand(values, false) }
+
+func expand(values family.Record, bare bool) family.Record {
 	check := views.DeclarativeCheckOf(values)
 	shorthand, found := shorthandIn(check)
 	if !found || check.Nodes().IsKnown() {
 		return values
 	}
 	result := views.DeclarativeCheckOf(maps.Clone(values))
-	secret := check.HTTP().CredentialSecretID()
+	secret, isKnown := check.HTTP().CredentialSecretID(), shorthand.IsFullyKnown()
 	for i, argument := range graphParts(check) {
-		if a := argument.Attribute(); i < 2 || secret.IsUnknown() {
+		if a := argument.Attribute(); i < 2 && !isKnown || secret.IsUnknown() {
 			result.Record()[a.Name] = a.Unknown()
 		} else if argument.IsNull() {
 			result.Record()[a.Name] = a.Default
@@ -116,8 +118,9 @@ func Expanded(values family.Record) family.Record {
 		result.SetCredentialSlots(views.NewCheckSlot().SetSlot(literal(shorthandSlot)).SetKind(check.HTTP().CredentialKind().Canonical())).
 			SetCredentialBindings(views.NewCheckBinding().SetSlot(literal(shorthandSlot)).SetCredentialSecretID(secret.Raw()))
 	}
-	if shorthand.IsFullyKnown() {
-		g := graphOf(check)
+	if isKnown {
+		g := graphOf(check, bare)
+		retime(g.nodes[:1], fitting(values, g.nodes, g.edges))
 		result.SetNodes(g.nodes...).SetEdges(g.edges...)
 	}
 	return result.Record()

@@ -68,7 +68,7 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 		},
 	} {
 		values := plannedFor(t, shorthand[0], `{"agent_id":"edge-1",`+shorthand[1]+"}").Record()
-		if found := append(lint.Structure(values), lint.Behavior(Runnable(values))...); len(found) > 0 {
+		if found := append(lint.Structure(values), lint.Behavior(Runnable(values), false)...); len(found) > 0 {
 			t.Errorf("%s has %v", shorthand, found)
 		}
 		for _, row := range rows {

@@ -23,10 +23,11 @@ var timeoutSetters = map[monitoring.Kind]func(views.CheckNode, types.String){
 	monitoring.DNSLookup:    func(n views.CheckNode, ms types.String) { n.SetDNSLookup(n.DNSLookup().SetTimeoutMs(ms)) },
 }
 
-// retimed gives probes the timeouts that a function chooses. It sees each one's present timeout, and returns it to keep it.
-func retimed(values family.Record, choose func(id string, present types.String) types.String) family.Record {
-	check, changed := views.DeclarativeCheckOf(values), false
-	nodes := check.Nodes().All()
+// chooser sees a probe's present timeout, and returns it to keep it.
+type chooser func(id string, present types.String) types.String
+
+// retime gives probes the timeouts that are chosen, and reports whether any is new.
+func retime(nodes []views.CheckNode, choose chooser) (changed bool) {
 	for _, n := range nodes {
 		for kind, probe := range []declared.Probe{n.HTTPRequest(), n.HTTPJourney(), n.TCPConnect(), n.TLSHandshake(), n.DNSLookup()} {
 			if set := timeoutSetters[monitoring.Kind(kind)]; set != nil && probe.IsKnown() {
@@ -38,28 +39,41 @@ func retimed(values family.Record, choose func(id string, present types.String) 
 			}
 		}
 	}
-	if !changed {
-		return values
-	}
-	return views.DeclarativeCheckOf(maps.Clone(values)).SetNodes(nodes...).Record()
+	return changed
 }
 
-// withFittedTimeouts fills in the timeouts that are left out. The agent's own default is the whole run, and a run that
-// takes all of its time reports nothing.
-func withFittedTimeouts(values family.Record) family.Record {
-	if slices.Contains(finding.Accepted(values), finding.NoVerdictOnHang.Name) {
-		return values
+func retimed(values family.Record, choose chooser) family.Record {
+	if nodes := views.DeclarativeCheckOf(values).Nodes().All(); retime(nodes, choose) {
+		return views.DeclarativeCheckOf(maps.Clone(values)).SetNodes(nodes...).Record()
 	}
-	graph := sync.OnceValue(func() *monitoring.Check { return declared.Check(values) })
-	return retimed(values, func(id string, present types.String) types.String {
-		if !present.IsNull() || graph().Node(id) == nil {
+	return values
+}
+
+// fitting chooses the timeouts that are left out. The agent's own default is the whole run, and a run that takes all of
+// its time reports nothing.
+func fitting(values family.Record, nodes []views.CheckNode, edges []views.CheckEdge) chooser {
+	optedOut := slices.Contains(finding.Accepted(values), finding.NoVerdictOnHang.Name)
+	graph := sync.OnceValue(func() *monitoring.Check {
+		return declared.Graph(values, slices.DeleteFunc(slices.Clone(nodes), func(n views.CheckNode) bool { return n.DecisionTable().IsKnown() }), edges)
+	})
+	return func(id string, present types.String) types.String {
+		if optedOut || !present.IsNull() || graph().Node(id) == nil {
 			return present
 		}
 		if ms, fits := graph().Fit(graph().Node(id)); fits {
 			return literal(strconv.FormatInt(ms, 10))
 		}
 		return present
-	})
+	}
+}
+
+func withFittedTimeouts(values family.Record) family.Record {
+	check := views.DeclarativeCheckOf(values)
+	nodes := check.Nodes().All()
+	if retime(nodes, fitting(values, nodes, check.Edges().All())) {
+		return views.DeclarativeCheckOf(maps.Clone(values)).SetNodes(nodes...).Record()
+	}
+	return values
 }
 
 func wholeRun(values family.Record) types.String {

@@ -21,7 +21,7 @@ func CanEvaluate(values family.Record) bool {
 }
 
 // evaluate finds what only running the graph shows.
-func (c *check) evaluate() {
+func (c *check) evaluate(proven bool) {
 	if !c.wired || slices.ContainsFunc(c.nodesOf(journey), func(n *node) bool { return n.requests() == nil }) || !CanEvaluate(c.Record()) || !c.AlertPolicy().IsFullyKnown() {
 		return
 	}
@@ -29,7 +29,7 @@ func (c *check) evaluate() {
 	c.aims(graph)
 	c.hangs(graph)
 	c.unreachableLimits(graph)
-	if c.mode() == srqlDevices && len(graph.Probes()) > 0 {
+	if proven || c.mode() == srqlDevices && len(graph.Probes()) > 0 {
 		return
 	}
 	explained := slices.ContainsFunc(c.findings, func(f finding.Finding) bool { return f.Level == finding.Error && f.Code != finding.NoVerdictOnHang })

@@ -26,7 +26,8 @@ func Structure(values family.Record) []finding.Finding {
 }
 
 // Behavior returns what the server stores and then does not do. It expects a check whose Structure is sound.
-func Behavior(values family.Record) []finding.Finding {
+// proven skips the search for an outage that goes unseen, for a graph that is known to have none.
+func Behavior(values family.Record, proven bool) []finding.Finding {
 	c := read(values)
 	c.settings()
 	c.bindings()
@@ -36,7 +37,7 @@ func Behavior(values family.Record) []finding.Finding {
 	c.decisions()
 	c.signalFields()
 	c.looseEnds()
-	c.evaluate()
+	c.evaluate(proven)
 	return c.findings
 }
 
