@@ -124,7 +124,7 @@ func TestAnEditOfAChecksRuleIsItsDrift(t *testing.T) {
 	nothingWasWritten(t, w.server)
 
 	w.Configure(shopWith("warn_latency_ms = 800", `description = "Mine"`, "manage_alert_rules = false"))
-	w.Apply().Succeeds("1 changed")
+	w.Apply().Succeeds("stay in force", "1 changed")
 	w.server.Remove(emulator.AlertRules, w.id(emulator.AlertRules, downRule))
 	w.server.ResetRequests()
 	w.Run("destroy", "-auto-approve").Succeeds("1 destroyed")

@@ -108,8 +108,8 @@ func recognised(state, held, before family.Record) (_ family.Record, found bool)
 		return result, true
 	}
 	nearest, found := shorthandIn(guess(views.DeclarativeCheckOf(held)))
-	if name := nearest.Attribute().Name; found && (!hadOne || written.Attribute().Name == name) {
-		candidate := records.Merged(state, family.Record{name: nearest.Raw()})
+	if found && (!hadOne || written.Attribute().Name == nearest.Attribute().Name) {
+		candidate := records.Merged(state, family.Record{nearest.Attribute().Name: nearest.Raw()})
 		for _, argument := range graphParts(views.DeclarativeCheckOf(held)) {
 			candidate[argument.Attribute().Name] = held[argument.Attribute().Name]
 		}

@@ -86,6 +86,10 @@ func (*Keeper) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Destroys() || c.Diags.HasError() || check.State().Value() != "enabled" || check.Slug().IsUnknown() {
 		return
 	}
+	if seen, _ := seenKey.Load(c); len(seen) > 0 && check.ManageAlertRules().IsKnown() && !manages(c.Planned) {
+		c.Diags.AddAttributeWarning(check.ManageAlertRules().At(), "The alert rules of "+c.Subject(c.Planned)+" stay in force",
+			"Terraform only stops looking at them. To delete them, apply alert_policy = { open_on_statuses = [] } in place of this.")
+	}
 	plannedStatuses(c).Store(check.Slug().Value(), opens)
 	for _, unused := range []family.Viewer{check.AlertLabels(), check.AlertSeverity()} {
 		if len(opens) == 0 && unused.IsKnown() && !check.ManageAlertRules().IsUnknown() &&
