@@ -136,7 +136,6 @@ func TestAnEditOfAChecksRuleIsItsDrift(t *testing.T) {
 func TestAFailureHalfWayIsFinishedByTheNextApply(t *testing.T) {
 	t.Parallel()
 	w := newShopWorkspace(t, false)
-	refusal := emulator.Respond(http.StatusBadRequest, "application/json", `{"error":"invalid_request"}`)
 	own := w.Env["SERVICERADAR_API_TOKEN"]
 	viewer := w.server.Account(emulator.Account{Role: "viewer", Permissions: []string{"declarative_checks.view", "declarative_checks.manage"}}).APIToken
 	asViewer := func(arguments ...string) {
@@ -150,14 +149,14 @@ func TestAFailureHalfWayIsFinishedByTheNextApply(t *testing.T) {
 	}
 	w.Configure(shopWith("warn_latency_ms = 800"))
 	asViewer()
-	w.server.Inject(emulator.Fault{Method: http.MethodPost, Path: "declarative-checks", Effect: refusal})
+	w.server.Inject(emulator.Fault{Method: http.MethodPost, Path: "declarative-checks", Effect: badRequest})
 	w.Apply().Fails("Cannot create check")
 	w.hasRules()
 	w.Apply().Succeeds("1 added")
 	asViewer("-destroy")
 
 	for _, next := range [][]string{nil, {"-destroy"}} {
-		w.server.Inject(emulator.Fault{Method: http.MethodDelete, Path: rulesPath, Effect: refusal})
+		w.server.Inject(emulator.Fault{Method: http.MethodDelete, Path: rulesPath, Effect: badRequest})
 		w.Apply("-destroy").Fails("Cannot destroy alert rule")
 		w.hasRules(degradedRule)
 		w.Apply(next...).Succeeds("has outlived the check", "1 destroyed")

@@ -1,5 +1,6 @@
 // Package modeltest runs random histories against the provider and the emulator, and checks after every step that
-// each write happened once, that nobody's edit was overwritten, and that state lost no live object.
+// each write happened once, that nobody's edit was overwritten, and that state lost no live object. A check must also have just
+// the alert rules that it asks for, whether or not the server generates one.
 //
 //	go test -race ./internal/testing/modeltest                     # the short run
 //	go test -v ./internal/testing/modeltest -seeds 40 -steps 100   # a long one

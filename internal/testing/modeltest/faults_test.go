@@ -22,6 +22,8 @@ type call struct {
 	// createUnheard says that a create met a fault which looks like a lost answer, and had not landed by then. Where the
 	// server would take it twice, the provider must fail and not guess.
 	createUnheard bool
+	// outOfOrder describes the first request that would have left a check without its rules.
+	outOfOrder string
 
 	faults       int
 	tokenExpired bool
@@ -65,8 +67,11 @@ func (w *world) intercept(request *http.Request) emulator.Effect {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	c := w.call
-	if c.landLate != nil && c.creates(request) {
+	if c.landLate != nil && c.createsAny(request) {
 		c.finish()
+	}
+	if c.resource.keepsRules() && c.outOfOrder == "" {
+		c.outOfOrder = w.outOfOrder(c.resource, request)
 	}
 	if c.lasting != nil {
 		w.tally["requests during outages"]++
@@ -86,6 +91,11 @@ func (w *world) intercept(request *http.Request) emulator.Effect {
 
 func (c *call) creates(request *http.Request) bool {
 	return request.Method == http.MethodPost && request.URL.Path == c.resource.Path
+}
+
+// createsAny also counts the create of one of a check's rules.
+func (c *call) createsAny(request *http.Request) bool {
+	return c.creates(request) || request.Method == http.MethodPost && isRulePath(request.URL.Path)
 }
 
 func (c *call) finish() {
@@ -108,11 +118,14 @@ func (w *world) faultsFor(c *call, request *http.Request) []fault {
 	if aboutObject && r.Versioned {
 		faults = append(faults, fault{"the server writes first", w.first(func() { w.serverWrites(r) }, passOn)})
 	}
-	if c.creates(request) && c.landLate == nil {
+	if c.createsAny(request) && c.landLate == nil {
 		faults = append(faults, fault{"lands late", w.landsLate(c)})
 	}
 	if c.applying && w.chance(0.4) {
 		faults = append(faults, w.interferences(c, request, aboutObject)...)
+	}
+	if c.applying && r.keepsRules() && w.chance(0.2) {
+		faults = append(faults, w.ruleInterferences(r, request)...)
 	}
 	if c.stormy {
 		begins := func(f fault) fault {
@@ -148,12 +161,16 @@ func (w *world) interferences(c *call, request *http.Request, aboutObject bool) 
 		faults = append(faults, fault{"a person edits during the pause", w.first(edit, pick(w, refusals).effect)})
 	}
 	if request.Method != http.MethodGet {
-		faults = append(faults, fault{"answer lost, then a person edits", func(out http.ResponseWriter, in *http.Request, next http.Handler) {
-			next.ServeHTTP(httptest.NewRecorder(), in)
-			w.first(edit, emulator.Drop())(out, in, next)
-		}})
+		faults = append(faults, fault{"answer lost, then a person edits", w.afterLostAnswer(edit)})
 	}
 	return faults
+}
+
+func (w *world) afterLostAnswer(edit func()) emulator.Effect {
+	return func(out http.ResponseWriter, in *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), in)
+		w.first(edit, emulator.Drop())(out, in, next)
+	}
 }
 
 // landsLate drops the connection, and handles the request only when the next create comes.

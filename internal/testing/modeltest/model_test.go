@@ -20,6 +20,21 @@ var (
 )
 
 func TestModel(t *testing.T) {
+	runHistories(t, (*world).run)
+}
+
+// A check's rules take more steps to go wrong than one object does, so a check also gets longer histories by itself.
+func TestModelOfACheck(t *testing.T) {
+	runHistories(t, func(w *world) {
+		w.resources = slices.DeleteFunc(w.resources, func(r *resource) bool { return !r.keepsRules() })
+		for range 3 {
+			w.run()
+		}
+	})
+}
+
+func runHistories(t *testing.T, run func(*world)) {
+	t.Parallel()
 	var mutex sync.Mutex
 	total := map[string]int{}
 	t.Cleanup(func() {
@@ -34,7 +49,7 @@ func TestModel(t *testing.T) {
 				history.Skip("another history has failed")
 			}
 			w := newWorld(history, seed)
-			w.run()
+			run(w)
 			mutex.Lock()
 			defer mutex.Unlock()
 			for name, count := range w.tally {
@@ -51,6 +66,8 @@ type world struct {
 	terraform   *terraform
 	resources   []*resource
 	preexisting map[string]bool
+	// generatesRules says that the server writes a rule of its own at each write of a check.
+	generatesRules bool
 
 	// mutex is held by the test, except during a call, when the server's goroutines take it.
 	mutex   sync.Mutex
@@ -67,7 +84,10 @@ func newWorld(t *testing.T, seed uint64) *world {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
+	server.SeedRules()
+	generatesRules := seed/2%2 == 1
 	server.Configure(func(b *emulator.Behavior) {
+		b.CheckRules = generatesRules
 		b.NoRateLimits, b.OpaqueTags = true, seed%4 == 3
 		b.PlainClashes, b.AbsentIsInvalid = seed%3 == 0, seed%3 == 1
 		if seed%2 == 1 {
@@ -76,7 +96,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	})
 	w := &world{
 		t: t, server: server, terraform: newTerraform(t, server), random: rand.New(rand.NewPCG(seed, 0)),
-		preexisting: map[string]bool{}, tally: map[string]int{},
+		preexisting: map[string]bool{}, tally: map[string]int{}, generatesRules: generatesRules,
 	}
 	w.resources = w.newResources()
 	for _, r := range w.resources {
@@ -133,6 +153,8 @@ func (w *world) plan(refresh bool) (changing []*resource) {
 		})
 		if failure == "" && changes(r.state, planned) {
 			changing = append(changing, r)
+		} else if failure == "" && refresh && r.keepsRules() && !r.leftRules {
+			w.checkRules(r)
 		}
 	}
 	return changing
@@ -147,6 +169,7 @@ func (w *world) refresh(r *resource) (failure string) {
 	if failure == "" {
 		r.state, r.stale = refreshed, false
 		clear(r.unseen)
+		clear(r.unseenRules)
 		w.checkObject(r, "")
 	}
 	return failure
@@ -213,6 +236,9 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 	r.state = after
 	w.tally["applies of a resource"]++
 	w.checkWrites(r, before, failure)
+	if r.keepsRules() {
+		defer w.checkRulesAfterApply(r, c, before, failure)
+	}
 	switch destroyed := before.exists() && !after.exists(); {
 	case destroyed && r.isSingleton():
 		w.checkUntouched(r, "destroy")

@@ -33,10 +33,14 @@ func (w *world) personActs(r *resource) (attribute string) {
 	switch roll := w.random.IntN(10); {
 	case !live:
 		return ""
+	case r.keepsRules() && roll > 4:
+		return w.personTouchesRule(r, false)
 	case roll == 0 && !r.isSingleton():
 		w.note("a person deletes %s", r.label)
 		w.server.Remove(r.collection(), r.id())
-		clear(r.unseen)
+		if clear(r.unseen); r.keepsRules() {
+			w.abandonRules(r)
+		}
 		r.stale = true
 		w.tally["people's edits"]++
 		return ""

@@ -30,7 +30,11 @@ func (w *world) landed() map[string]int {
 		if !request.Changed {
 			continue
 		}
-		if action := path.Base(request.Path); slices.Contains([]string{"rotate", "enable", "disable", "reactivate", "deactivate"}, action) {
+		if w.call.resource.keepsRules() && isRulePath(request.Path) {
+			if write := w.ruleWrite(request); write != "" {
+				counts[write]++
+			}
+		} else if action := path.Base(request.Path); slices.Contains([]string{"rotate", "enable", "disable", "reactivate", "deactivate"}, action) {
 			counts[action]++
 		} else {
 			counts[request.Method]++
@@ -43,7 +47,7 @@ func (w *world) landed() map[string]int {
 func (w *world) strays(of *resource) (ids []string) {
 	for _, object := range w.server.Objects(of.collection()) {
 		id := object.Text(of.Key)
-		if !w.preexisting[id] && !slices.ContainsFunc(w.resources, func(r *resource) bool { return r.id() == id || r.unrecorded == id }) {
+		if !w.preexisting[id] && !isChecksRule(object) && !slices.ContainsFunc(w.resources, func(r *resource) bool { return r.id() == id || r.unrecorded == id }) {
 			ids = append(ids, id)
 		}
 	}
@@ -67,7 +71,8 @@ func (w *world) onServer(r *resource, field string) (value string, live bool) {
 func (w *world) checkWrites(r *resource, before instance, failure string) {
 	landed := w.landed()
 	for kind, count := range landed {
-		if count > 1 {
+		// A server that generates the rule for down undoes a write of it at the write of the check.
+		if redone := w.generatesRules && count == 2 && kind == w.patchOfDownRule(); count > 1 && !redone {
 			w.broke(exactlyOnce, "%s of %s landed %d times", kind, r.label, count)
 		}
 		w.tally["writes"]++
@@ -135,6 +140,7 @@ func (w *world) checkRefusal(r *resource, edited, failure string, stormy bool) {
 
 // checkObject follows every call. A failed create may leave an object only if it says so.
 func (w *world) checkObject(r *resource, failure string) {
+	w.checkRuleEdits(r)
 	for _, id := range w.strays(r) {
 		admitted := strings.Contains(failure, "may have created") || strings.Contains(failure, fmt.Sprintf("id = %q", id))
 		if !admitted || r.state.exists() || r.unrecorded != "" {

@@ -37,6 +37,11 @@ type resource struct {
 	stale bool
 	// unrecorded is the ID of an object that a failed create left, and said that it may have.
 	unrecorded string
+
+	// unseenRules holds people's edits of a check's rules that no refresh has shown yet, by name.
+	unseenRules map[string]ruleEdit
+	// leftRules says that a check's rules are in nobody's state, as after a failed create or a person's deletion of the check.
+	leftRules bool
 }
 
 func (r *resource) id() string { return r.state.text(r.Key) }
@@ -70,7 +75,7 @@ func (w *world) newResources() (all []*resource) {
 			"agent_uid": "edge-1", "plugin_package_id": approved.Text("id"), "params": `{"url":"https://probe.example.com"}`,
 		}},
 		families.DeclarativeCheck: {fields: []string{nameField, "description"}, first: emulator.Object{
-			"slug": "shop", "http": emulator.Object{"url": "https://shop.example.com", "agent_id": "edge-1"},
+			"slug": checkSlug, "http": emulator.Object{"url": "https://shop.example.com", "agent_id": "edge-1"},
 			"inputs": []emulator.Object{{"key": "share", "type": "number", "min": 0.1, "max": 99.9}},
 		}},
 		families.User:                  {fields: []string{"display_name"}, first: emulator.Object{"email": "On-Call@example.com", "password_wo": "a first password"}},
@@ -84,7 +89,7 @@ func (w *world) newResources() (all []*resource) {
 			w.t.Fatalf("the model has no %s: add one to newResources", f.Noun)
 		}
 		add := func(label string) *resource {
-			r := &resource{Family: f, label: label, fields: kind.fields, first: maps.Clone(kind.first), unseen: map[string]string{}}
+			r := &resource{Family: f, label: label, fields: kind.fields, first: maps.Clone(kind.first), unseen: map[string]string{}, unseenRules: map[string]ruleEdit{}}
 			for _, field := range r.fields {
 				w.setFresh(r, r.first, field)
 			}
@@ -156,7 +161,11 @@ func (w *world) reconfigure(r *resource) {
 	switch roll := w.random.IntN(10); {
 	case r.unrecorded != "": // the advice is to apply again
 	case r.config == nil:
-		r.config = maps.Clone(r.first)
+		if r.config = maps.Clone(r.first); r.keepsRules() && w.chance(0.5) {
+			w.reconfigureAlerts(r)
+		}
+	case r.keepsRules() && w.chance(0.5):
+		w.reconfigureAlerts(r)
 	case roll < 3, len(r.fields) == 0:
 		r.config = nil
 	case roll < 6 && r.Material != nil:

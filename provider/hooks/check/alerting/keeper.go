@@ -11,6 +11,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -51,11 +53,25 @@ func inPlay(c *lifecycle.Change, values family.Record, wanted rules) []string {
 	return append(names[:1], slices.DeleteFunc(names[1:], func(name string) bool { _, had := seen[name]; return wanted[name] == nil && !had })...)
 }
 
+// withLeftovers adds the rules that a check finds when it starts to keep any, such as those of an interrupted create.
+func withLeftovers(ctx context.Context, c *lifecycle.Change, names []string) ([]string, error) {
+	if _, wereSeen := seenKey.Load(c); wereSeen || names == nil {
+		return names, nil
+	}
+	all, err := catalog.RulesOnce(ctx, c.Store)
+	if err != nil {
+		return nil, fmt.Errorf("Its alert rules cannot be read. %w", err)
+	}
+	return slices.DeleteFunc(namesOf(c.Planned), func(name string) bool { return all.ByName[name] == nil && !slices.Contains(names, name) }), nil
+}
+
 // Create implements lifecycle.Creator. Rules that an interrupted create has left are taken over.
 func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (object family.Record, err error) {
 	wanted := rulesOf(c.Planned)
-	names := inPlay(c, c.Planned, wanted)
-	if names == nil {
+	names, err := withLeftovers(ctx, c, inPlay(c, c.Planned, wanted))
+	if err != nil {
+		return nil, err
+	} else if names == nil {
 		return k.creator.Create(ctx, c, w)
 	}
 	unlock := k.lock(c.Family.KeyOf(c.Planned))
@@ -83,13 +99,20 @@ func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 	return object, err
 }
 
-// settle follows each write of a check, at which a server that generates the rule for down rewrites it.
+// settle follows each write of a check, at which a server that generates the rule for down rewrites it. That changes
+// both its match and its alert. Any other change since the rule was written is a person's, and is left for the next plan.
 func settle(ctx context.Context, c *lifecycle.Change, names []string, wanted rules) error {
 	current, err := read(ctx, c.Store, names...)
 	if err != nil {
 		return err
 	}
-	return converge(ctx, c, names, current, wanted)
+	seen, _ := seenKey.Load(c)
+	return converge(ctx, c, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		rule, target := views.AlertRuleOf(current[name]), views.AlertRuleOf(wanted[name])
+		changed := differing(rule.Record(), target.Record())
+		rewritten := slices.Contains(changed, rule.Match().Attribute().Name) && slices.Contains(changed, rule.Alert().Attribute().Name)
+		return seen[name] != "" && current[name] != nil && !rewritten
+	}), current, wanted)
 }
 
 // BeforeWrite gives an update of the rules alone a write with no operation.
@@ -107,7 +130,10 @@ func (k *Keeper) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 		return outcome, k.delete(ctx, c, w)
 	}
 	wanted := rulesOf(c.Planned)
-	names := inPlay(c, c.Planned, wanted)
+	names, err := withLeftovers(ctx, c, inPlay(c, c.Planned, wanted))
+	if err != nil {
+		return outcome, err
+	}
 	current, err := read(ctx, c.Store, names...)
 	if err == nil {
 		err = refuseEdits(c, names, current, wanted)

@@ -54,9 +54,15 @@ func converge(ctx context.Context, c *lifecycle.Change, names []string, current,
 			outcome, err = r.Writer.Write(ctx, r, lifecycle.Write{Operation: r.Family.Update, Call: family.Call{Values: changed}, Target: changed})
 		}
 		if err != nil {
+			if rule == nil && client.AsError(err).Status != http.StatusForbidden {
+				remember(c, name, target) // it may have been made, so later writes must look for it
+			}
 			return report(ctx, r, verb, target, err)
 		}
-		current[name] = outcome.Object
+		// What is read after a lost answer can hold a person's edit, which no plan has shown.
+		if current[name] = outcome.Object; wanted[name] != nil && difference(outcome.Object, target) != "" {
+			outcome.Object = target
+		}
 		remember(c, name, outcome.Object)
 	}
 	return nil
