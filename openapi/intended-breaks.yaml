@@ -19,3 +19,13 @@
 - reason: The body was always sent as written, and only its description is new.
   changes:
     - "resource serviceradar_declarative_check.http.body: now sent verbatim"
+- reason: The old default dropped every record but those of sync logs. The changelog has the upgrade step.
+  changes:
+    - "resource serviceradar_alert_rule.group_by: default changed from `[\"serviceradar.sync.integration_source_id\"]` to `[]`"
+- reason: The policy now makes the check's alert rules. A cooldown swallows the all-clear, and renotifying sends nothing.
+  changes:
+    - "resource serviceradar_declarative_check.alert_policy.cooldown_seconds: default changed from `300` to `0`"
+    - "resource serviceradar_declarative_check.alert_policy.renotify_seconds: default changed from `21600` to `0`"
+- reason: Left out, it is still `down`, and also `degraded` where the check has a limit or a rule that gives that.
+  changes:
+    - "resource serviceradar_declarative_check.alert_policy.open_on_statuses: default changed from `[\"down\"]` to none"

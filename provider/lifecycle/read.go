@@ -43,6 +43,7 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 		c.Report(ctx, verb, c.Prior, err)
 	case !c.acceptAbsence():
 	case c.State != nil:
+		c.storePrivate(ctx, resp.Private)
 		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
 	default:
 		clear(c.Private)

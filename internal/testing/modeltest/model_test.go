@@ -151,7 +151,10 @@ func (w *world) plan(refresh bool) (changing []*resource) {
 			planned, failure = w.terraform.plan(r.Family, r.state, r.config)
 			return failure
 		})
-		if failure == "" && changes(r.state, planned) {
+		if r.replaced = planned.replaces; r.replaced && refresh && w.checkIsLive() {
+			w.broke(nothingLost, "%s is on the server, and would be replaced", r.label)
+		}
+		if failure == "" && (r.replaced || changes(r.state, planned)) {
 			changing = append(changing, r)
 		} else if failure == "" && refresh && r.keepsRules() && !r.leftRules {
 			w.checkRules(r)
@@ -170,6 +173,9 @@ func (w *world) refresh(r *resource) (failure string) {
 		r.state, r.stale = refreshed, false
 		clear(r.unseen)
 		clear(r.unseenRules)
+		if r.keepsRules() && !r.state.exists() && !r.leftRules && len(w.checksRules()) > 0 {
+			w.broke(nothingLost, "%s left state before its rules were gone", r.label)
+		}
 		w.checkObject(r, "")
 	}
 	return failure
@@ -222,6 +228,13 @@ func (w *world) apply(changing []*resource) {
 	}
 	w.terraform.configure()
 	for _, r := range changing {
+		if config := r.config; r.replaced {
+			r.config = nil
+			w.applyOne(r, "")
+			if r.config = config; r.state.exists() {
+				continue
+			}
+		}
 		w.applyOne(r, edited[r])
 	}
 }

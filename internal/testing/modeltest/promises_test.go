@@ -3,9 +3,11 @@ package modeltest
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -133,7 +135,11 @@ func (w *world) checkRefusal(r *resource, edited, failure string, stormy bool) {
 	if landed := w.landed(); len(landed) > 0 {
 		w.broke(editsStand, "%s of %s changed after the plan, and the apply still wrote %v", edited, r.label, landed)
 	}
-	if failure == "" || !stormy && !strings.Contains(failure, edited) {
+	// Of two edits, a refusal names the first that it meets.
+	named := strings.Contains(failure, edited) || slices.ContainsFunc(slices.Collect(maps.Keys(r.unseenRules)), func(name string) bool {
+		return strings.Contains(failure, strconv.Quote(name))
+	})
+	if failure == "" || !stormy && !named {
 		w.broke(editsStand, "%s of %s changed after the plan, and the apply said %q", edited, r.label, failure)
 	}
 }

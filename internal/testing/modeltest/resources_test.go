@@ -42,6 +42,8 @@ type resource struct {
 	unseenRules map[string]ruleEdit
 	// leftRules says that a check's rules are in nobody's state, as after a failed create or a person's deletion of the check.
 	leftRules bool
+	// replaced says that the last plan destroys the object and creates it again.
+	replaced bool
 }
 
 func (r *resource) id() string { return r.state.text(r.Key) }

@@ -29,6 +29,8 @@ type terraform struct {
 type instance struct {
 	values  map[string]tftypes.Value // nil when there is none
 	private []byte
+	// replaces marks a plan that destroys the object first.
+	replaces bool
 }
 
 func (i instance) exists() bool { return i.values != nil }
@@ -92,7 +94,7 @@ func (tf *terraform) refresh(f *family.Family, state instance) (_ instance, fail
 	if failure = errorsIn(response.Diagnostics); failure != "" {
 		return state, failure
 	}
-	return instance{tf.decode(f, response.NewState), response.Private}, ""
+	return instance{values: tf.decode(f, response.NewState), private: response.Private}, ""
 }
 
 func (tf *terraform) importByID(f *family.Family, id string) (_ instance, failure string) {
@@ -102,7 +104,7 @@ func (tf *terraform) importByID(f *family.Family, id string) (_ instance, failur
 		return instance{}, failure
 	}
 	imported := response.ImportedResources[0]
-	return tf.refresh(f, instance{tf.decode(f, imported.State), imported.Private})
+	return tf.refresh(f, instance{values: tf.decode(f, imported.State), private: imported.Private})
 }
 
 // plan plans a destroy when config is nil.
@@ -125,10 +127,12 @@ func (tf *terraform) plan(f *family.Family, state instance, config emulator.Obje
 	if failure = errorsIn(response.Diagnostics); failure != "" {
 		return instance{}, failure
 	}
-	if len(response.RequiresReplace) > 0 {
+	// Only a check whose destroy stopped half-way is replaced.
+	replaces := len(response.RequiresReplace) == 1 && response.RequiresReplace[0].Equal(tftypes.NewAttributePath().WithAttributeName("alert_rule_drift"))
+	if len(response.RequiresReplace) > 0 && !replaces {
 		tf.t.Fatalf("a %s would be replaced because of %v", f.Noun, response.RequiresReplace)
 	}
-	return instance{tf.decode(f, response.PlannedState), response.PlannedPrivate}, ""
+	return instance{tf.decode(f, response.PlannedState), response.PlannedPrivate, replaces}, ""
 }
 
 // apply plans once more first, as the CLI does, and holds the result to that plan.
@@ -142,7 +146,7 @@ func (tf *terraform) apply(f *family.Family, state instance, config emulator.Obj
 		PlannedState: tf.encode(f, planned.values), PlannedPrivate: planned.private,
 	})
 	tf.must(err)
-	result := instance{tf.decode(f, response.NewState), response.Private}
+	result := instance{values: tf.decode(f, response.NewState), private: response.Private}
 	if failure = errorsIn(response.Diagnostics); failure != "" {
 		if !result.exists() {
 			result = state

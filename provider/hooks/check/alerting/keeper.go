@@ -20,7 +20,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
 )
 
-// deletedKey marks a check that a destroy has deleted, and whose rules it has not.
+// deletedKey marks a check that a destroy may have deleted, and whose rules it has not.
 const deletedKey lifecycle.PrivateKey[bool] = "check_deleted"
 
 // Keeper is the overlay that writes a check's rules before the check, and deletes them after it.
@@ -173,13 +173,19 @@ func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 		return err
 	}
 	if edit := refuseEdits(c, names, current, nil); edit != nil {
+		if deleted, _ := deletedKey.Load(c); deleted {
+			return edit
+		}
 		_, err = c.Store.Get(ctx, c.Family, c.Prior) // once the check is gone, they are its successor's
 		return cmp.Or(err, edit)
 	}
 	if err = provePermission(ctx, c, current); err != nil {
 		return err
 	}
-	_, gone := k.writer.Write(ctx, c, w)
+	outcome, gone := k.writer.Write(ctx, c, w)
+	if outcome.MayHaveLanded && len(current) > 0 {
+		deletedKey.Store(c, true)
+	}
 	if errors.Is(gone, remote.ErrAbsent) && len(current) > 0 {
 		if successors, err := c.Store.Holders(ctx, c.Family, c.Prior); err != nil || len(successors) > 0 {
 			return cmp.Or(err, gone)
@@ -194,6 +200,15 @@ func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 // Absent keeps a check in state until a destroy has deleted its rules too.
 func (*Keeper) Absent(c *lifecycle.Change) {
 	if deleted, _ := deletedKey.Load(c); deleted && c.State == nil {
+		ctx, cancel := client.WithTimeout(context.Background(), lifecycle.DefaultTimeout)
+		defer cancel()
+		found, _, err := listed(ctx, c.Store, c.Prior)
+		if err != nil {
+			c.Report(ctx, "read", c.Prior, err)
+		}
+		for name, rule := range found {
+			remember(c, name, rule)
+		}
 		seen, _ := seenKey.Load(c)
 		drift := map[string]attr.Value{}
 		for name := range seen {
