@@ -6,4 +6,6 @@
 //	go test -v ./internal/testing/modeltest -seeds 40 -steps 100   # a long one
 //	go test -v ./internal/testing/modeltest -seed 7 -seeds 1       # one history again
 //	go test -v ./internal/testing/modeltest -run Broken -broken    # show that broken overlays are caught
+//
+// Add -only declarative_check to give every step to a check and its rules.
 package modeltest

@@ -17,24 +17,10 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed")
 	seeds     = flag.Uint64("seeds", 4, "how many histories to run, each with the next seed")
 	steps     = flag.Int("steps", 6, "how many plans and applies a history has")
+	only      = flag.String("only", "", "the one family that histories hold, such as declarative_check")
 )
 
 func TestModel(t *testing.T) {
-	runHistories(t, (*world).run)
-}
-
-// A check's rules take more steps to go wrong than one object does, so a check also gets longer histories by itself.
-func TestModelOfACheck(t *testing.T) {
-	runHistories(t, func(w *world) {
-		w.resources = slices.DeleteFunc(w.resources, func(r *resource) bool { return !r.keepsRules() })
-		for range 3 {
-			w.run()
-		}
-	})
-}
-
-func runHistories(t *testing.T, run func(*world)) {
-	t.Parallel()
 	var mutex sync.Mutex
 	total := map[string]int{}
 	t.Cleanup(func() {
@@ -49,7 +35,7 @@ func runHistories(t *testing.T, run func(*world)) {
 				history.Skip("another history has failed")
 			}
 			w := newWorld(history, seed)
-			run(w)
+			w.run()
 			mutex.Lock()
 			defer mutex.Unlock()
 			for name, count := range w.tally {
@@ -98,7 +84,10 @@ func newWorld(t *testing.T, seed uint64) *world {
 		t: t, server: server, terraform: newTerraform(t, server), random: rand.New(rand.NewPCG(seed, 0)),
 		preexisting: map[string]bool{}, tally: map[string]int{}, generatesRules: generatesRules,
 	}
-	w.resources = w.newResources()
+	w.resources = slices.DeleteFunc(w.newResources(), func(r *resource) bool { return *only != "" && r.Name != *only })
+	if len(w.resources) == 0 {
+		t.Fatalf("no family is named %q", *only)
+	}
 	for _, r := range w.resources {
 		r.config = maps.Clone(r.first)
 		for _, object := range server.Objects(r.collection()) {

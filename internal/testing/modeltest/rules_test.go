@@ -177,12 +177,12 @@ func (w *world) checkRuleEdits(r *resource) {
 		// The server itself deletes the rule for down with its check, and one kind rewrites it at each write of the check.
 		byServer := landed[http.MethodDelete] > 0 || w.generatesRules && landed[http.MethodPost]+landed[http.MethodPut] > 0
 		switch {
+		case live == (edit.priority != "") && (!live || fmt.Sprint(rule["priority"]) == edit.priority):
+			r.unseenRules[name] = ruleEdit{priority: edit.priority}
 		case name == downRule && byServer && (edit.midApply || edit.priority == ""):
 			delete(r.unseenRules, name)
-		case live != (edit.priority != "") || live && fmt.Sprint(rule["priority"]) != edit.priority:
-			w.broke(editsStand, "a person left %s with the priority %q, and it is now %v", name, edit.priority, rule)
 		default:
-			r.unseenRules[name] = ruleEdit{priority: edit.priority}
+			w.broke(editsStand, "a person left %s with the priority %q, and it is now %v", name, edit.priority, rule)
 		}
 	}
 }
@@ -202,6 +202,8 @@ func (w *world) checkRulesAfterApply(r *resource, c *call, before instance, fail
 	switch leftAlone := before.text("manage_alert_rules") == "false"; {
 	case !r.state.exists() && (failure != "" || leftAlone):
 		w.abandonRules(r)
+	case !r.state.exists():
+		clear(r.unseenRules)
 	case failure == "" && r.config != nil && len(wantedRules(r.config)) > 0:
 		r.leftRules = false
 	}
