@@ -63,6 +63,10 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		}
 	}
 
+	if f == families.DeclarativeCheck {
+		// Left out, the statuses follow the graph, and this one can give degraded.
+		afterUnset["alert_policy"].(emulator.Object)["open_on_statuses"] = []any{"down", "degraded"}
+	}
 	address := f.TypeName() + ".test"
 	step := func(arguments, want emulator.Object, action plancheck.ResourceActionType) resource.TestStep {
 		// A nested argument that is left out shows no default in state.
