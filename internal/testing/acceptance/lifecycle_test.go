@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/compare"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
@@ -19,7 +18,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
 
 func TestLifecycle(t *testing.T) {
@@ -91,12 +89,8 @@ func (r *run) test(t *testing.T, tried ...*family.Family) {
 		trials = append(trials, r.trialOf(t, f))
 	}
 	resource.UnitTest(t, resource.TestCase{
-		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"serviceradar": func() (tfprotov6.ProviderServer, error) {
-				return provider.Server(&provider.Provider{Version: "test"}), nil
-			},
-		},
-		Steps: r.steps(trials),
+		ProtoV6ProviderFactories: clitest.FactoriesPausing(0),
+		Steps:                    r.steps(trials),
 		// Only a write shows whether a credential that can read a family may also change it.
 		ErrorCheck: func(err error) error {
 			if err != nil && refusedCreate.MatchString(err.Error()) {

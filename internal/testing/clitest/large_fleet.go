@@ -53,13 +53,13 @@ func NewMixedFleet(server *emulator.Server, mix Mix) (fleet Fleet) {
 	}
 	for i := range mix.Checks {
 		label := fmt.Sprint("check_", i)
-		const nodes = `[{"id":"probe","kind":"tcp_connect","config":{"host":"db.example.com","port":5432,"agent_id":"edge-1"}},
+		const nodes = `[{"id":"probe","kind":"tcp_connect","config":{"host":"db.example.com","port":5432,"agent_id":"edge-1","timeout_ms":25000}},
 			{"id":"limit","kind":"threshold_assert","config":{"field":"latency_ms","fail_closed_field":"probe_failed"}},{"id":"out","kind":"alert_output"}]`
 		add(families.DeclarativeCheck, label, Block("declarative_check", label, fmt.Sprintf("slug = %q", label), fmt.Sprintf("name = %q", label),
 			`nodes = [{ id = "probe", tcp_connect = { host = "db.example.com", port = 5432, agent_id = "edge-1" } },
 			  { id = "limit", threshold_assert = { field = "latency_ms", fail_closed_field = "probe_failed" } }, { id = "out", alert_output = {} }]`,
-			`edges = [{ source = "probe", target = "limit" }, { source = "limit", target = "out" }]`),
-			emulator.Object{"slug": label, "name": label, "state": "enabled", "nodes": json.RawMessage(nodes),
+			"manage_alert_rules = false", `edges = [{ source = "probe", target = "limit" }, { source = "limit", target = "out" }]`),
+			emulator.Object{"slug": label, "name": label, "state": "enabled", "nodes": json.RawMessage(nodes), "alert_policy": emulator.Object{"cooldown_seconds": 0, "renotify_seconds": 0},
 				"edges": json.RawMessage(`[{"id":"a","source":"probe","target":"limit"},{"id":"b","source":"limit","target":"out"}]`)})
 	}
 	for i := range mix.Shorthands {

@@ -32,9 +32,14 @@ func Server(t testing.TB, options ...emulator.Options) *emulator.Server {
 
 // Factories serve the provider from the test's own process, with pauses of milliseconds.
 func Factories() map[string]func() (tfprotov6.ProviderServer, error) {
+	return FactoriesPausing(2 * time.Millisecond)
+}
+
+// FactoriesPausing is Factories with a first pause, which is the provider's own for 0.
+func FactoriesPausing(pause time.Duration) map[string]func() (tfprotov6.ProviderServer, error) {
 	return map[string]func() (tfprotov6.ProviderServer, error){
-		"serviceradar": func() (tfprotov6.ProviderServer, error) {
-			return provider.Server(&provider.Provider{Version: "test", FirstPause: 2 * time.Millisecond}), nil
+		"serviceradar": func() (tfprotov6.ProviderServer, error) { //nolint:unparam // the library's signature
+			return provider.Server(&provider.Provider{Version: "test", FirstPause: pause}), nil
 		},
 	}
 }
