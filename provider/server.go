@@ -21,22 +21,22 @@ type ProtocolServer interface {
 
 // Server serves a provider over the plugin protocol.
 func Server(p *Provider) ProtocolServer {
-	return settledPlans{wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}, p}
+	return settledReads{wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}, p}
 }
 
-// settledPlans offers each plan to lifecycle.Resource.PlanSettled first.
-type settledPlans struct {
+// settledReads offers each read to lifecycle.Resource.ReadSettled first.
+type settledReads struct {
 	ProtocolServer
 	provider *Provider
 }
 
-func (s settledPlans) PlanResourceChange(ctx context.Context, request *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s settledReads) ReadResource(ctx context.Context, request *tfprotov6.ReadResourceRequest) (response *tfprotov6.ReadResourceResponse, _ error) {
 	if f, run := inventory.FamilyOf(request.TypeName), s.provider.run.Load(); f != nil && run != nil {
-		if response := definitions()[f]().PlanSettled(ctx, run, request); response != nil {
+		if response, ctx = definitions()[f]().ReadSettled(ctx, run, request); response != nil {
 			return response, nil
 		}
 	}
-	return s.ProtocolServer.PlanResourceChange(ctx, request)
+	return s.ProtocolServer.ReadResource(ctx, request)
 }
 
 // wholeNumbers rewords the framework's refusal of a number that is no int64. The framework converts a value before

@@ -13,7 +13,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 )
@@ -29,7 +28,8 @@ type snapshot struct {
 }
 
 func isProbe(n views.CheckNode) bool {
-	return slices.ContainsFunc(declared.Kinds(n)[:monitoring.DNSLookup+1], family.View.IsKnown)
+	kind, _ := declared.KindOf(n)
+	return kind >= 0 && kind.IsProbe()
 }
 
 // explainCheck gives the reasons of the probes that failed, and the limits of an agent that fit them. It does its best:

@@ -48,23 +48,38 @@ func Graph(values family.Record, nodes []views.CheckNode, edges []views.CheckEdg
 	return c
 }
 
-// Kinds returns a node's variants, each at the index of its monitoring.Kind.
-func Kinds(n views.CheckNode) []family.View {
-	return []family.View{
-		n.HTTPRequest().View, n.HTTPJourney().View, n.TCPConnect().View, n.TLSHandshake().View, n.DNSLookup().View,
-		n.SRQLQuery().View, n.PlatformPosture().View, n.VantagePoint().View, n.DeviceMetadata().View,
-		n.ExtractField().View, n.ThresholdAssert().View, n.DecisionTable().View, n.AlertOutput().View,
+// kinds holds the place of each variant among a node's members, at the index of its monitoring.Kind.
+var kinds = func(n views.CheckNode) (places []int) {
+	for _, name := range family.Names(
+		n.HTTPRequest(), n.HTTPJourney(), n.TCPConnect(), n.TLSHandshake(), n.DNSLookup(), n.SRQLQuery(), n.PlatformPosture(), n.VantagePoint(), n.DeviceMetadata(),
+		n.ExtractField(), n.ThresholdAssert(), n.DecisionTable(), n.AlertOutput(),
+	) {
+		places = append(places, slices.IndexFunc(n.Attribute().Fields, func(a family.Attribute) bool { return a.Name == name }))
 	}
+	return places
+}(views.NewCheckNode())
+
+// KindOf returns a node's kind and its arguments. The kind is negative unless exactly one is known.
+func KindOf(n views.CheckNode) (kind monitoring.Kind, config family.View) {
+	kind = -1
+	for i, place := range kinds {
+		if family.Known(n.Record()[n.Attribute().Fields[place].Name]) {
+			if kind >= 0 {
+				return -1, family.View{}
+			}
+			kind, config = monitoring.Kind(i), family.Member(n.Object, place)
+		}
+	}
+	return kind, config
 }
 
 func node(item views.CheckNode) *monitoring.Node {
-	kinds := Kinds(item)
-	kind := slices.IndexFunc(kinds, family.View.IsKnown)
+	kind, config := KindOf(item)
 	if kind < 0 {
 		return nil
 	}
-	n := &monitoring.Node{ID: item.ID().Value(), Kind: monitoring.Kind(kind)}
-	kinds[kind].Walk(func(v family.View) {
+	n := &monitoring.Node{ID: item.ID().Value(), Kind: kind}
+	config.Walk(func(v family.View) {
 		if strings.Contains(family.AsText(v).Raw().ValueString(), "{{") {
 			n.Config = append(n.Config, v.Sent())
 		}

@@ -38,6 +38,8 @@ type Change struct {
 
 	Private PrivateState
 	Diags   *diag.Diagnostics
+
+	imports bool // the read that completes an import
 }
 
 // Replacement describes the object that a planned create replaces. Terraform plans a replacement twice: first as an

@@ -15,7 +15,7 @@ import (
 type Normalizer interface {
 	// Declared returns values from a configuration, a plan or state in the form in which they are compared.
 	Declared(values family.Record) family.Record
-	// Held returns the server's object as a configuration would declare it. known is what state or the plan holds, or nil.
+	// Held returns the server's object as a configuration would declare it. known is state as Declared gives it, or nil.
 	Held(object, known family.Record) family.Record
 }
 
@@ -61,7 +61,8 @@ func (c Comparison) Changed(prior, planned family.Record, names []string) []stri
 
 // Drifted names the attributes, of those given, in which the server's object differs from state.
 func (c Comparison) Drifted(state, object family.Record, names []string) []string {
-	return c.failing(c.Declared(state), c.Held(object, state), names, (*family.Attribute).Satisfies)
+	declared := c.Declared(state)
+	return c.failing(declared, c.Held(object, declared), names, (*family.Attribute).Satisfies)
 }
 
 // Unmet names the attributes, of those given, in which the server's object is not what a write asked for.

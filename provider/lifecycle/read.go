@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -15,9 +16,34 @@ import (
 
 // Read implements resource.Resource.
 func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	c := r.begin(&resp.Diagnostics)
-	c.loadPrivate(ctx, resp.Private)
-	if c.Prior = r.record(ctx, c, req.State.Raw); c.Diags.HasError() {
+	c, isRead := ctx.Value(readAhead{}).(*Change)
+	if isRead {
+		resp.Diagnostics, c.Diags = *c.Diags, &resp.Diagnostics
+	} else {
+		c = r.begin(&resp.Diagnostics)
+		c.loadPrivate(ctx, resp.Private)
+		r.read(ctx, c, req.State.Raw)
+	}
+	written := req.State.Raw
+	switch {
+	case c.State == nil && c.Diags.HasError():
+		return
+	case c.State == nil:
+		clear(c.Private)
+		identify(ctx, c.Prior, resp.Identity, c.Diags)
+		resp.State.RemoveResource(ctx)
+	default:
+		if c.imports {
+			written = r.adapter().Blank()
+		}
+		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
+	}
+	c.storePrivate(ctx, resp.Private)
+}
+
+// read leaves Change.State nil for an object that is gone, or that cannot be read.
+func (r *Resource) read(ctx context.Context, c *Change, state tftypes.Value) {
+	if c.Prior = r.record(ctx, c, state); c.Diags.HasError() {
 		return
 	}
 	// A marker left by an earlier plan would make a coming create look like a replacement.
@@ -25,9 +51,9 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "read"))
 	defer cancel()
 
-	seen, verb, written := Observation{Before: c.Prior}, "read", req.State.Raw
-	if c.isFreshImport() {
-		seen.Before, verb, written = nil, "import", r.adapter().Blank()
+	seen, verb := Observation{Before: c.Prior}, "read"
+	if c.imports = c.isFreshImport(); c.imports {
+		seen.Before, verb = nil, "import"
 		for _, a := range r.adapter().Strict {
 			c.Prior[a.Name] = a.Null()
 		}
@@ -37,19 +63,10 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	case err == nil:
 		c.State = c.refreshed(ctx, seen.Object, seen.Before)
 		c.observed(ctx, seen)
-		c.storePrivate(ctx, resp.Private)
-		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
-	case !errors.Is(err, remote.ErrAbsent):
-		c.Report(ctx, verb, c.Prior, err)
-	case !c.acceptAbsence():
-	case c.State != nil:
-		c.storePrivate(ctx, resp.Private)
-		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
+	case errors.Is(err, remote.ErrAbsent):
+		c.acceptAbsence()
 	default:
-		clear(c.Private)
-		c.storePrivate(ctx, resp.Private)
-		identify(ctx, c.Prior, resp.Identity, c.Diags)
-		resp.State.RemoveResource(ctx)
+		c.Report(ctx, verb, c.Prior, err)
 	}
 }
 
@@ -67,7 +84,7 @@ func (c *Change) refreshed(ctx context.Context, object, before family.Record) fa
 	comparison := c.Compare(ctx, c.Prior, object)
 	declared := comparison.Declared(c.Prior)
 	state := records.Merged(c.Prior, nil)
-	object = comparison.Held(object, c.Prior)
+	object = comparison.Held(object, declared)
 	for name, held := range object {
 		a := c.Family.Attribute(name)
 		if a == nil || a.Mode == family.Computed || family.Null(c.Prior[name]) || LeftAlone(a, c.Prior) && !family.Null(held) {

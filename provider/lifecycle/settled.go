@@ -1,49 +1,42 @@
 package lifecycle
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
+	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-// PlanSettled answers, without the framework, the plan of an object that stays as it is and draws no diagnostic. It returns
-// nil for any other. The framework's cost grows with the square of a resource's attributes, and is most of such a plan.
-func (r *Resource) PlanSettled(ctx context.Context, run Run, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
-	if len(r.adapter().Strict) == 0 || len(req.PriorState.MsgPack) == 0 || !bytes.Equal(req.PriorState.MsgPack, req.ProposedNewState.MsgPack) {
-		return nil
+// readAhead is the key under which a context hands Read a Change that has been read already.
+type readAhead struct{}
+
+// ReadSettled refreshes a resource that has strict arguments, and answers at once when that changes nothing and draws no
+// diagnostic: the framework's walks cost more than the refresh. Otherwise it returns the context for the framework's call.
+func (r *Resource) ReadSettled(ctx context.Context, run Run, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, context.Context) {
+	var private map[string][]byte // as the framework stores it, which after an import adds a key of its own
+	if len(r.adapter().Strict) == 0 || json.Unmarshal(req.Private, &private) != nil || len(private) != 1 || private[frameworkKey] == nil {
+		return nil, ctx
 	}
-	var private map[string][]byte // as the framework stores it
-	prior, err := req.PriorState.Unmarshal(r.adapter().Type())
-	config, configErr := req.Config.Unmarshal(r.adapter().Type())
-	if errors.Join(err, configErr, json.Unmarshal(req.PriorPrivate, &private)) != nil || prior.IsNull() || private == nil {
-		return nil
+	state, err := req.CurrentState.Unmarshal(r.adapter().Type())
+	if err != nil || state.IsNull() {
+		return nil, ctx
 	}
 	c := &Change{Parts: run.PartsOf(r.offline.Family), Private: family.Members(string(private[frameworkKey])), Diags: &diag.Diagnostics{}}
-	c.Config, c.Prior = r.adapter().Config(ctx, config, c.Diags), r.record(ctx, c, prior)
-	c.Planned = maps.Clone(c.Prior)
-	c.applyDefaults()
-	for name, attribute := range r.schema().Attributes {
-		// An overlay's own flag defaults to false.
-		if flag, ok := attribute.(schema.BoolAttribute); ok && flag.Default != nil && c.Family.Attribute(name) == nil && family.Null(c.Config[name]) && c.Prior.Bool(name) {
-			return nil
-		}
+	r.read(ctx, c, state)
+	key := identityAttribute(c.Family)
+	kind := tftypes.Object{AttributeTypes: map[string]tftypes.Type{key: tftypes.String}}
+	identity, err := tfprotov6.NewDynamicValue(kind, tftypes.NewValue(kind, map[string]tftypes.Value{key: tftypes.NewValue(tftypes.String, c.State.Text(key))}))
+	if err != nil || len(*c.Diags) > 0 || c.State == nil || c.imports || slices.ContainsFunc(slices.Collect(maps.Keys(c.Prior)), func(name string) bool { return !c.Prior[name].Equal(c.State[name]) }) {
+		return nil, context.WithValue(ctx, readAhead{}, c)
 	}
-	if c.Diags.HasError() || c.Store.Reaches(c.Family) != nil {
-		return nil
-	}
-	if c.planUpdate(ctx); len(*c.Diags)+len(c.Forcing) > 0 || !maps.EqualFunc(c.Planned, c.Prior, attr.Value.Equal) {
-		return nil
-	}
-	c.keepFirstPlan(*req.PriorState)
 	private[frameworkKey] = []byte(family.Document(c.Private))
-	return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: []byte(family.Document(private)), PlannedIdentity: req.PriorIdentity}
+	return &tfprotov6.ReadResourceResponse{
+		NewState: req.CurrentState, Private: []byte(family.Document(private)), NewIdentity: &tfprotov6.ResourceIdentityData{IdentityData: &identity},
+	}, ctx
 }

@@ -22,7 +22,7 @@ import (
 // Findings lists what ServiceRadar would store, and then not do as it is written.
 func Findings(values family.Record) []finding.Finding {
 	_, isShort := shorthandIn(views.DeclarativeCheckOf(values))
-	found := lint.Behavior(Runnable(expand(assumingKnown(values), true)), isShort)
+	found := lint.Behavior(Runnable(expand(assumingKnown(values), toJudge)), isShort)
 	for i := range found {
 		found[i].Path = asWritten(values, found[i].Path)
 	}
@@ -45,7 +45,7 @@ type refusals struct{ lifecycle.Base }
 // Validate applies the server's structural rules to the graph, or to the one that a shorthand stands for.
 func (refusals) Validate(c *lifecycle.Change) {
 	if _, found := shorthandIn(views.DeclarativeCheckOf(c.Config)); !found || !c.Diags.HasError() {
-		refuse(c, expand(c.Config, true))
+		refuse(c, expand(c.Config, toValidate))
 	}
 }
 

@@ -19,11 +19,15 @@ type Normalizer struct{}
 // Declared fills in what the provider derives, quotes a value such as "5" where its input is a string, and drops what
 // the server would fill in or drop.
 func (Normalizer) Declared(values family.Record) family.Record {
-	check := views.DeclarativeCheckOf(maps.Clone(Expanded(alerting.WithStatuses(values))))
+	return withAgentsTimeouts(withFittedTimeouts(canonical(Expanded(alerting.WithStatuses(values)))))
+}
+
+func canonical(values family.Record) family.Record {
+	check := views.DeclarativeCheckOf(maps.Clone(values))
 	if layout := check.UILayout(); layout.IsKnown() && layout.Nodes().IsNull() && layout.Viewport().IsNull() {
 		check = check.SetUILayout(views.DeclarativeCheckOf(nil).UILayout())
 	}
-	return withAgentsTimeouts(withFittedTimeouts(withTextInputs(withoutDefaultHandles(check)).Record()))
+	return withTextInputs(withoutDefaultHandles(check)).Record()
 }
 
 func withTextInputs(check views.DeclarativeCheck) views.DeclarativeCheck {
@@ -58,23 +62,22 @@ func asText(open family.Text) types.String {
 
 // Held hides a binding that has outlived its slot, which does nothing and cannot be sent back. A graph that known's
 // shorthand stands for, or whose drift known records, is given as that shorthand's.
-func (n Normalizer) Held(object, known family.Record) family.Record {
-	held := views.DeclarativeCheckOf(n.Declared(withAgentsTimeouts(object)))
+func (Normalizer) Held(object, known family.Record) family.Record {
+	held := views.DeclarativeCheckOf(withAgentsTimeouts(canonical(alerting.WithStatuses(object))))
 	held.SetCredentialBindings(slices.DeleteFunc(held.CredentialBindings().All(), func(binding views.CheckBinding) bool {
 		return !slices.ContainsFunc(held.CredentialSlots().All(), func(slot views.CheckSlot) bool { return slot.Slot().Value() == binding.Slot().Value() })
 	})...)
 	state := views.DeclarativeCheckOf(known)
-	if _, found := shorthandIn(state); !found || state.Nodes().IsKnown() {
+	if _, found := shorthandIn(state); !found {
 		return held.Record()
 	}
-	meant := n.Declared(known)
-	drift := driftOf(meant, held.Record())
+	drift := driftOf(known, held.Record())
 	if drift != "" && drift != state.GraphDrift().Value() {
 		return held.Record()
 	}
 	for i, name := range family.Names(graphParts(held)...) {
 		if i < 2 || state.HTTP().CredentialSecretID().IsKnown() {
-			held.Record()[name] = meant[name]
+			held.Record()[name] = known[name]
 		}
 	}
 	return held.SetGraphDrift(textOrNull(drift)).Record()

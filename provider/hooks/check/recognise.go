@@ -27,11 +27,11 @@ var accountedFor = views.DeclarativeCheckOf(nil).GraphDrift().Name()
 // differingParts names the nodes in which two graphs differ, in any order, with both ends of each edge that does.
 func differingParts(x, y family.Record) (ids []string) {
 	left, right := partsOf(x), partsOf(y)
-	for _, parts := range []map[string]part{left, right} {
-		for key, p := range parts {
-			if !p.attribute.Same(left[key].value, right[key].value) {
-				ids = append(ids, strings.Fields(key)...)
-			}
+	either := maps.Clone(left)
+	maps.Copy(either, right)
+	for key, p := range either {
+		if !p.attribute.Same(left[key].value, right[key].value) {
+			ids = append(ids, strings.Fields(key)...)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(ids)))

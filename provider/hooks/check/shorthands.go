@@ -97,9 +97,18 @@ func graphParts(check views.DeclarativeCheck) []family.Viewer {
 }
 
 // Expanded is a check with the graph that its shorthand stands for, unless it has a graph.
-func Expanded(values family.Record) family.Record { return expand(values, false) }
+func Expanded(values family.Record) family.Record { return expand(values, toSend) }
 
-func expand(values family.Record, bare bool) family.Record {
+// detail is how much of a graph its use needs.
+type detail int
+
+const (
+	toValidate detail = iota // the probe and its limit
+	toJudge                  // with the timeout
+	toSend
+)
+
+func expand(values family.Record, d detail) family.Record {
 	check := views.DeclarativeCheckOf(values)
 	shorthand, found := shorthandIn(check)
 	if !found || check.Nodes().IsKnown() {
@@ -119,8 +128,10 @@ func expand(values family.Record, bare bool) family.Record {
 			SetCredentialBindings(views.NewCheckBinding().SetSlot(literal(shorthandSlot)).SetCredentialSecretID(secret.Raw()))
 	}
 	if isKnown {
-		g := graphOf(check, bare)
-		retime(g.nodes[:1], fitting(values, g.nodes, g.edges))
+		g := graphOf(check, d != toSend)
+		if d != toValidate {
+			retime(g.nodes[:1], fitting(values, g.nodes, g.edges))
+		}
 		result.SetNodes(g.nodes...).SetEdges(g.edges...)
 	}
 	return result.Record()

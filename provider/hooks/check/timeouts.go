@@ -29,13 +29,12 @@ type chooser func(id string, present types.String) types.String
 // retime gives probes the timeouts that are chosen, and reports whether any is new.
 func retime(nodes []views.CheckNode, choose chooser) (changed bool) {
 	for _, n := range nodes {
-		for kind, probe := range []declared.Probe{n.HTTPRequest(), n.HTTPJourney(), n.TCPConnect(), n.TLSHandshake(), n.DNSLookup()} {
-			if set := timeoutSetters[monitoring.Kind(kind)]; set != nil && probe.IsKnown() {
-				present := probe.TimeoutMs().Canonical()
-				if chosen := choose(n.ID().Value(), present); !chosen.Equal(present) {
-					set(n, chosen)
-					changed = true
-				}
+		kind, _ := declared.KindOf(n)
+		if set := timeoutSetters[kind]; set != nil {
+			present := []declared.Probe{n.HTTPRequest(), n.HTTPJourney(), n.TCPConnect(), n.TLSHandshake(), n.DNSLookup()}[kind].TimeoutMs().Canonical()
+			if chosen := choose(n.ID().Value(), present); !chosen.Equal(present) {
+				set(n, chosen)
+				changed = true
 			}
 		}
 	}
@@ -54,7 +53,7 @@ func retimed(values family.Record, choose chooser) family.Record {
 func fitting(values family.Record, nodes []views.CheckNode, edges []views.CheckEdge) chooser {
 	optedOut := slices.Contains(finding.Accepted(values), finding.NoVerdictOnHang.Name)
 	graph := sync.OnceValue(func() *monitoring.Check {
-		return declared.Graph(values, slices.DeleteFunc(slices.Clone(nodes), func(n views.CheckNode) bool { return n.DecisionTable().IsKnown() }), edges)
+		return declared.Graph(values, slices.DeleteFunc(slices.Clone(nodes), func(n views.CheckNode) bool { kind, _ := declared.KindOf(n); return kind == monitoring.DecisionTable }), edges)
 	})
 	return func(id string, present types.String) types.String {
 		if optedOut || !present.IsNull() || graph().Node(id) == nil {

@@ -120,8 +120,8 @@ func read(values family.Record) *check {
 
 func readNode(item views.CheckNode) *node {
 	n := &node{CheckNode: item, id: item.ID().Value()}
-	if set := slices.DeleteFunc(declared.Kinds(item), func(config family.View) bool { return !config.IsKnown() }); len(set) == 1 {
-		n.kind, n.config = set[0].Attribute().Name, set[0]
+	if kind, config := declared.KindOf(item); kind >= 0 {
+		n.kind, n.config = config.Attribute().Name, config
 	}
 	return n
 }
