@@ -117,6 +117,20 @@ func TestWhatIsWrittenOutSurvivesAChangeOfWhatWasDerived(t *testing.T) {
 	w.Settled()
 }
 
+// Terraform proposes no change for these, since the arguments are computed.
+func TestDeletingAnArgumentBringsItsDefaultBack(t *testing.T) {
+	t.Parallel()
+	w := newShopWorkspace(t, false)
+	lines := []string{"deletion_protection = true", `state = "disabled"`, "schedule = { interval_seconds = 60 }"}
+	w.deploy(shopWith("", lines...))
+	for i := range lines {
+		w.Configure(shopWith("", lines[i+1:]...))
+		w.Apply().Succeeds("1 changed")
+	}
+	holdsJSON(t, w.server, "shop", `"state":"enabled"`, `"interval_seconds":300`)
+	w.Apply("-replace=" + shopCheck).Succeeds("1 added")
+}
+
 func TestAnExpectationThatCannotFailOrPassIsRefused(t *testing.T) {
 	t.Parallel()
 	w := newLiveWorkspace(t)
