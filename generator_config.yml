@@ -415,6 +415,44 @@ families:
     fields:
       slug: {server_filled: true}
 
+  notification_route:
+    plural: notification_routes
+    noun: notification route
+    may_be_missing: true
+    added_later: true
+    empty_when_unauthenticated: true
+    operations:
+      list: listNotificationRoutes
+      create: createNotificationRoute
+      update: updateNotificationRoute
+      enable: enableNotificationRoute
+    unique: [[name]]
+    fields:
+      enabled: {read_only: true}
+      escalation_policy_id: {optional: true}
+      match_severities: {set: true}
+      steps.channels: {set: true}
+      accepted_findings: {set: true}
+    local:
+      accepted_findings: *accepted
+      match_labels: {type: object, nullable: true, additionalProperties: {type: string}, description: "Takes the alerts that have all of these `alert_labels`, in this letter case."}
+      match_severities: {type: array, nullable: true, items: {type: string, enum: [info, warning, critical, emergency]}, description: Takes the alerts that have one of these severities.}
+      steps:
+        type: array
+        nullable: true
+        description: Who is told and when, in place of `escalation_policy_id`. The provider makes a policy for each distinct content, which the API cannot delete.
+        items:
+          type: object
+          title: RouteStep
+          required: [channels]
+          properties:
+            channels: {type: array, items: {type: string}, description: The names of channels made in the UI.}
+            delay_seconds: {type: integer, minimum: 0, maximum: 2147483647, default: 0, description: "Seconds after the alert fired, not after the step before."}
+            condition: {type: string, enum: [if_unacknowledged, always], default: if_unacknowledged, description: Whether an acknowledged alert skips the step.}
+      repeat_count: {type: integer, nullable: true, minimum: 0, maximum: 2147483647, description: "How often the `steps` are repeated while nobody acknowledges; 0 when left out."}
+      repeat_interval_seconds: {type: integer, nullable: true, minimum: 1, maximum: 2147483647, description: "Seconds from the last step to a repeat; at least the `renotify_seconds` of every enabled alert rule on the server."}
+      resolve_notifies: {type: boolean, nullable: true, description: Whether an all-clear is sent; true when left out.}
+
 # Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
 views:
   ansible_repository_sync: AnsibleRepositorySync
@@ -423,3 +461,5 @@ views:
   agents: Agent
   permissions: Permission
   plugin_package: PluginPackage
+  notification_channel: NotificationChannelAttributes
+  escalation_policy: EscalationPolicyAttributes

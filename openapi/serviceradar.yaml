@@ -44,6 +44,7 @@ tags:
       answer 406 unless `Accept` is `application/json`. A missing or expired token is taken as nobody: a list is
       empty and a single read is 404.
   - {name: event rules, description: *json-api}
+  - {name: notifications, description: *json-api}
   - {name: role profiles}
   - {name: plugins}
   - {name: users}
@@ -667,6 +668,149 @@ paths:
         "200":
           description: The deleted rule (inferred).
           content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EventRuleDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-routes:
+    get:
+      operationId: listNotificationRoutes
+      tags: [notifications]
+      summary: List routes, in no set order
+      x-permission: notifications.routes.view
+      security: [{bearer: []}]
+      parameters:
+        - {name: "filter[id]", in: query, description: Exact match., schema: {type: string, format: uuid}}
+        - {name: "filter[name]", in: query, description: Exact match., schema: {type: string}}
+      responses:
+        "200":
+          description: Every row, with no paging. An account without the permission gets none.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteList"}}}
+        <<: *json-api-refusals
+    post:
+      operationId: createNotificationRoute
+      tags: [notifications]
+      summary: Create a route, which can never be deleted
+      x-permission: notifications.routes.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteCreate"}}}
+      responses:
+        "201":
+          description: The new route.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-routes/{id}:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    patch:
+      operationId: updateNotificationRoute
+      tags: [notifications]
+      summary: Change a route
+      x-permission: notifications.routes.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteUpdate"}}}
+      responses:
+        "200":
+          description: The route.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-routes/{id}/enable:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    patch:
+      operationId: enableNotificationRoute
+      tags: [notifications]
+      summary: Enable a route, which is safe to repeat. Only the UI disables one
+      x-permission: notifications.routes.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteEnable"}}}
+      responses:
+        "200":
+          description: The route.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationRouteDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-escalation-policies:
+    get:
+      operationId: listEscalationPolicies
+      tags: [notifications]
+      summary: List escalation policies
+      x-permission: notifications.routes.view
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: Every row, with no paging. An account without the permission gets none.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EscalationPolicyList"}}}
+        <<: *json-api-refusals
+    post:
+      operationId: createEscalationPolicy
+      tags: [notifications]
+      summary: Create a policy, which can never be changed
+      x-permission: notifications.routes.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EscalationPolicyCreate"}}}
+      responses:
+        "201":
+          description: The new policy.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EscalationPolicyDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-escalation-steps:
+    get:
+      operationId: listEscalationSteps
+      tags: [notifications]
+      summary: List the steps of policies
+      x-permission: notifications.routes.view
+      security: [{bearer: []}]
+      parameters:
+        - {name: "filter[policy_id]", in: query, description: Exact match., schema: {type: string, format: uuid}}
+        - {name: "filter[step_channels][channel_id]", in: query, description: "Only steps that notify this channel, which is the one way to read links. A server may answer 400 (inferred).", schema: {type: string, format: uuid}}
+      responses:
+        "200":
+          description: Every row, with no paging. An account without the permission gets none.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EscalationStepList"}}}
+        <<: *json-api-refusals
+    post:
+      operationId: createEscalationStep
+      tags: [notifications]
+      summary: Add a step to a policy
+      x-permission: notifications.routes.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EscalationStepCreate"}}}
+      responses:
+        "201":
+          description: The new step.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/EscalationStepDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-escalation-step-channels:
+    post:
+      operationId: linkStepChannel
+      tags: [notifications]
+      summary: Have a step notify a channel
+      x-permission: notifications.routes.manage
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/StepChannelCreate"}}}
+      responses:
+        "201":
+          description: The link, also when it was there already.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/StepChannelDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/notification-channels:
+    get:
+      operationId: listNotificationChannels
+      tags: [notifications]
+      summary: List channels, which only the UI makes
+      x-permission: notifications.channels.view
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: Every row, with no paging. An account without the permission gets none.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationChannelList"}}}
         <<: *json-api-refusals
   /api/admin/role-profiles:
     get:
@@ -1878,6 +2022,183 @@ components:
       properties:
         data: {type: array, items: {$ref: "#/components/schemas/EventRule"}}
         <<: *json-api-top-level
+
+    # Notifications
+
+    NotificationRouteType: {type: string, enum: [notification_route]}
+    NotificationRouteUpdateAttributes:
+      type: object
+      additionalProperties: false
+      properties: &route-fields
+        name: {type: string, description: Name of the route. Unique., example: Shop team}
+        description: *description
+        priority: &route-priority {type: integer, minimum: -2147483648, maximum: 2147483647, description: "Order in which routes are tried, the lowest first. Of equals the older goes first (inferred)."}
+        match_expression: &route-match
+          <<: *json-object
+          description: "Which alerts the route takes: `all`, `any` or `not` around tests such as `{field = \"alert.title\", contains = \"Shop\"}`. Letter case counts, and `{}` takes every alert."
+          example: {alert.metadata.team: shop}
+        escalation_policy_id: {type: string, format: uuid, description: The policy that says who is told and when.}
+        schedule_id: {type: string, format: uuid, nullable: true, description: "A schedule made in the UI, outside which nothing is sent."}
+        dedupe_key_template: {type: string, nullable: true, description: "What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`."}
+        throttle_seconds:
+          &seconds {type: integer, minimum: 0, maximum: 2147483647, nullable: true, description: "Seconds within which a second message of one incident is dropped, its all-clear too."}
+        group_wait_seconds: &route-wait {<<: *seconds, nullable: false, description: Seconds for which an incident's first message is held back.}
+        group_interval_seconds: {<<: *seconds, description: Least seconds between the messages of an incident.}
+        continue: &route-continue {type: boolean, description: Whether later routes are tried after this one has taken an alert.}
+    NotificationRouteCreateAttributes:
+      type: object
+      additionalProperties: false
+      required: [name, escalation_policy_id]
+      properties:
+        <<: *route-fields
+        enabled: &route-enabled {type: boolean, default: true, description: "Whether the route is tried. Only the UI turns it off, and an apply turns it on again."}
+        priority: {<<: *route-priority, default: 100}
+        match_expression: {<<: *route-match, default: {}}
+        group_wait_seconds: {<<: *route-wait, default: 0}
+        continue: {<<: *route-continue, default: false}
+    NotificationRouteAttributes:
+      type: object
+      required: [name, enabled, priority, match_expression, escalation_policy_id, group_wait_seconds, continue]
+      properties: {<<: *route-fields, enabled: *route-enabled}
+    NotificationRoute:
+      type: object
+      description: Sends the alerts that it matches to channels, by the steps of an escalation policy.
+      required: [id, type, attributes]
+      properties: {id: *id, type: {$ref: "#/components/schemas/NotificationRouteType"}, attributes: {$ref: "#/components/schemas/NotificationRouteAttributes"}, <<: *json-api-members}
+    NotificationRouteCreate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, attributes]
+          properties: {type: {$ref: "#/components/schemas/NotificationRouteType"}, attributes: {$ref: "#/components/schemas/NotificationRouteCreateAttributes"}}
+    NotificationRouteUpdate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [id, type, attributes]
+          properties: {id: *id, type: {$ref: "#/components/schemas/NotificationRouteType"}, attributes: {$ref: "#/components/schemas/NotificationRouteUpdateAttributes"}}
+    NotificationRouteEnable:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [id, type, attributes]
+          properties: {id: *id, type: {$ref: "#/components/schemas/NotificationRouteType"}, attributes: {type: object, additionalProperties: false, properties: {}}}
+    NotificationRouteDocument:
+      {type: object, required: [data], properties: {data: {$ref: "#/components/schemas/NotificationRoute"}, <<: *json-api-top-level}}
+    NotificationRouteList:
+      {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/NotificationRoute"}}, <<: *json-api-top-level}}
+    EscalationPolicyType: {type: string, enum: [notification_escalation_policy]}
+    EscalationPolicyAttributes:
+      type: object
+      description: An escalation policy.
+      required: [name]
+      properties: &policy-fields
+        name: {type: string, description: Name of the policy. Unique.}
+        description: {type: string, nullable: true, description: Free text.}
+        enabled: {type: boolean, default: true, description: Stored and never consulted (inferred).}
+        repeat_count: {<<: *seconds, nullable: false, default: 0, description: How often the steps are repeated while nobody acknowledges.}
+        repeat_interval_seconds: {<<: *seconds, minimum: 1, description: "Seconds from the last step to a repeat. With repeats it is required, and at least every enabled alert rule's `renotify_seconds`."}
+        resolve_notifies: {type: boolean, default: true, description: Whether an all-clear is sent.}
+    EscalationPolicy:
+      type: object
+      description: Says who is told of an alert, and when.
+      required: [id, type, attributes]
+      properties: {id: *id, type: {$ref: "#/components/schemas/EscalationPolicyType"}, attributes: {$ref: "#/components/schemas/EscalationPolicyAttributes"}, <<: *json-api-members}
+    EscalationPolicyCreate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, attributes]
+          properties: {type: {$ref: "#/components/schemas/EscalationPolicyType"}, attributes: {type: object, additionalProperties: false, required: [name], properties: *policy-fields}}
+    EscalationPolicyDocument:
+      {type: object, required: [data], properties: {data: {$ref: "#/components/schemas/EscalationPolicy"}, <<: *json-api-top-level}}
+    EscalationPolicyList:
+      {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/EscalationPolicy"}}, <<: *json-api-top-level}}
+    EscalationStepType: {type: string, enum: [notification_escalation_step]}
+    EscalationStepAttributes:
+      type: object
+      required: [policy_id, step_number]
+      properties: &step-fields
+        policy_id: {type: string, format: uuid}
+        step_number: {type: integer, minimum: 1, description: Unique within the policy. Gaps are allowed.}
+        delay_seconds: {<<: *seconds, nullable: false, default: 0, description: Seconds after the alert fired.}
+        condition: {$ref: "#/components/schemas/StepCondition"}
+    StepCondition: {type: string, enum: [if_unacknowledged, always], default: if_unacknowledged}
+    EscalationStep:
+      type: object
+      description: One step of a policy.
+      required: [id, type, attributes]
+      properties: {id: *id, type: {$ref: "#/components/schemas/EscalationStepType"}, attributes: {$ref: "#/components/schemas/EscalationStepAttributes"}, <<: *json-api-members}
+    EscalationStepCreate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, attributes]
+          properties: {type: {$ref: "#/components/schemas/EscalationStepType"}, attributes: {type: object, additionalProperties: false, required: [policy_id, step_number], properties: *step-fields}}
+    EscalationStepDocument:
+      {type: object, required: [data], properties: {data: {$ref: "#/components/schemas/EscalationStep"}, <<: *json-api-top-level}}
+    EscalationStepList:
+      {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/EscalationStep"}}, <<: *json-api-top-level}}
+    StepChannelType: {type: string, enum: [notification_escalation_step_channel]}
+    StepChannelAttributes:
+      type: object
+      additionalProperties: false
+      required: [step_id, channel_id]
+      properties: {step_id: {type: string, format: uuid}, channel_id: {type: string, format: uuid}}
+    StepChannel:
+      type: object
+      description: A link from a step to a channel.
+      required: [id, type, attributes]
+      properties: {id: *id, type: {$ref: "#/components/schemas/StepChannelType"}, attributes: {$ref: "#/components/schemas/StepChannelAttributes"}, <<: *json-api-members}
+    StepChannelCreate:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, attributes]
+          properties: {type: {$ref: "#/components/schemas/StepChannelType"}, attributes: {$ref: "#/components/schemas/StepChannelAttributes"}}
+    StepChannelDocument:
+      {type: object, required: [data], properties: {data: {$ref: "#/components/schemas/StepChannel"}, <<: *json-api-top-level}}
+    NotificationChannelType: {type: string, enum: [notification_channel]}
+    NotificationChannelAttributes:
+      type: object
+      # Answers also hold `config` and `metadata`. They can hold a webhook's secret URL, so no type may have a place for them.
+      description: Where messages go, such as a chat room or a pager. Only the UI makes one.
+      required: [name, enabled, health]
+      properties:
+        name: {type: string, description: Name of the channel. Unique.}
+        description: {type: string, nullable: true, description: Free text.}
+        enabled: {type: boolean, description: "Whether it is sent to. A disabled channel's fallback is not used."}
+        health: {type: string, enum: [unknown, healthy, degraded, failing], description: What came of its last message.}
+        provider_id: {type: string, format: uuid, description: The provider that sends for it.}
+        execution_route: {type: string, enum: [control_plane, edge_agent], description: Who sends.}
+        agent_uid: {type: string, nullable: true, description: "The agent that sends, for `edge_agent`."}
+        partition_id: {type: string, nullable: true, description: That agent's partition.}
+        fail_closed: {type: boolean, description: Whether a message that fails is kept from the fallback.}
+        fallback_channel_id: {type: string, format: uuid, nullable: true, description: Where a message that fails goes next.}
+        rate_limit_per_minute: {type: integer, nullable: true, description: The most messages in a minute.}
+        max_attempts: {type: integer, description: How often a message is tried.}
+        last_success_at: {type: string, format: date-time, nullable: true, description: When a message was last accepted.}
+        last_failure_at: {type: string, format: date-time, nullable: true, description: When one last failed.}
+        last_error: {type: string, nullable: true, description: The class of that failure.}
+    NotificationChannel:
+      type: object
+      description: A channel.
+      required: [id, type, attributes]
+      properties: {id: *id, type: {$ref: "#/components/schemas/NotificationChannelType"}, attributes: {$ref: "#/components/schemas/NotificationChannelAttributes"}, <<: *json-api-members}
+    NotificationChannelList:
+      {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/NotificationChannel"}}, <<: *json-api-top-level}}
 
     # The keys inside the free-form arguments of alert rules and event rules
 

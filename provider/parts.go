@@ -38,7 +38,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	protection := &guard.Protection{Noun: f.Noun, Next: guard.Delete{}}
 	guards := []lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SoleHolder{}, protection}
 	switch {
-	case f.Delete == nil && f.Switch != "":
+	case f.Deactivates():
 		protection.Next, guards = guard.Deactivate{}, append(guards, guard.Deactivate{})
 	case f.Delete == nil:
 		protection.Next, guards = guard.Forget{}, append(guards, guard.Forget{})

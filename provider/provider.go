@@ -113,9 +113,7 @@ func (p *Provider) start(config family.Record, cliVersion string) (*run, error) 
 		return nil, err
 	}
 	sharing, err := flag(config, "shared_reads", true)
-	store := remote.New(client.New(settings), sharing, families.All...)
-	store.Splits = catalog.Splits()
-	return newRun(store, disable, cliVersion), err
+	return newRun(catalog.Configure(remote.New(client.New(settings), sharing, families.All...)), disable, cliVersion), err
 }
 
 func flag(config family.Record, name string, fallback bool) (bool, error) {

@@ -383,6 +383,16 @@ const (
 	EdgeSiteStatusPending EdgeSiteStatus = "pending"
 )
 
+// Defines values for EscalationPolicyType.
+const (
+	EscalationPolicyTypeNotificationEscalationPolicy EscalationPolicyType = "notification_escalation_policy"
+)
+
+// Defines values for EscalationStepType.
+const (
+	EscalationStepTypeNotificationEscalationStep EscalationStepType = "notification_escalation_step"
+)
+
 // Defines values for EventRuleAttributesSourceType.
 const (
 	EventRuleAttributesSourceTypeLog    EventRuleAttributesSourceType = "log"
@@ -404,6 +414,30 @@ const (
 const (
 	EventRuleUpdateAttributesSourceTypeLog    EventRuleUpdateAttributesSourceType = "log"
 	EventRuleUpdateAttributesSourceTypeMetric EventRuleUpdateAttributesSourceType = "metric"
+)
+
+// Defines values for NotificationChannelAttributesExecutionRoute.
+const (
+	NotificationChannelAttributesExecutionRouteControlPlane NotificationChannelAttributesExecutionRoute = "control_plane"
+	NotificationChannelAttributesExecutionRouteEdgeAgent    NotificationChannelAttributesExecutionRoute = "edge_agent"
+)
+
+// Defines values for NotificationChannelAttributesHealth.
+const (
+	NotificationChannelAttributesHealthDegraded NotificationChannelAttributesHealth = "degraded"
+	NotificationChannelAttributesHealthFailing  NotificationChannelAttributesHealth = "failing"
+	NotificationChannelAttributesHealthHealthy  NotificationChannelAttributesHealth = "healthy"
+	NotificationChannelAttributesHealthUnknown  NotificationChannelAttributesHealth = "unknown"
+)
+
+// Defines values for NotificationChannelType.
+const (
+	NotificationChannelTypeNotificationChannel NotificationChannelType = "notification_channel"
+)
+
+// Defines values for NotificationRouteType.
+const (
+	NotificationRouteTypeNotificationRoute NotificationRouteType = "notification_route"
 )
 
 // Defines values for PluginPackageSourceType.
@@ -452,6 +486,17 @@ const (
 	ScopeTypeAgent     ScopeType = "agent"
 	ScopeTypeGateway   ScopeType = "gateway"
 	ScopeTypePartition ScopeType = "partition"
+)
+
+// Defines values for StepChannelType.
+const (
+	StepChannelTypeNotificationEscalationStepChannel StepChannelType = "notification_escalation_step_channel"
+)
+
+// Defines values for StepCondition.
+const (
+	StepConditionAlways           StepCondition = "always"
+	StepConditionIfUnacknowledged StepCondition = "if_unacknowledged"
 )
 
 // Defines values for SyncStatus.
@@ -3012,6 +3057,147 @@ type EdgeSiteList struct {
 	Data []EdgeSite `json:"data"`
 }
 
+// EscalationPolicy Says who is told of an alert, and when.
+type EscalationPolicy struct {
+	// Attributes An escalation policy.
+	Attributes EscalationPolicyAttributes `json:"attributes"`
+
+	// Id The object's UUID.
+	Id            string               `json:"id"`
+	Links         *json.RawMessage     `json:"links,omitempty"`
+	Meta          *json.RawMessage     `json:"meta,omitempty"`
+	Relationships *json.RawMessage     `json:"relationships,omitempty"`
+	Type          EscalationPolicyType `json:"type"`
+}
+
+// EscalationPolicyAttributes An escalation policy.
+type EscalationPolicyAttributes struct {
+	// Description Free text.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Enabled Stored and never consulted (inferred).
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// Name Name of the policy. Unique.
+	Name string `json:"name"`
+
+	// RepeatCount How often the steps are repeated while nobody acknowledges.
+	RepeatCount *int64 `json:"repeat_count,omitempty"`
+
+	// RepeatIntervalSeconds Seconds from the last step to a repeat. With repeats it is required, and at least every enabled alert rule's `renotify_seconds`.
+	RepeatIntervalSeconds nullable.Nullable[int64] `json:"repeat_interval_seconds,omitempty"`
+
+	// ResolveNotifies Whether an all-clear is sent.
+	ResolveNotifies *bool `json:"resolve_notifies,omitempty"`
+}
+
+// EscalationPolicyCreate defines model for EscalationPolicyCreate.
+type EscalationPolicyCreate struct {
+	Data struct {
+		Attributes struct {
+			// Description Free text.
+			Description nullable.Nullable[string] `json:"description,omitempty"`
+
+			// Enabled Stored and never consulted (inferred).
+			Enabled *bool `json:"enabled,omitempty"`
+
+			// Name Name of the policy. Unique.
+			Name string `json:"name"`
+
+			// RepeatCount How often the steps are repeated while nobody acknowledges.
+			RepeatCount *int64 `json:"repeat_count,omitempty"`
+
+			// RepeatIntervalSeconds Seconds from the last step to a repeat. With repeats it is required, and at least every enabled alert rule's `renotify_seconds`.
+			RepeatIntervalSeconds nullable.Nullable[int64] `json:"repeat_interval_seconds,omitempty"`
+
+			// ResolveNotifies Whether an all-clear is sent.
+			ResolveNotifies *bool `json:"resolve_notifies,omitempty"`
+		} `json:"attributes"`
+		Type EscalationPolicyType `json:"type"`
+	} `json:"data"`
+}
+
+// EscalationPolicyDocument defines model for EscalationPolicyDocument.
+type EscalationPolicyDocument struct {
+	// Data Says who is told of an alert, and when.
+	Data    EscalationPolicy `json:"data"`
+	Jsonapi *json.RawMessage `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage `json:"links,omitempty"`
+	Meta    *json.RawMessage `json:"meta,omitempty"`
+}
+
+// EscalationPolicyList defines model for EscalationPolicyList.
+type EscalationPolicyList struct {
+	Data    []EscalationPolicy `json:"data"`
+	Jsonapi *json.RawMessage   `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage   `json:"links,omitempty"`
+	Meta    *json.RawMessage   `json:"meta,omitempty"`
+}
+
+// EscalationPolicyType defines model for EscalationPolicyType.
+type EscalationPolicyType string
+
+// EscalationStep One step of a policy.
+type EscalationStep struct {
+	Attributes EscalationStepAttributes `json:"attributes"`
+
+	// Id The object's UUID.
+	Id            string             `json:"id"`
+	Links         *json.RawMessage   `json:"links,omitempty"`
+	Meta          *json.RawMessage   `json:"meta,omitempty"`
+	Relationships *json.RawMessage   `json:"relationships,omitempty"`
+	Type          EscalationStepType `json:"type"`
+}
+
+// EscalationStepAttributes defines model for EscalationStepAttributes.
+type EscalationStepAttributes struct {
+	Condition *StepCondition `json:"condition,omitempty"`
+
+	// DelaySeconds Seconds after the alert fired.
+	DelaySeconds *int64 `json:"delay_seconds,omitempty"`
+	PolicyId     string `json:"policy_id"`
+
+	// StepNumber Unique within the policy. Gaps are allowed.
+	StepNumber int64 `json:"step_number"`
+}
+
+// EscalationStepCreate defines model for EscalationStepCreate.
+type EscalationStepCreate struct {
+	Data struct {
+		Attributes struct {
+			Condition *StepCondition `json:"condition,omitempty"`
+
+			// DelaySeconds Seconds after the alert fired.
+			DelaySeconds *int64 `json:"delay_seconds,omitempty"`
+			PolicyId     string `json:"policy_id"`
+
+			// StepNumber Unique within the policy. Gaps are allowed.
+			StepNumber int64 `json:"step_number"`
+		} `json:"attributes"`
+		Type EscalationStepType `json:"type"`
+	} `json:"data"`
+}
+
+// EscalationStepDocument defines model for EscalationStepDocument.
+type EscalationStepDocument struct {
+	// Data One step of a policy.
+	Data    EscalationStep   `json:"data"`
+	Jsonapi *json.RawMessage `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage `json:"links,omitempty"`
+	Meta    *json.RawMessage `json:"meta,omitempty"`
+}
+
+// EscalationStepList defines model for EscalationStepList.
+type EscalationStepList struct {
+	Data    []EscalationStep `json:"data"`
+	Jsonapi *json.RawMessage `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage `json:"links,omitempty"`
+	Meta    *json.RawMessage `json:"meta,omitempty"`
+}
+
+// EscalationStepType defines model for EscalationStepType.
+type EscalationStepType string
+
 // EventRule Turns matching logs or metrics into events.
 type EventRule struct {
 	Attributes struct {
@@ -3174,6 +3360,272 @@ type JSONAPIProblem struct {
 
 // JSONObject defines model for JSONObject.
 type JSONObject = json.RawMessage
+
+// NotificationChannel A channel.
+type NotificationChannel struct {
+	// Attributes Where messages go, such as a chat room or a pager. Only the UI makes one.
+	Attributes NotificationChannelAttributes `json:"attributes"`
+
+	// Id The object's UUID.
+	Id            string                  `json:"id"`
+	Links         *json.RawMessage        `json:"links,omitempty"`
+	Meta          *json.RawMessage        `json:"meta,omitempty"`
+	Relationships *json.RawMessage        `json:"relationships,omitempty"`
+	Type          NotificationChannelType `json:"type"`
+}
+
+// NotificationChannelAttributes Where messages go, such as a chat room or a pager. Only the UI makes one.
+type NotificationChannelAttributes struct {
+	// AgentUid The agent that sends, for `edge_agent`.
+	AgentUid nullable.Nullable[string] `json:"agent_uid,omitempty"`
+
+	// Description Free text.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Enabled Whether it is sent to. A disabled channel's fallback is not used.
+	Enabled bool `json:"enabled"`
+
+	// ExecutionRoute Who sends.
+	ExecutionRoute *NotificationChannelAttributesExecutionRoute `json:"execution_route,omitempty"`
+
+	// FailClosed Whether a message that fails is kept from the fallback.
+	FailClosed *bool `json:"fail_closed,omitempty"`
+
+	// FallbackChannelId Where a message that fails goes next.
+	FallbackChannelId nullable.Nullable[string] `json:"fallback_channel_id,omitempty"`
+
+	// Health What came of its last message.
+	Health NotificationChannelAttributesHealth `json:"health"`
+
+	// LastError The class of that failure.
+	LastError nullable.Nullable[string] `json:"last_error,omitempty"`
+
+	// LastFailureAt When one last failed.
+	LastFailureAt nullable.Nullable[string] `json:"last_failure_at,omitempty"`
+
+	// LastSuccessAt When a message was last accepted.
+	LastSuccessAt nullable.Nullable[string] `json:"last_success_at,omitempty"`
+
+	// MaxAttempts How often a message is tried.
+	MaxAttempts *int64 `json:"max_attempts,omitempty"`
+
+	// Name Name of the channel. Unique.
+	Name string `json:"name"`
+
+	// PartitionId That agent's partition.
+	PartitionId nullable.Nullable[string] `json:"partition_id,omitempty"`
+
+	// ProviderId The provider that sends for it.
+	ProviderId *string `json:"provider_id,omitempty"`
+
+	// RateLimitPerMinute The most messages in a minute.
+	RateLimitPerMinute nullable.Nullable[int64] `json:"rate_limit_per_minute,omitempty"`
+}
+
+// NotificationChannelAttributesExecutionRoute Who sends.
+type NotificationChannelAttributesExecutionRoute string
+
+// NotificationChannelAttributesHealth What came of its last message.
+type NotificationChannelAttributesHealth string
+
+// NotificationChannelList defines model for NotificationChannelList.
+type NotificationChannelList struct {
+	Data    []NotificationChannel `json:"data"`
+	Jsonapi *json.RawMessage      `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage      `json:"links,omitempty"`
+	Meta    *json.RawMessage      `json:"meta,omitempty"`
+}
+
+// NotificationChannelType defines model for NotificationChannelType.
+type NotificationChannelType string
+
+// NotificationRoute Sends the alerts that it matches to channels, by the steps of an escalation policy.
+type NotificationRoute struct {
+	Attributes NotificationRouteAttributes `json:"attributes"`
+
+	// Id The object's UUID.
+	Id            string                `json:"id"`
+	Links         *json.RawMessage      `json:"links,omitempty"`
+	Meta          *json.RawMessage      `json:"meta,omitempty"`
+	Relationships *json.RawMessage      `json:"relationships,omitempty"`
+	Type          NotificationRouteType `json:"type"`
+}
+
+// NotificationRouteAttributes defines model for NotificationRouteAttributes.
+type NotificationRouteAttributes struct {
+	// Continue Whether later routes are tried after this one has taken an alert.
+	Continue bool `json:"continue"`
+
+	// DedupeKeyTemplate What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.
+	DedupeKeyTemplate nullable.Nullable[string] `json:"dedupe_key_template,omitempty"`
+
+	// Description A note for people.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Enabled Whether the route is tried. Only the UI turns it off, and an apply turns it on again.
+	Enabled bool `json:"enabled"`
+
+	// EscalationPolicyId The policy that says who is told and when.
+	EscalationPolicyId string `json:"escalation_policy_id"`
+
+	// GroupIntervalSeconds Least seconds between the messages of an incident.
+	GroupIntervalSeconds nullable.Nullable[int64] `json:"group_interval_seconds,omitempty"`
+
+	// GroupWaitSeconds Seconds for which an incident's first message is held back.
+	GroupWaitSeconds int64 `json:"group_wait_seconds"`
+
+	// MatchExpression Which alerts the route takes: `all`, `any` or `not` around tests such as `{field = "alert.title", contains = "Shop"}`. Letter case counts, and `{}` takes every alert.
+	//
+	// Example: {"alert.metadata.team":"shop"}
+	MatchExpression json.RawMessage `json:"match_expression"`
+
+	// Name Name of the route. Unique.
+	//
+	// Example: Shop team
+	Name string `json:"name"`
+
+	// Priority Order in which routes are tried, the lowest first. Of equals the older goes first (inferred).
+	Priority int64 `json:"priority"`
+
+	// ScheduleId A schedule made in the UI, outside which nothing is sent.
+	ScheduleId nullable.Nullable[string] `json:"schedule_id,omitempty"`
+
+	// ThrottleSeconds Seconds within which a second message of one incident is dropped, its all-clear too.
+	ThrottleSeconds nullable.Nullable[int64] `json:"throttle_seconds,omitempty"`
+}
+
+// NotificationRouteCreate defines model for NotificationRouteCreate.
+type NotificationRouteCreate struct {
+	Data struct {
+		Attributes NotificationRouteCreateAttributes `json:"attributes"`
+		Type       NotificationRouteType             `json:"type"`
+	} `json:"data"`
+}
+
+// NotificationRouteCreateAttributes defines model for NotificationRouteCreateAttributes.
+type NotificationRouteCreateAttributes struct {
+	// Continue Whether later routes are tried after this one has taken an alert.
+	Continue *bool `json:"continue,omitempty"`
+
+	// DedupeKeyTemplate What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.
+	DedupeKeyTemplate nullable.Nullable[string] `json:"dedupe_key_template,omitempty"`
+
+	// Description A note for people.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// Enabled Whether the route is tried. Only the UI turns it off, and an apply turns it on again.
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// EscalationPolicyId The policy that says who is told and when.
+	EscalationPolicyId string `json:"escalation_policy_id"`
+
+	// GroupIntervalSeconds Least seconds between the messages of an incident.
+	GroupIntervalSeconds nullable.Nullable[int64] `json:"group_interval_seconds,omitempty"`
+
+	// GroupWaitSeconds Seconds for which an incident's first message is held back.
+	GroupWaitSeconds *int64 `json:"group_wait_seconds,omitempty"`
+
+	// MatchExpression Which alerts the route takes: `all`, `any` or `not` around tests such as `{field = "alert.title", contains = "Shop"}`. Letter case counts, and `{}` takes every alert.
+	//
+	// Example: {"alert.metadata.team":"shop"}
+	MatchExpression *json.RawMessage `json:"match_expression,omitempty"`
+
+	// Name Name of the route. Unique.
+	//
+	// Example: Shop team
+	Name string `json:"name"`
+
+	// Priority Order in which routes are tried, the lowest first. Of equals the older goes first (inferred).
+	Priority *int64 `json:"priority,omitempty"`
+
+	// ScheduleId A schedule made in the UI, outside which nothing is sent.
+	ScheduleId nullable.Nullable[string] `json:"schedule_id,omitempty"`
+
+	// ThrottleSeconds Seconds within which a second message of one incident is dropped, its all-clear too.
+	ThrottleSeconds nullable.Nullable[int64] `json:"throttle_seconds,omitempty"`
+}
+
+// NotificationRouteDocument defines model for NotificationRouteDocument.
+type NotificationRouteDocument struct {
+	// Data Sends the alerts that it matches to channels, by the steps of an escalation policy.
+	Data    NotificationRoute `json:"data"`
+	Jsonapi *json.RawMessage  `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage  `json:"links,omitempty"`
+	Meta    *json.RawMessage  `json:"meta,omitempty"`
+}
+
+// NotificationRouteEnable defines model for NotificationRouteEnable.
+type NotificationRouteEnable struct {
+	Data struct {
+		Attributes map[string]any `json:"attributes"`
+
+		// Id The object's UUID.
+		Id   string                `json:"id"`
+		Type NotificationRouteType `json:"type"`
+	} `json:"data"`
+}
+
+// NotificationRouteList defines model for NotificationRouteList.
+type NotificationRouteList struct {
+	Data    []NotificationRoute `json:"data"`
+	Jsonapi *json.RawMessage    `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage    `json:"links,omitempty"`
+	Meta    *json.RawMessage    `json:"meta,omitempty"`
+}
+
+// NotificationRouteType defines model for NotificationRouteType.
+type NotificationRouteType string
+
+// NotificationRouteUpdate defines model for NotificationRouteUpdate.
+type NotificationRouteUpdate struct {
+	Data struct {
+		Attributes NotificationRouteUpdateAttributes `json:"attributes"`
+
+		// Id The object's UUID.
+		Id   string                `json:"id"`
+		Type NotificationRouteType `json:"type"`
+	} `json:"data"`
+}
+
+// NotificationRouteUpdateAttributes defines model for NotificationRouteUpdateAttributes.
+type NotificationRouteUpdateAttributes struct {
+	// Continue Whether later routes are tried after this one has taken an alert.
+	Continue *bool `json:"continue,omitempty"`
+
+	// DedupeKeyTemplate What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.
+	DedupeKeyTemplate nullable.Nullable[string] `json:"dedupe_key_template,omitempty"`
+
+	// Description A note for people.
+	Description nullable.Nullable[string] `json:"description,omitempty"`
+
+	// EscalationPolicyId The policy that says who is told and when.
+	EscalationPolicyId *string `json:"escalation_policy_id,omitempty"`
+
+	// GroupIntervalSeconds Least seconds between the messages of an incident.
+	GroupIntervalSeconds nullable.Nullable[int64] `json:"group_interval_seconds,omitempty"`
+
+	// GroupWaitSeconds Seconds for which an incident's first message is held back.
+	GroupWaitSeconds *int64 `json:"group_wait_seconds,omitempty"`
+
+	// MatchExpression Which alerts the route takes: `all`, `any` or `not` around tests such as `{field = "alert.title", contains = "Shop"}`. Letter case counts, and `{}` takes every alert.
+	//
+	// Example: {"alert.metadata.team":"shop"}
+	MatchExpression *json.RawMessage `json:"match_expression,omitempty"`
+
+	// Name Name of the route. Unique.
+	//
+	// Example: Shop team
+	Name *string `json:"name,omitempty"`
+
+	// Priority Order in which routes are tried, the lowest first. Of equals the older goes first (inferred).
+	Priority *int64 `json:"priority,omitempty"`
+
+	// ScheduleId A schedule made in the UI, outside which nothing is sent.
+	ScheduleId nullable.Nullable[string] `json:"schedule_id,omitempty"`
+
+	// ThrottleSeconds Seconds within which a second message of one incident is dropped, its all-clear too.
+	ThrottleSeconds nullable.Nullable[int64] `json:"throttle_seconds,omitempty"`
+}
 
 // Permission A permission that a role profile can hold.
 type Permission struct {
@@ -3528,6 +3980,47 @@ type RoleProfileUpdate struct {
 
 // ScopeType What `scope_value` names.
 type ScopeType string
+
+// StepChannel A link from a step to a channel.
+type StepChannel struct {
+	Attributes StepChannelAttributes `json:"attributes"`
+
+	// Id The object's UUID.
+	Id            string           `json:"id"`
+	Links         *json.RawMessage `json:"links,omitempty"`
+	Meta          *json.RawMessage `json:"meta,omitempty"`
+	Relationships *json.RawMessage `json:"relationships,omitempty"`
+	Type          StepChannelType  `json:"type"`
+}
+
+// StepChannelAttributes defines model for StepChannelAttributes.
+type StepChannelAttributes struct {
+	ChannelId string `json:"channel_id"`
+	StepId    string `json:"step_id"`
+}
+
+// StepChannelCreate defines model for StepChannelCreate.
+type StepChannelCreate struct {
+	Data struct {
+		Attributes StepChannelAttributes `json:"attributes"`
+		Type       StepChannelType       `json:"type"`
+	} `json:"data"`
+}
+
+// StepChannelDocument defines model for StepChannelDocument.
+type StepChannelDocument struct {
+	// Data A link from a step to a channel.
+	Data    StepChannel      `json:"data"`
+	Jsonapi *json.RawMessage `json:"jsonapi,omitempty"`
+	Links   *json.RawMessage `json:"links,omitempty"`
+	Meta    *json.RawMessage `json:"meta,omitempty"`
+}
+
+// StepChannelType defines model for StepChannelType.
+type StepChannelType string
+
+// StepCondition defines model for StepCondition.
+type StepCondition string
 
 // SyncStatus The result of the last sync. A change to the repository does not reset it.
 type SyncStatus string
@@ -3930,6 +4423,24 @@ type ListEventRulesParams struct {
 	FilterName *string `form:"filter[name],omitempty" json:"filter[name],omitempty"`
 }
 
+// ListEscalationStepsParams defines parameters for ListEscalationSteps.
+type ListEscalationStepsParams struct {
+	// FilterPolicyId Exact match.
+	FilterPolicyId *string `form:"filter[policy_id],omitempty" json:"filter[policy_id],omitempty"`
+
+	// FilterStepChannelsChannelId Only steps that notify this channel, which is the one way to read links. A server may answer 400 (inferred).
+	FilterStepChannelsChannelId *string `form:"filter[step_channels][channel_id],omitempty" json:"filter[step_channels][channel_id],omitempty"`
+}
+
+// ListNotificationRoutesParams defines parameters for ListNotificationRoutes.
+type ListNotificationRoutesParams struct {
+	// FilterId Exact match.
+	FilterId *string `form:"filter[id],omitempty" json:"filter[id],omitempty"`
+
+	// FilterName Exact match.
+	FilterName *string `form:"filter[name],omitempty" json:"filter[name],omitempty"`
+}
+
 // ListAlertRulesParams defines parameters for ListAlertRules.
 type ListAlertRulesParams struct {
 	// FilterName Exact match.
@@ -4004,6 +4515,24 @@ type CreateEventRuleApplicationVndAPIPlusJSONRequestBody = EventRuleCreate
 
 // UpdateEventRuleApplicationVndAPIPlusJSONRequestBody defines body for UpdateEventRule for application/vnd.api+json ContentType.
 type UpdateEventRuleApplicationVndAPIPlusJSONRequestBody = EventRuleUpdate
+
+// CreateEscalationPolicyApplicationVndAPIPlusJSONRequestBody defines body for CreateEscalationPolicy for application/vnd.api+json ContentType.
+type CreateEscalationPolicyApplicationVndAPIPlusJSONRequestBody = EscalationPolicyCreate
+
+// LinkStepChannelApplicationVndAPIPlusJSONRequestBody defines body for LinkStepChannel for application/vnd.api+json ContentType.
+type LinkStepChannelApplicationVndAPIPlusJSONRequestBody = StepChannelCreate
+
+// CreateEscalationStepApplicationVndAPIPlusJSONRequestBody defines body for CreateEscalationStep for application/vnd.api+json ContentType.
+type CreateEscalationStepApplicationVndAPIPlusJSONRequestBody = EscalationStepCreate
+
+// CreateNotificationRouteApplicationVndAPIPlusJSONRequestBody defines body for CreateNotificationRoute for application/vnd.api+json ContentType.
+type CreateNotificationRouteApplicationVndAPIPlusJSONRequestBody = NotificationRouteCreate
+
+// UpdateNotificationRouteApplicationVndAPIPlusJSONRequestBody defines body for UpdateNotificationRoute for application/vnd.api+json ContentType.
+type UpdateNotificationRouteApplicationVndAPIPlusJSONRequestBody = NotificationRouteUpdate
+
+// EnableNotificationRouteApplicationVndAPIPlusJSONRequestBody defines body for EnableNotificationRoute for application/vnd.api+json ContentType.
+type EnableNotificationRouteApplicationVndAPIPlusJSONRequestBody = NotificationRouteEnable
 
 // CreateAlertRuleApplicationVndAPIPlusJSONRequestBody defines body for CreateAlertRule for application/vnd.api+json ContentType.
 type CreateAlertRuleApplicationVndAPIPlusJSONRequestBody = AlertRuleCreate
@@ -5437,6 +5966,117 @@ func (c *Client) GetEventRule(ctx context.Context, id ID, reqEditors ...RequestE
 // Corresponds with PATCH /api/v2/event-rules/{id} (the `UpdateEventRule` operationId).
 func (c *Client) UpdateEventRuleWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUpdateEventRuleRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListNotificationChannels List channels, which only the UI makes
+//
+// Corresponds with GET /api/v2/notification-channels (the `ListNotificationChannels` operationId).
+func (c *Client) ListNotificationChannels(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListNotificationChannelsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListEscalationPolicies List escalation policies
+//
+// Corresponds with GET /api/v2/notification-escalation-policies (the `ListEscalationPolicies` operationId).
+func (c *Client) ListEscalationPolicies(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListEscalationPoliciesRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListEscalationSteps List the steps of policies
+//
+// Corresponds with GET /api/v2/notification-escalation-steps (the `ListEscalationSteps` operationId).
+func (c *Client) ListEscalationSteps(ctx context.Context, params *ListEscalationStepsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListEscalationStepsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListNotificationRoutes List routes, in no set order
+//
+// Corresponds with GET /api/v2/notification-routes (the `ListNotificationRoutes` operationId).
+func (c *Client) ListNotificationRoutes(ctx context.Context, params *ListNotificationRoutesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListNotificationRoutesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateNotificationRouteWithBody Create a route, which can never be deleted
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v2/notification-routes (the `CreateNotificationRoute` operationId).
+func (c *Client) CreateNotificationRouteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateNotificationRouteRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UpdateNotificationRouteWithBody Change a route
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v2/notification-routes/{id} (the `UpdateNotificationRoute` operationId).
+func (c *Client) UpdateNotificationRouteWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUpdateNotificationRouteRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EnableNotificationRouteWithBody Enable a route, which is safe to repeat. Only the UI disables one
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v2/notification-routes/{id}/enable (the `EnableNotificationRoute` operationId).
+func (c *Client) EnableNotificationRouteWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEnableNotificationRouteRequestWithBody(c.Server, id, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8445,6 +9085,293 @@ func NewUpdateEventRuleRequestWithBody(server string, id ID, contentType string,
 	}
 
 	operationPath := "/api/v2/event-rules/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListNotificationChannelsRequest constructs an http.Request for the ListNotificationChannels method
+func NewListNotificationChannelsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-channels"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListEscalationPoliciesRequest constructs an http.Request for the ListEscalationPolicies method
+func NewListEscalationPoliciesRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-escalation-policies"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListEscalationStepsRequest constructs an http.Request for the ListEscalationSteps method
+func NewListEscalationStepsRequest(server string, params *ListEscalationStepsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-escalation-steps"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.FilterPolicyId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[policy_id]", *params.FilterPolicyId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterStepChannelsChannelId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[step_channels][channel_id]", *params.FilterStepChannelsChannelId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListNotificationRoutesRequest constructs an http.Request for the ListNotificationRoutes method
+func NewListNotificationRoutesRequest(server string, params *ListNotificationRoutesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-routes"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.FilterId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[id]", *params.FilterId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[name]", *params.FilterName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateNotificationRouteRequestWithBody constructs an http.Request for the CreateNotificationRoute method, with any body, and a specified content type
+func NewCreateNotificationRouteRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-routes"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewUpdateNotificationRouteRequestWithBody constructs an http.Request for the UpdateNotificationRoute method, with any body, and a specified content type
+func NewUpdateNotificationRouteRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-routes/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewEnableNotificationRouteRequestWithBody constructs an http.Request for the EnableNotificationRoute method, with any body, and a specified content type
+func NewEnableNotificationRouteRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-routes/" + pathParam0 + "/enable"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}

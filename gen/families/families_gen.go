@@ -21,6 +21,7 @@ var All = []*family.Family{
 	DeclarativeCheck,
 	EdgeSite,
 	EventRule,
+	NotificationRoute,
 	PluginAssignment,
 	RoleProfile,
 	User,
@@ -35,7 +36,10 @@ const (
 	CreateCredentialSecretPermission        = "settings.credentials.manage"
 	CreateDeclarativeCheckPermission        = "declarative_checks.manage"
 	CreateEdgeSitePermission                = "settings.edge.manage"
+	CreateEscalationPolicyPermission        = "notifications.routes.manage"
+	CreateEscalationStepPermission          = "notifications.routes.manage"
 	CreateEventRulePermission               = "observability.rules.create"
+	CreateNotificationRoutePermission       = "notifications.routes.manage"
 	CreatePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	CreateRoleProfilePermission             = "settings.rbac.manage"
 	CreateUserPermission                    = "settings.auth.manage"
@@ -54,6 +58,7 @@ const (
 	DisableCredentialRulePermission         = "settings.credentials.manage"
 	EnableAnsibleControllerPermission       = "ansible.controllers.manage"
 	EnableCredentialRulePermission          = "settings.credentials.manage"
+	EnableNotificationRoutePermission       = "notifications.routes.manage"
 	GetAlertRulePermission                  = "the viewer, operator or admin role"
 	GetAnsibleControllerPermission          = "ansible.controllers.manage"
 	GetAnsibleControllerReadinessPermission = "ansible.controllers.manage"
@@ -69,6 +74,7 @@ const (
 	GetPluginPackagePermission              = "plugins.view"
 	GetRoleProfilePermission                = "settings.rbac.manage"
 	GetUserPermission                       = "settings.auth.manage"
+	LinkStepChannelPermission               = "notifications.routes.manage"
 	ListAgentsPermission                    = "settings.edge.manage"
 	ListAlertRulesPermission                = "the viewer, operator or admin role"
 	ListAnsibleControllersPermission        = "ansible.controllers.manage"
@@ -77,7 +83,11 @@ const (
 	ListCredentialSecretsPermission         = "settings.credentials.manage"
 	ListDeclarativeChecksPermission         = "declarative_checks.view"
 	ListEdgeSitesPermission                 = "settings.edge.manage"
+	ListEscalationPoliciesPermission        = "notifications.routes.view"
+	ListEscalationStepsPermission           = "notifications.routes.view"
 	ListEventRulesPermission                = "observability.rules.view"
+	ListNotificationChannelsPermission      = "notifications.channels.view"
+	ListNotificationRoutesPermission        = "notifications.routes.view"
 	ListPermissionsPermission               = "settings.rbac.manage"
 	ListPluginAssignmentsPermission         = "plugins.view"
 	ListPluginPackagesPermission            = "plugins.view"
@@ -95,6 +105,7 @@ const (
 	UpdateCredentialSecretPermission        = "settings.credentials.manage"
 	UpdateDeclarativeCheckPermission        = "declarative_checks.manage"
 	UpdateEventRulePermission               = "observability.rules.update"
+	UpdateNotificationRoutePermission       = "notifications.routes.manage"
 	UpdatePluginAssignmentPermission        = "plugins.assign and settings.plugins.manage"
 	UpdateRoleProfilePermission             = "settings.rbac.manage"
 	UpdateUserPermission                    = "settings.auth.manage"
@@ -168,6 +179,43 @@ var CheckRollupAttributes = []family.Attribute{
 	}}},
 	{Name: "total", Field: "total", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "unknown", Field: "unknown", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
+}
+
+// EscalationPolicyAttributesRecord converts an answer to the attributes of datasources.EscalationPolicyDataSourceSchema.
+func EscalationPolicyAttributesRecord(object api.EscalationPolicyAttributes) family.Record {
+	return family.ViewRecord(EscalationPolicyAttributesAttributes, object)
+}
+
+var EscalationPolicyAttributesAttributes = []family.Attribute{
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "computed"},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "repeat_count", Field: "repeat_count", Type: types.Int64Type, Mode: "computed", Limits: family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))}},
+	{Name: "repeat_interval_seconds", Field: "repeat_interval_seconds", Type: types.Int64Type, Mode: "computed", Limits: family.Limits{Minimum: new(float64(1)), Maximum: new(float64(2.147483647e+09))}},
+	{Name: "resolve_notifies", Field: "resolve_notifies", Type: types.BoolType, Mode: "computed"},
+}
+
+// NotificationChannelAttributesRecord converts an answer to the attributes of datasources.NotificationChannelDataSourceSchema.
+func NotificationChannelAttributesRecord(object api.NotificationChannelAttributes) family.Record {
+	return family.ViewRecord(NotificationChannelAttributesAttributes, object)
+}
+
+var NotificationChannelAttributesAttributes = []family.Attribute{
+	{Name: "agent_uid", Field: "agent_uid", Type: types.StringType, Mode: "computed"},
+	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
+	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "execution_route", Field: "execution_route", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"control_plane", "edge_agent"}}},
+	{Name: "fail_closed", Field: "fail_closed", Type: types.BoolType, Mode: "computed"},
+	{Name: "fallback_channel_id", Field: "fallback_channel_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}},
+	{Name: "health", Field: "health", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "healthy", "degraded", "failing"}}, EmptyWhenAbsent: true},
+	{Name: "last_error", Field: "last_error", Type: types.StringType, Mode: "computed"},
+	{Name: "last_failure_at", Field: "last_failure_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "last_success_at", Field: "last_success_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
+	{Name: "max_attempts", Field: "max_attempts", Type: types.Int64Type, Mode: "computed"},
+	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
+	{Name: "partition_id", Field: "partition_id", Type: types.StringType, Mode: "computed"},
+	{Name: "provider_id", Field: "provider_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}},
+	{Name: "rate_limit_per_minute", Field: "rate_limit_per_minute", Type: types.Int64Type, Mode: "computed"},
 }
 
 // PermissionRecord converts an answer to the attributes of datasources.PermissionsDataSourceSchema.

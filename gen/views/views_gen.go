@@ -3571,6 +3571,240 @@ func (v NetworkCredentialSecret) SetValuesVersion(value types.Int64) NetworkCred
 	return NetworkCredentialSecret{family.WithMember(v.Object, 17, value)}
 }
 
+// RouteStep is the view of a nested object.
+type RouteStep struct{ family.Object }
+
+func asRouteStep(v family.View) RouteStep { return RouteStep{family.AsObject(v)} }
+
+// NewRouteStep returns one with no member set.
+func NewRouteStep() RouteStep {
+	return RouteStep{family.NewObject(rootNotificationRoute.Fields[19].Element)}
+}
+
+// Channels views channels.
+func (v RouteStep) Channels() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 0))
+}
+
+// SetChannels sets channels.
+func (v RouteStep) SetChannels(value attr.Value) RouteStep {
+	return RouteStep{family.WithMember(v.Object, 0, value)}
+}
+
+// Condition views condition.
+func (v RouteStep) Condition() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetCondition sets condition.
+func (v RouteStep) SetCondition(value types.String) RouteStep {
+	return RouteStep{family.WithMember(v.Object, 1, value)}
+}
+
+// DelaySeconds views delay_seconds.
+func (v RouteStep) DelaySeconds() family.Int { return family.AsInt(family.Member(v.Object, 2)) }
+
+// SetDelaySeconds sets delay_seconds.
+func (v RouteStep) SetDelaySeconds(value types.Int64) RouteStep {
+	return RouteStep{family.WithMember(v.Object, 2, value)}
+}
+
+// NotificationRoute is the view of a whole object.
+type NotificationRoute struct{ family.Object }
+
+var rootNotificationRoute = &family.Attribute{Fields: slices.Concat(families.NotificationRoute.Attributes, families.NotificationRoute.Local)}
+
+// NotificationRouteOf views a record, which may be nil.
+func NotificationRouteOf(r family.Record) NotificationRoute {
+	return NotificationRoute{family.RootView(rootNotificationRoute, r)}
+}
+
+// Continue views continue.
+func (v NotificationRoute) Continue() family.Bool { return family.AsBool(family.Member(v.Object, 0)) }
+
+// SetContinue sets continue.
+func (v NotificationRoute) SetContinue(value types.Bool) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 0, value)}
+}
+
+// DedupeKeyTemplate views dedupe_key_template.
+func (v NotificationRoute) DedupeKeyTemplate() family.Text {
+	return family.AsText(family.Member(v.Object, 1))
+}
+
+// SetDedupeKeyTemplate sets dedupe_key_template.
+func (v NotificationRoute) SetDedupeKeyTemplate(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 1, value)}
+}
+
+// Description views description.
+func (v NotificationRoute) Description() family.Text {
+	return family.AsText(family.Member(v.Object, 2))
+}
+
+// SetDescription sets description.
+func (v NotificationRoute) SetDescription(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 2, value)}
+}
+
+// Enabled views enabled.
+func (v NotificationRoute) Enabled() family.Bool { return family.AsBool(family.Member(v.Object, 3)) }
+
+// SetEnabled sets enabled.
+func (v NotificationRoute) SetEnabled(value types.Bool) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 3, value)}
+}
+
+// EscalationPolicyID views escalation_policy_id.
+func (v NotificationRoute) EscalationPolicyID() family.Text {
+	return family.AsText(family.Member(v.Object, 4))
+}
+
+// SetEscalationPolicyID sets escalation_policy_id.
+func (v NotificationRoute) SetEscalationPolicyID(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 4, value)}
+}
+
+// GroupIntervalSeconds views group_interval_seconds.
+func (v NotificationRoute) GroupIntervalSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 5))
+}
+
+// SetGroupIntervalSeconds sets group_interval_seconds.
+func (v NotificationRoute) SetGroupIntervalSeconds(value types.Int64) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 5, value)}
+}
+
+// GroupWaitSeconds views group_wait_seconds.
+func (v NotificationRoute) GroupWaitSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 6))
+}
+
+// SetGroupWaitSeconds sets group_wait_seconds.
+func (v NotificationRoute) SetGroupWaitSeconds(value types.Int64) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 6, value)}
+}
+
+// ID views id.
+func (v NotificationRoute) ID() family.Text { return family.AsText(family.Member(v.Object, 7)) }
+
+// SetID sets id.
+func (v NotificationRoute) SetID(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 7, value)}
+}
+
+// MatchExpression views match_expression.
+func (v NotificationRoute) MatchExpression() family.Text {
+	return family.AsText(family.Member(v.Object, 8))
+}
+
+// SetMatchExpression sets match_expression.
+func (v NotificationRoute) SetMatchExpression(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 8, value)}
+}
+
+// Name views name.
+func (v NotificationRoute) Name() family.Text { return family.AsText(family.Member(v.Object, 9)) }
+
+// SetName sets name.
+func (v NotificationRoute) SetName(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 9, value)}
+}
+
+// Priority views priority.
+func (v NotificationRoute) Priority() family.Int { return family.AsInt(family.Member(v.Object, 10)) }
+
+// SetPriority sets priority.
+func (v NotificationRoute) SetPriority(value types.Int64) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 10, value)}
+}
+
+// ScheduleID views schedule_id.
+func (v NotificationRoute) ScheduleID() family.Text {
+	return family.AsText(family.Member(v.Object, 11))
+}
+
+// SetScheduleID sets schedule_id.
+func (v NotificationRoute) SetScheduleID(value types.String) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 11, value)}
+}
+
+// ThrottleSeconds views throttle_seconds.
+func (v NotificationRoute) ThrottleSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 12))
+}
+
+// SetThrottleSeconds sets throttle_seconds.
+func (v NotificationRoute) SetThrottleSeconds(value types.Int64) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 12, value)}
+}
+
+// AcceptedFindings views accepted_findings.
+func (v NotificationRoute) AcceptedFindings() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 13))
+}
+
+// SetAcceptedFindings sets accepted_findings.
+func (v NotificationRoute) SetAcceptedFindings(value attr.Value) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 13, value)}
+}
+
+// MatchLabels views match_labels.
+func (v NotificationRoute) MatchLabels() family.Map[family.Text] {
+	return family.AsMap(family.AsText)(family.Member(v.Object, 14))
+}
+
+// SetMatchLabels sets match_labels.
+func (v NotificationRoute) SetMatchLabels(value attr.Value) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 14, value)}
+}
+
+// MatchSeverities views match_severities.
+func (v NotificationRoute) MatchSeverities() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 15))
+}
+
+// SetMatchSeverities sets match_severities.
+func (v NotificationRoute) SetMatchSeverities(value attr.Value) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 15, value)}
+}
+
+// RepeatCount views repeat_count.
+func (v NotificationRoute) RepeatCount() family.Int { return family.AsInt(family.Member(v.Object, 16)) }
+
+// SetRepeatCount sets repeat_count.
+func (v NotificationRoute) SetRepeatCount(value types.Int64) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 16, value)}
+}
+
+// RepeatIntervalSeconds views repeat_interval_seconds.
+func (v NotificationRoute) RepeatIntervalSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 17))
+}
+
+// SetRepeatIntervalSeconds sets repeat_interval_seconds.
+func (v NotificationRoute) SetRepeatIntervalSeconds(value types.Int64) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 17, value)}
+}
+
+// ResolveNotifies views resolve_notifies.
+func (v NotificationRoute) ResolveNotifies() family.Bool {
+	return family.AsBool(family.Member(v.Object, 18))
+}
+
+// SetResolveNotifies sets resolve_notifies.
+func (v NotificationRoute) SetResolveNotifies(value types.Bool) NotificationRoute {
+	return NotificationRoute{family.WithMember(v.Object, 18, value)}
+}
+
+// Steps views steps.
+func (v NotificationRoute) Steps() family.List[RouteStep] {
+	return family.AsList(asRouteStep)(family.Member(v.Object, 19))
+}
+
+// SetSteps sets steps.
+func (v NotificationRoute) SetSteps(elements ...RouteStep) NotificationRoute {
+	return NotificationRoute{family.WithElements(v.Object, 19, elements)}
+}
+
 // PluginAssignment is the view of a whole object.
 type PluginAssignment struct{ family.Object }
 
@@ -4283,6 +4517,236 @@ func (v CheckRollup) Unknown() family.Int { return family.AsInt(family.Member(v.
 // SetUnknown sets unknown.
 func (v CheckRollup) SetUnknown(value types.Int64) CheckRollup {
 	return CheckRollup{family.WithMember(v.Object, 5, value)}
+}
+
+// EscalationPolicyAttributes is the view of a whole object.
+type EscalationPolicyAttributes struct{ family.Object }
+
+var rootEscalationPolicyAttributes = &family.Attribute{Fields: families.EscalationPolicyAttributesAttributes}
+
+// EscalationPolicyAttributesOf views a record, which may be nil.
+func EscalationPolicyAttributesOf(r family.Record) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.RootView(rootEscalationPolicyAttributes, r)}
+}
+
+// Description views description.
+func (v EscalationPolicyAttributes) Description() family.Text {
+	return family.AsText(family.Member(v.Object, 0))
+}
+
+// SetDescription sets description.
+func (v EscalationPolicyAttributes) SetDescription(value types.String) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.WithMember(v.Object, 0, value)}
+}
+
+// Enabled views enabled.
+func (v EscalationPolicyAttributes) Enabled() family.Bool {
+	return family.AsBool(family.Member(v.Object, 1))
+}
+
+// SetEnabled sets enabled.
+func (v EscalationPolicyAttributes) SetEnabled(value types.Bool) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.WithMember(v.Object, 1, value)}
+}
+
+// Name views name.
+func (v EscalationPolicyAttributes) Name() family.Text {
+	return family.AsText(family.Member(v.Object, 2))
+}
+
+// SetName sets name.
+func (v EscalationPolicyAttributes) SetName(value types.String) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.WithMember(v.Object, 2, value)}
+}
+
+// RepeatCount views repeat_count.
+func (v EscalationPolicyAttributes) RepeatCount() family.Int {
+	return family.AsInt(family.Member(v.Object, 3))
+}
+
+// SetRepeatCount sets repeat_count.
+func (v EscalationPolicyAttributes) SetRepeatCount(value types.Int64) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.WithMember(v.Object, 3, value)}
+}
+
+// RepeatIntervalSeconds views repeat_interval_seconds.
+func (v EscalationPolicyAttributes) RepeatIntervalSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 4))
+}
+
+// SetRepeatIntervalSeconds sets repeat_interval_seconds.
+func (v EscalationPolicyAttributes) SetRepeatIntervalSeconds(value types.Int64) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.WithMember(v.Object, 4, value)}
+}
+
+// ResolveNotifies views resolve_notifies.
+func (v EscalationPolicyAttributes) ResolveNotifies() family.Bool {
+	return family.AsBool(family.Member(v.Object, 5))
+}
+
+// SetResolveNotifies sets resolve_notifies.
+func (v EscalationPolicyAttributes) SetResolveNotifies(value types.Bool) EscalationPolicyAttributes {
+	return EscalationPolicyAttributes{family.WithMember(v.Object, 5, value)}
+}
+
+// NotificationChannelAttributes is the view of a whole object.
+type NotificationChannelAttributes struct{ family.Object }
+
+var rootNotificationChannelAttributes = &family.Attribute{Fields: families.NotificationChannelAttributesAttributes}
+
+// NotificationChannelAttributesOf views a record, which may be nil.
+func NotificationChannelAttributesOf(r family.Record) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.RootView(rootNotificationChannelAttributes, r)}
+}
+
+// AgentUID views agent_uid.
+func (v NotificationChannelAttributes) AgentUID() family.Text {
+	return family.AsText(family.Member(v.Object, 0))
+}
+
+// SetAgentUID sets agent_uid.
+func (v NotificationChannelAttributes) SetAgentUID(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 0, value)}
+}
+
+// Description views description.
+func (v NotificationChannelAttributes) Description() family.Text {
+	return family.AsText(family.Member(v.Object, 1))
+}
+
+// SetDescription sets description.
+func (v NotificationChannelAttributes) SetDescription(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 1, value)}
+}
+
+// Enabled views enabled.
+func (v NotificationChannelAttributes) Enabled() family.Bool {
+	return family.AsBool(family.Member(v.Object, 2))
+}
+
+// SetEnabled sets enabled.
+func (v NotificationChannelAttributes) SetEnabled(value types.Bool) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 2, value)}
+}
+
+// ExecutionRoute views execution_route.
+func (v NotificationChannelAttributes) ExecutionRoute() family.Text {
+	return family.AsText(family.Member(v.Object, 3))
+}
+
+// SetExecutionRoute sets execution_route.
+func (v NotificationChannelAttributes) SetExecutionRoute(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 3, value)}
+}
+
+// FailClosed views fail_closed.
+func (v NotificationChannelAttributes) FailClosed() family.Bool {
+	return family.AsBool(family.Member(v.Object, 4))
+}
+
+// SetFailClosed sets fail_closed.
+func (v NotificationChannelAttributes) SetFailClosed(value types.Bool) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 4, value)}
+}
+
+// FallbackChannelID views fallback_channel_id.
+func (v NotificationChannelAttributes) FallbackChannelID() family.Text {
+	return family.AsText(family.Member(v.Object, 5))
+}
+
+// SetFallbackChannelID sets fallback_channel_id.
+func (v NotificationChannelAttributes) SetFallbackChannelID(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 5, value)}
+}
+
+// Health views health.
+func (v NotificationChannelAttributes) Health() family.Text {
+	return family.AsText(family.Member(v.Object, 6))
+}
+
+// SetHealth sets health.
+func (v NotificationChannelAttributes) SetHealth(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 6, value)}
+}
+
+// LastError views last_error.
+func (v NotificationChannelAttributes) LastError() family.Text {
+	return family.AsText(family.Member(v.Object, 7))
+}
+
+// SetLastError sets last_error.
+func (v NotificationChannelAttributes) SetLastError(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 7, value)}
+}
+
+// LastFailureAt views last_failure_at.
+func (v NotificationChannelAttributes) LastFailureAt() family.Text {
+	return family.AsText(family.Member(v.Object, 8))
+}
+
+// SetLastFailureAt sets last_failure_at.
+func (v NotificationChannelAttributes) SetLastFailureAt(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 8, value)}
+}
+
+// LastSuccessAt views last_success_at.
+func (v NotificationChannelAttributes) LastSuccessAt() family.Text {
+	return family.AsText(family.Member(v.Object, 9))
+}
+
+// SetLastSuccessAt sets last_success_at.
+func (v NotificationChannelAttributes) SetLastSuccessAt(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 9, value)}
+}
+
+// MaxAttempts views max_attempts.
+func (v NotificationChannelAttributes) MaxAttempts() family.Int {
+	return family.AsInt(family.Member(v.Object, 10))
+}
+
+// SetMaxAttempts sets max_attempts.
+func (v NotificationChannelAttributes) SetMaxAttempts(value types.Int64) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 10, value)}
+}
+
+// Name views name.
+func (v NotificationChannelAttributes) Name() family.Text {
+	return family.AsText(family.Member(v.Object, 11))
+}
+
+// SetName sets name.
+func (v NotificationChannelAttributes) SetName(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 11, value)}
+}
+
+// PartitionID views partition_id.
+func (v NotificationChannelAttributes) PartitionID() family.Text {
+	return family.AsText(family.Member(v.Object, 12))
+}
+
+// SetPartitionID sets partition_id.
+func (v NotificationChannelAttributes) SetPartitionID(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 12, value)}
+}
+
+// ProviderID views provider_id.
+func (v NotificationChannelAttributes) ProviderID() family.Text {
+	return family.AsText(family.Member(v.Object, 13))
+}
+
+// SetProviderID sets provider_id.
+func (v NotificationChannelAttributes) SetProviderID(value types.String) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 13, value)}
+}
+
+// RateLimitPerMinute views rate_limit_per_minute.
+func (v NotificationChannelAttributes) RateLimitPerMinute() family.Int {
+	return family.AsInt(family.Member(v.Object, 14))
+}
+
+// SetRateLimitPerMinute sets rate_limit_per_minute.
+func (v NotificationChannelAttributes) SetRateLimitPerMinute(value types.Int64) NotificationChannelAttributes {
+	return NotificationChannelAttributes{family.WithMember(v.Object, 14, value)}
 }
 
 // Permission is the view of a whole object.

@@ -123,7 +123,5 @@ func (p Program) store() (*remote.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	store := remote.New(client.New(settings), false)
-	store.Splits = catalog.Splits()
-	return store, nil
+	return catalog.Configure(remote.New(client.New(settings), false)), nil
 }

@@ -45,7 +45,7 @@ type Family struct {
 
 	Envelope Envelope
 
-	// Every family has Read. Each other operation is nil where the API has none.
+	// Each operation is nil where the API has none. Without Read, List takes a filter on the ID.
 	List, Create, Read, Update, Delete *Operation
 	Rotate, Enable, Disable            *Operation
 }
@@ -79,6 +79,9 @@ type Page struct {
 
 // TypeName is the name of the resource and of the single data source.
 func (f *Family) TypeName() string { return Prefix + f.Name }
+
+// Deactivates reports a family whose objects a destroy can only switch off, so that they keep their names.
+func (f *Family) Deactivates() bool { return f.Delete == nil && f.Switch != "" }
 
 // Attribute finds an attribute by its Terraform name. It returns nil when there is none.
 func (f *Family) Attribute(name string) *Attribute {

@@ -130,7 +130,7 @@ func readKind(ctx context.Context, store *remote.Store, f *family.Family, option
 
 // leftByDestroy reports a switched-off object of a family that cannot be deleted, which is as gone as it can be.
 func leftByDestroy(f *family.Family, row family.Record) bool {
-	return f.Delete == nil && f.Switch != "" && types.BoolValue(false).Equal(row[f.Switch])
+	return f.Deactivates() && types.BoolValue(false).Equal(row[f.Switch])
 }
 
 // Printable keeps the server's text from starting a line or steering a terminal.

@@ -1,10 +1,13 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -22,6 +25,13 @@ func (s *Store) Get(ctx context.Context, f *family.Family, known family.Record) 
 // GetWithAnswer is Get for a caller that also wants fields which the family omits.
 func (s *Store) GetWithAnswer(ctx context.Context, f *family.Family, known family.Record) (family.Record, *client.Response, error) {
 	id := f.KeyOf(known)
+	if f.Read == nil {
+		rows, err := s.List(ctx, f, family.Record{family.ID: types.StringValue(id)})
+		if err != nil || len(rows) == 0 {
+			return nil, nil, cmp.Or(err, ErrAbsent)
+		}
+		return rows[0], nil, nil
+	}
 	answer, err := s.exchange(ctx, f, f.Read, family.Call{ID: id}, client.Request{Retry: client.RetryTransient})
 	if err != nil {
 		return nil, nil, s.ConfirmAbsence(ctx, f, known, err)

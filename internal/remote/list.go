@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -35,6 +36,9 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, po
 			return page, answer.Unexpected(fmt.Errorf("the %s %s in it has no %s", f.Noun, f.KeyOf(row), name))
 		}
 		s.settle(f, row, "")
+	}
+	if gone := s.Gone[f]; gone != nil {
+		page.Rows = slices.DeleteFunc(page.Rows, gone)
 	}
 	return page, nil
 }

@@ -23,6 +23,8 @@ type Store struct {
 	Client *client.Client
 	// Splits gives the filters, besides enums and booleans, that divide a capped listing. Set it before the first read.
 	Splits map[*family.Family][]Split
+	// Gone recognises, by family, the rows that a destroy has left behind. No read returns them. Set it before the first.
+	Gone map[*family.Family]func(family.Record) bool
 
 	sharing    bool
 	ahead      []*family.Family

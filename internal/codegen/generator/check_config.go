@@ -67,6 +67,8 @@ func (b *builder) checkLookups(place string, f *familyModel) {
 		b.fail(place, "plural and unique are required")
 	case !listed && (f.Plural != "" || f.PartialRows != nil || len(f.FindBy) > 0 && !slices.Equal(f.FindBy, []string{f.Key})):
 		b.fail(place, "plural, find_by and partial_rows need a list operation")
+	case operations.Read == "" && !slices.Contains(f.Filters, family.ID):
+		b.fail(place+".operations", "without a read, the list must take a filter on the ID")
 	case f.PartialRows != nil && len(f.PartialRows.Lacks) == 0:
 		b.fail(place+".partial_rows", "lacks is required")
 	case f.PutMerges && operations.Update == "":
@@ -136,7 +138,7 @@ func (b *builder) checkTraits(place string, f *familyModel) {
 	if f.Switch != "" {
 		ofKind("switch", booleanShape, f.Switch)
 	}
-	if (f.Switch != "") != (f.Operations.Enable != "") || (f.Switch != "") != (f.Operations.Disable != "") {
+	if f.Switch != "" && f.Operations.Enable == "" || (f.Switch != "") != (f.Operations.Disable != "") {
 		b.fail(place+".switch", "goes together with the enable and disable operations")
 	}
 	if f.Versioned {

@@ -47,7 +47,12 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	if len(b.problems) > before {
 		return f
 	}
-	read, bodies := b.answerOf(f, routes["Read"]), map[string]payload{}
+	// Where the API cannot read one object, a list that is filtered by ID does, and the update shows its shape and its key.
+	single, hasRead := routes["Read"]
+	if !hasRead {
+		single = routes["Update"]
+	}
+	read, bodies := b.answerOf(f, single), map[string]payload{}
 	for _, role := range sortedKeys(routes) {
 		bodies[role] = b.bodyOf(f, routes[role])
 		if (role == "Create" || role == "Update") && routes[role].RequestBody == nil {
@@ -57,9 +62,9 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	if len(b.problems) > before {
 		return f
 	}
-	f.describeRoutes(routes, read)
+	f.describeRoutes(routes, single, read)
 	b.attributes(place, f, read, bodies)
-	b.key(place, f, routes["Read"])
+	b.key(place, f, single)
 	f.completeAttributes()
 	for _, role := range sortedKeys(routes) {
 		switch role {
@@ -86,24 +91,24 @@ func (b *builder) routes(place string, named operationsConfig) map[string]route 
 	for _, role := range sortedKeys(ids) {
 		if found, ok := b.operations[ids[role]]; ok && ids[role] != "" {
 			routes[role] = found
-		} else if ids[role] != "" || role == "Read" {
+		} else if ids[role] != "" || role == "Read" && (named.List == "" || named.Update == "") {
 			b.fail(place+".operations."+lowerFirst(role), "the contract has no operation %q", ids[role])
 		}
 	}
 	return routes
 }
 
-func (f *familyModel) describeRoutes(routes map[string]route, read payload) {
-	collection, _, _ := strings.Cut(routes["Read"].Path, "/{")
+func (f *familyModel) describeRoutes(routes map[string]route, single route, read payload) {
+	collection, _, _ := strings.Cut(single.Path, "/{")
 	f.Path = cmp.Or(routes["Create"].Path, routes["List"].Path, collection)
 	f.Versioned = routes["Update"].takesHeader("If-Match") || routes["Update"].Operation == nil && routes["Delete"].takesHeader("If-Match")
 	f.Idempotent = routes["Create"].takesHeader("Idempotency-Key")
-	f.BearerOnly = openapi.BearerOnly(routes["Read"].Operation)
+	f.BearerOnly = openapi.BearerOnly(single.Operation)
 	f.Envelope = family.Envelope{InData: read.inData, JSONAPI: read.resourceType != ""}
-	if parameters := routes["Read"].parametersIn(openapi3.ParameterInPath); len(parameters) > 0 {
+	if parameters := single.parametersIn(openapi3.ParameterInPath); len(parameters) > 0 {
 		f.keyParameter = parameters[0].Name
 	}
-	_, answer := routes["Read"].success()
+	_, answer := single.success()
 	if read.inData {
 		answer = answer.Value.Properties["data"]
 	}

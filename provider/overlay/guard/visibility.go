@@ -19,7 +19,7 @@ func (Visibility) Absent(c *lifecycle.Change) {
 		c.Diags.AddError(summary, "The server does not show it, and whether it shows any other could not be read. It stays in state.\n\n"+err.Error())
 	} else if empty {
 		c.Diags.AddError(summary, "The server shows no "+c.Family.Noun+" at all, not even those that it seeds, which is its answer to an account that has "+
-			"lost the right to view them. This one stays in state, and may still be in force.\n\nGive the account "+c.Family.Read.Permission+
+			"lost the right to view them. This one stays in state, and may still be in force.\n\nGive the account "+c.Family.List.Permission+
 			", and run again. If the object really is gone, forget it with `terraform state rm ADDRESS`.")
 	}
 }

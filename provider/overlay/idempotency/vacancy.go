@@ -12,10 +12,10 @@ import (
 )
 
 // Review refuses a create whose unique key is taken, before the plan destroys anything for it. That is a replacement
-// onto another object's key and, in a family without a delete, any create onto a key that was ever used. Any other
+// onto another object's key and, in a family that only deactivates, any create onto a key that was ever used. Any other
 // create may follow a destroy that frees its key, and looks when it runs.
 func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
-	f, r, permanent := c.Family, c.Replacement, c.Family.Delete == nil
+	f, r, permanent := c.Family, c.Replacement, c.Family.Deactivates()
 	if !c.Creates() || len(f.Unique) == 0 || f.LooselyUnique || r == nil && !permanent || r != nil && r.Preview {
 		return
 	}

@@ -1,0 +1,195 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+// A destroy parks a route, since the API deletes none. It then has this name, and a match that takes no alert.
+const (
+	ParkedPrefix = "parked by Terraform: "
+	ParkedMatch  = `{"not":{}}`
+)
+
+// linkReadsAtOnce bounds the requests, one for each channel, that read links.
+const linkReadsAtOnce = 8
+
+// Configure tells a store what the contract cannot.
+func Configure(s *remote.Store) *remote.Store {
+	s.Splits = Splits()
+	s.Gone = map[*family.Family]func(family.Record) bool{families.NotificationRoute: func(row family.Record) bool {
+		route := views.NotificationRouteOf(row)
+		return strings.HasPrefix(route.Name().Value(), ParkedPrefix) && family.SameJSON(route.MatchExpression().Value(), ParkedMatch)
+	}}
+	return s
+}
+
+type collection[T any] struct {
+	Data []T `json:"data"`
+}
+
+// rows reads a JSON:API collection, which is empty for a bad token too. trusted says that the token has just been proved.
+func rows[T any](ctx context.Context, s *remote.Store, permission string, trusted bool, send func(context.Context, *api.Client) (*http.Response, error)) ([]T, error) {
+	if err := s.Reaches(families.NotificationRoute); err != nil {
+		return nil, err
+	}
+	list, err := client.Fetch(ctx, s.Client, client.Request{
+		Permission: permission, List: true, Send: send,
+		MayBeAnonymous: func(status int, body []byte) bool {
+			var list collection[struct{}]
+			return !trusted && status == http.StatusOK && json.Unmarshal(body, &list) == nil && len(list.Data) == 0
+		},
+	}, func(list collection[T]) bool { return list.Data != nil })
+	return list.Data, explainMissingRoute(err)
+}
+
+func channels(ctx context.Context, s *remote.Store, trusted bool) ([]api.NotificationChannel, error) {
+	return rows[api.NotificationChannel](ctx, s, families.ListNotificationChannelsPermission, trusted,
+		func(ctx context.Context, c *api.Client) (*http.Response, error) {
+			return c.ListNotificationChannels(ctx)
+		})
+}
+
+func policies(ctx context.Context, s *remote.Store, trusted bool) ([]api.EscalationPolicy, error) {
+	return rows[api.EscalationPolicy](ctx, s, families.ListEscalationPoliciesPermission, trusted,
+		func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.ListEscalationPolicies(ctx) })
+}
+
+func steps(ctx context.Context, s *remote.Store, params api.ListEscalationStepsParams) ([]api.EscalationStep, error) {
+	return rows[api.EscalationStep](ctx, s, families.ListEscalationStepsPermission, true,
+		func(ctx context.Context, c *api.Client) (*http.Response, error) {
+			return c.ListEscalationSteps(ctx, &params)
+		})
+}
+
+// Channels lists the notification channels, without their configuration.
+func Channels(ctx context.Context, s *remote.Store) ([]api.NotificationChannel, error) {
+	return channels(ctx, s, false)
+}
+
+// Policies lists the escalation policies.
+func Policies(ctx context.Context, s *remote.Store) ([]api.EscalationPolicy, error) {
+	return policies(ctx, s, false)
+}
+
+// Routing reads routes, policies, steps and channels, without the links between the last two.
+func Routing(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
+	routing := monitoring.Routing{Policies: map[string]monitoring.Policy{}, Channels: map[string]monitoring.Channel{}}
+	routes, err := s.List(ctx, families.NotificationRoute, nil) // it proves the token for the others
+	if err != nil {
+		return routing, err
+	}
+	var reads errgroup.Group
+	var allPolicies []api.EscalationPolicy
+	var allSteps []api.EscalationStep
+	reads.Go(func() (err error) { allPolicies, err = policies(ctx, s, true); return err })
+	reads.Go(func() (err error) { allSteps, err = steps(ctx, s, api.ListEscalationStepsParams{}); return err })
+	allChannels, err := channels(ctx, s, true)
+	if err = cmp.Or(reads.Wait(), err); err != nil {
+		return routing, err
+	}
+	for _, c := range allChannels {
+		routing.Channels[c.Id] = monitoring.Channel{
+			ID: c.Id, Name: c.Attributes.Name, Enabled: c.Attributes.Enabled, Failing: c.Attributes.Health == api.NotificationChannelAttributesHealthFailing,
+		}
+	}
+	slices.SortFunc(allSteps, func(x, y api.EscalationStep) int {
+		return cmp.Compare(x.Attributes.StepNumber, y.Attributes.StepNumber)
+	})
+	stepsOf := map[string][]monitoring.Step{}
+	for _, step := range allSteps {
+		a := step.Attributes
+		stepsOf[a.PolicyId] = append(stepsOf[a.PolicyId], monitoring.Step{
+			ID: step.Id, Number: a.StepNumber, DelaySeconds: *cmp.Or(a.DelaySeconds, new(int64)), Condition: string(*cmp.Or(a.Condition, new(api.StepConditionIfUnacknowledged))),
+		})
+	}
+	for _, p := range allPolicies {
+		a := p.Attributes
+		interval, _ := a.RepeatIntervalSeconds.Get() // 0 for none
+		routing.Policies[p.Id] = monitoring.Policy{
+			ID: p.Id, Name: a.Name, RepeatCount: *cmp.Or(a.RepeatCount, new(int64)), RepeatIntervalSeconds: interval, ResolveNotifies: *cmp.Or(a.ResolveNotifies, new(true)), Steps: stepsOf[p.Id],
+		}
+	}
+	for _, row := range routes {
+		route := declared.Route(row)
+		if routing.Routes = append(routing.Routes, route); routing.Policies[route.PolicyID].ID == "" {
+			return routing, fmt.Errorf("the server lists the route %q and not its policy, so a route was being changed or the token has just expired. Run again", route.Name)
+		}
+	}
+	return routing, nil
+}
+
+// WithLinks asks, for each channel, which steps notify it. A server that refuses the question leaves LinksKnown false,
+// and so does one that shows no channel.
+func WithLinks(ctx context.Context, s *remote.Store, routing monitoring.Routing) (monitoring.Routing, error) {
+	ids := slices.Sorted(maps.Keys(routing.Channels))
+	if len(ids) == 0 || len(routing.Policies) == 0 {
+		return routing, nil
+	}
+	linked := make([][]api.EscalationStep, len(ids))
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(linkReadsAtOnce)
+	for i, id := range ids {
+		reads.Go(func() (err error) {
+			linked[i], err = steps(ctx, s, api.ListEscalationStepsParams{FilterStepChannelsChannelId: &id})
+			return err
+		})
+	}
+	if err := reads.Wait(); client.AsError(err).Status == http.StatusBadRequest {
+		return routing, nil
+	} else if err != nil {
+		return routing, err
+	}
+	channelsOf := map[string][]string{}
+	for i, id := range ids {
+		for _, step := range linked[i] {
+			channelsOf[step.Id] = append(channelsOf[step.Id], id)
+		}
+	}
+	routing.Policies, routing.LinksKnown = maps.Clone(routing.Policies), true
+	for id, policy := range routing.Policies {
+		policy.Steps = slices.Clone(policy.Steps)
+		for i, step := range policy.Steps {
+			policy.Steps[i].Channels = channelsOf[step.ID]
+		}
+		routing.Policies[id] = policy
+	}
+	return routing, nil
+}
+
+// RoutingOnce is Routing, once for a run that has not written.
+func RoutingOnce(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
+	if s.HasWritten() {
+		return Routing(ctx, s)
+	}
+	return once(ctx, s, "routing", func() (monitoring.Routing, error) { return Routing(ctx, s) })
+}
+
+// LinkedOnce is RoutingOnce with the links.
+func LinkedOnce(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
+	routing, err := RoutingOnce(ctx, s)
+	if err != nil {
+		return routing, err
+	}
+	if s.HasWritten() {
+		return WithLinks(ctx, s, routing)
+	}
+	return once(ctx, s, "links", func() (monitoring.Routing, error) { return WithLinks(ctx, s, routing) })
+}
