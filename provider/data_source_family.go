@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -22,7 +21,7 @@ func singleSource(f *family.Family) dataSource {
 		validate: func(config family.Record, diags *diag.Diagnostics) {
 			given := len(f.Sendable(config, []string{family.ID, name}))
 			if given > 1 || given == 0 && !family.Unknown(config[family.ID]) && !family.Unknown(config[name]) {
-				diags.AddError("Give either id or "+name, fmt.Sprintf("Exactly one of the two says which %s to read, and an empty one counts as not given.", f.Noun))
+				diags.AddError("Give either id or "+name, "Exactly one of the two says which object to read, and an empty one counts as not given.")
 			}
 		},
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {

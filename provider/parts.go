@@ -38,6 +38,8 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	protection := &guard.Protection{Noun: f.Noun, Next: guard.Delete{}}
 	guards := []lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SoleHolder{}, protection}
 	switch {
+	case hook.Remover != nil:
+		protection.Next, guards = hook.Remover, append(guards, hook.Remover)
 	case f.Deactivates():
 		protection.Next, guards = guard.Deactivate{}, append(guards, guard.Deactivate{})
 	case f.Delete == nil:
@@ -65,7 +67,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	p.Overlays = append(guards, creator)
 	p.Overlays = append(p.Overlays, text.Arguments{})
 	if f.EmptyWhenUnauthenticated {
-		p.Overlays = append(p.Overlays, guard.Visibility{})
+		p.Overlays = append(p.Overlays, guard.Visibility{ListsNothing: hook.ListsNothing})
 	}
 	if len(f.Exclusive) > 0 {
 		p.Overlays = append(p.Overlays, exclusive.Arguments{})

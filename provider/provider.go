@@ -163,6 +163,9 @@ func (p *Provider) ListResources(context.Context) (all []func() list.ListResourc
 // DataSources implements provider.Provider.
 func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
 	sources := []dataSource{connectionSource, syncSource, readinessSource, checkStatusSource, agentsSource, packageSource, packagesSource, permissionsSource, querySource}
+	for _, kind := range []listed{channels, escalationPolicies} {
+		sources = append(sources, kind.singleSource(), kind.pluralSource())
+	}
 	for _, f := range families.All {
 		if f.List == nil {
 			sources = append(sources, singletonSource(f))

@@ -6006,11 +6006,62 @@ func (c *Client) ListEscalationPolicies(ctx context.Context, reqEditors ...Reque
 	return c.Client.Do(req)
 }
 
+// CreateEscalationPolicyWithBody Create a policy, which can never be changed
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v2/notification-escalation-policies (the `CreateEscalationPolicy` operationId).
+func (c *Client) CreateEscalationPolicyWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateEscalationPolicyRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LinkStepChannelWithBody Have a step notify a channel
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v2/notification-escalation-step-channels (the `LinkStepChannel` operationId).
+func (c *Client) LinkStepChannelWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLinkStepChannelRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListEscalationSteps List the steps of policies
 //
 // Corresponds with GET /api/v2/notification-escalation-steps (the `ListEscalationSteps` operationId).
 func (c *Client) ListEscalationSteps(ctx context.Context, params *ListEscalationStepsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListEscalationStepsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateEscalationStepWithBody Add a step to a policy
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/v2/notification-escalation-steps (the `CreateEscalationStep` operationId).
+func (c *Client) CreateEscalationStepWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateEscalationStepRequestWithBody(c.Server, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9158,6 +9209,64 @@ func NewListEscalationPoliciesRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewCreateEscalationPolicyRequestWithBody constructs an http.Request for the CreateEscalationPolicy method, with any body, and a specified content type
+func NewCreateEscalationPolicyRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-escalation-policies"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewLinkStepChannelRequestWithBody constructs an http.Request for the LinkStepChannel method, with any body, and a specified content type
+func NewLinkStepChannelRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-escalation-step-channels"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListEscalationStepsRequest constructs an http.Request for the ListEscalationSteps method
 func NewListEscalationStepsRequest(server string, params *ListEscalationStepsParams) (*http.Request, error) {
 	var err error
@@ -9220,6 +9329,35 @@ func NewListEscalationStepsRequest(server string, params *ListEscalationStepsPar
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewCreateEscalationStepRequestWithBody constructs an http.Request for the CreateEscalationStep method, with any body, and a specified content type
+func NewCreateEscalationStepRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/notification-escalation-steps"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }

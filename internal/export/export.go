@@ -20,6 +20,8 @@ type Hook interface {
 	// Export returns an object as a configuration would declare it, and any object that it refers to and that only the
 	// data source of source finds.
 	Export(ctx context.Context, store *remote.Store, row family.Record) (declared family.Record, source *family.Family, object family.Record, err error)
+	// LeftOut says why an object is not exported; "" if it is.
+	LeftOut(row family.Record) string
 	// Comment is what has to be said of an object that Export returned; "" for nothing.
 	Comment(ctx context.Context, store *remote.Store, declared family.Record) string
 	// Placeholder is a value to write in place of one that the hook would refuse; nil for none.
@@ -111,6 +113,14 @@ func read(ctx context.Context, store *remote.Store, options Options, held invent
 		case kind.AtDefaults:
 			_, _ = fmt.Fprintf(options.Progress, "%s: at the defaults, so there is nothing to export\n", name)
 		default:
+			kind.Rows = slices.DeleteFunc(kind.Rows, func(row family.Record) bool {
+				why := options.HookOf(kind.Family).LeftOut(row)
+				if _, isHeld := held.Find(kind.Family, row); why == "" || isHeld {
+					return false
+				}
+				_, _ = fmt.Fprintf(options.Progress, "%s: %q is not exported: %s.\n", name, kind.Family.Title(row), why)
+				return true
+			})
 			if err := found.add(ctx, store, kind.Family, kind.Rows, held); err != nil {
 				return err
 			}

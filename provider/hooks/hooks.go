@@ -19,6 +19,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/credential"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/plugin"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/route"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/rules"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/site"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -38,6 +39,15 @@ type Hook struct {
 	Remark func(context.Context, *remote.Store, family.Record) string
 	// Upgrade completes state of schema version 0, in which leaving something out meant otherwise.
 	Upgrade func(family.Record) family.Record
+	// Remover stands in for a delete that the API lacks.
+	Remover interface {
+		lifecycle.Remover
+		lifecycle.Overlay
+	}
+	// ListsNothing tells an account that may view nothing from an object that is gone, where the family's own list cannot.
+	ListsNothing func(context.Context, *remote.Store) (bool, error)
+	// Withheld says why export leaves an object out; "" if it does not.
+	Withheld func(family.Record) string
 	// Findings lists the faults of an object, and Enabled says whether it is in force. Neither does any I/O.
 	Findings func(family.Record) []finding.Finding
 	Enabled  func(family.Record) bool
@@ -67,9 +77,13 @@ var byFamily = map[*family.Family]Hook{
 	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
 	families.NetworkCredentialSecret: {Overlays: stateless(credential.Secret{})},
-	families.User:                    {Overlays: stateless(access.User{}, access.Unclearable{}), Tidy: access.WithoutSSOFields},
-	families.PluginAssignment:        {Overlays: stateless(plugin.Hook{}), Normalizer: plugin.Normalizer{}, Lookup: plugin.LookUpPackage},
-	families.RoleProfile:             {Overlays: stateless(access.RoleProfile{})},
+	families.NotificationRoute: {
+		Overlays: route.Overlays, Remover: route.Park{}, ListsNothing: route.ListsNothing, Findings: route.Findings, Enabled: route.Enabled,
+		Adopt: route.Adopt, Abridge: route.Abridge, Tidy: route.WithoutImplied, Withheld: route.Withheld,
+	},
+	families.User:             {Overlays: stateless(access.User{}, access.Unclearable{}), Tidy: access.WithoutSSOFields},
+	families.PluginAssignment: {Overlays: stateless(plugin.Hook{}), Normalizer: plugin.Normalizer{}, Lookup: plugin.LookUpPackage},
+	families.RoleProfile:      {Overlays: stateless(access.RoleProfile{})},
 }
 
 // Of returns a family's hook, which for most families is empty.
@@ -96,6 +110,14 @@ func (h Hook) Placeholder(object family.Record, name string) attr.Value {
 		return nil
 	}
 	return h.Placeholders(object)[name]
+}
+
+// LeftOut is Withheld, for any family.
+func (h Hook) LeftOut(row family.Record) string {
+	if h.Withheld == nil {
+		return ""
+	}
+	return h.Withheld(row)
 }
 
 // Comment is Remark, for any family.

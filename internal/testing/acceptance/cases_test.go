@@ -107,6 +107,13 @@ func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
 			nested: []string{fmt.Sprintf(`role_mappings = [{ source = "groups", value = "%s-changed", role = "viewer" }]`, name)},
 			skip:   unlessAllowed(ssoVariable, "write to the server's SSO mappings"),
 		},
+		families.NotificationRoute: {
+			// No alert has this label, and the policy tells nobody.
+			create: []string{named, fmt.Sprintf("match_labels = { acceptance = %q }", r.prefix), "priority = 9000", "steps = []", `accepted_findings = ["idle_step"]`},
+			update: map[string]string{"description": "changed"},
+			nested: []string{"resolve_notifies = false"},
+			skip:   unlessAllowed(routesVariable, "leave a parked route and two policies, which the API cannot delete"),
+		},
 		families.EdgeSite: {
 			create: []string{named},
 			moving: []string{"status", "leaf_server", "nats_leaf_url"},

@@ -24,8 +24,9 @@ const (
 
 // The variables that, set to "true", allow what a destroy does not undo.
 const (
-	usersVariable = "SERVICERADAR_ACC_USERS"
-	ssoVariable   = "SERVICERADAR_ACC_SSO"
+	usersVariable  = "SERVICERADAR_ACC_USERS"
+	routesVariable = "SERVICERADAR_ACC_ROUTES"
+	ssoVariable    = "SERVICERADAR_ACC_SSO"
 )
 
 var (
@@ -61,6 +62,7 @@ func emulate(t *testing.T) *emulator.Server {
 	}
 	t.Setenv(usersVariable, "true")
 	t.Setenv(ssoVariable, "true")
+	t.Setenv(routesVariable, "true")
 	t.Setenv(agentVariable, "edge-1")
 	t.Setenv(paramsVariable, `{"url":"https://status.example.com"}`)
 	t.Setenv(secretParamVariable, "api_key")

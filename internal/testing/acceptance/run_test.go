@@ -17,6 +17,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -35,7 +36,7 @@ func newRun(t *testing.T) *run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &run{prefix: "tfacc-" + strings.ToLower(rand.Text()[:10]), store: remote.New(client.New(settings), false)}
+	r := &run{prefix: "tfacc-" + strings.ToLower(rand.Text()[:10]), store: catalog.Configure(remote.New(client.New(settings), false))}
 	t.Logf("objects on %s are named %s-*", settings.Endpoint, r.prefix)
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
@@ -140,6 +141,10 @@ func (r *run) remove(ctx context.Context, f *family.Family, row family.Record) e
 		var written remote.Written
 		written, err = r.store.Write(ctx, f, operation, family.Call{ID: f.KeyOf(row), IfMatch: object.Text(family.ETag)})
 		object = written.Object
+	}
+	if err == nil && f == families.NotificationRoute {
+		parked := views.NotificationRouteOf(nil).SetName(types.StringValue(catalog.ParkedPrefix + f.KeyOf(row))).SetMatchExpression(types.StringValue(catalog.ParkedMatch))
+		_, err = r.store.Write(ctx, f, f.Update, family.Call{ID: f.KeyOf(row), Values: parked.Record()})
 	}
 	if err == nil && object.Bool(f.Switch) {
 		write(f.Disable)

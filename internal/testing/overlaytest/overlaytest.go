@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -36,7 +37,7 @@ func New(t *testing.T, f *family.Family) *Bench {
 		t.Fatal(err)
 	}
 	settings.FirstPause = time.Millisecond
-	return &Bench{Server: server, Parts: &lifecycle.Parts{Family: f, Store: remote.New(client.New(settings), false)}, t: t}
+	return &Bench{Server: server, Parts: &lifecycle.Parts{Family: f, Store: catalog.Configure(remote.New(client.New(settings), false))}, t: t}
 }
 
 // Insert puts an object on the server, and returns it as state would hold it.

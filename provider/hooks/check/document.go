@@ -18,7 +18,7 @@ import (
 
 // Overlays are a check's parts. The graph is planned before anything reads it.
 func Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, &alerting.Keeper{}}
+	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, &alerting.Keeper{}, &alerting.Untold{}}
 }
 
 // document handles what the server would fill in, and what no update can do.

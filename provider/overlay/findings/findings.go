@@ -109,9 +109,12 @@ func Report(c *lifecycle.Change, f finding.Finding) {
 	// Terraform shows only the first of several warnings that have one summary.
 	summary := fmt.Sprintf("%s (%s)", f.Summary, c.Subject(c.Planned))
 	detail := fmt.Sprintf("%s\n\nIf this is meant, accept it:\n\n  %s = [\"%s\"]", f.Detail, finding.Argument, strings.Join(append(accepted, f.Name), `", "`))
-	if f.Level == finding.Error {
+	switch {
+	case f.Level == finding.Error:
 		c.Diags.AddAttributeError(f.Path, summary, detail)
-	} else {
+	case f.Path.Equal(path.Empty()):
+		c.Diags.AddWarning(summary, detail)
+	default:
 		c.Diags.AddAttributeWarning(f.Path, summary, detail)
 	}
 }

@@ -23,7 +23,7 @@ type Deactivate struct{ lifecycle.Base }
 
 // Review says what the destroy will really do.
 func (Deactivate) Review(_ context.Context, c *lifecycle.Change) {
-	if object := announcedDestroy(c); object != nil {
+	if object := AnnouncedDestroy(c); object != nil {
 		c.Diags.AddWarning("This plan deactivates "+c.Subject(object), strings.TrimSpace(fmt.Sprintf(
 			"ServiceRadar cannot delete a %s, so it stays on the server with %s = false, and leaves state. %s", c.Family.Noun, c.Family.Switch, c.Family.DestroyWarning)))
 	}
@@ -40,7 +40,7 @@ type Forget struct{ lifecycle.Base }
 
 // Review says what the destroy will really do.
 func (Forget) Review(_ context.Context, c *lifecycle.Change) {
-	if object := announcedDestroy(c); object != nil {
+	if object := AnnouncedDestroy(c); object != nil {
 		c.Diags.AddWarning("This plan leaves "+c.Subject(object)+" on the server", strings.TrimSpace(
 			"ServiceRadar has no way to delete it, so it only leaves state, and stays in force as it is. "+c.Family.DestroyWarning))
 	}
@@ -58,7 +58,7 @@ type DestroyWarning struct {
 
 // Review implements lifecycle.Overlay.
 func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
-	object := announcedDestroy(c)
+	object := AnnouncedDestroy(c)
 	if object == nil {
 		return
 	}
@@ -72,8 +72,8 @@ func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
 	c.Diags.AddWarning("This plan deletes "+c.Subject(object), detail)
 }
 
-// announcedDestroy is pendingDestroy for a plan that has not been refused, and whose warnings Terraform shows.
-func announcedDestroy(c *lifecycle.Change) family.Record {
+// AnnouncedDestroy is pendingDestroy for a plan that has not been refused, and whose warnings Terraform shows.
+func AnnouncedDestroy(c *lifecycle.Change) family.Record {
 	object, _ := pendingDestroy(c)
 	if c.Diags.HasError() || c.Replacement != nil && !c.Replacement.Preview {
 		return nil

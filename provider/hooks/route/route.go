@@ -1,0 +1,109 @@
+// Package route holds what is particular to notification routes: the API can neither delete one nor change a policy.
+package route
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
+)
+
+var (
+	routeOf = views.NotificationRouteOf
+	literal = types.StringValue
+)
+
+// Overlays are a route's parts.
+func Overlays() []lifecycle.Overlay {
+	return []lifecycle.Overlay{match{}, &policies{}, &review{}, power{}}
+}
+
+// power enables a route that was disabled in the UI.
+type power struct{ lifecycle.Base }
+
+// Plan implements lifecycle.Overlay.
+func (power) Plan(_ context.Context, c *lifecycle.Change) {
+	if !c.Destroys() {
+		routeOf(c.Planned).SetEnabled(types.BoolValue(true))
+	}
+}
+
+// BeforeWrite enables last, so that no alert meets the route as it was.
+func (power) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	if c.Updates() && IsDisabled(c.Prior) {
+		*writes = append(*writes, lifecycle.Write{Operation: c.Family.Enable, Target: routeOf(nil).SetEnabled(types.BoolValue(true)).Record()})
+	}
+}
+
+// IsDisabled reports a route that someone has turned off.
+func IsDisabled(values family.Record) bool {
+	return routeOf(values).Enabled().Raw().Equal(types.BoolValue(false))
+}
+
+// Enabled is true of every route that a plan leaves behind.
+func Enabled(values family.Record) bool { return !IsDisabled(values) }
+
+// Withheld says why export leaves a route out; "" if it does not.
+func Withheld(values family.Record) string {
+	if IsDisabled(values) {
+		return "it is disabled, and an apply would enable it. Enable it in ServiceRadar first, or import it by hand"
+	}
+	return ""
+}
+
+// Park is a route's Remover.
+type Park struct{ lifecycle.Base }
+
+// Review says what the destroy will really do.
+func (Park) Review(_ context.Context, c *lifecycle.Change) {
+	if object := guard.AnnouncedDestroy(c); object != nil {
+		c.Diags.AddWarning("This plan parks "+c.Subject(object), "ServiceRadar cannot delete a route, so it will match nothing and give up its name. "+
+			"Open alerts fall to the next route that takes them. The row stays in the UI, where it can be deleted, and so does its policy.")
+	}
+}
+
+// Remove leaves the throttle and the schedule alone, under which all-clears still go out.
+func (Park) Remove(ctx context.Context, c *lifecycle.Change) error {
+	route := routeOf(c.Prior)
+	parked := routeOf(nil).SetName(literal(fmt.Sprintf("%s%s (%s)", catalog.ParkedPrefix, route.Name().Value(), route.ID().Value()))).
+		SetMatchExpression(literal(catalog.ParkedMatch)).Record()
+	_, err := c.Writer.Write(ctx, c, lifecycle.Write{Operation: c.Family.Update, Call: family.Call{Values: parked}, Target: parked})
+	return err
+}
+
+// ListsNothing goes by the policies, which need the same permission and outlast any route.
+func ListsNothing(ctx context.Context, store *remote.Store) (bool, error) {
+	all, err := catalog.Policies(ctx, store)
+	return len(all) == 0, err
+}
+
+// Abridge leaves out of an adopted route what its short forms stand for.
+func Abridge(state, _, before family.Record) family.Record {
+	if before != nil {
+		return state
+	}
+	route := routeOf(maps.Clone(state))
+	if route.Steps().IsKnown() {
+		route.SetEscalationPolicyID(types.StringNull())
+	}
+	if short := shortFormOf(route); short != nil {
+		return routeOf(records.Merged(route.Record(), short)).SetMatchExpression(types.StringNull()).Record()
+	}
+	return route.Record()
+}
+
+// WithoutImplied drops the arguments that Abridge has left null, which export would take for damage.
+func WithoutImplied(values family.Record) family.Record {
+	maps.DeleteFunc(values, func(_ string, value attr.Value) bool { return family.Null(value) })
+	return values
+}
