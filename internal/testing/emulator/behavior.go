@@ -43,6 +43,10 @@ type Behavior struct {
 	LaterCheckKey string
 	// CheckRules writes the alert rule that an enabled check is meant to get, which the releases read so far fail to do.
 	CheckRules bool
+	// HiddenLinks answers 400 to a filter through a relationship, which is the only way to read a step's channels.
+	HiddenLinks bool
+	// FreshLinkIDs answers the POST of a link that exists with an ID that no row has. Otherwise it gives the link's own.
+	FreshLinkIDs bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.
 	IdempotencyUnavailable bool
 	// PlainClashes answers a taken name or an unknown secret with 422 everywhere. Otherwise the rolled-back transaction

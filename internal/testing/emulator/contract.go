@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -74,6 +75,8 @@ func (c *contract) findCollections() error {
 	for _, r := range c.routes {
 		parent, last := path.Dir(r.Path), path.Base(r.Path)
 		switch {
+		case Collection(last) == StepChannels: // links can only be made
+			bases[r.Path] = ""
 		case r.Method != http.MethodGet || strings.Contains(parent, "{"):
 		case strings.HasPrefix(last, "{"):
 			bases[parent] = r.Path
@@ -85,6 +88,9 @@ func (c *contract) findCollections() error {
 	}
 	for base, item := range bases {
 		collection := Collection(path.Base(base))
+		if slices.Contains(Notifications, collection) {
+			item = base + "/{id}" // they have IDs, although none can be read by its ID
+		}
 		if other := c.shapes[collection]; other != nil {
 			return fmt.Errorf("%s and %s would both be the collection %s", other.base, base, collection)
 		}

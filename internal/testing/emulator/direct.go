@@ -98,12 +98,13 @@ func (s *Server) Edit(c Collection, id string, changes Object) {
 	s.replace(t, before, after)
 }
 
-// Remove deletes a row whatever refers to it, and panics on an unknown ID.
+// Remove deletes a row whatever refers to it, and panics on an unknown ID. A policy's steps go with it, and so do the
+// links of a step or a channel.
 func (s *Server) Remove(c Collection, id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t, r := s.mustFind(id, c)
-	t.remove(r)
+	s.discard(t, r)
 }
 
 // Material returns a secret's values, the plaintext of an assignment's secret parameters, or a user's "password". It

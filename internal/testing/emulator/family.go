@@ -21,6 +21,11 @@ const (
 	Users                 Collection = "users"
 	AuthorizationSettings Collection = "authorization-settings"
 	EdgeSites             Collection = "edge-sites"
+	Routes                Collection = "notification-routes"
+	Policies              Collection = "notification-escalation-policies"
+	Steps                 Collection = "notification-escalation-steps"
+	StepChannels          Collection = "notification-escalation-step-channels"
+	Channels              Collection = "notification-channels"
 )
 
 // family is what the contract cannot say about a collection. Every function but order may be nil.
@@ -36,6 +41,12 @@ type family struct {
 	hidden []string
 	// initial holds the first values of response-only fields.
 	initial Object
+	// relationships are named in a JSON:API answer, which never gives their data.
+	relationships []string
+	// parts are the rows that go when this one does: by collection, the field that holds its ID.
+	parts map[Collection]string
+	// timeOrdered families have version 7 UUIDs.
+	timeOrdered bool
 	// versioned families have ETags and take If-Match.
 	versioned bool
 	// ownTransaction turns what the database refuses into a 500.
@@ -81,6 +92,11 @@ func newFamilies() map[Collection]*family {
 		Users:                 userFamily(),
 		AuthorizationSettings: authorizationFamily(),
 		EdgeSites:             edgeSiteFamily(),
+		Routes:                routeFamily(),
+		Policies:              policyFamily(),
+		Steps:                 stepFamily(),
+		StepChannels:          linkFamily(),
+		Channels:              channelFamily(),
 	}
 }
 

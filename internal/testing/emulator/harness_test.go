@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -48,7 +49,7 @@ func start(t *testing.T, options Options) harness {
 
 func urlOf(c Collection, segments ...string) string {
 	base := "/api/admin/"
-	if c == AlertRules || c == EventRules {
+	if c == AlertRules || c == EventRules || slices.Contains(Notifications, c) {
 		base = "/api/v2/"
 	}
 	return base + strings.Join(append([]string{string(c)}, segments...), "/")
@@ -165,6 +166,10 @@ func (h harness) valid(c Collection) Object {
 		return fields.with(Object{"base_url": "https://awx.example.com", "agent_id": "edge-1", "sync_credential_secret_id": secret()})
 	case Repositories:
 		return fields.with(Object{"git_url": "https://git.example.com/" + uuid.NewString()})
+	case Routes:
+		return fields.with(Object{"escalation_policy_id": h.Insert(Policies, h.valid(Policies))})
+	case Steps, StepChannels:
+		return Object{}
 	case RoleProfiles:
 		return fields.with(Object{"permissions": []string{"plugins.view"}})
 	case PluginAssignments:

@@ -61,6 +61,8 @@ func (c *call) attributesOf(document Object) (Object, *reply) {
 		wrong = "id"
 	case data.child("attributes") == nil:
 		wrong = "attributes"
+	case slices.Contains(Notifications, c.route.collection):
+		return c.notificationAttributes(data)
 	default:
 		return data.child("attributes"), nil
 	}
@@ -75,9 +77,13 @@ func (c *call) resource(stored *row) Object {
 			attributes[name] = jsonb(members)
 		}
 	}
+	relationships := Object{}
+	for _, name := range c.table.relationships {
+		relationships[name] = Object{"links": Object{}, "meta": Object{}}
+	}
 	return Object{
 		"id": stored.id(), "type": c.table.resourceType, "attributes": attributes,
-		"relationships": Object{}, "links": Object{}, "meta": Object{},
+		"relationships": relationships, "links": Object{}, "meta": Object{},
 	}
 }
 
@@ -105,7 +111,27 @@ func (c *call) resourceFilter() filter {
 
 func (c *call) showResources(rows []*row) *reply {
 	query := c.request.URL.Query()
-	if field, descending := strings.CutPrefix(query.Get("sort"), "-"); field != "" {
+	sortResources(rows, query.Get("sort"))
+	rows, next := resourcePage(rows, query)
+	links := Object{}
+	if next != nil {
+		links["next"] = c.server.URL + c.request.URL.Path + "?" + next.Encode()
+	}
+	return c.showAll(rows, links)
+}
+
+func (c *call) showAll(rows []*row, links Object) *reply {
+	resources := make([]Object, len(rows))
+	for i, r := range rows {
+		resources[i] = c.resource(r)
+	}
+	return jsonAPIReply(http.StatusOK, resources, links)
+}
+
+// sortResources takes fields with commas between them, each descending after a minus.
+func sortResources(rows []*row, order string) {
+	for _, term := range slices.Backward(strings.Split(order, ",")) {
+		field, descending := strings.CutPrefix(term, "-")
 		slices.SortStableFunc(rows, func(a, b *row) int {
 			if descending {
 				a, b = b, a
@@ -113,16 +139,6 @@ func (c *call) showResources(rows []*row) *reply {
 			return cmp.Or(cmp.Compare(a.fields.integer(field), b.fields.integer(field)), byText(field)(a, b))
 		})
 	}
-	rows, next := resourcePage(rows, query)
-	links := Object{}
-	if next != nil {
-		links["next"] = c.server.URL + c.request.URL.Path + "?" + next.Encode()
-	}
-	resources := make([]Object, len(rows))
-	for i, r := range rows {
-		resources[i] = c.resource(r)
-	}
-	return jsonAPIReply(http.StatusOK, resources, links)
 }
 
 // resourcePage cuts out the page that the query asks for, if any, and returns the query of the next one.
@@ -151,6 +167,10 @@ func jsonAPIReply[Data Object | []Object](status int, data Data, links Object) *
 }
 
 func jsonAPIRefusal(status int, code, detail, pointer string) *reply {
+	return jsonAPIErrors(status, jsonAPIProblem(status, code, detail, pointer))
+}
+
+func jsonAPIProblem(status int, code, detail, pointer string) Object {
 	problem := Object{
 		"id": uuid.NewString(), "status": strconv.Itoa(status), "code": code,
 		"title": http.StatusText(status), "detail": detail, "meta": Object{},
@@ -158,6 +178,10 @@ func jsonAPIRefusal(status int, code, detail, pointer string) *reply {
 	if pointer != "" {
 		problem["source"] = Object{"pointer": pointer}
 	}
-	body := Object{"errors": []Object{problem}, "jsonapi": Object{"version": "1.0"}}
+	return problem
+}
+
+func jsonAPIErrors(status int, problems ...Object) *reply {
+	body := Object{"errors": problems, "jsonapi": Object{"version": "1.0"}}
 	return &reply{status: status, mediaType: jsonAPIMediaType, body: body}
 }

@@ -34,7 +34,7 @@ type shape struct {
 func (c *contract) shapeOf(base, item string) *shape {
 	at := func(method, template string) *route { return c.routes[method+" "+template] }
 	read, update := at(http.MethodGet, item), cmp.Or(at(http.MethodPatch, item), at(http.MethodPut, item))
-	s := &shape{base: base, item: item, list: cmp.Or(at(http.MethodGet, base), read), update: requestFields(update)}
+	s := &shape{base: base, item: item, list: cmp.Or(at(http.MethodGet, base), read, at(http.MethodPost, base)), update: requestFields(update)}
 	s.create = s.update
 	if create := at(http.MethodPost, base); create != nil && !create.isSearch() {
 		s.create = requestFields(create)

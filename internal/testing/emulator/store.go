@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -124,7 +125,7 @@ func (t *table) draft(fields Object) *row {
 func (s *Server) add(t *table, draft *row) {
 	for _, field := range []string{"id", t.key} {
 		if field != "" && draft.fields.Text(field) == "" && (field == t.key || propertyOf(t.response, field) != nil) {
-			draft.fields[field] = uuid.NewString()
+			draft.fields[field] = t.newID()
 		}
 	}
 	stamp := s.clock.stampAfter("")
@@ -136,6 +137,27 @@ func (s *Server) add(t *table, draft *row) {
 	s.db.lastAge++
 	draft.age = s.db.lastAge
 	t.put(draft)
+}
+
+func (t *table) newID() string {
+	if t.timeOrdered {
+		return uuid.Must(uuid.NewV7()).String()
+	}
+	return uuid.NewString()
+}
+
+// discard removes a row and its parts.
+func (s *Server) discard(t *table, r *row) {
+	t.remove(r)
+	for collection, field := range t.parts {
+		for _, part := range s.rowsWith(collection, field, r.id()) {
+			s.discard(s.table(collection), part)
+		}
+	}
+}
+
+func (s *Server) rowsWith(c Collection, field, value string) []*row {
+	return slices.DeleteFunc(slices.Clone(s.table(c).sorted), func(r *row) bool { return r.fields.Text(field) != value })
 }
 
 // replace stores after in place of before, unless they are the same. It returns whichever is now stored.
@@ -207,7 +229,8 @@ func (t *table) clash(before, after *row) string {
 func keyValue(key []string, r *row) string {
 	var value []byte
 	for _, field := range key {
-		value = fmt.Appendf(value, "%s=%q", field, r.fields.Text(field))
+		number, _ := r.fields[field].(json.Number)
+		value = fmt.Appendf(value, "%s=%q%s", field, r.fields.Text(field), number)
 	}
 	return string(value)
 }
