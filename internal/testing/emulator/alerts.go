@@ -46,6 +46,7 @@ func (s *Server) Alerts() (alerts []Object) {
 
 // writeEvent stores an event and hands it to every alert rule.
 func (s *Server) writeEvent(event monitoring.Event, at time.Time) {
+	s.sweepUntil(at)
 	s.db.events = append(s.db.events, event)
 	for _, stored := range s.table(AlertRules).sorted {
 		record, err := families.AlertRule.Decode(encode(Object{"data": Object{"id": stored.id(), "attributes": stored.fields}}))
@@ -75,6 +76,7 @@ func (s *Server) countEvent(g groupState, rule monitoring.Rule, event monitoring
 	}
 	if reached && g.open == "" && !at.Before(g.quietUntil) && rule.Alert["enabled"] != false {
 		g.open, g.quietUntil = s.openAlert(rule.Raises(event), at), at.Add(cooldown)
+		s.openIncident(g.open, rule, at)
 	}
 	return g
 }
@@ -96,5 +98,6 @@ func (s *Server) openAlert(raised monitoring.Alert, at time.Time) string {
 func (s *Server) resolveAlert(id string, at time.Time) {
 	if i := slices.IndexFunc(s.db.alerts, func(alert Object) bool { return alert.Text("id") == id }); i >= 0 {
 		s.db.alerts[i] = s.db.alerts[i].with(Object{"status": "resolved", "resolved_at": timestamp(at)})
+		s.closeIncident(id, at)
 	}
 }

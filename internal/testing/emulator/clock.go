@@ -19,9 +19,12 @@ func (s *Server) Now() time.Time {
 }
 
 // Advance moves the clock behind timestamps, the Date header, grants, rate limits, and the expiry of OAuth tokens
-// and of rules' certificates.
+// and of rules' certificates. The messages that fall due meanwhile are sent.
 func (s *Server) Advance(d time.Duration) {
 	s.clock.offset.Add(int64(d))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.sweepUntil(s.clock.now())
 }
 
 func (c *clock) now() time.Time {

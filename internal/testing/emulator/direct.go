@@ -52,6 +52,7 @@ func (s *Server) Named(c Collection, name string) (Object, bool) {
 //   - "diagnostic_count" on a repository: what its sync status reports.
 //   - "control_sessions" on an agent: how many partitions it is connected in.
 //   - "password" on a user.
+//   - "refuses": true on a channel: its destination takes no message.
 //   - "collector_packages": true on an edge site: packages point at it, so it cannot be deleted.
 func (s *Server) Insert(c Collection, fields Object) string {
 	s.mu.Lock()

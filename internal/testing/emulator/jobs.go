@@ -19,12 +19,13 @@ func (s *Server) runJobs() {
 	}
 }
 
-// RunJobs runs one round of the background jobs: it probes enabled controllers and syncs the repositories that are
-// due.
+// RunJobs runs one round of the background jobs: it probes enabled controllers, and sends the messages and syncs the
+// repositories that are due.
 func (s *Server) RunJobs() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.clock.now()
+	s.sweepUntil(now)
 	isDue := func(r *row, lastRun string, interval time.Duration) bool {
 		return interval == 0 || now.Sub(parseTimestamp(r.fields.Text(lastRun))) >= interval
 	}

@@ -58,6 +58,11 @@ type database struct {
 	events []monitoring.Event
 	alerts []Object
 	groups map[groupKey]groupState
+
+	// incidents and deliveries are the dispatcher's, which last swept at sweptAt.
+	incidents  []incident
+	deliveries []delivery
+	sweptAt    time.Time
 }
 
 func newDatabase(c *contract) *database {
@@ -91,6 +96,9 @@ func (db *database) copyFor(c *contract) *database {
 		events:     slices.Clone(db.events),
 		alerts:     slices.Clone(db.alerts),
 		groups:     maps.Clone(db.groups),
+		incidents:  slices.Clone(db.incidents),
+		deliveries: slices.Clone(db.deliveries),
+		sweptAt:    db.sweptAt,
 	}
 	for collection, t := range db.tables {
 		copied.tables[collection] = &table{

@@ -59,6 +59,8 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 	server.SeedChecks()
 	server.SeedRules()
 	server.SeedDevices("lab")
+	server.AddChannel("shop-oncall")
+	server.AddChannel("ops-manager")
 	script := exports(server)
 	if *envFile != "" {
 		if err := writeAtomically(*envFile, script); err != nil {
