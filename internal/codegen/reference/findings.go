@@ -14,15 +14,14 @@ const findingsIntroduction = `---
 page_title: "Findings"
 subcategory: ""
 description: |-
-  What a plan refuses or warns of in checks and rules, by code.
+  What a plan refuses or warns of in checks, rules and routes, by code.
 ---
 
 <!-- Generated from internal/finding. -->
 
 # Findings
 
-ServiceRadar stores many checks and rules that never run, never fire, or stay healthy through an outage. A plan finds them,
-and its message says what would happen and what to write.
+ServiceRadar accepts checks, rules and routes that never run, never fire, or tell nobody. A plan finds them, and says what to write.
 
 - An **error** stops the plan. It is only a warning for an object that is disabled, or that has the finding already.
 - ~accepted_findings = ["CODE"]~, or ~["*"]~, silences it. Import and export fill that in, so adoption changes nothing.
