@@ -8,3 +8,7 @@ resource "serviceradar_notification_route" "emergencies" {
   match_severities     = ["emergency"]
   escalation_policy_id = data.serviceradar_escalation_policy.night.id
 }
+
+output "night_repeats" {
+  value = data.serviceradar_escalation_policy.night.repeat_count
+}

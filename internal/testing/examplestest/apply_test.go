@@ -22,6 +22,7 @@ func TestExamples(t *testing.T) {
 	server.Configure(func(b *emulator.Behavior) { b.Newer, b.NoRateLimits = true, true })
 	server.SeedChecks()
 	server.SeedDevices("lab")
+	seedNotifications(server)
 	resources := modules(t, server, "resources/*/resource*.tf")
 	drawsNoWarning(t, resources.Apply().Succeeds())
 	resources.Settled()
@@ -40,6 +41,14 @@ func TestExamples(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server) })
 	}
+}
+
+// seedNotifications stores the channels and the policy that the examples take as made in the UI.
+func seedNotifications(server *emulator.Server) {
+	server.AddChannel("ops-manager")
+	policy := server.Insert(emulator.Policies, emulator.Object{"name": "Night shift"})
+	step := server.Insert(emulator.Steps, emulator.Object{"policy_id": policy, "step_number": 1})
+	server.Insert(emulator.StepChannels, emulator.Object{"step_id": step, "channel_id": server.AddChannel("shop-oncall")})
 }
 
 // modules makes each example a module, so that one run tries them all and yet each has to stand by itself.
@@ -72,6 +81,7 @@ func testProvider(t *testing.T, server *emulator.Server) {
 
 func testDataSources(t *testing.T, server *emulator.Server) {
 	server.Evaluate("shop", "singleton", "healthy")
+	server.Insert(emulator.Channels, emulator.Object{"name": "old-pager", "health": "failing"})
 	// A filter that matches nothing would show as an empty output.
 	modules(t, server, "data-sources/*/*.tf").Apply().Succeeds().Without("= []", "= {}", "([])", "(null)")
 }

@@ -133,6 +133,7 @@ func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
 	server := clitest.Server(t)
 	server.ApproveRunner()
 	server.SeedDevices("lab")
+	seedNotifications(server)
 	plan := func(t *testing.T, config string) clitest.Result {
 		t.Parallel()
 		w := clitest.NewWorkspace(t, server)
