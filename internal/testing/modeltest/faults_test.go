@@ -24,6 +24,9 @@ type call struct {
 	createUnheard bool
 	// outOfOrder describes the first request that would have left a check without its rules.
 	outOfOrder string
+	// policiesBefore holds each route's policy as the apply of a route began, and halfMade the first that it should not have got.
+	policiesBefore map[string]string
+	halfMade       string
 
 	faults       int
 	tokenExpired bool
@@ -73,6 +76,7 @@ func (w *world) intercept(request *http.Request) emulator.Effect {
 	if c.resource.keepsRules() && c.outOfOrder == "" {
 		c.outOfOrder = w.outOfOrder(c.resource, request)
 	}
+	w.watchPolicies(c)
 	if c.lasting != nil {
 		w.tally["requests during outages"]++
 		return c.lasting
@@ -93,9 +97,9 @@ func (c *call) creates(request *http.Request) bool {
 	return request.Method == http.MethodPost && request.URL.Path == c.resource.Path
 }
 
-// createsAny also counts the create of one of a check's rules.
+// createsAny also counts the create of one of a check's rules, or of a part of a route's policy.
 func (c *call) createsAny(request *http.Request) bool {
-	return c.creates(request) || request.Method == http.MethodPost && isRulePath(request.URL.Path)
+	return c.creates(request) || request.Method == http.MethodPost && (isRulePath(request.URL.Path) || isPolicyPath(request.URL.Path))
 }
 
 func (c *call) finish() {
@@ -107,7 +111,7 @@ func (c *call) finish() {
 
 func (w *world) faultsFor(c *call, request *http.Request) []fault {
 	r := c.resource
-	aboutObject := r.id() != "" && strings.Contains(request.URL.Path, r.id()) || r.isSingleton() && request.URL.Path == r.Path
+	aboutObject := r.id() != "" && strings.Contains(request.URL.Path+"?"+request.URL.Query().Get("filter[id]"), r.id()) || r.isSingleton() && request.URL.Path == r.Path
 	faults := []fault{pick(w, refusals), pick(w, lostAnswers), pick(w, lostAnswers)}
 	if !c.tokenExpired {
 		faults = append(faults, fault{"the token expires", w.first(func() { c.tokenExpired = true; w.server.ExpireTokens() }, passOn)})
@@ -151,6 +155,8 @@ func (w *world) interferences(c *call, request *http.Request, aboutObject bool) 
 				w.personCutsIn(r, id)
 			}
 		}
+	} else if request.Method == http.MethodPost && isPolicyPath(request.URL.Path) {
+		return []fault{{"a person edits the route while its policy is made", w.first(edit, passOn)}}
 	} else if !aboutObject {
 		return nil
 	}

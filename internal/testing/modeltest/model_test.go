@@ -54,6 +54,10 @@ type world struct {
 	preexisting map[string]bool
 	// generatesRules says that the server writes a rule of its own at each write of a check.
 	generatesRules bool
+	// hiddenLinks says that the server will not show which channels a step has.
+	hiddenLinks bool
+	// tampered holds the IDs of the policies that people have edited.
+	tampered map[string]bool
 
 	// mutex is held by the test, except during a call, when the server's goroutines take it.
 	mutex   sync.Mutex
@@ -71,9 +75,12 @@ func newWorld(t *testing.T, seed uint64) *world {
 	}
 	t.Cleanup(server.Close)
 	server.SeedRules()
-	generatesRules := seed/2%2 == 1
+	for _, name := range channelNames {
+		server.AddChannel(name)
+	}
+	generatesRules, hiddenLinks := seed/2%2 == 1, seed%2 == 0
 	server.Configure(func(b *emulator.Behavior) {
-		b.CheckRules = generatesRules
+		b.CheckRules, b.HiddenLinks, b.FreshLinkIDs = generatesRules, hiddenLinks, seed%3 == 0
 		b.NoRateLimits, b.OpaqueTags = true, seed%4 == 3
 		b.PlainClashes, b.AbsentIsInvalid = seed%3 == 0, seed%3 == 1
 		if seed%2 == 1 {
@@ -83,6 +90,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w := &world{
 		t: t, server: server, terraform: newTerraform(t, server), random: rand.New(rand.NewPCG(seed, 0)),
 		preexisting: map[string]bool{}, tally: map[string]int{}, generatesRules: generatesRules,
+		hiddenLinks: hiddenLinks, tampered: map[string]bool{},
 	}
 	w.resources = slices.DeleteFunc(w.newResources(), func(r *resource) bool { return *only != "" && r.Name != *only })
 	if len(w.resources) == 0 {
@@ -147,6 +155,8 @@ func (w *world) plan(refresh bool) (changing []*resource) {
 			changing = append(changing, r)
 		} else if failure == "" && refresh && r.keepsRules() && !r.leftRules {
 			w.checkRules(r)
+		} else if failure == "" && refresh && r.isRoute() {
+			w.checkRoute(r)
 		}
 	}
 	return changing
@@ -162,6 +172,7 @@ func (w *world) refresh(r *resource) (failure string) {
 		r.state, r.stale = refreshed, false
 		clear(r.unseen)
 		clear(r.unseenRules)
+		r.unseenPolicy = policyEdit{}
 		if r.keepsRules() && !r.state.exists() && !r.leftRules && len(w.checksRules()) > 0 {
 			w.broke(nothingLost, "%s left state before its rules were gone", r.label)
 		}
@@ -230,6 +241,9 @@ func (w *world) apply(changing []*resource) {
 
 func (w *world) applyOne(r *resource, editedSincePlan string) {
 	c, before := &call{resource: r, applying: true, stormy: w.chance(0.25)}, r.state
+	if r.isRoute() {
+		c.policiesBefore = w.policiesInUse()
+	}
 	var after instance
 	failure := w.within(c, "apply", func() (failure string) {
 		after, failure = w.terraform.apply(r.Family, before, r.config)
@@ -241,10 +255,15 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 	if r.keepsRules() {
 		defer w.checkRulesAfterApply(r, c, before, failure)
 	}
+	if r.isRoute() {
+		defer w.checkRouteAfterApply(r, c, before, failure)
+	}
 	switch destroyed := before.exists() && !after.exists(); {
 	case destroyed && r.isSingleton():
 		w.checkUntouched(r, "destroy")
 		return
+	case destroyed && r.isRoute():
+		w.checkParked(r, before.text(r.Key))
 	case destroyed && r.Delete == nil:
 		w.checkDeactivated(r, before.text(r.Key))
 	}
@@ -281,6 +300,7 @@ func (w *world) followImportBlock(r *resource, id string) {
 		return failure
 	}) == "" {
 		r.state, r.unrecorded, r.stale = imported, "", false
+		r.unseenPolicy = policyEdit{}
 		clear(r.unseen)
 	}
 }

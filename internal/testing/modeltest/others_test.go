@@ -35,6 +35,15 @@ func (w *world) personActs(r *resource) (attribute string) {
 		return ""
 	case r.keepsRules() && roll > 4:
 		return w.personTouchesRule(r, false)
+	case r.isRoute() && roll > 5:
+		w.personEditsPolicy(object.Text(policyField))
+		return ""
+	case r.isRoute() && roll > 0 && roll < 4:
+		if !r.stale && object["enabled"] == true {
+			w.server.Edit(emulator.Routes, r.id(), emulator.Object{"enabled": false})
+			w.edited(r, "enabled", "false")
+		}
+		return ""
 	case roll == 0 && !r.isSingleton():
 		w.note("a person deletes %s", r.label)
 		w.server.Remove(r.collection(), r.id())

@@ -36,6 +36,8 @@ func (w *world) landed() map[string]int {
 			if write := w.ruleWrite(request); write != "" {
 				counts[write]++
 			}
+		} else if isPolicyPath(request.Path) {
+			counts[request.Method+" of "+string(request.Body)]++
 		} else if action := path.Base(request.Path); slices.Contains([]string{"rotate", "enable", "disable", "reactivate", "deactivate"}, action) {
 			counts[action]++
 		} else {

@@ -42,6 +42,8 @@ type resource struct {
 	unseenRules map[string]ruleEdit
 	// leftRules says that a check's rules are in nobody's state, as after a failed create or a person's deletion of the check.
 	leftRules bool
+	// unseenPolicy is set once a person has edited a route's policy, until a refresh.
+	unseenPolicy policyEdit
 	// replaced says that the last plan destroys the object and creates it again.
 	replaced bool
 }
@@ -82,6 +84,9 @@ func (w *world) newResources() (all []*resource) {
 		}},
 		families.User:                  {fields: []string{"display_name"}, first: emulator.Object{"email": "On-Call@example.com", "password_wo": "a first password"}},
 		families.AuthorizationSettings: {fields: []string{mappingsField}, first: emulator.Object{}},
+		families.NotificationRoute: {fields: []string{nameField, "description", "priority"}, first: emulator.Object{
+			"match_labels": map[string]string{"team": "shop"}, stepsField: stepChoices[0],
+		}},
 		// Nobody can edit a site, so it only comes and goes.
 		families.EdgeSite: {first: emulator.Object{nameField: "North depot", "slug": "north"}},
 	}
@@ -107,6 +112,9 @@ func (w *world) newResources() (all []*resource) {
 		add(f.Name)
 		if f == families.EdgeSite {
 			add("unslugged_" + f.Name).first = emulator.Object{nameField: "South depot"}
+		}
+		if f == families.NotificationRoute {
+			add("second_" + f.Name) // the two share a policy whenever their steps are the same
 		}
 		if f.Idempotent {
 			add("keyed_" + f.Name).first["idempotency_key"] = "5a0c1f6e-3b7d-4c29-8e41-0d6f2a9b7c13"
@@ -168,6 +176,9 @@ func (w *world) reconfigure(r *resource) {
 		}
 	case r.keepsRules() && w.chance(0.5):
 		w.reconfigureAlerts(r)
+	case r.isRoute() && roll > 4:
+		r.config[stepsField] = pick(w, stepChoices)
+		w.note("%s is now %s", r.label, family.Document(r.config))
 	case roll < 3, len(r.fields) == 0:
 		r.config = nil
 	case roll < 6 && r.Material != nil:
@@ -175,7 +186,7 @@ func (w *world) reconfigure(r *resource) {
 		if w.chance(0.5) {
 			w.setFresh(r, r.config, pick(w, r.fields))
 		}
-	case roll < 5 && r.Switch != "":
+	case roll < 5 && r.Switch != "" && !r.isRoute():
 		r.config[r.Switch] = r.config[r.Switch] == false
 	default:
 		w.setFresh(r, r.config, pick(w, r.fields))
