@@ -45,7 +45,7 @@ type collection[T any] struct {
 	Data []T `json:"data"`
 }
 
-// rows reads a JSON:API collection, which is empty for a bad token too. trusted says that the token has just been proved.
+// rows reads a JSON:API collection, which is empty for a bad token too. trusted says that the caller verifies the token.
 func rows[T any](ctx context.Context, s *remote.Store, permission string, trusted bool, send func(context.Context, *api.Client) (*http.Response, error)) ([]T, error) {
 	if err := s.Reaches(families.NotificationRoute); err != nil {
 		return nil, err
@@ -92,17 +92,22 @@ func Policies(ctx context.Context, s *remote.Store) ([]api.EscalationPolicy, err
 // Routing reads routes, policies, steps and channels, without the links between the last two.
 func Routing(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
 	routing := monitoring.Routing{Policies: map[string]monitoring.Policy{}, Channels: map[string]monitoring.Channel{}}
-	routes, err := s.List(ctx, families.NotificationRoute, nil) // it proves the token for the others
+	routes, err := s.List(ctx, families.NotificationRoute, nil)
 	if err != nil {
 		return routing, err
 	}
-	var reads errgroup.Group
+	var allChannels []api.NotificationChannel
 	var allPolicies []api.EscalationPolicy
 	var allSteps []api.EscalationStep
-	reads.Go(func() (err error) { allPolicies, err = policies(ctx, s, true); return err })
-	reads.Go(func() (err error) { allSteps, err = steps(ctx, s, api.ListEscalationStepsParams{}); return err })
-	allChannels, err := channels(ctx, s, true)
-	if err = cmp.Or(reads.Wait(), err); err != nil {
+	err = s.Client.Verified(ctx, func() (bool, error) {
+		var reads errgroup.Group
+		reads.Go(func() (err error) { allPolicies, err = policies(ctx, s, true); return err })
+		reads.Go(func() (err error) { allSteps, err = steps(ctx, s, api.ListEscalationStepsParams{}); return err })
+		reads.Go(func() (err error) { allChannels, err = channels(ctx, s, true); return err })
+		err := reads.Wait()
+		return min(len(allPolicies), len(allSteps), len(allChannels)) == 0, err
+	})
+	if err != nil {
 		return routing, err
 	}
 	for _, c := range allChannels {
@@ -130,7 +135,7 @@ func Routing(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
 	for _, row := range routes {
 		route := declared.Route(row)
 		if routing.Routes = append(routing.Routes, route); routing.Policies[route.PolicyID].ID == "" {
-			return routing, fmt.Errorf("the server lists the route %q and not its policy, so a route was being changed or the token has just expired. Run again", route.Name)
+			return routing, fmt.Errorf("the server lists the route %q and not its policy, so a route was being changed. Run again", route.Name)
 		}
 	}
 	return routing, nil
@@ -144,15 +149,19 @@ func WithLinks(ctx context.Context, s *remote.Store, routing monitoring.Routing)
 		return routing, nil
 	}
 	linked := make([][]api.EscalationStep, len(ids))
-	reads, ctx := errgroup.WithContext(ctx)
-	reads.SetLimit(linkReadsAtOnce)
-	for i, id := range ids {
-		reads.Go(func() (err error) {
-			linked[i], err = steps(ctx, s, api.ListEscalationStepsParams{FilterStepChannelsChannelId: &id})
-			return err
-		})
-	}
-	if err := reads.Wait(); client.AsError(err).Status == http.StatusBadRequest {
+	err := s.Client.Verified(ctx, func() (bool, error) {
+		reads, ctx := errgroup.WithContext(ctx)
+		reads.SetLimit(linkReadsAtOnce)
+		for i, id := range ids {
+			reads.Go(func() (err error) {
+				linked[i], err = steps(ctx, s, api.ListEscalationStepsParams{FilterStepChannelsChannelId: &id})
+				return err
+			})
+		}
+		err := reads.Wait()
+		return slices.ContainsFunc(linked, func(steps []api.EscalationStep) bool { return len(steps) == 0 }), err
+	})
+	if client.AsError(err).Status == http.StatusBadRequest {
 		return routing, nil
 	} else if err != nil {
 		return routing, err

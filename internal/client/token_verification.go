@@ -57,3 +57,20 @@ func (c *Client) verifyToken(ctx context.Context, token string) error {
 	c.verification.token, c.verification.verifiedAt = token, verifiedAt
 	return nil
 }
+
+// Verified runs reads that have no MayBeAnonymous of their own. If they report an answer that a stranger gets too, one
+// request verifies the token for them all, and they run again if it has expired.
+func (c *Client) Verified(ctx context.Context, reads func() (mayBeAnonymous bool, err error)) error {
+	for again := false; ; again = true {
+		token, err := c.bearerToken(ctx, RetryTransient)
+		if err != nil {
+			return err
+		}
+		if mayBeAnonymous, err := reads(); err != nil || !mayBeAnonymous {
+			return err
+		}
+		if err = c.verifyToken(ctx, token); again || AsError(err).Status != http.StatusUnauthorized || !c.discardToken(token) {
+			return err
+		}
+	}
+}
