@@ -44,9 +44,9 @@ func (o *outage) becomes(status string, told ...string) {
 	o.waits(0, told...)
 }
 
-func (o *outage) waits(minutes time.Duration, told ...string) {
+func (o *outage) waits(minutes int, told ...string) {
 	o.t.Helper()
-	o.Advance(minutes * time.Minute)
+	o.Advance(time.Duration(minutes) * time.Minute)
 	var got []string
 	for _, message := range o.Messages()[o.seen:] {
 		got = append(got, message.Channel+map[bool]string{true: " clear"}[message.AllClear])

@@ -70,6 +70,7 @@ func (w *world) intercept(request *http.Request) emulator.Effect {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	c := w.call
+	w.deadToken = w.deadToken && request.URL.Path != "/oauth/token"
 	if c.landLate != nil && c.createsAny(request) {
 		c.finish()
 	}
@@ -114,7 +115,7 @@ func (w *world) faultsFor(c *call, request *http.Request) []fault {
 	aboutObject := r.id() != "" && strings.Contains(request.URL.Path+"?"+request.URL.Query().Get("filter[id]"), r.id()) || r.isSingleton() && request.URL.Path == r.Path
 	faults := []fault{pick(w, refusals), pick(w, lostAnswers), pick(w, lostAnswers)}
 	if !c.tokenExpired {
-		faults = append(faults, fault{"the token expires", w.first(func() { c.tokenExpired = true; w.server.ExpireTokens() }, passOn)})
+		faults = append(faults, fault{"the token expires", w.first(func() { c.tokenExpired, w.deadToken = true, true; w.server.ExpireTokens() }, passOn)})
 	}
 	if request.Header.Get("Idempotency-Key") != "" {
 		faults = append(faults, fault{"in progress", emulator.InProgress()})

@@ -66,6 +66,8 @@ type world struct {
 	call    *call
 	history []string
 	tally   map[string]int
+	// deadToken says that the token has expired and the provider has not asked for another. Its next one must last the call.
+	deadToken bool
 }
 
 func newWorld(t *testing.T, seed uint64) *world {
@@ -198,7 +200,7 @@ func (w *world) readOnly(r *resource, verb string, run func() string) (failure s
 func (w *world) within(c *call, verb string, run func() string) (failure string) {
 	w.note("%s %s", verb, c.resource.label)
 	w.server.ResetRequests()
-	w.call = c
+	w.call, c.tokenExpired = c, w.deadToken
 	w.mutex.Unlock()
 	func() {
 		defer w.mutex.Lock()

@@ -51,7 +51,7 @@ func (w *world) landed() map[string]int {
 func (w *world) strays(of *resource) (ids []string) {
 	for _, object := range w.server.Objects(of.collection()) {
 		id := object.Text(of.Key)
-		if !w.preexisting[id] && !isChecksRule(object) && !slices.ContainsFunc(w.resources, func(r *resource) bool { return r.id() == id || r.unrecorded == id }) {
+		if !w.preexisting[id] && !isChecksRule(object) && !isParked(object) && !slices.ContainsFunc(w.resources, func(r *resource) bool { return r.id() == id || r.unrecorded == id }) {
 			ids = append(ids, id)
 		}
 	}

@@ -183,10 +183,15 @@ func (w *world) checkRoute(r *resource) {
 	}
 }
 
+// isParked reports a route that matches nothing, under a name that no other will want.
+func isParked(route emulator.Object) bool {
+	return family.Document(route["match_expression"]) == `{"not":{}}` && strings.Contains(route.Text(nameField), route.Text("id"))
+}
+
 // checkParked follows the destroy of a route, whose row stays on the server unless a person has deleted it.
 func (w *world) checkParked(r *resource, id string) {
 	route, live := w.server.Object(emulator.Routes, id)
-	if live && (family.Document(route["match_expression"]) != `{"not":{}}` || !strings.Contains(route.Text(nameField), id)) {
+	if live && !isParked(route) {
 		w.broke(parked, "%s left state as %v", r.label, route)
 	}
 	for field, theirs := range r.unseen {
