@@ -47,12 +47,9 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.D
 	rollup.Instances = new(append([]api.CheckInstance{}, shown...)) // a `for` expression fails on null
 
 	check := views.DeclarativeCheckOf(object)
-	schedule := check.Schedule()
-	interval := time.Duration(schedule.IntervalSeconds().Value()) * time.Second
+	interval := time.Duration(check.Schedule().IntervalSeconds().Value()) * time.Second
 	recent := recency{
-		now: s.Client.ServerTime(time.Now()), changed: lastChange(s, check),
-		// One run may be missed, and the next may start late and take all of its time.
-		maxAge: 2*interval + time.Duration(schedule.JitterSeconds().Value()+schedule.TimeoutSeconds().Value())*time.Second,
+		now: s.Client.ServerTime(time.Now()), changed: lastChange(s, check), maxAge: MaxVerdictAge(check),
 	}
 	if !slices.ContainsFunc(check.Nodes().All(), isProbe) {
 		poll = 0
@@ -74,13 +71,25 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.D
 	}, nil
 }
 
-// lastChange is the latest time at which a check is known to have been changed. A pass of the server moves updated_at
-// too, and then hides any edit before it.
+// MaxVerdictAge allows for one run that is missed, and a next that starts late and takes all of its time.
+func MaxVerdictAge(check views.DeclarativeCheck) time.Duration {
+	schedule := check.Schedule()
+	return time.Duration(2*schedule.IntervalSeconds().Value()+schedule.JitterSeconds().Value()+schedule.TimeoutSeconds().Value()) * time.Second
+}
+
+// LastEdit is when a check was last edited. It is zero after a pass of the server, which moves updated_at too.
+func LastEdit(check views.DeclarativeCheck) time.Time {
+	if updated := family.Time(check.UpdatedAt().Value()); updated.After(family.Time(check.LastEvaluatedAt().Value()).Add(recordingLag)) {
+		return updated
+	}
+	return time.Time{}
+}
+
+// lastChange is the latest time at which a check is known to have been changed.
 func lastChange(s *remote.Store, check views.DeclarativeCheck) time.Time {
 	written := s.LastWrite(families.DeclarativeCheck, check.ID().Value())
-	updated, evaluated := family.Time(check.UpdatedAt().Value()), family.Time(check.LastEvaluatedAt().Value())
-	if updated.After(evaluated.Add(recordingLag)) && updated.After(written) {
-		return updated
+	if edited := LastEdit(check); edited.After(written) {
+		return edited
 	}
 	return written
 }

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,6 +25,8 @@ Usage:
       Write a root module that imports what the server holds; with -state, add to a root what no state holds.
   terraform-provider-serviceradar unmanaged -state FILE [-state FILE ...] [-json] [-skip KINDS] [-best-effort]
       List what the server holds and no given state does. Exits with 3 if there is any.
+  terraform-provider-serviceradar audit [-state FILE ...] [-json]
+      Follow every enabled check and alert rule to a person, and say who is told and when. Exits with 3 on a gap.
   terraform-provider-serviceradar version
 
 The commands only read the server, and take the provider's environment variables:
@@ -41,6 +44,7 @@ const (
 	succeeded = 0
 	failed    = 1
 	misused   = 2
+	found     = 3 // the command worked, and found what it looks for
 )
 
 // Program is one invocation.
@@ -57,6 +61,8 @@ func (p Program) Run(ctx context.Context, arguments []string) int {
 		arguments = []string{"help"}
 	}
 	switch arguments[0] {
+	case "audit":
+		return p.audit(ctx, arguments[1:])
 	case "check":
 		return p.check(ctx, arguments[1:])
 	case "export":
@@ -76,6 +82,16 @@ func (p Program) Run(ctx context.Context, arguments []string) int {
 
 // say has nowhere to report that a terminal cannot be written to.
 func say(to io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(to, format, args...) }
+
+func writeReport[Report any](to io.Writer, asJSON bool, report Report, text string) error {
+	if !asJSON {
+		_, err := io.WriteString(to, text)
+		return err
+	}
+	encoder := json.NewEncoder(to)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
 
 func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
 	flags := flag.NewFlagSet(command, flag.ContinueOnError)

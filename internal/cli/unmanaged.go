@@ -2,16 +2,11 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"io"
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/unmanaged"
 )
-
-// foundUnmanaged is the exit code that tells a finding from a failure.
-const foundUnmanaged = 3
 
 func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 	var options unmanaged.Options
@@ -28,12 +23,8 @@ func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 	}
 
 	report, err := p.findUnmanaged(ctx, *states, options)
-	if err == nil && *asJSON {
-		encoder := json.NewEncoder(p.Stdout)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(report)
-	} else if err == nil {
-		_, err = io.WriteString(p.Stdout, report.Table())
+	if err == nil {
+		err = writeReport(p.Stdout, *asJSON, report, report.Table())
 	}
 	if err != nil {
 		say(p.Stderr, "Error: %s\n", err)
@@ -41,7 +32,7 @@ func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 	}
 	say(p.Stderr, "%s", report.Summary())
 	if len(report.Unmanaged) > 0 {
-		return foundUnmanaged
+		return found
 	}
 	return succeeded
 }

@@ -95,9 +95,15 @@ func (r resource) instance(module string, index, attributes json.RawMessage, dep
 		instance.Address = module + "." + instance.Address
 	}
 	if strings.HasPrefix(r.Type, family.Prefix) {
-		var held struct{ ID, Slug string }
+		var held struct {
+			ID, Slug string
+			Accepted []string `json:"accepted_findings"`
+		}
 		err = json.Unmarshal(attributes, &held)
 		instance.ID, instance.Key = held.ID, held.Slug
+		for _, code := range held.Accepted {
+			instance.Accepted = append(instance.Accepted, strings.ToLower(strings.TrimSpace(code)))
+		}
 	}
 	return instance, err
 }

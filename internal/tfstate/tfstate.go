@@ -26,8 +26,9 @@ type Instance struct {
 	Type, Name string
 	Data       bool
 	Deposed    bool
-	ID         string // empty for another provider's types, whose IDs can be secrets
-	Key        string // the slug, where a ServiceRadar type has one
+	ID         string   // empty for another provider's types, whose IDs can be secrets
+	Key        string   // the slug, where a ServiceRadar type has one
+	Accepted   []string // its accepted_findings, in lower case
 }
 
 // ReadFiles reads each state in turn: a state file, or the output of `terraform state pull` or `terraform show -json`.

@@ -1,7 +1,7 @@
 package tfstate_test
 
 import (
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -48,7 +48,7 @@ func TestEveryFormatAndEncodingGivesTheSameInstances(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got, err := tfstate.ReadFiles([]string{"-", "-"}, strings.NewReader(text)); err != nil || len(got) != 1 || !slices.Equal(got[0], want) {
+			if got, err := tfstate.ReadFiles([]string{"-", "-"}, strings.NewReader(text)); err != nil || len(got) != 1 || !reflect.DeepEqual(got[0], want) {
 				t.Errorf("%.20s in %s gives %+v, %v", state, saved, got, err)
 			}
 		}

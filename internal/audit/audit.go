@@ -1,0 +1,200 @@
+// Package audit follows every enabled check and alert rule of a server to a person. It only reads.
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/tfstate"
+)
+
+// Options hold the states whose objects decide, and the provider's own judgement of an object.
+type Options struct {
+	State []tfstate.Instance // none lets every object decide that the server does not own
+	// Findings lists the faults of a row by itself, and Review those of a route that hang on the rest of the server.
+	Findings func(*family.Family, family.Record) []finding.Finding
+	Review   func(family.Record, monitoring.Routing, []monitoring.Rule) []finding.Finding
+}
+
+// gapCodes are the warnings that count as gaps, as every error does.
+var gapCodes = []finding.Code{finding.NoAlertRule, finding.AlertsTwice, finding.NobodyIsTold, finding.StaleVerdict}
+
+type auditor struct {
+	Options
+	server
+	coverage monitoring.Coverage
+	accepted map[string][]string         // by stateKey, for each object of the states
+	ownRules map[string][]family.Record  // by slug, the enabled rules that are named after an enabled check
+	events   map[string]monitoring.Event // by rule ID, a check's event that fires it: one that reaches nobody, if any does
+}
+
+func stateKey(f *family.Family, id string) string { return f.Name + " " + strings.ToLower(id) }
+
+// Run audits a server.
+func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, err error) {
+	a := auditor{Options: options, accepted: map[string][]string{}, ownRules: map[string][]family.Record{}, events: map[string]monitoring.Event{}}
+	if a.server, err = read(ctx, store); err != nil {
+		return Report{}, err
+	}
+	if err = a.readState(); err != nil {
+		return Report{}, err
+	}
+	for _, row := range a.enabled(families.DeclarativeCheck) {
+		a.ownRules[views.DeclarativeCheckOf(row).Slug().Value()] = nil
+	}
+	var rules, mendable []monitoring.Rule
+	var otherRules []family.Record
+	for _, row := range a.enabled(families.AlertRule) {
+		rule := declared.Rule(row)
+		if rules = append(rules, rule); rule.CooldownSeconds > 0 && !views.AlertRuleOf(row).Managed().Value() {
+			mendable = append(mendable, rule)
+		}
+		rest, isNamed := strings.CutPrefix(rule.Name, "declarative_check:")
+		slug, _, _ := strings.Cut(rest, ":")
+		if own, found := a.ownRules[slug]; found && isNamed {
+			a.ownRules[slug] = append(own, row)
+		} else {
+			otherRules = append(otherRules, row)
+		}
+	}
+	a.coverage = monitoring.NewCoverage(rules)
+
+	report := Report{Notes: a.notes, Objects: []Object{}}
+	add := func(f *family.Family, row family.Record, alerts []Alert, found []finding.Finding) {
+		object := a.judge(f, row, alerts, append(found, a.Findings(f, row)...))
+		report.Objects, report.Gaps = append(report.Objects, object), report.Gaps+object.gaps()
+	}
+	for _, row := range a.enabled(families.DeclarativeCheck) {
+		alerts, found := a.followCheck(views.DeclarativeCheckOf(row))
+		add(families.DeclarativeCheck, row, alerts, found)
+	}
+	for _, row := range otherRules {
+		rule := declared.Rule(row)
+		alert, found := a.follow(rule, a.events[rule.ID], "")
+		add(families.AlertRule, row, []Alert{alert}, found)
+	}
+	for _, row := range a.enabled(families.EventRule) {
+		add(families.EventRule, row, nil, nil)
+	}
+	for _, row := range a.enabled(families.NotificationRoute) {
+		add(families.NotificationRoute, row, nil, a.Review(row, a.routing, mendable))
+	}
+	return report, nil
+}
+
+// readState refuses the states of another root or server, under which nothing would decide and every audit would pass.
+func (a *auditor) readState() error {
+	ours := false
+	for _, instance := range a.State {
+		f := inventory.FamilyOf(instance.Type)
+		if ours = ours || f != nil && !instance.Data; slices.Contains(audited, f) && !instance.Data {
+			key := stateKey(f, instance.ID)
+			a.accepted[key] = append(a.accepted[key], instance.Accepted...)
+		}
+	}
+	if len(a.State) > 0 && !ours {
+		return errors.New("no given state holds a ServiceRadar resource, so it is another root's or workspace's")
+	}
+	missing := len(a.accepted)
+	for f, rows := range a.rows {
+		for _, row := range rows {
+			if _, held := a.accepted[stateKey(f, row.Text(family.ID))]; held {
+				missing--
+			}
+		}
+	}
+	if missing > 0 && missing == len(a.accepted) {
+		return errors.New("the server shows none of the state's checks, rules and routes. Check that the state and SERVICERADAR_ENDPOINT are of the same environment, and that the account may view them")
+	} else if missing > 0 {
+		a.notes = append(a.notes, fmt.Sprintf("The server does not show %d of the state's checks, rules and routes, so they were not audited.", missing))
+	}
+	return nil
+}
+
+func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, found []finding.Finding) {
+	policy := check.AlertPolicy()
+	emits, covering := policy.EmitOCSFTransition().Value(), map[monitoring.Status]int{}
+	for _, status := range []monitoring.Status{monitoring.Down, monitoring.Degraded, monitoring.Unknown} {
+		change := declared.Change(check, status)
+		var names []string
+		for _, rule := range slices.DeleteFunc(a.coverage.Of(change), func(monitoring.Rule) bool { return !emits }) {
+			alert, untold := a.follow(rule, change.Event(), status)
+			if _, seen := a.events[rule.ID]; !seen || untold != nil {
+				a.events[rule.ID] = change.Event()
+			}
+			alerts, found, names = append(alerts, alert), append(found, untold...), append(names, rule.Name)
+		}
+		if covering[status] = len(names); len(names) > 1 {
+			found = append(found, finding.Finding{Code: finding.AlertsTwice, Summary: fmt.Sprintf("The rules %q all open on %s", names, status), Detail: "Each raises its own alert. Keep one."})
+		}
+	}
+	degradedAlone := covering[monitoring.Degraded] > 0 && slices.Equal(family.Values(policy.OpenOnStatuses()), []string{string(monitoring.Degraded)})
+	if covering[monitoring.Down] == 0 && !degradedAlone {
+		remedy := map[bool]string{true: "Have the check keep its own rules, or add an enabled one with a threshold of 1.", false: "With emit_ocsf_transition = false, the check writes no event for a rule to see."}
+		found = append(found, finding.Finding{Code: finding.NoAlertRule, Summary: "No alert rule opens when the check is down", Detail: remedy[emits]})
+	}
+	for _, row := range a.ownRules[check.Slug().Value()] {
+		for _, f := range a.Findings(families.AlertRule, row) {
+			f.Summary += fmt.Sprintf(" (rule %q)", families.AlertRule.Title(row))
+			found = append(found, f)
+		}
+	}
+	return alerts, append(found, a.staleness(check)...)
+}
+
+// follow returns who is told of the alert that an event raises, and a finding if nobody is.
+func (a *auditor) follow(rule monitoring.Rule, event monitoring.Event, status monitoring.Status) (Alert, []finding.Finding) {
+	alert := Alert{Status: status, Rule: inventory.Printable(rule.Name), Told: []Message{}}
+	messages, whyNone := a.routing.Follow(rule.Raises(event))
+	for _, m := range messages {
+		alert.Told = append(alert.Told, Message{
+			Channel: inventory.Printable(m.Channel.Name), Route: inventory.Printable(m.Route.Name), AfterSeconds: m.AfterSeconds,
+			Condition: inventory.Printable(m.Condition), Scheduled: m.Route.HasSchedule,
+		})
+	}
+	if whyNone == "" {
+		return alert, nil
+	}
+	labels, _ := rule.Alert["metadata"].(map[string]monitoring.Value)
+	detail := "It has no labels for a route to match."
+	if len(labels) > 0 {
+		detail = fmt.Sprintf("Its labels are %q.", slices.Sorted(maps.Keys(labels))) // a value can be a URL
+	}
+	return alert, []finding.Finding{{Code: finding.NobodyIsTold, Summary: fmt.Sprintf("Nobody is told of the alert of rule %q: %s", rule.Name, whyNone), Detail: detail}}
+}
+
+// judge says which of an object's findings are gaps.
+func (a *auditor) judge(f *family.Family, row family.Record, alerts []Alert, found []finding.Finding) Object {
+	id := row.Text(family.ID)
+	accepted, held := a.accepted[stateKey(f, id)]
+	object := Object{
+		Type: f.TypeName(), ID: inventory.Printable(id), Name: inventory.Printable(f.Title(row)), noun: f.Noun,
+		Alerts: append([]Alert{}, alerts...), Findings: []Finding{},
+	}
+	if f.OwnedElsewhere.Owns(row) {
+		object.Ignored = OwnedElsewhere
+	} else if len(a.State) > 0 && !held {
+		object.Ignored = NotInState
+	}
+	for _, one := range found {
+		object.Findings = append(object.Findings, Finding{
+			Code: one.Name, Level: one.Level, Summary: oneLine(one.Summary), Detail: oneLine(one.Detail), Accepted: one.In(accepted),
+			Gap: object.Ignored == "" && !one.In(accepted) && (one.Level == finding.Error || slices.Contains(gapCodes, one.Code)),
+		})
+	}
+	return object
+}
+
+func oneLine(text string) string { return inventory.Printable(strings.Join(strings.Fields(text), " ")) }

@@ -1,0 +1,115 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+)
+
+// Report is the result, and what -json prints. No list in it is null.
+type Report struct {
+	Gaps    int      `json:"gaps"`
+	Notes   []string `json:"notes"` // what the server lacks or hides
+	Objects []Object `json:"objects"`
+}
+
+// Object is an enabled check, alert rule, event rule or route.
+type Object struct {
+	Type     string    `json:"type"`
+	ID       string    `json:"id"`
+	Name     string    `json:"name"`
+	Ignored  Reason    `json:"ignored"` // empty for an object that decides the exit code
+	Alerts   []Alert   `json:"alerts"`
+	Findings []Finding `json:"findings"`
+	noun     string
+}
+
+// Reason says why an object's findings are no gaps.
+type Reason string
+
+// The reasons.
+const (
+	OwnedElsewhere Reason = "owned_elsewhere"
+	NotInState     Reason = "not_in_state"
+)
+
+// Alert is what one rule raises.
+type Alert struct {
+	Status monitoring.Status `json:"status"` // the check's; empty under a rule
+	Rule   string            `json:"rule"`
+	Told   []Message         `json:"told"` // the first round, earliest first
+}
+
+// Message is one channel being told.
+type Message struct {
+	Channel      string `json:"channel"` // empty where the server hides it
+	Route        string `json:"route"`
+	AfterSeconds int64  `json:"after_seconds"`
+	Condition    string `json:"condition"`
+	Scheduled    bool   `json:"scheduled"` // the route sends only within a schedule, which the API does not show
+}
+
+// Finding is one fault of an object.
+type Finding struct {
+	Code     string        `json:"code"`
+	Level    finding.Level `json:"level"`
+	Summary  string        `json:"summary"`
+	Detail   string        `json:"detail"`
+	Accepted bool          `json:"accepted"`
+	Gap      bool          `json:"gap"`
+}
+
+func (o Object) gaps() int {
+	return len(slices.DeleteFunc(slices.Clone(o.Findings), func(f Finding) bool { return !f.Gap }))
+}
+
+// Text has a paragraph for each object that raises an alert or has a finding.
+func (r Report) Text() string {
+	var text strings.Builder
+	for _, o := range r.Objects {
+		if len(o.Alerts)+len(o.Findings) > 0 {
+			fmt.Fprintf(&text, "%s %q%s\n", o.noun, o.Name, map[Reason]string{OwnedElsewhere: " (the server owns it)", NotInState: " (in no given state)"}[o.Ignored])
+		}
+		for _, alert := range o.Alerts {
+			for _, m := range alert.Told {
+				fmt.Fprintf(&text, "  when %s: %s\n", cmp.Or(string(alert.Status), "it fires"), m.words())
+			}
+		}
+		for _, f := range o.Findings {
+			switch {
+			case f.Gap:
+				fmt.Fprintf(&text, "  GAP %s: %s. %s\n", f.Code, f.Summary, f.Detail)
+			case f.Accepted:
+				fmt.Fprintf(&text, "  accepted %s: %s.\n", f.Code, f.Summary)
+			default:
+				fmt.Fprintf(&text, "  %s %s: %s. %s\n", f.Level, f.Code, f.Summary, f.Detail)
+			}
+		}
+	}
+	return text.String()
+}
+
+func (m Message) words() string {
+	who, when := "a channel", "at once"
+	if m.Channel != "" {
+		who = strconv.Quote(m.Channel)
+	}
+	if m.AfterSeconds > 0 {
+		when = fmt.Sprintf("after %d s", m.AfterSeconds) + map[string]string{"if_unacknowledged": " unless acknowledged"}[m.Condition]
+	}
+	return fmt.Sprintf("%s is told %s, by route %q", who, when, m.Route) + map[bool]string{true: ", within its schedule"}[m.Scheduled]
+}
+
+// Summary gives the notes and the outcome.
+func (r Report) Summary() string {
+	outcome := fmt.Sprintf("Gaps: %d. Mend each, or put its code in the object's accepted_findings and give -state.", r.Gaps)
+	if r.Gaps == 0 {
+		outcome = "No gap."
+	}
+	return strings.Join(append(slices.Clone(r.Notes), outcome), "\n") + "\n"
+}

@@ -1,0 +1,242 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/audit"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+)
+
+const auditedURL = "https://shop.example.com/hidden-path?key=hidden-query"
+
+type auditRunner struct {
+	subcommandRunner
+	t *testing.T
+}
+
+func newAuditRunner(t *testing.T) auditRunner {
+	r := auditRunner{newSubcommandRunner(t), t}
+	r.server.Configure(func(b *emulator.Behavior) { b.NoRateLimits, b.Newer = true, true })
+	return r
+}
+
+// addCheck stores a check that has no finding of its own, with any changes.
+func (r auditRunner) addCheck(slug string, changes emulator.Object) string {
+	check := emulator.Object{
+		"slug": slug, "name": slug, "state": "enabled",
+		"nodes": json.RawMessage(`[{"id":"probe","kind":"http_request","config":{"url":"` + auditedURL + `","agent_id":"edge-1","timeout_ms":5000}},
+			{"id":"limit","kind":"threshold_assert","config":{"field":"status_code","crit":{"op":">=","value":400},"fail_closed_field":"probe_failed"}},{"id":"out","kind":"alert_output"}]`),
+		"edges": json.RawMessage(`[{"id":"a","source":"probe","target":"limit"},{"id":"b","source":"limit","target":"out"}]`),
+	}
+	maps.Copy(check, changes)
+	return r.server.Insert(emulator.Checks, check)
+}
+
+func (r auditRunner) addRule(name, slug, status, team string) string {
+	to := func(status string) emulator.Object {
+		return emulator.Object{"subject_prefix": "declarative_check.health.state_change", "attribute_equals": emulator.Object{"check_slug": slug, "to_status": status}}
+	}
+	match := to(status)
+	match["recovery"] = to("healthy")
+	return r.server.Insert(emulator.AlertRules, emulator.Object{
+		"name": name, "signal": "event", "threshold": 1, "cooldown_seconds": 0, "group_by": []string{"check_slug"}, "match": match,
+		"alert": emulator.Object{"metadata": emulator.Object{"team": team}},
+	})
+}
+
+func (r auditRunner) addWatched(slug, team string, changes emulator.Object) string {
+	r.addRule("declarative_check:"+slug, slug, "down", team)
+	return r.addCheck(slug, changes)
+}
+
+func (r auditRunner) addRoute(team string, channels ...string) string {
+	return r.server.AddRoute(team+" team", emulator.Object{"field": "alert.metadata.team", "equals": team}, channels...)
+}
+
+// wantGaps runs both forms of the report, and compares its gaps, each as "NAME CODE". It returns the run that printed text.
+func (r auditRunner) wantGaps(flags string, want ...string) clitest.Result {
+	r.t.Helper()
+	r.server.ResetRequests()
+	code, secrets := 3*min(len(want), 1), []string{emulator.WebhookSecret, "hidden-path", "hidden-query", "\x1b", `\u001b`}
+	text := r.run("audit " + flags).Exits(code).WithoutValues(secrets...)
+	var report audit.Report
+	if err := json.Unmarshal([]byte(r.run("audit -json "+flags).Exits(code).WithoutValues(append(secrets, ": null")...).Stdout), &report); err != nil {
+		r.t.Fatal(err)
+	}
+	var got []string
+	for _, object := range report.Objects {
+		for _, f := range object.Findings {
+			if f.Gap {
+				got = append(got, object.Name+" "+f.Code)
+			}
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || report.Gaps != len(want) || strings.Count(text.Stdout, "  GAP ") != len(want) {
+		r.t.Fatalf("the gaps are %q, want %q:\n%s", got, want, text.Output)
+	}
+	if writes := clitest.Writes(r.server); len(writes) > 0 {
+		r.t.Fatalf("the server was written to: %v", writes)
+	}
+	return text
+}
+
+func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	r.server.SeedChecks()
+	r.server.SeedRules()
+	r.wantGaps("").Succeeds("No gap.", "(the server owns it)", finding.NoAlertRule.Name, finding.NobodyIsTold.Name)
+
+	r.addWatched("shop", "shop", nil)
+	r.wantGaps("", "shop nobody_is_told").Exits(3, "no route takes it", "either it has none, or this account lacks notifications.routes.view")
+
+	route, _ := r.server.Object(emulator.Routes, r.addRoute("shop", r.server.AddChannel("on-call")))
+	later := r.server.Insert(emulator.Steps, emulator.Object{"policy_id": route["escalation_policy_id"], "step_number": 2, "delay_seconds": 900})
+	r.server.Insert(emulator.StepChannels, emulator.Object{"step_id": later, "channel_id": r.server.AddChannel("manager\x1b[2J")})
+	r.wantGaps("").Succeeds(`when down: "on-call" is told at once, by route "shop team"`, "is told after 900 s unless acknowledged")
+
+	var report audit.Report
+	if err := json.Unmarshal([]byte(r.run("audit -json").Succeeds().Stdout), &report); err != nil {
+		t.Fatal(err)
+	}
+	shop := report.Objects[slices.IndexFunc(report.Objects, func(o audit.Object) bool { return o.Name == "shop" })]
+	clitest.Has(t, emulator.Object{"alerts": shop.Alerts}, emulator.Object{"alerts": json.RawMessage(`[{"status": "down", "rule": "declarative_check:shop", "told": [
+		{"channel": "on-call", "route": "shop team", "after_seconds": 0, "condition": "if_unacknowledged", "scheduled": false},
+		{"channel": "manager\ufffd[2J", "route": "shop team", "after_seconds": 900, "condition": "if_unacknowledged", "scheduled": false}]}]`)})
+
+	r.server.Configure(func(b *emulator.Behavior) { b.HiddenLinks = true })
+	r.wantGaps("").Succeeds("a channel is told at once", "does not show which channels a step has")
+	r.server.Configure(func(b *emulator.Behavior) { b.Missing = emulator.Notifications })
+	r.wantGaps("", "shop nobody_is_told").Exits(3, "too old to have notification routes")
+}
+
+func TestAuditFindsEachGap(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	onCall, off, failing := r.server.AddChannel("on-call"), r.server.AddChannel("off"), r.server.AddChannel("failing")
+	r.server.Edit(emulator.Channels, off, emulator.Object{"enabled": false})
+	r.server.Edit(emulator.Channels, failing, emulator.Object{"health": "failing"})
+	r.addRoute("shop", onCall)
+	r.addRoute("dead", off, failing)
+	r.addRoute("empty")
+
+	r.addWatched("sound", "shop", nil)
+	r.addCheck("draft", emulator.Object{"state": "draft"})
+	r.addCheck("slow-only", emulator.Object{"alert_policy": emulator.Object{"open_on_statuses": []string{"degraded"}}})
+	r.addRule("slow", "slow-only", "degraded", "shop")
+	r.addCheck("bare", nil)
+	r.addCheck("half", nil)
+	r.addRule("half slow", "half", "degraded", "shop")
+	r.addWatched("mute", "shop", emulator.Object{"alert_policy": emulator.Object{"emit_ocsf_transition": false}})
+	r.addWatched("twice", "shop", nil)
+	r.addRule("again", "twice", "down", "shop")
+	r.addWatched("unrouted", "other", nil)
+	r.addWatched("unheard", "dead", nil)
+	r.addWatched("blind", "shop", emulator.Object{"nodes": json.RawMessage(`[{"id":"probe","kind":"http_request","config":{"url":"` + auditedURL + `","timeout_ms":5000}},
+		{"id":"limit","kind":"threshold_assert","config":{"field":"latency_ms","crit":{"op":">","value":9000}}},{"id":"out","kind":"alert_output"}]`)})
+	r.addRule("lone", "elsewhere", "down", "other")
+	r.server.Edit(emulator.AlertRules, r.addRule("switched off", "sound", "down", "other"), emulator.Object{"enabled": false})
+	r.server.Insert(emulator.EventRules, emulator.Object{"name": "all logs", "match": emulator.Object{"subject_prefx": "logs"}})
+
+	r.wantGaps("", "bare no_alert_rule", "half no_alert_rule", "mute no_alert_rule", "twice alerts_twice", "unrouted nobody_is_told", "unheard nobody_is_told",
+		"blind stays_healthy", "lone nobody_is_told", "all logs matches_everything", "empty team no_first_step",
+	).Exits(3, "Gaps: 10", "all its channels are disabled or failing", "emit_ocsf_transition = false", "warning dead_channel", "when degraded")
+}
+
+func TestAuditFindsStaleVerdictsByTheServersClock(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	r.addRoute("shop", r.server.AddChannel("on-call"))
+	for _, slug := range []string{"alive", "dead", "never"} {
+		r.addWatched(slug, "shop", emulator.Object{"schedule": emulator.Object{"interval_seconds": 60, "jitter_seconds": 0, "timeout_seconds": 30}})
+	}
+	r.server.EvaluateOnAgent("dead", "singleton", "healthy")
+	r.server.Advance(6 * time.Minute)
+	r.wantGaps("")
+	r.server.Advance(2 * time.Minute)
+	r.server.EvaluateOnAgent("alive", "singleton", "down")
+	r.wantGaps("", "dead stale_verdict", "never stale_verdict").Exits(3, "The last verdict is 8m", "has given no verdict in 8m", "allows 7m30s")
+}
+
+func TestAuditGoesByTheGivenStates(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	r.addCheck("by-hand", nil)
+	r.Configure(`
+resource "serviceradar_declarative_check" "each" {
+  for_each          = { plain = null, named = ["nobody_is_told"], all = ["*"], other = ["stale_verdict"] }
+  slug              = each.key
+  name              = each.key
+  tcp               = { host = "192.0.2.1", port = 443, agent_id = "edge-1" }
+  accepted_findings = each.value
+}`)
+	r.Apply()
+	r.Write("shown.json", r.Run("show", "-json").Succeeds().Stdout)
+	for _, state := range []string{"terraform.tfstate", "shown.json"} {
+		r.wantGaps("-state "+state, "plain nobody_is_told", "other nobody_is_told").Exits(3, "accepted nobody_is_told", `"by-hand" (in no given state)`)
+	}
+	r.wantGaps("", "plain nobody_is_told", "other nobody_is_told", "named nobody_is_told", "all nobody_is_told", "by-hand no_alert_rule")
+	r.server.AddRoute("everything", nil, r.server.AddChannel("on-call"))
+	r.wantGaps("-state shown.json")
+
+	for name, typeName := range map[string]string{"foreign.json": "random_id", "elsewhere.json": "serviceradar_alert_rule"} {
+		r.Write(name, `{"version": 4, "lineage": "l", "resources": [{"mode": "managed", "type": "`+typeName+`", "name": "n", "instances": [{"attributes": {"id": "hunter2"}}]}]}`)
+	}
+	r.run("audit -state foreign.json").Fails("no given state holds a ServiceRadar resource")
+	r.run("audit -state elsewhere.json").Fails("none of the state's checks").WithoutValues("hunter2")
+	r.wantGaps("-state shown.json -state elsewhere.json").Succeeds("does not show 1 of the state's")
+}
+
+func TestAuditFailsWhereItCannotRead(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	r.addCheck("shop", nil)
+	r.run("help").Succeeds("audit [-state FILE ...] [-json]")
+	r.run("audit everything").Exits(2, "Unexpected argument")
+	r.run("audit -state absent.json").Fails("the state cannot be read")
+	r.server.Configure(func(b *emulator.Behavior) {
+		b.Missing = append([]emulator.Collection{emulator.Checks, emulator.AlertRules, emulator.EventRules}, emulator.Notifications...)
+	})
+	r.run("audit").Fails("nothing was audited")
+	r.server.Configure(func(b *emulator.Behavior) { b.Missing = nil })
+	r.server.Inject(emulator.Fault{Path: "/api/query", Effect: emulator.Respond(http.StatusBadRequest, "application/json", `{"error":"no such entity"}`)})
+	r.run("audit").Fails("verdicts could not be read")
+	r.Env["SERVICERADAR_API_TOKEN"] = "not-a-token"
+	r.run("audit").Fails("nothing was audited")
+}
+
+func TestAuditOfAThousandChecksTakesFewRequests(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	r.server.Configure(func(b *emulator.Behavior) { b.QueryPageCap = 500 })
+	channels := []string{r.server.AddChannel("first"), r.server.AddChannel("second")}
+	r.addRoute("shop", channels...)
+	secret := r.server.Insert(emulator.Secrets, emulator.Object{"name": "login", "provider": "awx", "auth_method": "bearer_token"})
+	for i := range 1000 {
+		slug := fmt.Sprint("shop-", i)
+		r.addCheck(slug, emulator.Object{
+			"credential_slots": []emulator.Object{{"slot": "login"}}, "credential_bindings": []emulator.Object{{"slot": "login", "credential_secret_id": secret}},
+			"nodes": json.RawMessage(`[{"id":"probe","kind":"http_request","config":{"url":"https://shop.example.com","agent_id":"edge-1","timeout_ms":5000,"credential_slot":"login"}},
+				{"id":"limit","kind":"threshold_assert","config":{"field":"status_code","crit":{"op":">=","value":400},"fail_closed_field":"probe_failed"}},{"id":"out","kind":"alert_output"}]`),
+		})
+		r.server.EvaluateOnAgent(slug, "singleton", "healthy")
+	}
+	for i := range 1000 { // after the verdicts, each of which the emulator would show to every rule
+		r.addRule(fmt.Sprint("declarative_check:shop-", i), fmt.Sprint("shop-", i), "down", "shop")
+	}
+	if told := strings.Count(r.run("audit").Succeeds().Stdout, `"second" is told`); told != 1000 {
+		t.Errorf("%d checks reach the second channel, want 1000", told)
+	}
+	if requests := len(r.server.Requests()); requests > 30+len(channels) {
+		t.Errorf("the audit took %d requests", requests)
+	}
+}
