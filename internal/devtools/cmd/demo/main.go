@@ -1,5 +1,5 @@
-// Command demo takes examples/demo through its whole life against the emulator, and fails at the first unexpected
-// result. `make demo` runs it from the module's folder.
+// Command demo applies examples/demo to the emulator and follows an outage to a person. It fails at the first
+// unexpected result. `make demo` runs it from the module's folder.
 //
 // It is not a shell script because bash can skip its clean-up when Ctrl-C meets the start of a pipeline.
 package main
@@ -47,25 +47,23 @@ func main() {
 }
 
 func run(ctx context.Context, cli, binary string) (err error) {
-	server, err := emulator.Start(emulator.Options{
-		Jobs:          time.Second,
-		ProbeInterval: 30 * time.Second,
-		// On a real server a health probe keeps a secret in use for 300 s, and the destroy would wait for that.
-		Grant:             time.Second,
-		SkipContractCheck: true,
-	})
+	server, err := emulator.Start(emulator.Options{SkipContractCheck: true})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	server.SeedChecks()
+	server.ApproveRunner()
+	server.AddChannel(onCall)
+	server.AddChannel(manager)
+	shop := startShop()
+	defer shop.Close()
 	scratch, err := os.MkdirTemp("", "serviceradar-demo")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 
-	t, err := newTour(server, scratch, cli, binary)
+	t, err := newTour(server, shop, scratch, cli, binary)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	clitest.Main(m)
 }
 
-var emulatorAddress = regexp.MustCompile(`The emulator is at https://(\S+)\.`)
+var emulatorAddress = regexp.MustCompile(`The emulator is at https://(\S+)\. `)
 
 // viewer has settings for a server of their own, which the demo must leave alone.
 type viewer struct {
@@ -76,10 +76,8 @@ func TestDemoRunsToItsEnd(t *testing.T) {
 	t.Parallel()
 	v := newViewer(t)
 	output := v.Exec(v.demo, clitest.CLI(), clitest.Binary()).
-		Succeeds(`"skip_verify" -> "verify"`, "7 to import", "7 destroyed", "==> Done").WithoutValues("example-token").Output
-	if !strings.Contains(clitest.ProjectFile(t, "internal/devtools/cmd/demo/tour.go"), `"example-token-`) {
-		t.Error("the demo's tokens were renamed, so the check that none is printed could never fail")
-	}
+		Succeeds("Unknown channel", "2 added", "PAGE to shop-oncall", "PAGE to ops-manager", "ALL CLEAR to shop-oncall", " audit", "==> Done").
+		WithoutValues(emulator.WebhookSecret).Output
 	v.refuseLeftovers(t, output)
 	if v.own.Connections() > 0 {
 		t.Error("the demo connected to the user's own server")

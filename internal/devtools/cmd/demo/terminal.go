@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -48,16 +49,29 @@ func (t *terminal) highlight(line string) {
 
 // expect shows a command and its output. It must succeed, and print the text.
 func (t *terminal) expect(ctx context.Context, text string, command ...string) error {
+	return t.show(ctx, 0, text, command)
+}
+
+// expectRefusal is expect for a command that must fail.
+func (t *terminal) expectRefusal(ctx context.Context, text string, command ...string) error {
+	return t.show(ctx, 1, text, command)
+}
+
+func (t *terminal) show(ctx context.Context, exitCode int, text string, command []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	typed := strings.Join(append([]string{filepath.Base(command[0])}, command[1:]...), " ")
 	t.highlight("$ " + typed)
 	var output strings.Builder
-	if err := t.run(io.MultiWriter(&output, os.Stdout), command); err != nil {
+	err := t.run(io.MultiWriter(&output, os.Stdout), command)
+	if exit, failed := errors.AsType[*exec.ExitError](err); err != nil && (!failed || exit.ExitCode() != exitCode) {
 		return fmt.Errorf("%s: %w", typed, err)
+	} else if err == nil && exitCode != 0 {
+		return fmt.Errorf("%s was not refused", typed)
 	}
-	if !strings.Contains(output.String(), text) {
+	// The CLI wraps its lines.
+	if !strings.Contains(strings.Join(strings.Fields(output.String()), " "), text) {
 		return fmt.Errorf("%s did not print %q", typed, text)
 	}
 	return nil

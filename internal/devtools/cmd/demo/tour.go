@@ -5,24 +5,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
+	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
+const onCall, manager = "shop-oncall", "ops-manager"
+
 // tour is what the demo shows.
 type tour struct {
 	terminal
-	server      *emulator.Server
+	server *emulator.Server
+	shop   *shop
+	// shown counts the messages that the viewer has seen.
+	shown       int
 	scratch     string
 	cli, binary string
 }
 
-func newTour(server *emulator.Server, scratch, cli, binary string) (*tour, error) {
-	t := &tour{terminal: newTerminal(), server: server}
+func newTour(server *emulator.Server, shop *shop, scratch, cli, binary string) (*tour, error) {
+	t := &tour{terminal: newTerminal(), server: server, shop: shop}
 	var scratchErr, cliErr, binaryErr error
 	t.scratch, scratchErr = filepath.Abs(scratch)
 	t.cli, cliErr = locate(cli)
@@ -30,6 +35,7 @@ func newTour(server *emulator.Server, scratch, cli, binary string) (*tour, error
 	for name, value := range server.Env() {
 		t.export(name, value)
 	}
+	t.export("TF_VAR_shop_url", shop.URL)
 	return t, errors.Join(scratchErr, cliErr, binaryErr)
 }
 
@@ -47,104 +53,95 @@ func (t *tour) take(ctx context.Context) error {
 		heading string
 		run     func(context.Context) error
 	}{
-		{"Start an emulated ServiceRadar, and install the provider in a scratch folder", t.initialise},
-		{"Plan a check with a typo in its agent. ServiceRadar would take it, and never run it", t.mistype},
-		{"Save a plan of examples/demo, which starts with that check and its alert rule, and apply it", t.apply},
-		{"The next plan is empty", t.settle},
-		{"Someone switches off a rule's TLS verification. The plan shows the drift, and the apply repairs it", t.repair},
-		{"Rotate the token: give the new one, and raise its version", t.rotate},
-		{"Check this machine's access to the server", t.check},
-		{"Export the server as a root module, whose first plan only imports", t.adopt},
-		{"Destroy everything", t.destroy},
+		{"Start a small shop and an emulated ServiceRadar, and install the provider in a scratch folder", t.initialise},
+		{"Mistype the on-call channel. The plan refuses it", t.mistype},
+		{"Apply examples/demo: a check of the shop, and a route to its team", t.apply},
+		{"Break the shop", t.breakShop},
+		{"Nobody acknowledges the page for a quarter of an hour", t.escalate},
+		{"Mend the shop", t.mendShop},
+		{"Prove that every check reaches a person", t.audit},
 	} {
 		t.highlight("==> " + step.heading)
 		if err := cmp.Or(step.run(ctx), ctx.Err()); err != nil {
 			return err
 		}
 	}
-	t.highlight("==> Done. The emulator stops, and the scratch folder is removed")
+	t.highlight("==> Done. The shop and the emulator stop, and the scratch folder is removed")
 	return nil
 }
 
 func (t *tour) initialise(ctx context.Context) error {
-	fmt.Printf("The emulator is at %s.\n", t.server.URL)
+	fmt.Printf("The emulator is at %s. The shop is at %s.\n", t.server.URL, t.shop.URL)
 	if err := t.installProvider(); err != nil {
 		return err
 	}
 	if err := t.copyExample(); err != nil {
 		return err
 	}
-	return t.expect(ctx, "successfully initialized", t.cli, "init")
+	if err := t.expect(ctx, "successfully initialized", t.cli, "init"); err != nil {
+		return err
+	}
+	return t.expect(ctx, "serviceradar_notification_route", "cat", "main.tf")
 }
 
 func (t *tour) mistype(ctx context.Context) error {
-	t.export("TF_VAR_awx_token", "example-token-one")
-	return t.expect(ctx, "is not enrolled", t.cli, "plan", "-var", "agent=egde-1", "-target=serviceradar_declarative_check.shop")
+	return t.expectRefusal(ctx, "Did you mean", t.cli, "plan", "-var", "on_call=shop-oncal", "-target=serviceradar_notification_route.shop")
 }
 
 func (t *tour) apply(ctx context.Context) error {
-	if err := t.expect(ctx, "7 to add, 0 to change, 0 to destroy", t.cli, "plan", "-out=demo.tfplan"); err != nil {
+	if err := t.expect(ctx, "2 to add, 0 to change, 0 to destroy", t.cli, "plan", "-out=demo.tfplan"); err != nil {
 		return err
 	}
-	return t.expect(ctx, "7 added, 0 changed, 0 destroyed", t.cli, "apply", "demo.tfplan")
-}
-
-func (t *tour) settle(ctx context.Context) error {
-	return t.expect(ctx, "No changes.", t.cli, "plan", "-detailed-exitcode")
-}
-
-func (t *tour) repair(ctx context.Context) error {
-	for _, rule := range t.server.Objects(emulator.Rules) {
-		t.server.Edit(emulator.Rules, rule.Text("id"), emulator.Object{"tls_policy": "skip_verify"})
-	}
-	if err := t.expect(ctx, `"skip_verify"`, t.cli, "plan", "-out=repair.tfplan"); err != nil {
+	if err := t.expect(ctx, "2 added, 0 changed, 0 destroyed", t.cli, "apply", "demo.tfplan"); err != nil {
 		return err
 	}
-	return t.expect(ctx, "0 added, 1 changed, 0 destroyed", t.cli, "apply", "repair.tfplan")
+	return cmp.Or(t.probe("healthy"), t.showMessages())
 }
 
-func (t *tour) rotate(ctx context.Context) error {
-	const token = "example-token-two"
-	t.export("TF_VAR_awx_token", token)
-	if err := t.expect(ctx, "0 added, 1 changed, 0 destroyed", t.cli, "apply", "-auto-approve", "-var", "awx_token_version=2"); err != nil {
-		return err
+func (t *tour) breakShop(context.Context) error {
+	t.shop.broken.Store(true)
+	return cmp.Or(t.probe("down"), t.showMessages("PAGE to "+onCall))
+}
+
+func (t *tour) escalate(context.Context) error {
+	// The server looks for steps that are due once a minute.
+	t.server.Advance(16 * time.Minute)
+	return t.showMessages("PAGE to " + manager)
+}
+
+func (t *tour) mendShop(context.Context) error {
+	t.shop.broken.Store(false)
+	return cmp.Or(t.probe("healthy"), t.showMessages("ALL CLEAR to "+onCall, "ALL CLEAR to "+manager))
+}
+
+func (t *tour) audit(ctx context.Context) error {
+	return t.expect(ctx, "No gap.", t.binary, "audit")
+}
+
+// probe has the emulated agent request the shop, and shows the verdict, which must be a change to the status.
+func (t *tour) probe(status string) error {
+	t.server.RunChecks()
+	events := t.server.Events()
+	if len(events) == 0 || events[len(events)-1].Attributes["to_status"] != status {
+		return fmt.Errorf("the check did not find the shop %s", status)
 	}
-	if t.server.Material(t.server.Objects(emulator.Secrets)[0].Text("id"))["api_token"] != token {
-		return errors.New("the server does not hold the new token")
-	}
-	for _, name := range []string{"terraform.tfstate", "terraform.tfstate.backup"} {
-		state, err := os.ReadFile(filepath.Join(t.folder, name))
-		if err != nil {
-			return err
-		}
-		if strings.Contains(string(state), "example-token") {
-			return fmt.Errorf("%s holds a token", name)
-		}
-	}
-	fmt.Println("\nThe server has the new token. Neither token is in the state.")
+	fmt.Printf("\nThe agent requests %s/healthz, and finds the shop %s.\n", t.shop.URL, status)
 	return nil
 }
 
-func (t *tour) check(ctx context.Context) error {
-	return t.expect(ctx, "readable", t.binary, "check")
-}
-
-func (t *tour) adopt(ctx context.Context) error {
-	other := t.terminal
-	other.folder = t.scratch
-	if err := other.expect(ctx, "exported", t.binary, "export", "-out", "exported"); err != nil {
-		return err
+// showMessages shows what the channels were sent since it was last called, which must be just what is wanted.
+func (t *tour) showMessages(wanted ...string) error {
+	var got []string
+	for _, message := range t.server.Messages()[t.shown:] {
+		heading := "PAGE to " + message.Channel
+		if message.AllClear {
+			heading = "ALL CLEAR to " + message.Channel
+		}
+		fmt.Printf("  %s  %-24s  [%s] %s\n", message.At.Format(time.TimeOnly), heading, message.Severity, message.Title)
+		got = append(got, heading)
 	}
-	other.folder = filepath.Join(t.scratch, "exported")
-	if err := other.expect(ctx, "serviceradar_network_credential_secret.", "cat", "network_credential_rules.tf"); err != nil {
-		return err
+	if t.shown += len(got); !slices.Equal(got, wanted) {
+		return fmt.Errorf("the channels were sent %q, and not %q", got, wanted)
 	}
-	if _, err := other.quietly(t.cli, "init"); err != nil {
-		return err
-	}
-	return other.expect(ctx, "7 to import, 0 to add, 0 to change, 0 to destroy", t.cli, "plan")
-}
-
-func (t *tour) destroy(ctx context.Context) error {
-	return t.expect(ctx, "7 destroyed", t.cli, "destroy", "-auto-approve", "-var", "awx_token_version=2")
+	return nil
 }
