@@ -350,7 +350,7 @@ families:
       manage_alert_rules:
         type: boolean
         nullable: true
-        description: Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is read, written or deleted.
+        description: Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is written or deleted.
       alert_rule_drift: {type: object, readOnly: true, additionalProperties: {type: string}, description: "How each of the check's alert rules differs on the server, by name; null when none does. An apply repairs them."}
       graph_drift: {type: string, readOnly: true, description: "A digest of the server's graph and the IDs of the nodes that differ, when no shorthand stands for it; otherwise null. An apply rewrites the graph."}
       alert_match:

@@ -2173,7 +2173,6 @@ components:
     NotificationChannelType: {type: string, enum: [notification_channel]}
     NotificationChannelAttributes:
       type: object
-      # Answers also hold `config` and `metadata`. They can hold a webhook's secret URL, so no type may have a place for them.
       description: Where messages go, such as a chat room or a pager. Only the UI makes one.
       required: [name, enabled, health]
       properties:
@@ -2192,6 +2191,9 @@ components:
         last_success_at: {type: string, format: date-time, nullable: true, description: When a message was last accepted.}
         last_failure_at: {type: string, format: date-time, nullable: true, description: When one last failed.}
         last_error: {type: string, nullable: true, description: The class of that failure.}
+        # These can hold a webhook's secret URL, so they are never decoded.
+        config: &undecoded {<<: *json-object, x-go-json-ignore: true}
+        metadata: *undecoded
     NotificationChannel:
       type: object
       description: A channel.

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -18,12 +19,7 @@ func singleSource(f *family.Family) dataSource {
 	name := f.FindBy[0]
 	return dataSource{
 		name: f.Name, schema: f.DataSourceSchema,
-		validate: func(config family.Record, diags *diag.Diagnostics) {
-			given := len(f.Sendable(config, []string{family.ID, name}))
-			if given > 1 || given == 0 && !family.Unknown(config[family.ID]) && !family.Unknown(config[name]) {
-				diags.AddError("Give either id or "+name, "Exactly one of the two says which object to read, and an empty one counts as not given.")
-			}
-		},
+		validate: needsIDOr(name, f, f.Noun),
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
 			wanted := f.Sendable(config, append([]string{family.ID}, f.FindBy...))
 			byKey := f.Sendable(config, []string{f.Key})
@@ -37,6 +33,16 @@ func singleSource(f *family.Family) dataSource {
 			}
 			return results{values: object}, remote.NameAbsence(f, byKey, err)
 		},
+	}
+}
+
+// needsIDOr validates a search by a family's ID or by one other attribute.
+func needsIDOr(name string, f *family.Family, noun string) func(family.Record, *diag.Diagnostics) {
+	return func(config family.Record, diags *diag.Diagnostics) {
+		given := len(f.Sendable(config, []string{family.ID, name}))
+		if given > 1 || given == 0 && !family.Unknown(config[family.ID]) && !family.Unknown(config[name]) {
+			diags.AddError("Give either id or "+name, fmt.Sprintf("Exactly one of the two says which %s to read, and an empty one counts as not given.", noun))
+		}
 	}
 }
 

@@ -71,7 +71,7 @@ func (l listed) pluralSource() dataSource {
 }
 
 func (l listed) singleSource() dataSource {
-	byRoute := singleSource(families.NotificationRoute) // which is found by the same two arguments
+	like := families.NotificationRoute // which is found by the same two arguments
 	return dataSource{
 		name: l.name,
 		schema: func(ctx context.Context) schema.Schema {
@@ -81,13 +81,13 @@ func (l listed) singleSource() dataSource {
 			s.Attributes[family.Name] = schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: "Its name. Letter case counts."}
 			return s
 		},
-		validate: byRoute.validate,
+		validate: needsIDOr(family.Name, like, l.noun),
 		read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-			wanted := families.NotificationRoute.Sendable(config, []string{family.ID, family.Name})
+			wanted := like.Sendable(config, []string{family.ID, family.Name})
 			rows, err := l.rows(ctx, r.store)
 			var names []string
 			for _, row := range rows {
-				if names = append(names, row.Text(family.Name)); families.NotificationRoute.Matches(row, wanted) {
+				if names = append(names, row.Text(family.Name)); like.Matches(row, wanted) {
 					return results{values: row}, nil
 				}
 			}

@@ -3378,6 +3378,7 @@ type NotificationChannel struct {
 type NotificationChannelAttributes struct {
 	// AgentUid The agent that sends, for `edge_agent`.
 	AgentUid nullable.Nullable[string] `json:"agent_uid,omitempty"`
+	Config   *json.RawMessage          `json:"-"`
 
 	// Description Free text.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
@@ -3407,7 +3408,8 @@ type NotificationChannelAttributes struct {
 	LastSuccessAt nullable.Nullable[string] `json:"last_success_at,omitempty"`
 
 	// MaxAttempts How often a message is tried.
-	MaxAttempts *int64 `json:"max_attempts,omitempty"`
+	MaxAttempts *int64           `json:"max_attempts,omitempty"`
+	Metadata    *json.RawMessage `json:"-"`
 
 	// Name Name of the channel. Unique.
 	Name string `json:"name"`

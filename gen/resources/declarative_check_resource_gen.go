@@ -535,8 +535,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 			},
 			"manage_alert_rules": schema.BoolAttribute{
 				Optional:            true,
-				Description:         "Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is read, written or deleted.",
-				MarkdownDescription: "Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is read, written or deleted.",
+				Description:         "Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is written or deleted.",
+				MarkdownDescription: "Whether the check keeps the alert rules that `alert_policy` asks for; true when left out. With `false`, no rule is written or deleted.",
 			},
 			"managed": schema.BoolAttribute{
 				Computed:            true,

@@ -20,7 +20,7 @@ func TestBehindAnIngress(t *testing.T) {
 		s.useClient(s.ClientSecret)
 		s.arguments.ClientCertificate, s.arguments.ClientKey, s.arguments.Headers = certificate, key, map[string]string{"x-gate": "gate-token"}
 	}
-	const hidden = "ooooso oooooooooooo"
+	const hidden = "ooooso ooooooooooooo"
 	for name, c := range map[string]struct {
 		ingress       emulator.Ingress
 		prepare       func(*fixture)
@@ -33,17 +33,17 @@ func TestBehindAnIngress(t *testing.T) {
 		"no backend elsewhere": {ingress: emulator.Ingress{Elsewhere: http.StatusServiceUnavailable}, outline: hidden},
 		"wrong secret": {
 			ingress: emulator.Ingress{Elsewhere: http.StatusNotFound}, prepare: func(s *fixture) { s.useClient("not-the-right-secret") },
-			outline: "oooosf ssssssssssss", says: "Check client_id and client_secret",
+			outline: "oooosf sssssssssssss", says: "Check client_id and client_secret",
 		},
 		"migrating": {
 			ingress: emulator.Ingress{Elsewhere: http.StatusForbidden}, prepare: behaving(emulator.Behavior{Migrating: true}),
-			outline: "oooofs ssssssssssss", says: "check -wait", retryable: true,
+			outline: "oooofs sssssssssssss", says: "check -wait", retryable: true,
 		},
-		"all that it wants":       {ingress: emulator.Ingress{ClientCertificate: certificate, Header: "X-Gate", Token: "gate-token"}, prepare: admitted, outline: "oooooo oooooooooooo"},
-		"no service token":        {ingress: emulator.Ingress{Header: "X-Gate", Token: "gate-token"}, outline: "oooofs ssssssssssss", says: "SERVICERADAR_HEADERS"},
-		"no certificate":          {ingress: emulator.Ingress{ClientCertificate: certificate}, outline: "ooofss ssssssssssss", says: "SERVICERADAR_CLIENT_CERTIFICATE"},
-		"another certificate":     {ingress: emulator.Ingress{ClientCertificate: other}, prepare: admitted, outline: "ooofss ssssssssssss", says: "trusts its issuer"},
-		"no certificate, by HTTP": {ingress: emulator.Ingress{ClientCertificate: certificate, RefusesOverHTTP: true}, outline: "oooofs ssssssssssss", says: "SERVICERADAR_CLIENT_CERTIFICATE"},
+		"all that it wants":       {ingress: emulator.Ingress{ClientCertificate: certificate, Header: "X-Gate", Token: "gate-token"}, prepare: admitted, outline: "oooooo ooooooooooooo"},
+		"no service token":        {ingress: emulator.Ingress{Header: "X-Gate", Token: "gate-token"}, outline: "oooofs sssssssssssss", says: "SERVICERADAR_HEADERS"},
+		"no certificate":          {ingress: emulator.Ingress{ClientCertificate: certificate}, outline: "ooofss sssssssssssss", says: "SERVICERADAR_CLIENT_CERTIFICATE"},
+		"another certificate":     {ingress: emulator.Ingress{ClientCertificate: other}, prepare: admitted, outline: "ooofss sssssssssssss", says: "trusts its issuer"},
+		"no certificate, by HTTP": {ingress: emulator.Ingress{ClientCertificate: certificate, RefusesOverHTTP: true}, outline: "oooofs sssssssssssss", says: "SERVICERADAR_CLIENT_CERTIFICATE"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -75,10 +75,10 @@ func TestAnIDAloneIsNotBelieved(t *testing.T) {
 		if f.Envelope.Rows != "" {
 			list = fmt.Sprintf(`{%q:%s}`, f.Envelope.Rows, list)
 		}
-		answerWith(server, func() string { return one })
+		answerWith(server, func() string { return map[bool]string{true: one, false: list}[f.Read != nil] })
 		_, read := store.Get(t.Context(), f, family.Record{family.ID: types.StringValue(someID)})
 		errs := []error{read}
-		if f.Update != nil {
+		if answerWith(server, func() string { return one }); f.Update != nil {
 			_, write := store.Write(t.Context(), f, f.Update, family.Call{ID: someID, IfMatch: `"v"`})
 			errs = append(errs, write)
 		}

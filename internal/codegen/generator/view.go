@@ -20,6 +20,11 @@ func (b *builder) view(name, component string) *viewModel {
 	case shapeOf(object.schema) != objectShape:
 		b.fail(component, "cannot map a view that is not a plain object with properties")
 	case b.checkKeywords(object):
+		for _, name := range object.memberNames() {
+			if object.member(name).schema.Extensions["x-go-json-ignore"] == true { // the client's struct never holds it
+				object = object.without(name)
+			}
+		}
 		m := b.mapper(place, nil)
 		v.Description, v.Attributes = object.schema.Description, m.members(sides{answer: object}, scope{})
 		m.checkNames(v.Attributes, scope{})

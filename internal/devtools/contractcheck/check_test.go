@@ -92,6 +92,7 @@ func (s *scene) expect(t *testing.T, kind contractcheck.Kind, place, phrase stri
 func TestMatchingServerIsCheckedInFull(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
+	s.AddRoute("Shop", emulator.Object{}, s.AddChannel("on call"))
 	s.settings.APIToken, s.settings.ClientID, s.settings.ClientSecret = "", s.ClientID, s.ClientSecret
 	report, err := s.check(t)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
@@ -35,6 +36,17 @@ func samples(t *testing.T, server *emulator.Server, f *family.Family, a *family.
 		claim, _ := objectSamples(t, server, f, a.Element)
 		claim["source"] = "claim"
 		return []any{claim, group}, []any{group, emulator.Object{"source": "email", "value": "a@example.com", "role": "admin"}, claim}
+	case a.Name == "match_expression":
+		return object{"alert.metadata.team": "shop"}, object{"not": object{"field": "alert.metric_value", "in": []any{0.5, nil}}}
+	case a.Name == "schedule_id":
+		insert := func() string { // the emulator knows the schedules that a route was given in the UI
+			id := uuid.NewString()
+			server.Edit(emulator.Routes, server.AddRoute(catalog.ParkedPrefix+id, object{"not": object{}}), object{"schedule_id": id})
+			return id
+		}
+		return insert(), insert()
+	case a.Name == "escalation_policy_id":
+		return server.Insert(emulator.Policies, object{"name": rand.Text()}), server.Insert(emulator.Policies, object{"name": rand.Text()})
 	case a.References == families.RoleProfile.Name:
 		insert := func() string {
 			return server.Insert(emulator.RoleProfiles, emulator.Object{"name": rand.Text(), "permissions": []string{}})

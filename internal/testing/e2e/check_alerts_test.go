@@ -128,8 +128,8 @@ func TestAnEditOfAChecksRuleIsItsDrift(t *testing.T) {
 	w.server.Remove(emulator.AlertRules, w.id(emulator.AlertRules, downRule))
 	w.server.ResetRequests()
 	w.Run("destroy", "-auto-approve").Succeeds("1 destroyed")
-	if w.hasRules(degradedRule); attemptsAt(w.server, http.MethodGet, rulesPath) > 0 {
-		t.Error("rules that are left alone were read")
+	if w.hasRules(degradedRule); writeOrder(w.server) != "DELETE check" {
+		t.Error("rules that are left alone were written")
 	}
 }
 

@@ -104,6 +104,9 @@ func (d dice) populate(t *testing.T, server *emulator.Server, name string, seria
 	})
 	server.Insert(emulator.EdgeSites, emulator.Object{"name": name, "slug": fmt.Sprint("site-", serial)})
 
+	server.AddRoute(name, pick(d, object{}, object{"alert.title": d.text()}, object{"field": "alert.metadata.team", "equals": "team " + d.text()},
+		object{"field": "alert.severity", "in": []string{"critical", pick(d, "info", "high")}}), server.AddChannel(name))
+
 	settings, _ := server.Object(emulator.AuthorizationSettings, "")
 	mapping := pick(d,
 		emulator.Object{"source": "groups", "value": name, "role_profile_id": profile},

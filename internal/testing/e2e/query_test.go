@@ -30,6 +30,7 @@ func insertOneOfEach(server *emulator.Server) map[*family.Family]string {
 	ids[families.DeclarativeCheck] = server.Insert(emulator.Checks, plainCheck("fleet", "Fleet size"))
 	ids[families.User] = server.SignInBySSO("On-Call@example.com", emulator.Object{"display_name": "On call", "role_profile_id": ids[families.RoleProfile]})
 	ids[families.EdgeSite] = server.Insert(emulator.EdgeSites, emulator.Object{"name": "North depot"})
+	ids[families.NotificationRoute] = server.AddRoute("Shop", object{"field": "alert.metadata.team", "equals": "shop"}, server.AddChannel("on call"))
 	return ids
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -199,7 +200,7 @@ func TestAPlanSaysWhenNobodyWouldBeTold(t *testing.T) {
 		t.Errorf("want one warning:\n%s", plan.Output)
 	}
 	channel := w.server.AddChannel("CHANNEL")
-	w.deploy(checks + printedBlocks(t, plan, "resource"))
+	w.deploy(checks + regexp.MustCompile(`(?s)resource "serviceradar_notification_route".*?\n  }\n`).FindString(plan.Output))
 	w.Settled().Without(warning)
 	w.server.Edit(emulator.Channels, channel, object{"enabled": false})
 	w.Settled().Succeeds(warning, "all its channels are disabled or failing")

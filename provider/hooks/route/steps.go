@@ -146,7 +146,7 @@ func linkedWith(ctx context.Context, store *remote.Store, id string) (monitoring
 func Adopt(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error) {
 	id := routeOf(state).EscalationPolicyID().Value()
 	routing, err := linkedWith(ctx, store, id)
-	if policy := routing.Policies[id]; err == nil && routing.LinksKnown && strings.HasPrefix(policy.Name, nameOf(policy)) {
+	if policy := routing.Policies[id]; err == nil && (routing.LinksKnown || len(policy.Steps) == 0) && strings.HasPrefix(policy.Name, nameOf(policy)) {
 		return withPolicy(state, routing, id), nil
 	}
 	return state, err
