@@ -1,5 +1,5 @@
 NAME    := terraform-provider-serviceradar
-VERSION ?= 0.2.0
+VERSION ?= 0.3.0
 # The commit of the last release. `make contract-diff` compares with it, unless BASE names another ref.
 RELEASE := b4ea0ef3f67af5f6d505a0c548127bd5bff24ee1
 TOOL    := internal/devtools/scripts/tool.sh

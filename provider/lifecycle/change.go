@@ -122,12 +122,11 @@ func (c *Change) observed(ctx context.Context, seen Observation) {
 	}
 }
 
-// acceptAbsence reports whether every overlay agrees that an absent object may leave state.
-func (c *Change) acceptAbsence() bool {
+// acceptAbsence asks every overlay whether an absent object may leave state, until one refuses.
+func (c *Change) acceptAbsence() {
 	for _, overlay := range c.Overlays {
 		if overlay.Absent(c); c.Diags.HasError() {
-			return false
+			return
 		}
 	}
-	return true
 }
