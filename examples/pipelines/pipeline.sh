@@ -3,9 +3,10 @@
 #
 #   pipeline.sh plan ROOT     wait for the server; write ROOT/saved.tfplan, and ROOT/plan.txt for the review
 #   pipeline.sh apply ROOT    apply ROOT/saved.tfplan, and confirm that the next plan is empty
-#   pipeline.sh verify ROOT   wait for the repository to sync and the controller to be ready
+#   pipeline.sh verify ROOT   wait for what ROOT reads when its variable verify_timeout is set, such as its checks;
+#                             then run audit, and exit 3 if an outage would reach nobody
 #   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere,
-#                             4 if the server holds objects that no state does
+#                             4 if the server holds objects that no state does. It reports all three, and exits with the first
 #
 # It takes SERVICERADAR_ENDPOINT and a credential; TERRAFORM, the CLI; and WAIT, the limit of each wait.
 # Keep WAIT above the repository's sync interval: an edited repository does not sync until that is over.
@@ -42,6 +43,15 @@ all_managed() {
   return 4
 }
 
+# not_rotated exits 3 after a rotation elsewhere. That plans no change, since only a person knows which material is right.
+not_rotated() {
+  local refreshed
+  refreshed=$("$cli" show -json drift.tfplan) || return 1
+  [[ $refreshed == *'"rotated_outside_terraform":true'* ]] || return 0
+  echo "Drift: a secret was rotated outside Terraform. The warning above names it." >&2
+  return 3
+}
+
 # empty_plan MEANING ARGUMENT... exits 2, saying what that means, if the plan has changes.
 empty_plan() {
   local status=0
@@ -65,19 +75,21 @@ apply)
   ;;
 verify)
   # With changes pending, the CLI would put off the reads and nothing would be verified.
-  empty_plan "Nothing was verified: the server differs from the configuration." -var=verify_timeout="$wait"
-  echo "The repository is synced and the controller is ready."
+  # Unlike -var, the environment may set a variable that the root does not have.
+  TF_VAR_verify_timeout=$wait empty_plan "Nothing was verified: the server differs from the configuration."
+  "$cli" state pull | provider audit -state -
+  echo "Verified."
   ;;
 drift)
   wait_for_server
-  empty_plan "Drift: the server differs from the configuration." -out=drift.tfplan
-  # Such a rotation plans no change, since only a person knows which material is right.
-  refreshed=$("$cli" show -json drift.tfplan)
-  if [[ $refreshed == *'"rotated_outside_terraform":true'* ]]; then
-    echo "Drift: a secret was rotated outside Terraform. The warning above names it." >&2
-    exit 3
-  fi
-  all_managed
+  differs=0 rotated=0 unmanaged=0
+  empty_plan "Drift: the server differs from the configuration." -out=drift.tfplan || differs=$?
+  [[ $differs -eq 0 || $differs -eq 2 ]] || exit "$differs"
+  not_rotated || rotated=$?
+  all_managed || unmanaged=$?
+  for status in "$differs" "$rotated" "$unmanaged"; do
+    [[ $status -eq 0 ]] || exit "$status"
+  done
   echo "No drift."
   ;;
 esac

@@ -5,6 +5,8 @@ data "serviceradar_query" "devices" {
 }
 
 locals {
+  alert_labels = { site = var.name }
+
   # The key is the uid, so that a new name or address edits a device's check and does not replace it.
   devices = { for device in data.serviceradar_query.devices.rows : device.uid => device if try(device.ip, null) != null }
 }
@@ -17,5 +19,5 @@ resource "serviceradar_declarative_check" "device" {
   name = "${var.name} ${try(coalesce(each.value.hostname), each.value.ip)}"
   tcp  = { host = each.value.ip, port = var.device_port, agent_id = var.agent_id }
 
-  alert_labels = { site = var.name }
+  alert_labels = local.alert_labels
 }

@@ -57,7 +57,10 @@ resource "serviceradar_alert_rule" "failed_logins" {
     subject_prefix            = "auth.failure"
     resource_attribute_equals = { site = var.name }
   })
-  alert = jsonencode({ title = "Repeated failed logins at ${var.name}", severity = "warning" })
+  alert = jsonencode({ title = "Repeated failed logins at ${var.name}", severity = "warning", metadata = local.alert_labels })
+
+  # The default of 300 would drop the page for a second burst that comes within five minutes.
+  cooldown_seconds = 0
 }
 
 resource "serviceradar_role_profile" "on_call" {

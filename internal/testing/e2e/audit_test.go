@@ -30,7 +30,7 @@ func newAuditRunner(t *testing.T) auditRunner {
 }
 
 // addCheck stores a check that has no finding of its own, with any changes.
-func (r auditRunner) addCheck(slug string, changes emulator.Object) string {
+func (r auditRunner) addCheck(slug string, changes emulator.Object) {
 	check := emulator.Object{
 		"slug": slug, "name": slug, "state": "enabled",
 		"nodes": json.RawMessage(`[{"id":"probe","kind":"http_request","config":{"url":"` + auditedURL + `","agent_id":"edge-1","timeout_ms":5000}},
@@ -38,7 +38,7 @@ func (r auditRunner) addCheck(slug string, changes emulator.Object) string {
 		"edges": json.RawMessage(`[{"id":"a","source":"probe","target":"limit"},{"id":"b","source":"limit","target":"out"}]`),
 	}
 	maps.Copy(check, changes)
-	return r.server.Insert(emulator.Checks, check)
+	r.server.Insert(emulator.Checks, check)
 }
 
 func (r auditRunner) addRule(name, slug, status, team string) string {
@@ -53,9 +53,9 @@ func (r auditRunner) addRule(name, slug, status, team string) string {
 	})
 }
 
-func (r auditRunner) addWatched(slug, team string, changes emulator.Object) string {
+func (r auditRunner) addWatched(slug, team string, changes emulator.Object) {
 	r.addRule("declarative_check:"+slug, slug, "down", team)
-	return r.addCheck(slug, changes)
+	r.addCheck(slug, changes)
 }
 
 func (r auditRunner) addRoute(team string, channels ...string) string {

@@ -134,6 +134,8 @@ func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
 	server.ApproveRunner()
 	server.SeedDevices("lab")
 	seedNotifications(server)
+	server.AddChannel("qa-chat")
+	server.AddChannel("production-on-call")
 	plan := func(t *testing.T, config string) clitest.Result {
 		t.Parallel()
 		w := clitest.NewWorkspace(t, server)

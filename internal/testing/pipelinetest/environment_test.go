@@ -33,6 +33,9 @@ func newEnvironment(t *testing.T, name string) *environment {
 	e.Configure(func(b *emulator.Behavior) { b.NoRateLimits, b.Newer = true, true })
 	e.Insert(emulator.Agents, emulator.Object{"uid": name + "-edge-1"})
 	e.ApproveRunner()
+	for _, channel := range []string{"qa-chat", "production-on-call", "ops-manager"} {
+		e.AddChannel(channel)
+	}
 	e.SeedDevices(name)
 	e.SeedDevices("elsewhere")
 	e.state.Store(new([]byte))

@@ -17,14 +17,14 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	qa.Inject(emulator.Fault{Path: "/health/ready", Effect: emulator.Respond(http.StatusServiceUnavailable, "text/plain", "migrating")})
 	planner := qa.newJob().withMaterial()
 	planned := planner.step("plan").Succeeds("waiting for readiness")
-	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "10 to add") {
+	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "11 to add") {
 		t.Fatalf("the plan for review lacks the site's objects:\n%s", review)
 	}
 	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
 		t.Fatalf("the plan step wrote to the server: %v", writes)
 	}
 
-	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("10 added", "No changes.")
+	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("11 added", "No changes.")
 	if output := planned.Output + applied.Output; strings.Count(output, "Warning:") > strings.Count(output, "Warning: Incomplete lock file") {
 		t.Errorf("a whole site draws a warning:\n%s", output)
 	}
@@ -57,32 +57,61 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	qa.Sync(repository, "error")
 	qa.TestRule(rule, "failed")
 	later.step("drift").Succeeds("No drift.")
-	later.with("WAIT", "3s").step("verify").Fails(`repository "qa playbooks" has status "error"`, `controller "qa AWX" has status "unreachable"`)
+	later.with("WAIT", "3s").step("verify").Fails(`repository "qa playbooks" has status "error"`, `controller "qa AWX" has status "unreachable"`, router, "no instances")
 
 	qa.Probe(controller, "ok")
 	qa.Sync(repository, "ok")
-	later.with("WAIT", "1m").step("verify").Succeeds("The repository is synced and the controller is ready.")
+	for _, check := range qa.Objects(emulator.Checks) {
+		qa.EvaluateOnAgent(check.Text("slug"), "singleton", "healthy")
+	}
+	verified := later.with("WAIT", "20s").step("verify").Succeeds(`when down: "qa-chat" is told at once`, `when it fires: "qa-chat" is told at once`, "No gap.", "Verified.")
+	refuseLeaks(t, map[string]string{"the verify step's log": verified.Output}, emulator.WebhookSecret)
 
 	qa.ResetRequests()
 	qa.Edit(emulator.Rules, rule, emulator.Object{"tls_policy": "skip_verify"})
-	later.step("drift").Exits(2, `"skip_verify" -> "verify"`, "Drift: the server differs")
+	byHand := qa.Insert(emulator.Repositories, emulator.Object{"name": "made by hand", "git_url": "https://git.example.com/a.git"})
+	later.step("drift").Exits(2, `"skip_verify" -> "verify"`, "Drift: the server differs", byHand, "Drift: the server holds objects that no state does")
 
 	qa.Edit(emulator.Rules, rule, emulator.Object{"tls_policy": "verify"})
-	byHand := qa.Insert(emulator.Repositories, emulator.Object{"name": "made by hand", "git_url": "https://git.example.com/a.git"})
 	later.step("drift").Exits(4, byHand, "Unmanaged objects: 1", "Drift: the server holds objects that no state does")
 
 	qa.Rotate(secret, map[string]string{"api_token": "set-by-hand"})
-	later.step("drift").Exits(3, `"qa AWX token"`, "Drift: a secret was rotated outside Terraform")
+	later.step("drift").Exits(3, `"qa AWX token"`, "Drift: a secret was rotated outside Terraform", byHand)
 	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
 		t.Fatalf("the drift step wrote to the server: %v", writes)
 	}
+}
+
+func TestVerifyAuditsARootWithoutAnsibleObjects(t *testing.T) {
+	t.Parallel()
+	e := newEnvironment(t, "qa")
+	j := e.newJob()
+	j.root = "."
+	j.Write("main.tf", `
+terraform {
+  required_providers {
+    serviceradar = { source = "terraform.local/serviceradar/serviceradar" }
+  }
+}
+variable "endpoint" { type = string }
+provider "serviceradar" { endpoint = var.endpoint }
+resource "serviceradar_declarative_check" "db" {
+  slug = "db"
+  name = "Database"
+  tcp  = { host = "192.0.2.1", port = 5432, agent_id = "qa-edge-1" }
+}`)
+	j.step("plan").Succeeds("1 to add")
+	j.step("apply").Succeeds("1 added")
+	j.step("verify").Exits(3, "GAP nobody_is_told").Without("Verified.")
+	e.AddRoute("everything", nil, named(t, e.Server, emulator.Channels, "qa-chat").Text("id"))
+	j.step("verify").Succeeds(`"qa-chat" is told at once`, "Verified.")
 }
 
 func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 	t.Parallel()
 	qa, production := newEnvironment(t, "qa"), newEnvironment(t, "production")
 	planner := production.newJob().withMaterial()
-	planner.step("plan").Succeeds("10 to add")
+	planner.step("plan").Succeeds("11 to add")
 
 	// Everything but the plan is QA's: the endpoint, the credential and the state, which is as empty as production's.
 	mixedUp := qa.newJob().withMaterial().withPlanOf(planner)
@@ -102,6 +131,6 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 		t.Fatalf("production's plan reached QA: %v", requests)
 	}
 
-	planner.step("apply").Succeeds("10 added", "No changes.")
+	planner.step("apply").Succeeds("11 added", "No changes.")
 	clitest.Has(t, named(t, production.Server, emulator.Repositories, "production playbooks"), emulator.Object{"git_ref": "stable"})
 }
