@@ -3060,7 +3060,7 @@ components:
       properties: &user-fields
         display_name: {type: string, nullable: true, description: What people call the user. The API cannot clear it.}
         role: &base-role {type: string, enum: [viewer, helpdesk, operator, admin], description: The base role. A new user's is `viewer`.}
-        role_profile_id: {type: string, format: uuid, nullable: true, description: The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it.}
+        role_profile_id: {type: string, format: uuid, nullable: true, description: "The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it."}
     UserCreate:
       type: object
       required: [email]

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -4068,7 +4067,7 @@ type User struct {
 	// Role The base role. A new user's is `viewer`.
 	Role UserRole `json:"role"`
 
-	// RoleProfileId The user's role profile. Deleting the argument moves the user to their role's built-in profile
+	// RoleProfileId The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it.
 	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
 
 	// Status Whether the user may sign in.
@@ -4100,7 +4099,7 @@ type UserCreate struct {
 	// Role The base role. A new user's is `viewer`.
 	Role *UserCreateRole `json:"role,omitempty"`
 
-	// RoleProfileId The user's role profile. Deleting the argument moves the user to their role's built-in profile
+	// RoleProfileId The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it.
 	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
 }
 
@@ -4120,7 +4119,7 @@ type UserUpdate struct {
 	// Role The base role. A new user's is `viewer`.
 	Role *UserUpdateRole `json:"role,omitempty"`
 
-	// RoleProfileId The user's role profile. Deleting the argument moves the user to their role's built-in profile
+	// RoleProfileId The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it.
 	RoleProfileId nullable.Nullable[string] `json:"role_profile_id,omitempty"`
 }
 
@@ -4614,86 +4613,6 @@ func (a CredentialSecret_Metadata) MarshalJSON() ([]byte, error) {
 	return runtime.JSONMarshal(object)
 }
 
-// AsCheckDeviceMetadataMaxAgeSeconds0 returns the union data inside the CheckDeviceMetadata_MaxAgeSeconds as a CheckDeviceMetadataMaxAgeSeconds0
-func (t CheckDeviceMetadata_MaxAgeSeconds) AsCheckDeviceMetadataMaxAgeSeconds0() (CheckDeviceMetadataMaxAgeSeconds0, error) {
-	var body CheckDeviceMetadataMaxAgeSeconds0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDeviceMetadataMaxAgeSeconds0 overwrites any union data inside the CheckDeviceMetadata_MaxAgeSeconds as the provided CheckDeviceMetadataMaxAgeSeconds0
-func (t *CheckDeviceMetadata_MaxAgeSeconds) FromCheckDeviceMetadataMaxAgeSeconds0(v CheckDeviceMetadataMaxAgeSeconds0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckDeviceMetadataMaxAgeSeconds0 performs a merge with any union data inside the CheckDeviceMetadata_MaxAgeSeconds, using the provided CheckDeviceMetadataMaxAgeSeconds0
-func (t *CheckDeviceMetadata_MaxAgeSeconds) MergeCheckDeviceMetadataMaxAgeSeconds0(v CheckDeviceMetadataMaxAgeSeconds0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckDeviceMetadataMaxAgeSeconds1 returns the union data inside the CheckDeviceMetadata_MaxAgeSeconds as a CheckDeviceMetadataMaxAgeSeconds1
-func (t CheckDeviceMetadata_MaxAgeSeconds) AsCheckDeviceMetadataMaxAgeSeconds1() (CheckDeviceMetadataMaxAgeSeconds1, error) {
-	var body CheckDeviceMetadataMaxAgeSeconds1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDeviceMetadataMaxAgeSeconds1 overwrites any union data inside the CheckDeviceMetadata_MaxAgeSeconds as the provided CheckDeviceMetadataMaxAgeSeconds1
-func (t *CheckDeviceMetadata_MaxAgeSeconds) FromCheckDeviceMetadataMaxAgeSeconds1(v CheckDeviceMetadataMaxAgeSeconds1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckDeviceMetadataMaxAgeSeconds1 performs a merge with any union data inside the CheckDeviceMetadata_MaxAgeSeconds, using the provided CheckDeviceMetadataMaxAgeSeconds1
-func (t *CheckDeviceMetadata_MaxAgeSeconds) MergeCheckDeviceMetadataMaxAgeSeconds1(v CheckDeviceMetadataMaxAgeSeconds1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckDeviceMetadata_MaxAgeSeconds) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckDeviceMetadata_MaxAgeSeconds) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckDeviceMetadata_MaxAgeSeconds) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -4702,86 +4621,6 @@ func (t CheckDeviceMetadata_MaxAgeSeconds) MarshalJSON() ([]byte, error) {
 func (t *CheckDeviceMetadata_MaxAgeSeconds) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckDnsLookupTimeoutMs0 returns the union data inside the CheckDnsLookup_TimeoutMs as a CheckDnsLookupTimeoutMs0
-func (t CheckDnsLookup_TimeoutMs) AsCheckDnsLookupTimeoutMs0() (CheckDnsLookupTimeoutMs0, error) {
-	var body CheckDnsLookupTimeoutMs0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDnsLookupTimeoutMs0 overwrites any union data inside the CheckDnsLookup_TimeoutMs as the provided CheckDnsLookupTimeoutMs0
-func (t *CheckDnsLookup_TimeoutMs) FromCheckDnsLookupTimeoutMs0(v CheckDnsLookupTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckDnsLookupTimeoutMs0 performs a merge with any union data inside the CheckDnsLookup_TimeoutMs, using the provided CheckDnsLookupTimeoutMs0
-func (t *CheckDnsLookup_TimeoutMs) MergeCheckDnsLookupTimeoutMs0(v CheckDnsLookupTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckDnsLookupTimeoutMs1 returns the union data inside the CheckDnsLookup_TimeoutMs as a CheckDnsLookupTimeoutMs1
-func (t CheckDnsLookup_TimeoutMs) AsCheckDnsLookupTimeoutMs1() (CheckDnsLookupTimeoutMs1, error) {
-	var body CheckDnsLookupTimeoutMs1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDnsLookupTimeoutMs1 overwrites any union data inside the CheckDnsLookup_TimeoutMs as the provided CheckDnsLookupTimeoutMs1
-func (t *CheckDnsLookup_TimeoutMs) FromCheckDnsLookupTimeoutMs1(v CheckDnsLookupTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckDnsLookupTimeoutMs1 performs a merge with any union data inside the CheckDnsLookup_TimeoutMs, using the provided CheckDnsLookupTimeoutMs1
-func (t *CheckDnsLookup_TimeoutMs) MergeCheckDnsLookupTimeoutMs1(v CheckDnsLookupTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckDnsLookup_TimeoutMs) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckDnsLookup_TimeoutMs) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckDnsLookup_TimeoutMs) MarshalJSON() ([]byte, error) {
@@ -4794,86 +4633,6 @@ func (t *CheckDnsLookup_TimeoutMs) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsCheckExtractFieldGroup0 returns the union data inside the CheckExtractField_Group as a CheckExtractFieldGroup0
-func (t CheckExtractField_Group) AsCheckExtractFieldGroup0() (CheckExtractFieldGroup0, error) {
-	var body CheckExtractFieldGroup0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckExtractFieldGroup0 overwrites any union data inside the CheckExtractField_Group as the provided CheckExtractFieldGroup0
-func (t *CheckExtractField_Group) FromCheckExtractFieldGroup0(v CheckExtractFieldGroup0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckExtractFieldGroup0 performs a merge with any union data inside the CheckExtractField_Group, using the provided CheckExtractFieldGroup0
-func (t *CheckExtractField_Group) MergeCheckExtractFieldGroup0(v CheckExtractFieldGroup0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckExtractFieldGroup1 returns the union data inside the CheckExtractField_Group as a CheckExtractFieldGroup1
-func (t CheckExtractField_Group) AsCheckExtractFieldGroup1() (CheckExtractFieldGroup1, error) {
-	var body CheckExtractFieldGroup1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckExtractFieldGroup1 overwrites any union data inside the CheckExtractField_Group as the provided CheckExtractFieldGroup1
-func (t *CheckExtractField_Group) FromCheckExtractFieldGroup1(v CheckExtractFieldGroup1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckExtractFieldGroup1 performs a merge with any union data inside the CheckExtractField_Group, using the provided CheckExtractFieldGroup1
-func (t *CheckExtractField_Group) MergeCheckExtractFieldGroup1(v CheckExtractFieldGroup1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckExtractField_Group) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckExtractField_Group) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckExtractField_Group) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -4882,86 +4641,6 @@ func (t CheckExtractField_Group) MarshalJSON() ([]byte, error) {
 func (t *CheckExtractField_Group) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckHttpJourneyTimeoutMs0 returns the union data inside the CheckHttpJourney_TimeoutMs as a CheckHttpJourneyTimeoutMs0
-func (t CheckHttpJourney_TimeoutMs) AsCheckHttpJourneyTimeoutMs0() (CheckHttpJourneyTimeoutMs0, error) {
-	var body CheckHttpJourneyTimeoutMs0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckHttpJourneyTimeoutMs0 overwrites any union data inside the CheckHttpJourney_TimeoutMs as the provided CheckHttpJourneyTimeoutMs0
-func (t *CheckHttpJourney_TimeoutMs) FromCheckHttpJourneyTimeoutMs0(v CheckHttpJourneyTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckHttpJourneyTimeoutMs0 performs a merge with any union data inside the CheckHttpJourney_TimeoutMs, using the provided CheckHttpJourneyTimeoutMs0
-func (t *CheckHttpJourney_TimeoutMs) MergeCheckHttpJourneyTimeoutMs0(v CheckHttpJourneyTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckHttpJourneyTimeoutMs1 returns the union data inside the CheckHttpJourney_TimeoutMs as a CheckHttpJourneyTimeoutMs1
-func (t CheckHttpJourney_TimeoutMs) AsCheckHttpJourneyTimeoutMs1() (CheckHttpJourneyTimeoutMs1, error) {
-	var body CheckHttpJourneyTimeoutMs1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckHttpJourneyTimeoutMs1 overwrites any union data inside the CheckHttpJourney_TimeoutMs as the provided CheckHttpJourneyTimeoutMs1
-func (t *CheckHttpJourney_TimeoutMs) FromCheckHttpJourneyTimeoutMs1(v CheckHttpJourneyTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckHttpJourneyTimeoutMs1 performs a merge with any union data inside the CheckHttpJourney_TimeoutMs, using the provided CheckHttpJourneyTimeoutMs1
-func (t *CheckHttpJourney_TimeoutMs) MergeCheckHttpJourneyTimeoutMs1(v CheckHttpJourneyTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckHttpJourney_TimeoutMs) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckHttpJourney_TimeoutMs) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckHttpJourney_TimeoutMs) MarshalJSON() ([]byte, error) {
@@ -4974,86 +4653,6 @@ func (t *CheckHttpJourney_TimeoutMs) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsCheckHttpRequestTimeoutMs0 returns the union data inside the CheckHttpRequest_TimeoutMs as a CheckHttpRequestTimeoutMs0
-func (t CheckHttpRequest_TimeoutMs) AsCheckHttpRequestTimeoutMs0() (CheckHttpRequestTimeoutMs0, error) {
-	var body CheckHttpRequestTimeoutMs0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckHttpRequestTimeoutMs0 overwrites any union data inside the CheckHttpRequest_TimeoutMs as the provided CheckHttpRequestTimeoutMs0
-func (t *CheckHttpRequest_TimeoutMs) FromCheckHttpRequestTimeoutMs0(v CheckHttpRequestTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckHttpRequestTimeoutMs0 performs a merge with any union data inside the CheckHttpRequest_TimeoutMs, using the provided CheckHttpRequestTimeoutMs0
-func (t *CheckHttpRequest_TimeoutMs) MergeCheckHttpRequestTimeoutMs0(v CheckHttpRequestTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckHttpRequestTimeoutMs1 returns the union data inside the CheckHttpRequest_TimeoutMs as a CheckHttpRequestTimeoutMs1
-func (t CheckHttpRequest_TimeoutMs) AsCheckHttpRequestTimeoutMs1() (CheckHttpRequestTimeoutMs1, error) {
-	var body CheckHttpRequestTimeoutMs1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckHttpRequestTimeoutMs1 overwrites any union data inside the CheckHttpRequest_TimeoutMs as the provided CheckHttpRequestTimeoutMs1
-func (t *CheckHttpRequest_TimeoutMs) FromCheckHttpRequestTimeoutMs1(v CheckHttpRequestTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckHttpRequestTimeoutMs1 performs a merge with any union data inside the CheckHttpRequest_TimeoutMs, using the provided CheckHttpRequestTimeoutMs1
-func (t *CheckHttpRequest_TimeoutMs) MergeCheckHttpRequestTimeoutMs1(v CheckHttpRequestTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckHttpRequest_TimeoutMs) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckHttpRequest_TimeoutMs) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckHttpRequest_TimeoutMs) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -5062,114 +4661,6 @@ func (t CheckHttpRequest_TimeoutMs) MarshalJSON() ([]byte, error) {
 func (t *CheckHttpRequest_TimeoutMs) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckInputDefault0 returns the union data inside the CheckInput_Default as a CheckInputDefault0
-func (t CheckInput_Default) AsCheckInputDefault0() (CheckInputDefault0, error) {
-	var body CheckInputDefault0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckInputDefault0 overwrites any union data inside the CheckInput_Default as the provided CheckInputDefault0
-func (t *CheckInput_Default) FromCheckInputDefault0(v CheckInputDefault0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckInputDefault0 performs a merge with any union data inside the CheckInput_Default, using the provided CheckInputDefault0
-func (t *CheckInput_Default) MergeCheckInputDefault0(v CheckInputDefault0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckInputDefault1 returns the union data inside the CheckInput_Default as a CheckInputDefault1
-func (t CheckInput_Default) AsCheckInputDefault1() (CheckInputDefault1, error) {
-	var body CheckInputDefault1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckInputDefault1 overwrites any union data inside the CheckInput_Default as the provided CheckInputDefault1
-func (t *CheckInput_Default) FromCheckInputDefault1(v CheckInputDefault1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckInputDefault1 performs a merge with any union data inside the CheckInput_Default, using the provided CheckInputDefault1
-func (t *CheckInput_Default) MergeCheckInputDefault1(v CheckInputDefault1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckInputDefault2 returns the union data inside the CheckInput_Default as a CheckInputDefault2
-func (t CheckInput_Default) AsCheckInputDefault2() (CheckInputDefault2, error) {
-	var body CheckInputDefault2
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckInputDefault2 overwrites any union data inside the CheckInput_Default as the provided CheckInputDefault2
-func (t *CheckInput_Default) FromCheckInputDefault2(v CheckInputDefault2) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckInputDefault2 performs a merge with any union data inside the CheckInput_Default, using the provided CheckInputDefault2
-func (t *CheckInput_Default) MergeCheckInputDefault2(v CheckInputDefault2) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckInput_Default) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if _, ok := value.(bool); ok {
-			t.union = append(json.RawMessage(nil), text...)
-			return nil
-		}
-		if number, ok := value.(json.Number); ok {
-			t.union = json.RawMessage(number.String())
-			return nil
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckInput_Default) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckInput_Default) MarshalJSON() ([]byte, error) {
@@ -5182,491 +4673,12 @@ func (t *CheckInput_Default) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsCheckHttpRequestNode returns the union data inside the CheckNode as a CheckHttpRequestNode
-func (t CheckNode) AsCheckHttpRequestNode() (CheckHttpRequestNode, error) {
-	var body CheckHttpRequestNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckHttpRequestNode overwrites any union data inside the CheckNode as the provided CheckHttpRequestNode
-func (t *CheckNode) FromCheckHttpRequestNode(v CheckHttpRequestNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_request"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckHttpRequestNode performs a merge with any union data inside the CheckNode, using the provided CheckHttpRequestNode
-func (t *CheckNode) MergeCheckHttpRequestNode(v CheckHttpRequestNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_request"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckHttpJourneyNode returns the union data inside the CheckNode as a CheckHttpJourneyNode
-func (t CheckNode) AsCheckHttpJourneyNode() (CheckHttpJourneyNode, error) {
-	var body CheckHttpJourneyNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckHttpJourneyNode overwrites any union data inside the CheckNode as the provided CheckHttpJourneyNode
-func (t *CheckNode) FromCheckHttpJourneyNode(v CheckHttpJourneyNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_journey"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckHttpJourneyNode performs a merge with any union data inside the CheckNode, using the provided CheckHttpJourneyNode
-func (t *CheckNode) MergeCheckHttpJourneyNode(v CheckHttpJourneyNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"http_journey"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTcpConnectNode returns the union data inside the CheckNode as a CheckTcpConnectNode
-func (t CheckNode) AsCheckTcpConnectNode() (CheckTcpConnectNode, error) {
-	var body CheckTcpConnectNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTcpConnectNode overwrites any union data inside the CheckNode as the provided CheckTcpConnectNode
-func (t *CheckNode) FromCheckTcpConnectNode(v CheckTcpConnectNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tcp_connect"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckTcpConnectNode performs a merge with any union data inside the CheckNode, using the provided CheckTcpConnectNode
-func (t *CheckNode) MergeCheckTcpConnectNode(v CheckTcpConnectNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tcp_connect"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTlsHandshakeNode returns the union data inside the CheckNode as a CheckTlsHandshakeNode
-func (t CheckNode) AsCheckTlsHandshakeNode() (CheckTlsHandshakeNode, error) {
-	var body CheckTlsHandshakeNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakeNode overwrites any union data inside the CheckNode as the provided CheckTlsHandshakeNode
-func (t *CheckNode) FromCheckTlsHandshakeNode(v CheckTlsHandshakeNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tls_handshake"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakeNode performs a merge with any union data inside the CheckNode, using the provided CheckTlsHandshakeNode
-func (t *CheckNode) MergeCheckTlsHandshakeNode(v CheckTlsHandshakeNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"tls_handshake"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckDnsLookupNode returns the union data inside the CheckNode as a CheckDnsLookupNode
-func (t CheckNode) AsCheckDnsLookupNode() (CheckDnsLookupNode, error) {
-	var body CheckDnsLookupNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDnsLookupNode overwrites any union data inside the CheckNode as the provided CheckDnsLookupNode
-func (t *CheckNode) FromCheckDnsLookupNode(v CheckDnsLookupNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"dns_lookup"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckDnsLookupNode performs a merge with any union data inside the CheckNode, using the provided CheckDnsLookupNode
-func (t *CheckNode) MergeCheckDnsLookupNode(v CheckDnsLookupNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"dns_lookup"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckSrqlQueryNode returns the union data inside the CheckNode as a CheckSrqlQueryNode
-func (t CheckNode) AsCheckSrqlQueryNode() (CheckSrqlQueryNode, error) {
-	var body CheckSrqlQueryNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckSrqlQueryNode overwrites any union data inside the CheckNode as the provided CheckSrqlQueryNode
-func (t *CheckNode) FromCheckSrqlQueryNode(v CheckSrqlQueryNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"srql_query"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckSrqlQueryNode performs a merge with any union data inside the CheckNode, using the provided CheckSrqlQueryNode
-func (t *CheckNode) MergeCheckSrqlQueryNode(v CheckSrqlQueryNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"srql_query"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckPlatformPostureNode returns the union data inside the CheckNode as a CheckPlatformPostureNode
-func (t CheckNode) AsCheckPlatformPostureNode() (CheckPlatformPostureNode, error) {
-	var body CheckPlatformPostureNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckPlatformPostureNode overwrites any union data inside the CheckNode as the provided CheckPlatformPostureNode
-func (t *CheckNode) FromCheckPlatformPostureNode(v CheckPlatformPostureNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"platform_posture"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckPlatformPostureNode performs a merge with any union data inside the CheckNode, using the provided CheckPlatformPostureNode
-func (t *CheckNode) MergeCheckPlatformPostureNode(v CheckPlatformPostureNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"platform_posture"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckVantagePointNode returns the union data inside the CheckNode as a CheckVantagePointNode
-func (t CheckNode) AsCheckVantagePointNode() (CheckVantagePointNode, error) {
-	var body CheckVantagePointNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckVantagePointNode overwrites any union data inside the CheckNode as the provided CheckVantagePointNode
-func (t *CheckNode) FromCheckVantagePointNode(v CheckVantagePointNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"vantage_point"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckVantagePointNode performs a merge with any union data inside the CheckNode, using the provided CheckVantagePointNode
-func (t *CheckNode) MergeCheckVantagePointNode(v CheckVantagePointNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"vantage_point"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckDeviceMetadataNode returns the union data inside the CheckNode as a CheckDeviceMetadataNode
-func (t CheckNode) AsCheckDeviceMetadataNode() (CheckDeviceMetadataNode, error) {
-	var body CheckDeviceMetadataNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDeviceMetadataNode overwrites any union data inside the CheckNode as the provided CheckDeviceMetadataNode
-func (t *CheckNode) FromCheckDeviceMetadataNode(v CheckDeviceMetadataNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"device_metadata"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckDeviceMetadataNode performs a merge with any union data inside the CheckNode, using the provided CheckDeviceMetadataNode
-func (t *CheckNode) MergeCheckDeviceMetadataNode(v CheckDeviceMetadataNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"device_metadata"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckExtractFieldNode returns the union data inside the CheckNode as a CheckExtractFieldNode
-func (t CheckNode) AsCheckExtractFieldNode() (CheckExtractFieldNode, error) {
-	var body CheckExtractFieldNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckExtractFieldNode overwrites any union data inside the CheckNode as the provided CheckExtractFieldNode
-func (t *CheckNode) FromCheckExtractFieldNode(v CheckExtractFieldNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"extract_field"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckExtractFieldNode performs a merge with any union data inside the CheckNode, using the provided CheckExtractFieldNode
-func (t *CheckNode) MergeCheckExtractFieldNode(v CheckExtractFieldNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"extract_field"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckThresholdAssertNode returns the union data inside the CheckNode as a CheckThresholdAssertNode
-func (t CheckNode) AsCheckThresholdAssertNode() (CheckThresholdAssertNode, error) {
-	var body CheckThresholdAssertNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckThresholdAssertNode overwrites any union data inside the CheckNode as the provided CheckThresholdAssertNode
-func (t *CheckNode) FromCheckThresholdAssertNode(v CheckThresholdAssertNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"threshold_assert"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckThresholdAssertNode performs a merge with any union data inside the CheckNode, using the provided CheckThresholdAssertNode
-func (t *CheckNode) MergeCheckThresholdAssertNode(v CheckThresholdAssertNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"threshold_assert"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckDecisionTableNode returns the union data inside the CheckNode as a CheckDecisionTableNode
-func (t CheckNode) AsCheckDecisionTableNode() (CheckDecisionTableNode, error) {
-	var body CheckDecisionTableNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckDecisionTableNode overwrites any union data inside the CheckNode as the provided CheckDecisionTableNode
-func (t *CheckNode) FromCheckDecisionTableNode(v CheckDecisionTableNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"decision_table"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckDecisionTableNode performs a merge with any union data inside the CheckNode, using the provided CheckDecisionTableNode
-func (t *CheckNode) MergeCheckDecisionTableNode(v CheckDecisionTableNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"decision_table"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckAlertOutputNode returns the union data inside the CheckNode as a CheckAlertOutputNode
-func (t CheckNode) AsCheckAlertOutputNode() (CheckAlertOutputNode, error) {
-	var body CheckAlertOutputNode
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckAlertOutputNode overwrites any union data inside the CheckNode as the provided CheckAlertOutputNode
-func (t *CheckNode) FromCheckAlertOutputNode(v CheckAlertOutputNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"alert_output"}`))
-	t.union = b
-	return err
-}
-
-// MergeCheckAlertOutputNode performs a merge with any union data inside the CheckNode, using the provided CheckAlertOutputNode
-func (t *CheckNode) MergeCheckAlertOutputNode(v CheckAlertOutputNode) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-	b, err = runtime.JSONMerge(b, []byte(`{"kind":"alert_output"}`))
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
 func (t CheckNode) Discriminator() (string, error) {
 	var discriminator struct {
 		Discriminator string `json:"kind"`
 	}
 	err := runtime.JSONUnmarshal(t.union, &discriminator)
 	return discriminator.Discriminator, err
-}
-
-func (t CheckNode) ValueByDiscriminator() (any, error) {
-	discriminator, err := t.Discriminator()
-	if err != nil {
-		return nil, err
-	}
-	switch discriminator {
-	case "alert_output":
-		return t.AsCheckAlertOutputNode()
-	case "decision_table":
-		return t.AsCheckDecisionTableNode()
-	case "device_metadata":
-		return t.AsCheckDeviceMetadataNode()
-	case "dns_lookup":
-		return t.AsCheckDnsLookupNode()
-	case "extract_field":
-		return t.AsCheckExtractFieldNode()
-	case "http_journey":
-		return t.AsCheckHttpJourneyNode()
-	case "http_request":
-		return t.AsCheckHttpRequestNode()
-	case "platform_posture":
-		return t.AsCheckPlatformPostureNode()
-	case "srql_query":
-		return t.AsCheckSrqlQueryNode()
-	case "tcp_connect":
-		return t.AsCheckTcpConnectNode()
-	case "threshold_assert":
-		return t.AsCheckThresholdAssertNode()
-	case "tls_handshake":
-		return t.AsCheckTlsHandshakeNode()
-	case "vantage_point":
-		return t.AsCheckVantagePointNode()
-	default:
-		return nil, errors.New("unknown discriminator value: " + discriminator)
-	}
 }
 
 func (t CheckNode) MarshalJSON() ([]byte, error) {
@@ -5679,84 +4691,6 @@ func (t *CheckNode) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsCheckPlatformPostureMaxReportAgeHours0 returns the union data inside the CheckPlatformPosture_MaxReportAgeHours as a CheckPlatformPostureMaxReportAgeHours0
-func (t CheckPlatformPosture_MaxReportAgeHours) AsCheckPlatformPostureMaxReportAgeHours0() (CheckPlatformPostureMaxReportAgeHours0, error) {
-	var body CheckPlatformPostureMaxReportAgeHours0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckPlatformPostureMaxReportAgeHours0 overwrites any union data inside the CheckPlatformPosture_MaxReportAgeHours as the provided CheckPlatformPostureMaxReportAgeHours0
-func (t *CheckPlatformPosture_MaxReportAgeHours) FromCheckPlatformPostureMaxReportAgeHours0(v CheckPlatformPostureMaxReportAgeHours0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckPlatformPostureMaxReportAgeHours0 performs a merge with any union data inside the CheckPlatformPosture_MaxReportAgeHours, using the provided CheckPlatformPostureMaxReportAgeHours0
-func (t *CheckPlatformPosture_MaxReportAgeHours) MergeCheckPlatformPostureMaxReportAgeHours0(v CheckPlatformPostureMaxReportAgeHours0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckPlatformPostureMaxReportAgeHours1 returns the union data inside the CheckPlatformPosture_MaxReportAgeHours as a CheckPlatformPostureMaxReportAgeHours1
-func (t CheckPlatformPosture_MaxReportAgeHours) AsCheckPlatformPostureMaxReportAgeHours1() (CheckPlatformPostureMaxReportAgeHours1, error) {
-	var body CheckPlatformPostureMaxReportAgeHours1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckPlatformPostureMaxReportAgeHours1 overwrites any union data inside the CheckPlatformPosture_MaxReportAgeHours as the provided CheckPlatformPostureMaxReportAgeHours1
-func (t *CheckPlatformPosture_MaxReportAgeHours) FromCheckPlatformPostureMaxReportAgeHours1(v CheckPlatformPostureMaxReportAgeHours1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckPlatformPostureMaxReportAgeHours1 performs a merge with any union data inside the CheckPlatformPosture_MaxReportAgeHours, using the provided CheckPlatformPostureMaxReportAgeHours1
-func (t *CheckPlatformPosture_MaxReportAgeHours) MergeCheckPlatformPostureMaxReportAgeHours1(v CheckPlatformPostureMaxReportAgeHours1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON number, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckPlatformPosture_MaxReportAgeHours) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			t.union = json.RawMessage(number.String())
-			return nil
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckPlatformPosture_MaxReportAgeHours) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckPlatformPosture_MaxReportAgeHours) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -5765,86 +4699,6 @@ func (t CheckPlatformPosture_MaxReportAgeHours) MarshalJSON() ([]byte, error) {
 func (t *CheckPlatformPosture_MaxReportAgeHours) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckPlatformPostureSilenceWindowMinutes0 returns the union data inside the CheckPlatformPosture_SilenceWindowMinutes as a CheckPlatformPostureSilenceWindowMinutes0
-func (t CheckPlatformPosture_SilenceWindowMinutes) AsCheckPlatformPostureSilenceWindowMinutes0() (CheckPlatformPostureSilenceWindowMinutes0, error) {
-	var body CheckPlatformPostureSilenceWindowMinutes0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckPlatformPostureSilenceWindowMinutes0 overwrites any union data inside the CheckPlatformPosture_SilenceWindowMinutes as the provided CheckPlatformPostureSilenceWindowMinutes0
-func (t *CheckPlatformPosture_SilenceWindowMinutes) FromCheckPlatformPostureSilenceWindowMinutes0(v CheckPlatformPostureSilenceWindowMinutes0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckPlatformPostureSilenceWindowMinutes0 performs a merge with any union data inside the CheckPlatformPosture_SilenceWindowMinutes, using the provided CheckPlatformPostureSilenceWindowMinutes0
-func (t *CheckPlatformPosture_SilenceWindowMinutes) MergeCheckPlatformPostureSilenceWindowMinutes0(v CheckPlatformPostureSilenceWindowMinutes0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckPlatformPostureSilenceWindowMinutes1 returns the union data inside the CheckPlatformPosture_SilenceWindowMinutes as a CheckPlatformPostureSilenceWindowMinutes1
-func (t CheckPlatformPosture_SilenceWindowMinutes) AsCheckPlatformPostureSilenceWindowMinutes1() (CheckPlatformPostureSilenceWindowMinutes1, error) {
-	var body CheckPlatformPostureSilenceWindowMinutes1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckPlatformPostureSilenceWindowMinutes1 overwrites any union data inside the CheckPlatformPosture_SilenceWindowMinutes as the provided CheckPlatformPostureSilenceWindowMinutes1
-func (t *CheckPlatformPosture_SilenceWindowMinutes) FromCheckPlatformPostureSilenceWindowMinutes1(v CheckPlatformPostureSilenceWindowMinutes1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckPlatformPostureSilenceWindowMinutes1 performs a merge with any union data inside the CheckPlatformPosture_SilenceWindowMinutes, using the provided CheckPlatformPostureSilenceWindowMinutes1
-func (t *CheckPlatformPosture_SilenceWindowMinutes) MergeCheckPlatformPostureSilenceWindowMinutes1(v CheckPlatformPostureSilenceWindowMinutes1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckPlatformPosture_SilenceWindowMinutes) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckPlatformPosture_SilenceWindowMinutes) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckPlatformPosture_SilenceWindowMinutes) MarshalJSON() ([]byte, error) {
@@ -5857,86 +4711,6 @@ func (t *CheckPlatformPosture_SilenceWindowMinutes) UnmarshalJSON(b []byte) erro
 	return err
 }
 
-// AsCheckTcpConnectPort0 returns the union data inside the CheckTcpConnect_Port as a CheckTcpConnectPort0
-func (t CheckTcpConnect_Port) AsCheckTcpConnectPort0() (CheckTcpConnectPort0, error) {
-	var body CheckTcpConnectPort0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTcpConnectPort0 overwrites any union data inside the CheckTcpConnect_Port as the provided CheckTcpConnectPort0
-func (t *CheckTcpConnect_Port) FromCheckTcpConnectPort0(v CheckTcpConnectPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTcpConnectPort0 performs a merge with any union data inside the CheckTcpConnect_Port, using the provided CheckTcpConnectPort0
-func (t *CheckTcpConnect_Port) MergeCheckTcpConnectPort0(v CheckTcpConnectPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTcpConnectPort1 returns the union data inside the CheckTcpConnect_Port as a CheckTcpConnectPort1
-func (t CheckTcpConnect_Port) AsCheckTcpConnectPort1() (CheckTcpConnectPort1, error) {
-	var body CheckTcpConnectPort1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTcpConnectPort1 overwrites any union data inside the CheckTcpConnect_Port as the provided CheckTcpConnectPort1
-func (t *CheckTcpConnect_Port) FromCheckTcpConnectPort1(v CheckTcpConnectPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTcpConnectPort1 performs a merge with any union data inside the CheckTcpConnect_Port, using the provided CheckTcpConnectPort1
-func (t *CheckTcpConnect_Port) MergeCheckTcpConnectPort1(v CheckTcpConnectPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckTcpConnect_Port) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckTcpConnect_Port) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckTcpConnect_Port) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -5945,86 +4719,6 @@ func (t CheckTcpConnect_Port) MarshalJSON() ([]byte, error) {
 func (t *CheckTcpConnect_Port) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckTcpConnectTimeoutMs0 returns the union data inside the CheckTcpConnect_TimeoutMs as a CheckTcpConnectTimeoutMs0
-func (t CheckTcpConnect_TimeoutMs) AsCheckTcpConnectTimeoutMs0() (CheckTcpConnectTimeoutMs0, error) {
-	var body CheckTcpConnectTimeoutMs0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTcpConnectTimeoutMs0 overwrites any union data inside the CheckTcpConnect_TimeoutMs as the provided CheckTcpConnectTimeoutMs0
-func (t *CheckTcpConnect_TimeoutMs) FromCheckTcpConnectTimeoutMs0(v CheckTcpConnectTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTcpConnectTimeoutMs0 performs a merge with any union data inside the CheckTcpConnect_TimeoutMs, using the provided CheckTcpConnectTimeoutMs0
-func (t *CheckTcpConnect_TimeoutMs) MergeCheckTcpConnectTimeoutMs0(v CheckTcpConnectTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTcpConnectTimeoutMs1 returns the union data inside the CheckTcpConnect_TimeoutMs as a CheckTcpConnectTimeoutMs1
-func (t CheckTcpConnect_TimeoutMs) AsCheckTcpConnectTimeoutMs1() (CheckTcpConnectTimeoutMs1, error) {
-	var body CheckTcpConnectTimeoutMs1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTcpConnectTimeoutMs1 overwrites any union data inside the CheckTcpConnect_TimeoutMs as the provided CheckTcpConnectTimeoutMs1
-func (t *CheckTcpConnect_TimeoutMs) FromCheckTcpConnectTimeoutMs1(v CheckTcpConnectTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTcpConnectTimeoutMs1 performs a merge with any union data inside the CheckTcpConnect_TimeoutMs, using the provided CheckTcpConnectTimeoutMs1
-func (t *CheckTcpConnect_TimeoutMs) MergeCheckTcpConnectTimeoutMs1(v CheckTcpConnectTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckTcpConnect_TimeoutMs) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckTcpConnect_TimeoutMs) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckTcpConnect_TimeoutMs) MarshalJSON() ([]byte, error) {
@@ -6037,84 +4731,6 @@ func (t *CheckTcpConnect_TimeoutMs) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsCheckTlsHandshakeMinDaysRemaining0 returns the union data inside the CheckTlsHandshake_MinDaysRemaining as a CheckTlsHandshakeMinDaysRemaining0
-func (t CheckTlsHandshake_MinDaysRemaining) AsCheckTlsHandshakeMinDaysRemaining0() (CheckTlsHandshakeMinDaysRemaining0, error) {
-	var body CheckTlsHandshakeMinDaysRemaining0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakeMinDaysRemaining0 overwrites any union data inside the CheckTlsHandshake_MinDaysRemaining as the provided CheckTlsHandshakeMinDaysRemaining0
-func (t *CheckTlsHandshake_MinDaysRemaining) FromCheckTlsHandshakeMinDaysRemaining0(v CheckTlsHandshakeMinDaysRemaining0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakeMinDaysRemaining0 performs a merge with any union data inside the CheckTlsHandshake_MinDaysRemaining, using the provided CheckTlsHandshakeMinDaysRemaining0
-func (t *CheckTlsHandshake_MinDaysRemaining) MergeCheckTlsHandshakeMinDaysRemaining0(v CheckTlsHandshakeMinDaysRemaining0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTlsHandshakeMinDaysRemaining1 returns the union data inside the CheckTlsHandshake_MinDaysRemaining as a CheckTlsHandshakeMinDaysRemaining1
-func (t CheckTlsHandshake_MinDaysRemaining) AsCheckTlsHandshakeMinDaysRemaining1() (CheckTlsHandshakeMinDaysRemaining1, error) {
-	var body CheckTlsHandshakeMinDaysRemaining1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakeMinDaysRemaining1 overwrites any union data inside the CheckTlsHandshake_MinDaysRemaining as the provided CheckTlsHandshakeMinDaysRemaining1
-func (t *CheckTlsHandshake_MinDaysRemaining) FromCheckTlsHandshakeMinDaysRemaining1(v CheckTlsHandshakeMinDaysRemaining1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakeMinDaysRemaining1 performs a merge with any union data inside the CheckTlsHandshake_MinDaysRemaining, using the provided CheckTlsHandshakeMinDaysRemaining1
-func (t *CheckTlsHandshake_MinDaysRemaining) MergeCheckTlsHandshakeMinDaysRemaining1(v CheckTlsHandshakeMinDaysRemaining1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON number, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckTlsHandshake_MinDaysRemaining) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			t.union = json.RawMessage(number.String())
-			return nil
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckTlsHandshake_MinDaysRemaining) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckTlsHandshake_MinDaysRemaining) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -6123,86 +4739,6 @@ func (t CheckTlsHandshake_MinDaysRemaining) MarshalJSON() ([]byte, error) {
 func (t *CheckTlsHandshake_MinDaysRemaining) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckTlsHandshakePort0 returns the union data inside the CheckTlsHandshake_Port as a CheckTlsHandshakePort0
-func (t CheckTlsHandshake_Port) AsCheckTlsHandshakePort0() (CheckTlsHandshakePort0, error) {
-	var body CheckTlsHandshakePort0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakePort0 overwrites any union data inside the CheckTlsHandshake_Port as the provided CheckTlsHandshakePort0
-func (t *CheckTlsHandshake_Port) FromCheckTlsHandshakePort0(v CheckTlsHandshakePort0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakePort0 performs a merge with any union data inside the CheckTlsHandshake_Port, using the provided CheckTlsHandshakePort0
-func (t *CheckTlsHandshake_Port) MergeCheckTlsHandshakePort0(v CheckTlsHandshakePort0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTlsHandshakePort1 returns the union data inside the CheckTlsHandshake_Port as a CheckTlsHandshakePort1
-func (t CheckTlsHandshake_Port) AsCheckTlsHandshakePort1() (CheckTlsHandshakePort1, error) {
-	var body CheckTlsHandshakePort1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakePort1 overwrites any union data inside the CheckTlsHandshake_Port as the provided CheckTlsHandshakePort1
-func (t *CheckTlsHandshake_Port) FromCheckTlsHandshakePort1(v CheckTlsHandshakePort1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakePort1 performs a merge with any union data inside the CheckTlsHandshake_Port, using the provided CheckTlsHandshakePort1
-func (t *CheckTlsHandshake_Port) MergeCheckTlsHandshakePort1(v CheckTlsHandshakePort1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckTlsHandshake_Port) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckTlsHandshake_Port) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckTlsHandshake_Port) MarshalJSON() ([]byte, error) {
@@ -6215,86 +4751,6 @@ func (t *CheckTlsHandshake_Port) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsCheckTlsHandshakeTimeoutMs0 returns the union data inside the CheckTlsHandshake_TimeoutMs as a CheckTlsHandshakeTimeoutMs0
-func (t CheckTlsHandshake_TimeoutMs) AsCheckTlsHandshakeTimeoutMs0() (CheckTlsHandshakeTimeoutMs0, error) {
-	var body CheckTlsHandshakeTimeoutMs0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakeTimeoutMs0 overwrites any union data inside the CheckTlsHandshake_TimeoutMs as the provided CheckTlsHandshakeTimeoutMs0
-func (t *CheckTlsHandshake_TimeoutMs) FromCheckTlsHandshakeTimeoutMs0(v CheckTlsHandshakeTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakeTimeoutMs0 performs a merge with any union data inside the CheckTlsHandshake_TimeoutMs, using the provided CheckTlsHandshakeTimeoutMs0
-func (t *CheckTlsHandshake_TimeoutMs) MergeCheckTlsHandshakeTimeoutMs0(v CheckTlsHandshakeTimeoutMs0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckTlsHandshakeTimeoutMs1 returns the union data inside the CheckTlsHandshake_TimeoutMs as a CheckTlsHandshakeTimeoutMs1
-func (t CheckTlsHandshake_TimeoutMs) AsCheckTlsHandshakeTimeoutMs1() (CheckTlsHandshakeTimeoutMs1, error) {
-	var body CheckTlsHandshakeTimeoutMs1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckTlsHandshakeTimeoutMs1 overwrites any union data inside the CheckTlsHandshake_TimeoutMs as the provided CheckTlsHandshakeTimeoutMs1
-func (t *CheckTlsHandshake_TimeoutMs) FromCheckTlsHandshakeTimeoutMs1(v CheckTlsHandshakeTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckTlsHandshakeTimeoutMs1 performs a merge with any union data inside the CheckTlsHandshake_TimeoutMs, using the provided CheckTlsHandshakeTimeoutMs1
-func (t *CheckTlsHandshake_TimeoutMs) MergeCheckTlsHandshakeTimeoutMs1(v CheckTlsHandshakeTimeoutMs1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckTlsHandshake_TimeoutMs) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckTlsHandshake_TimeoutMs) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t CheckTlsHandshake_TimeoutMs) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -6303,86 +4759,6 @@ func (t CheckTlsHandshake_TimeoutMs) MarshalJSON() ([]byte, error) {
 func (t *CheckTlsHandshake_TimeoutMs) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsCheckVantagePointMaxAgeSeconds0 returns the union data inside the CheckVantagePoint_MaxAgeSeconds as a CheckVantagePointMaxAgeSeconds0
-func (t CheckVantagePoint_MaxAgeSeconds) AsCheckVantagePointMaxAgeSeconds0() (CheckVantagePointMaxAgeSeconds0, error) {
-	var body CheckVantagePointMaxAgeSeconds0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckVantagePointMaxAgeSeconds0 overwrites any union data inside the CheckVantagePoint_MaxAgeSeconds as the provided CheckVantagePointMaxAgeSeconds0
-func (t *CheckVantagePoint_MaxAgeSeconds) FromCheckVantagePointMaxAgeSeconds0(v CheckVantagePointMaxAgeSeconds0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckVantagePointMaxAgeSeconds0 performs a merge with any union data inside the CheckVantagePoint_MaxAgeSeconds, using the provided CheckVantagePointMaxAgeSeconds0
-func (t *CheckVantagePoint_MaxAgeSeconds) MergeCheckVantagePointMaxAgeSeconds0(v CheckVantagePointMaxAgeSeconds0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsCheckVantagePointMaxAgeSeconds1 returns the union data inside the CheckVantagePoint_MaxAgeSeconds as a CheckVantagePointMaxAgeSeconds1
-func (t CheckVantagePoint_MaxAgeSeconds) AsCheckVantagePointMaxAgeSeconds1() (CheckVantagePointMaxAgeSeconds1, error) {
-	var body CheckVantagePointMaxAgeSeconds1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromCheckVantagePointMaxAgeSeconds1 overwrites any union data inside the CheckVantagePoint_MaxAgeSeconds as the provided CheckVantagePointMaxAgeSeconds1
-func (t *CheckVantagePoint_MaxAgeSeconds) FromCheckVantagePointMaxAgeSeconds1(v CheckVantagePointMaxAgeSeconds1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeCheckVantagePointMaxAgeSeconds1 performs a merge with any union data inside the CheckVantagePoint_MaxAgeSeconds, using the provided CheckVantagePointMaxAgeSeconds1
-func (t *CheckVantagePoint_MaxAgeSeconds) MergeCheckVantagePointMaxAgeSeconds1(v CheckVantagePointMaxAgeSeconds1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *CheckVantagePoint_MaxAgeSeconds) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *CheckVantagePoint_MaxAgeSeconds) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t CheckVantagePoint_MaxAgeSeconds) MarshalJSON() ([]byte, error) {
@@ -6395,114 +4771,6 @@ func (t *CheckVantagePoint_MaxAgeSeconds) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsDeclarativeCheckParameterOverrides0 returns the union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as a DeclarativeCheckParameterOverrides0
-func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckParameterOverrides0() (DeclarativeCheckParameterOverrides0, error) {
-	var body DeclarativeCheckParameterOverrides0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckParameterOverrides0 overwrites any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckParameterOverrides0
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckParameterOverrides0(v DeclarativeCheckParameterOverrides0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckParameterOverrides0 performs a merge with any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckParameterOverrides0
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckParameterOverrides0(v DeclarativeCheckParameterOverrides0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckParameterOverrides1 returns the union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as a DeclarativeCheckParameterOverrides1
-func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckParameterOverrides1() (DeclarativeCheckParameterOverrides1, error) {
-	var body DeclarativeCheckParameterOverrides1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckParameterOverrides1 overwrites any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckParameterOverrides1
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckParameterOverrides1(v DeclarativeCheckParameterOverrides1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckParameterOverrides1 performs a merge with any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckParameterOverrides1
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckParameterOverrides1(v DeclarativeCheckParameterOverrides1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckParameterOverrides2 returns the union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as a DeclarativeCheckParameterOverrides2
-func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckParameterOverrides2() (DeclarativeCheckParameterOverrides2, error) {
-	var body DeclarativeCheckParameterOverrides2
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckParameterOverrides2 overwrites any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckParameterOverrides2
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckParameterOverrides2(v DeclarativeCheckParameterOverrides2) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckParameterOverrides2 performs a merge with any union data inside the DeclarativeCheck_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckParameterOverrides2
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckParameterOverrides2(v DeclarativeCheckParameterOverrides2) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if _, ok := value.(bool); ok {
-			t.union = append(json.RawMessage(nil), text...)
-			return nil
-		}
-		if number, ok := value.(json.Number); ok {
-			t.union = json.RawMessage(number.String())
-			return nil
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -6511,86 +4779,6 @@ func (t DeclarativeCheck_ParameterOverrides_AdditionalProperties) MarshalJSON() 
 func (t *DeclarativeCheck_ParameterOverrides_AdditionalProperties) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsDeclarativeCheckTargetBindingPort0 returns the union data inside the DeclarativeCheck_TargetBinding_Port as a DeclarativeCheckTargetBindingPort0
-func (t DeclarativeCheck_TargetBinding_Port) AsDeclarativeCheckTargetBindingPort0() (DeclarativeCheckTargetBindingPort0, error) {
-	var body DeclarativeCheckTargetBindingPort0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckTargetBindingPort0 overwrites any union data inside the DeclarativeCheck_TargetBinding_Port as the provided DeclarativeCheckTargetBindingPort0
-func (t *DeclarativeCheck_TargetBinding_Port) FromDeclarativeCheckTargetBindingPort0(v DeclarativeCheckTargetBindingPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckTargetBindingPort0 performs a merge with any union data inside the DeclarativeCheck_TargetBinding_Port, using the provided DeclarativeCheckTargetBindingPort0
-func (t *DeclarativeCheck_TargetBinding_Port) MergeDeclarativeCheckTargetBindingPort0(v DeclarativeCheckTargetBindingPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckTargetBindingPort1 returns the union data inside the DeclarativeCheck_TargetBinding_Port as a DeclarativeCheckTargetBindingPort1
-func (t DeclarativeCheck_TargetBinding_Port) AsDeclarativeCheckTargetBindingPort1() (DeclarativeCheckTargetBindingPort1, error) {
-	var body DeclarativeCheckTargetBindingPort1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckTargetBindingPort1 overwrites any union data inside the DeclarativeCheck_TargetBinding_Port as the provided DeclarativeCheckTargetBindingPort1
-func (t *DeclarativeCheck_TargetBinding_Port) FromDeclarativeCheckTargetBindingPort1(v DeclarativeCheckTargetBindingPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckTargetBindingPort1 performs a merge with any union data inside the DeclarativeCheck_TargetBinding_Port, using the provided DeclarativeCheckTargetBindingPort1
-func (t *DeclarativeCheck_TargetBinding_Port) MergeDeclarativeCheckTargetBindingPort1(v DeclarativeCheckTargetBindingPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *DeclarativeCheck_TargetBinding_Port) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *DeclarativeCheck_TargetBinding_Port) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t DeclarativeCheck_TargetBinding_Port) MarshalJSON() ([]byte, error) {
@@ -6603,114 +4791,6 @@ func (t *DeclarativeCheck_TargetBinding_Port) UnmarshalJSON(b []byte) error {
 	return err
 }
 
-// AsDeclarativeCheckCreateParameterOverrides0 returns the union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckCreateParameterOverrides0
-func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckCreateParameterOverrides0() (DeclarativeCheckCreateParameterOverrides0, error) {
-	var body DeclarativeCheckCreateParameterOverrides0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckCreateParameterOverrides0 overwrites any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckCreateParameterOverrides0
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckCreateParameterOverrides0(v DeclarativeCheckCreateParameterOverrides0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckCreateParameterOverrides0 performs a merge with any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckCreateParameterOverrides0
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckCreateParameterOverrides0(v DeclarativeCheckCreateParameterOverrides0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckCreateParameterOverrides1 returns the union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckCreateParameterOverrides1
-func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckCreateParameterOverrides1() (DeclarativeCheckCreateParameterOverrides1, error) {
-	var body DeclarativeCheckCreateParameterOverrides1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckCreateParameterOverrides1 overwrites any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckCreateParameterOverrides1
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckCreateParameterOverrides1(v DeclarativeCheckCreateParameterOverrides1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckCreateParameterOverrides1 performs a merge with any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckCreateParameterOverrides1
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckCreateParameterOverrides1(v DeclarativeCheckCreateParameterOverrides1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckCreateParameterOverrides2 returns the union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckCreateParameterOverrides2
-func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckCreateParameterOverrides2() (DeclarativeCheckCreateParameterOverrides2, error) {
-	var body DeclarativeCheckCreateParameterOverrides2
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckCreateParameterOverrides2 overwrites any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckCreateParameterOverrides2
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckCreateParameterOverrides2(v DeclarativeCheckCreateParameterOverrides2) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckCreateParameterOverrides2 performs a merge with any union data inside the DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckCreateParameterOverrides2
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckCreateParameterOverrides2(v DeclarativeCheckCreateParameterOverrides2) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if _, ok := value.(bool); ok {
-			t.union = append(json.RawMessage(nil), text...)
-			return nil
-		}
-		if number, ok := value.(json.Number); ok {
-			t.union = json.RawMessage(number.String())
-			return nil
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -6719,86 +4799,6 @@ func (t DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) MarshalJ
 func (t *DeclarativeCheckCreate_ParameterOverrides_AdditionalProperties) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
 	return err
-}
-
-// AsDeclarativeCheckCreateTargetBindingPort0 returns the union data inside the DeclarativeCheckCreate_TargetBinding_Port as a DeclarativeCheckCreateTargetBindingPort0
-func (t DeclarativeCheckCreate_TargetBinding_Port) AsDeclarativeCheckCreateTargetBindingPort0() (DeclarativeCheckCreateTargetBindingPort0, error) {
-	var body DeclarativeCheckCreateTargetBindingPort0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckCreateTargetBindingPort0 overwrites any union data inside the DeclarativeCheckCreate_TargetBinding_Port as the provided DeclarativeCheckCreateTargetBindingPort0
-func (t *DeclarativeCheckCreate_TargetBinding_Port) FromDeclarativeCheckCreateTargetBindingPort0(v DeclarativeCheckCreateTargetBindingPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckCreateTargetBindingPort0 performs a merge with any union data inside the DeclarativeCheckCreate_TargetBinding_Port, using the provided DeclarativeCheckCreateTargetBindingPort0
-func (t *DeclarativeCheckCreate_TargetBinding_Port) MergeDeclarativeCheckCreateTargetBindingPort0(v DeclarativeCheckCreateTargetBindingPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckCreateTargetBindingPort1 returns the union data inside the DeclarativeCheckCreate_TargetBinding_Port as a DeclarativeCheckCreateTargetBindingPort1
-func (t DeclarativeCheckCreate_TargetBinding_Port) AsDeclarativeCheckCreateTargetBindingPort1() (DeclarativeCheckCreateTargetBindingPort1, error) {
-	var body DeclarativeCheckCreateTargetBindingPort1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckCreateTargetBindingPort1 overwrites any union data inside the DeclarativeCheckCreate_TargetBinding_Port as the provided DeclarativeCheckCreateTargetBindingPort1
-func (t *DeclarativeCheckCreate_TargetBinding_Port) FromDeclarativeCheckCreateTargetBindingPort1(v DeclarativeCheckCreateTargetBindingPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckCreateTargetBindingPort1 performs a merge with any union data inside the DeclarativeCheckCreate_TargetBinding_Port, using the provided DeclarativeCheckCreateTargetBindingPort1
-func (t *DeclarativeCheckCreate_TargetBinding_Port) MergeDeclarativeCheckCreateTargetBindingPort1(v DeclarativeCheckCreateTargetBindingPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *DeclarativeCheckCreate_TargetBinding_Port) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *DeclarativeCheckCreate_TargetBinding_Port) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
 }
 
 func (t DeclarativeCheckCreate_TargetBinding_Port) MarshalJSON() ([]byte, error) {
@@ -6811,114 +4811,6 @@ func (t *DeclarativeCheckCreate_TargetBinding_Port) UnmarshalJSON(b []byte) erro
 	return err
 }
 
-// AsDeclarativeCheckUpdateParameterOverrides0 returns the union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckUpdateParameterOverrides0
-func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckUpdateParameterOverrides0() (DeclarativeCheckUpdateParameterOverrides0, error) {
-	var body DeclarativeCheckUpdateParameterOverrides0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckUpdateParameterOverrides0 overwrites any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckUpdateParameterOverrides0
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckUpdateParameterOverrides0(v DeclarativeCheckUpdateParameterOverrides0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckUpdateParameterOverrides0 performs a merge with any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckUpdateParameterOverrides0
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckUpdateParameterOverrides0(v DeclarativeCheckUpdateParameterOverrides0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckUpdateParameterOverrides1 returns the union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckUpdateParameterOverrides1
-func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckUpdateParameterOverrides1() (DeclarativeCheckUpdateParameterOverrides1, error) {
-	var body DeclarativeCheckUpdateParameterOverrides1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckUpdateParameterOverrides1 overwrites any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckUpdateParameterOverrides1
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckUpdateParameterOverrides1(v DeclarativeCheckUpdateParameterOverrides1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckUpdateParameterOverrides1 performs a merge with any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckUpdateParameterOverrides1
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckUpdateParameterOverrides1(v DeclarativeCheckUpdateParameterOverrides1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckUpdateParameterOverrides2 returns the union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as a DeclarativeCheckUpdateParameterOverrides2
-func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) AsDeclarativeCheckUpdateParameterOverrides2() (DeclarativeCheckUpdateParameterOverrides2, error) {
-	var body DeclarativeCheckUpdateParameterOverrides2
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckUpdateParameterOverrides2 overwrites any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties as the provided DeclarativeCheckUpdateParameterOverrides2
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) FromDeclarativeCheckUpdateParameterOverrides2(v DeclarativeCheckUpdateParameterOverrides2) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckUpdateParameterOverrides2 performs a merge with any union data inside the DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties, using the provided DeclarativeCheckUpdateParameterOverrides2
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MergeDeclarativeCheckUpdateParameterOverrides2(v DeclarativeCheckUpdateParameterOverrides2) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON boolean or number, with nothing around it, is taken as one; anything else is a string.
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if _, ok := value.(bool); ok {
-			t.union = append(json.RawMessage(nil), text...)
-			return nil
-		}
-		if number, ok := value.(json.Number); ok {
-			t.union = json.RawMessage(number.String())
-			return nil
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -6929,86 +4821,6 @@ func (t *DeclarativeCheckUpdate_ParameterOverrides_AdditionalProperties) Unmarsh
 	return err
 }
 
-// AsDeclarativeCheckUpdateTargetBindingPort0 returns the union data inside the DeclarativeCheckUpdate_TargetBinding_Port as a DeclarativeCheckUpdateTargetBindingPort0
-func (t DeclarativeCheckUpdate_TargetBinding_Port) AsDeclarativeCheckUpdateTargetBindingPort0() (DeclarativeCheckUpdateTargetBindingPort0, error) {
-	var body DeclarativeCheckUpdateTargetBindingPort0
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckUpdateTargetBindingPort0 overwrites any union data inside the DeclarativeCheckUpdate_TargetBinding_Port as the provided DeclarativeCheckUpdateTargetBindingPort0
-func (t *DeclarativeCheckUpdate_TargetBinding_Port) FromDeclarativeCheckUpdateTargetBindingPort0(v DeclarativeCheckUpdateTargetBindingPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckUpdateTargetBindingPort0 performs a merge with any union data inside the DeclarativeCheckUpdate_TargetBinding_Port, using the provided DeclarativeCheckUpdateTargetBindingPort0
-func (t *DeclarativeCheckUpdate_TargetBinding_Port) MergeDeclarativeCheckUpdateTargetBindingPort0(v DeclarativeCheckUpdateTargetBindingPort0) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsDeclarativeCheckUpdateTargetBindingPort1 returns the union data inside the DeclarativeCheckUpdate_TargetBinding_Port as a DeclarativeCheckUpdateTargetBindingPort1
-func (t DeclarativeCheckUpdate_TargetBinding_Port) AsDeclarativeCheckUpdateTargetBindingPort1() (DeclarativeCheckUpdateTargetBindingPort1, error) {
-	var body DeclarativeCheckUpdateTargetBindingPort1
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromDeclarativeCheckUpdateTargetBindingPort1 overwrites any union data inside the DeclarativeCheckUpdate_TargetBinding_Port as the provided DeclarativeCheckUpdateTargetBindingPort1
-func (t *DeclarativeCheckUpdate_TargetBinding_Port) FromDeclarativeCheckUpdateTargetBindingPort1(v DeclarativeCheckUpdateTargetBindingPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeDeclarativeCheckUpdateTargetBindingPort1 performs a merge with any union data inside the DeclarativeCheckUpdate_TargetBinding_Port, using the provided DeclarativeCheckUpdateTargetBindingPort1
-func (t *DeclarativeCheckUpdate_TargetBinding_Port) MergeDeclarativeCheckUpdateTargetBindingPort1(v DeclarativeCheckUpdateTargetBindingPort1) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// UnmarshalText sets the union from the text of a path, query, header or cookie
-// parameter, which carries no JSON type.
-// Text that is exactly a JSON integer, with nothing around it, is taken as one; anything else is a string.
-func (t *DeclarativeCheckUpdate_TargetBinding_Port) UnmarshalText(text []byte) error {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if len(bytes.TrimSpace(text)) == len(text) && json.Valid(text) && decoder.Decode(&value) == nil {
-		if number, ok := value.(json.Number); ok {
-			if _, err := number.Int64(); err == nil {
-				t.union = json.RawMessage(number.String())
-				return nil
-			}
-		}
-	}
-	b, err := runtime.JSONMarshal(string(text))
-	if err != nil {
-		return err
-	}
-	t.union = b
-	return nil
-}
-
-// Bind implements runtime.Binder, which binds exploded query parameters; see UnmarshalText.
-func (t *DeclarativeCheckUpdate_TargetBinding_Port) Bind(src string) error {
-	return t.UnmarshalText([]byte(src))
-}
-
 func (t DeclarativeCheckUpdate_TargetBinding_Port) MarshalJSON() ([]byte, error) {
 	b, err := t.union.MarshalJSON()
 	return b, err
@@ -7016,58 +4828,6 @@ func (t DeclarativeCheckUpdate_TargetBinding_Port) MarshalJSON() ([]byte, error)
 
 func (t *DeclarativeCheckUpdate_TargetBinding_Port) UnmarshalJSON(b []byte) error {
 	err := t.union.UnmarshalJSON(b)
-	return err
-}
-
-// AsProblem returns the union data inside the UpdateDeclarativeCheck422JSONResponseBody as a Problem
-func (t UpdateDeclarativeCheck422JSONResponseBody) AsProblem() (Problem, error) {
-	var body Problem
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromProblem overwrites any union data inside the UpdateDeclarativeCheck422JSONResponseBody as the provided Problem
-func (t *UpdateDeclarativeCheck422JSONResponseBody) FromProblem(v Problem) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeProblem performs a merge with any union data inside the UpdateDeclarativeCheck422JSONResponseBody, using the provided Problem
-func (t *UpdateDeclarativeCheck422JSONResponseBody) MergeProblem(v Problem) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
-	return err
-}
-
-// AsJSONAPIProblem returns the union data inside the UpdateDeclarativeCheck422JSONResponseBody as a JSONAPIProblem
-func (t UpdateDeclarativeCheck422JSONResponseBody) AsJSONAPIProblem() (JSONAPIProblem, error) {
-	var body JSONAPIProblem
-	err := runtime.JSONUnmarshal(t.union, &body)
-	return body, err
-}
-
-// FromJSONAPIProblem overwrites any union data inside the UpdateDeclarativeCheck422JSONResponseBody as the provided JSONAPIProblem
-func (t *UpdateDeclarativeCheck422JSONResponseBody) FromJSONAPIProblem(v JSONAPIProblem) error {
-	b, err := runtime.JSONMarshal(v)
-	t.union = b
-	return err
-}
-
-// MergeJSONAPIProblem performs a merge with any union data inside the UpdateDeclarativeCheck422JSONResponseBody, using the provided JSONAPIProblem
-func (t *UpdateDeclarativeCheck422JSONResponseBody) MergeJSONAPIProblem(v JSONAPIProblem) error {
-	b, err := runtime.JSONMarshal(v)
-	if err != nil {
-		return err
-	}
-
-	merged, err := runtime.JSONMerge(t.union, b)
-	t.union = merged
 	return err
 }
 
@@ -7110,864 +4870,6 @@ type Client struct {
 
 // ClientOption allows setting custom parameters during construction
 type ClientOption func(*Client) error
-
-// Creates a new Client, with reasonable defaults
-func NewClient(server string, opts ...ClientOption) (*Client, error) {
-	// create a client with sane default values
-	client := Client{
-		Server: server,
-	}
-	// mutate client and add all optional params
-	for _, o := range opts {
-		if err := o(&client); err != nil {
-			return nil, err
-		}
-	}
-	// ensure the server URL always has a trailing slash
-	if !strings.HasSuffix(client.Server, "/") {
-		client.Server += "/"
-	}
-	// create httpClient, if not already present
-	if client.Client == nil {
-		client.Client = &http.Client{}
-	}
-	return &client, nil
-}
-
-// WithHTTPClient allows overriding the default Doer, which is
-// automatically created using http.Client. This is useful for tests.
-func WithHTTPClient(doer HttpRequestDoer) ClientOption {
-	return func(c *Client) error {
-		c.Client = doer
-		return nil
-	}
-}
-
-// WithRequestEditorFn allows setting up a callback function, which will be
-// called right before sending the request. This can be used to mutate the request.
-func WithRequestEditorFn(fn RequestEditorFn) ClientOption {
-	return func(c *Client) error {
-		c.RequestEditors = append(c.RequestEditors, fn)
-		return nil
-	}
-}
-
-// The interface specification for the client above.
-type ClientInterface interface {
-
-	// ListAgents List agents, the most recently seen first
-	//
-	// Corresponds with GET /api/admin/agents (the `ListAgents` operationId).
-	ListAgents(ctx context.Context, params *ListAgentsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListAnsibleControllers List controllers, by name
-	//
-	// Corresponds with GET /api/admin/ansible-controllers (the `ListAnsibleControllers` operationId).
-	ListAnsibleControllers(ctx context.Context, params *ListAnsibleControllersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAnsibleControllerWithBody Create a controller
-	//
-	// Unique by `name`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/ansible-controllers (the `CreateAnsibleController` operationId).
-	CreateAnsibleControllerWithBody(ctx context.Context, params *CreateAnsibleControllerParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAnsibleController Create a controller
-	//
-	// Unique by `name`.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/ansible-controllers (the `CreateAnsibleController` operationId).
-	CreateAnsibleController(ctx context.Context, params *CreateAnsibleControllerParams, body CreateAnsibleControllerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteAnsibleController Delete a controller
-	//
-	// 409 `controller_must_be_disabled` while enabled. 409 `controller_in_use` while catalog entries, memberships, bindings or past runs refer to it. Both are checked before the version.
-	//
-	// Corresponds with DELETE /api/admin/ansible-controllers/{id} (the `DeleteAnsibleController` operationId).
-	DeleteAnsibleController(ctx context.Context, id ID, params *DeleteAnsibleControllerParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAnsibleController Read a controller
-	//
-	// Corresponds with GET /api/admin/ansible-controllers/{id} (the `GetAnsibleController` operationId).
-	GetAnsibleController(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAnsibleControllerWithBody Change a controller
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/ansible-controllers/{id} (the `UpdateAnsibleController` operationId).
-	UpdateAnsibleControllerWithBody(ctx context.Context, id ID, params *UpdateAnsibleControllerParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAnsibleController Change a controller
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/ansible-controllers/{id} (the `UpdateAnsibleController` operationId).
-	UpdateAnsibleController(ctx context.Context, id ID, params *UpdateAnsibleControllerParams, body UpdateAnsibleControllerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DisableAnsibleController Disable a controller
-	//
-	// Corresponds with POST /api/admin/ansible-controllers/{id}/disable (the `DisableAnsibleController` operationId).
-	DisableAnsibleController(ctx context.Context, id ID, params *DisableAnsibleControllerParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// EnableAnsibleController Enable a controller
-	//
-	// Corresponds with POST /api/admin/ansible-controllers/{id}/enable (the `EnableAnsibleController` operationId).
-	EnableAnsibleController(ctx context.Context, id ID, params *EnableAnsibleControllerParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAnsibleControllerReadiness Read what was last observed of a controller
-	//
-	// Corresponds with GET /api/admin/ansible-controllers/{id}/readiness (the `GetAnsibleControllerReadiness` operationId).
-	GetAnsibleControllerReadiness(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListAnsibleRepositories List repositories, in UUID order
-	//
-	// Corresponds with GET /api/admin/ansible-repositories (the `ListAnsibleRepositories` operationId).
-	ListAnsibleRepositories(ctx context.Context, params *ListAnsibleRepositoriesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAnsibleRepositoryWithBody Create a repository
-	//
-	// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/ansible-repositories (the `CreateAnsibleRepository` operationId).
-	CreateAnsibleRepositoryWithBody(ctx context.Context, params *CreateAnsibleRepositoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAnsibleRepository Create a repository
-	//
-	// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/ansible-repositories (the `CreateAnsibleRepository` operationId).
-	CreateAnsibleRepository(ctx context.Context, params *CreateAnsibleRepositoryParams, body CreateAnsibleRepositoryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteAnsibleRepository Delete a repository
-	//
-	// 409 `repository_in_use` while its catalog has entries, checked before the version. No route empties a catalog (inferred).
-	//
-	// Corresponds with DELETE /api/admin/ansible-repositories/{id} (the `DeleteAnsibleRepository` operationId).
-	DeleteAnsibleRepository(ctx context.Context, id ID, params *DeleteAnsibleRepositoryParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAnsibleRepository Read a repository
-	//
-	// Corresponds with GET /api/admin/ansible-repositories/{id} (the `GetAnsibleRepository` operationId).
-	GetAnsibleRepository(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAnsibleRepositoryWithBody Change a repository
-	//
-	// A sync follows soon. Until then `last_sync_status` keeps its old value.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/ansible-repositories/{id} (the `UpdateAnsibleRepository` operationId).
-	UpdateAnsibleRepositoryWithBody(ctx context.Context, id ID, params *UpdateAnsibleRepositoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAnsibleRepository Change a repository
-	//
-	// A sync follows soon. Until then `last_sync_status` keeps its old value.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/ansible-repositories/{id} (the `UpdateAnsibleRepository` operationId).
-	UpdateAnsibleRepository(ctx context.Context, id ID, params *UpdateAnsibleRepositoryParams, body UpdateAnsibleRepositoryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAnsibleRepositorySync Read a repository's last sync
-	//
-	// Corresponds with GET /api/admin/ansible-repositories/{id}/sync (the `GetAnsibleRepositorySync` operationId).
-	GetAnsibleRepositorySync(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// SyncAnsibleRepository Ask for a sync
-	//
-	// A sync that is already waiting is not brought forward, even when the answer is `scheduled`.
-	//
-	// Corresponds with POST /api/admin/ansible-repositories/{id}/sync (the `SyncAnsibleRepository` operationId).
-	SyncAnsibleRepository(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAuthorizationSettings Read the roles that SSO gives
-	//
-	// Corresponds with GET /api/admin/authorization-settings (the `GetAuthorizationSettings` operationId).
-	GetAuthorizationSettings(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAuthorizationSettingsWithBody Change the settings that the body holds
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
-	UpdateAuthorizationSettingsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAuthorizationSettings Change the settings that the body holds
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
-	UpdateAuthorizationSettings(ctx context.Context, body UpdateAuthorizationSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListEdgeSites List edge sites, newest first
-	//
-	// Corresponds with GET /api/admin/edge-sites (the `ListEdgeSites` operationId).
-	ListEdgeSites(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEdgeSiteWithBody Create an edge site
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
-	CreateEdgeSiteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEdgeSite Create an edge site
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
-	CreateEdgeSite(ctx context.Context, body CreateEdgeSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteEdgeSite Delete an edge site and its leaf server
-	//
-	// Corresponds with DELETE /api/admin/edge-sites/{id} (the `DeleteEdgeSite` operationId).
-	DeleteEdgeSite(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetEdgeSite Read an edge site
-	//
-	// Corresponds with GET /api/admin/edge-sites/{id} (the `GetEdgeSite` operationId).
-	GetEdgeSite(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListCredentialRules List rules, by priority and then age
-	//
-	// Corresponds with GET /api/admin/network-credential-rules (the `ListCredentialRules` operationId).
-	ListCredentialRules(ctx context.Context, params *ListCredentialRulesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateCredentialRuleWithBody Create a rule
-	//
-	// Unique by `provider`, `scope_type`, `scope_value` and `name`. A missing `name` or `scope_type` gets 400, and any other missing field 422.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/network-credential-rules (the `CreateCredentialRule` operationId).
-	CreateCredentialRuleWithBody(ctx context.Context, params *CreateCredentialRuleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateCredentialRule Create a rule
-	//
-	// Unique by `provider`, `scope_type`, `scope_value` and `name`. A missing `name` or `scope_type` gets 400, and any other missing field 422.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/network-credential-rules (the `CreateCredentialRule` operationId).
-	CreateCredentialRule(ctx context.Context, params *CreateCredentialRuleParams, body CreateCredentialRuleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteCredentialRule Delete a rule
-	//
-	// 409 `credential_rule_must_be_disabled` while enabled. 409 `credential_rule_in_use` while a consumer or an unexpired grant (300 s for Proxmox) refers to it.
-	//
-	// Corresponds with DELETE /api/admin/network-credential-rules/{id} (the `DeleteCredentialRule` operationId).
-	DeleteCredentialRule(ctx context.Context, id ID, params *DeleteCredentialRuleParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetCredentialRule Read a rule
-	//
-	// Corresponds with GET /api/admin/network-credential-rules/{id} (the `GetCredentialRule` operationId).
-	GetCredentialRule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateCredentialRuleWithBody Change a rule
-	//
-	// The merged row is validated, so once a stored certificate has expired every PATCH that keeps it gets 422. `/disable` still works.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/network-credential-rules/{id} (the `UpdateCredentialRule` operationId).
-	UpdateCredentialRuleWithBody(ctx context.Context, id ID, params *UpdateCredentialRuleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateCredentialRule Change a rule
-	//
-	// The merged row is validated, so once a stored certificate has expired every PATCH that keeps it gets 422. `/disable` still works.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/network-credential-rules/{id} (the `UpdateCredentialRule` operationId).
-	UpdateCredentialRule(ctx context.Context, id ID, params *UpdateCredentialRuleParams, body UpdateCredentialRuleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DisableCredentialRule Disable a rule
-	//
-	// Corresponds with POST /api/admin/network-credential-rules/{id}/disable (the `DisableCredentialRule` operationId).
-	DisableCredentialRule(ctx context.Context, id ID, params *DisableCredentialRuleParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// EnableCredentialRule Enable a rule
-	//
-	// Corresponds with POST /api/admin/network-credential-rules/{id}/enable (the `EnableCredentialRule` operationId).
-	EnableCredentialRule(ctx context.Context, id ID, params *EnableCredentialRuleParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListCredentialSecrets List secrets, by name
-	//
-	// Corresponds with GET /api/admin/network-credential-secrets (the `ListCredentialSecrets` operationId).
-	ListCredentialSecrets(ctx context.Context, params *ListCredentialSecretsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateCredentialSecretWithBody Create a secret
-	//
-	// Unique by `provider` and `name`. Bad material gets 400: `invalid_request` naming the provider or key, `credential_method_not_found`, `credential_descriptor_unavailable`, `credential_auth_method_ambiguous`, `undeclared_credential_field` or `invalid_private_key`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/network-credential-secrets (the `CreateCredentialSecret` operationId).
-	CreateCredentialSecretWithBody(ctx context.Context, params *CreateCredentialSecretParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateCredentialSecret Create a secret
-	//
-	// Unique by `provider` and `name`. Bad material gets 400: `invalid_request` naming the provider or key, `credential_method_not_found`, `credential_descriptor_unavailable`, `credential_auth_method_ambiguous`, `undeclared_credential_field` or `invalid_private_key`.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/network-credential-secrets (the `CreateCredentialSecret` operationId).
-	CreateCredentialSecret(ctx context.Context, params *CreateCredentialSecretParams, body CreateCredentialSecretJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteCredentialSecret Delete a secret
-	//
-	// 409 `credential_in_use` while a rule, a controller, an unexpired grant or anything else refers to it. A controller's health probe leaves a grant for 300 s, which outlives the controller (inferred). 422 on `managed_by` when a cloud integration manages the secret.
-	//
-	// Corresponds with DELETE /api/admin/network-credential-secrets/{id} (the `DeleteCredentialSecret` operationId).
-	DeleteCredentialSecret(ctx context.Context, id ID, params *DeleteCredentialSecretParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetCredentialSecret Read a secret
-	//
-	// Corresponds with GET /api/admin/network-credential-secrets/{id} (the `GetCredentialSecret` operationId).
-	GetCredentialSecret(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateCredentialSecretWithBody Change a secret
-	//
-	// `provider`, `auth_method` and `values` are ignored. 422 on `managed_by` when a cloud integration manages the secret.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/network-credential-secrets/{id} (the `UpdateCredentialSecret` operationId).
-	UpdateCredentialSecretWithBody(ctx context.Context, id ID, params *UpdateCredentialSecretParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateCredentialSecret Change a secret
-	//
-	// `provider`, `auth_method` and `values` are ignored. 422 on `managed_by` when a cloud integration manages the secret.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/network-credential-secrets/{id} (the `UpdateCredentialSecret` operationId).
-	UpdateCredentialSecret(ctx context.Context, id ID, params *UpdateCredentialSecretParams, body UpdateCredentialSecretJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// RotateCredentialSecretWithBody Replace all of a secret's material
-	//
-	// A replay ignores its stale `If-Match` and does not rotate again. Besides the refusals of a create: 400 `credential_rotation_not_supported` for an external reference, and `credential_rotation_not_allowed` when the secret is `rotating`, `disabled` or managed by a cloud integration.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/network-credential-secrets/{id}/rotate (the `RotateCredentialSecret` operationId).
-	RotateCredentialSecretWithBody(ctx context.Context, id ID, params *RotateCredentialSecretParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// RotateCredentialSecret Replace all of a secret's material
-	//
-	// A replay ignores its stale `If-Match` and does not rotate again. Besides the refusals of a create: 400 `credential_rotation_not_supported` for an external reference, and `credential_rotation_not_allowed` when the secret is `rotating`, `disabled` or managed by a cloud integration.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/network-credential-secrets/{id}/rotate (the `RotateCredentialSecret` operationId).
-	RotateCredentialSecret(ctx context.Context, id ID, params *RotateCredentialSecretParams, body RotateCredentialSecretJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListPluginAssignments List plugin assignments, newest first
-	//
-	// Corresponds with GET /api/admin/plugin-assignments (the `ListPluginAssignments` operationId).
-	ListPluginAssignments(ctx context.Context, params *ListPluginAssignmentsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreatePluginAssignmentWithBody Assign a plugin package to an agent
-	//
-	// 422 on `agent_uid` unless the agent is connected now, in one partition. 422 on `plugin_package_id` when the package is not approved, a policy assigns it already, or the agent has an enabled assignment of any version of the plugin. 422 on `params` when they break the package's schema.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/plugin-assignments (the `CreatePluginAssignment` operationId).
-	CreatePluginAssignmentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreatePluginAssignment Assign a plugin package to an agent
-	//
-	// 422 on `agent_uid` unless the agent is connected now, in one partition. 422 on `plugin_package_id` when the package is not approved, a policy assigns it already, or the agent has an enabled assignment of any version of the plugin. 422 on `params` when they break the package's schema.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/plugin-assignments (the `CreatePluginAssignment` operationId).
-	CreatePluginAssignment(ctx context.Context, body CreatePluginAssignmentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeletePluginAssignment Delete a plugin assignment
-	//
-	// 422 on `source` when a policy owns the assignment.
-	//
-	// Corresponds with DELETE /api/admin/plugin-assignments/{id} (the `DeletePluginAssignment` operationId).
-	DeletePluginAssignment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetPluginAssignment Read a plugin assignment
-	//
-	// Corresponds with GET /api/admin/plugin-assignments/{id} (the `GetPluginAssignment` operationId).
-	GetPluginAssignment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdatePluginAssignmentWithBody Change a plugin assignment
-	//
-	// 422 on `plugin_package_id` once the package is revoked, whatever is sent.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/plugin-assignments/{id} (the `UpdatePluginAssignment` operationId).
-	UpdatePluginAssignmentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdatePluginAssignment Change a plugin assignment
-	//
-	// 422 on `plugin_package_id` once the package is revoked, whatever is sent.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/plugin-assignments/{id} (the `UpdatePluginAssignment` operationId).
-	UpdatePluginAssignment(ctx context.Context, id ID, body UpdatePluginAssignmentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListPluginPackages List plugin packages, newest first
-	//
-	// Corresponds with GET /api/admin/plugin-packages (the `ListPluginPackages` operationId).
-	ListPluginPackages(ctx context.Context, params *ListPluginPackagesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetPluginPackage Read a plugin package
-	//
-	// Corresponds with GET /api/admin/plugin-packages/{id} (the `GetPluginPackage` operationId).
-	GetPluginPackage(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListRoleProfiles List role profiles, the built-in ones first
-	//
-	// Corresponds with GET /api/admin/role-profiles (the `ListRoleProfiles` operationId).
-	ListRoleProfiles(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateRoleProfileWithBody Create a role profile
-	//
-	// Unique by `name`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/role-profiles (the `CreateRoleProfile` operationId).
-	CreateRoleProfileWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateRoleProfile Create a role profile
-	//
-	// Unique by `name`.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/role-profiles (the `CreateRoleProfile` operationId).
-	CreateRoleProfile(ctx context.Context, body CreateRoleProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListPermissions List the permissions that a profile can hold
-	//
-	// Corresponds with GET /api/admin/role-profiles/catalog (the `ListPermissions` operationId).
-	ListPermissions(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteRoleProfile Delete a role profile
-	//
-	// An unknown ID gets 400 `role_profile_not_found`, and a built-in profile 400 `system_profile_not_mutable`.
-	//
-	// Corresponds with DELETE /api/admin/role-profiles/{id} (the `DeleteRoleProfile` operationId).
-	DeleteRoleProfile(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetRoleProfile Read a role profile
-	//
-	// An unknown ID gets 422 with the single detail `Validation error` (inferred).
-	//
-	// Corresponds with GET /api/admin/role-profiles/{id} (the `GetRoleProfile` operationId).
-	GetRoleProfile(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateRoleProfileWithBody Change a role profile
-	//
-	// An unknown ID gets 400 `role_profile_not_found`, and a built-in profile 400 `system_profile_not_mutable`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/role-profiles/{id} (the `UpdateRoleProfile` operationId).
-	UpdateRoleProfileWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateRoleProfile Change a role profile
-	//
-	// An unknown ID gets 400 `role_profile_not_found`, and a built-in profile 400 `system_profile_not_mutable`.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/role-profiles/{id} (the `UpdateRoleProfile` operationId).
-	UpdateRoleProfile(ctx context.Context, id ID, body UpdateRoleProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListUsers List users, newest first
-	//
-	// Corresponds with GET /api/admin/users (the `ListUsers` operationId).
-	ListUsers(ctx context.Context, params *ListUsersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateUserWithBody Create a user
-	//
-	// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
-	CreateUserWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateUser Create a user
-	//
-	// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
-	CreateUser(ctx context.Context, body CreateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetUser Read a user
-	//
-	// An unknown ID gets 422 (inferred).
-	//
-	// Corresponds with GET /api/admin/users/{id} (the `GetUser` operationId).
-	GetUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateUserWithBody Change a user
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
-	UpdateUserWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateUser Change a user
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
-	UpdateUser(ctx context.Context, id ID, body UpdateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeactivateUser Deactivate a user
-	//
-	// Corresponds with POST /api/admin/users/{id}/deactivate (the `DeactivateUser` operationId).
-	DeactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// SetUserLocalLoginWithBody Allow or forbid a user's sign-in by password
-	//
-	// Only newer servers have it. Any body but `enabled` = true turns it off.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
-	SetUserLocalLoginWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// SetUserLocalLogin Allow or forbid a user's sign-in by password
-	//
-	// Only newer servers have it. Any body but `enabled` = true turns it off.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
-	SetUserLocalLogin(ctx context.Context, id ID, body SetUserLocalLoginJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ReactivateUser Reactivate a user
-	//
-	// Corresponds with POST /api/admin/users/{id}/reactivate (the `ReactivateUser` operationId).
-	ReactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetPublishedDocument Read ServiceRadar's own OpenAPI document
-	//
-	// Corresponds with GET /api/docs/v1/admin/openapi.json (the `GetPublishedDocument` operationId).
-	GetPublishedDocument(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// RunQueryWithBody Run an SRQL query
-	//
-	// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/query (the `RunQuery` operationId).
-	RunQueryWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// RunQuery Run an SRQL query
-	//
-	// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/query (the `RunQuery` operationId).
-	RunQuery(ctx context.Context, body RunQueryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetQueryCatalog Read the SRQL catalog
-	//
-	// Limited to 120 requests a minute from one address.
-	//
-	// Corresponds with GET /api/srql/catalog (the `GetQueryCatalog` operationId).
-	GetQueryCatalog(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListDeclarativeChecks List checks, by slug
-	//
-	// Corresponds with GET /api/v2/declarative-checks (the `ListDeclarativeChecks` operationId).
-	ListDeclarativeChecks(ctx context.Context, params *ListDeclarativeChecksParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateDeclarativeCheckWithBody Create a check
-	//
-	// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
-	CreateDeclarativeCheckWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateDeclarativeCheck Create a check
-	//
-	// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
-	CreateDeclarativeCheck(ctx context.Context, body CreateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteDeclarativeCheck Delete a check, with its bindings, instances and generated alert rule
-	//
-	// Corresponds with DELETE /api/v2/declarative-checks/{slug} (the `DeleteDeclarativeCheck` operationId).
-	DeleteDeclarativeCheck(ctx context.Context, slug string, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetDeclarativeCheck Read a check, with its bindings and instances
-	//
-	// Corresponds with GET /api/v2/declarative-checks/{slug} (the `GetDeclarativeCheck` operationId).
-	GetDeclarativeCheck(ctx context.Context, slug string, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateDeclarativeCheckWithBody Change the fields that the body holds
-	//
-	// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
-	UpdateDeclarativeCheckWithBody(ctx context.Context, slug string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateDeclarativeCheck Change the fields that the body holds
-	//
-	// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
-	//
-	// Takes a body of the `application/json` content type.
-	//
-	// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
-	UpdateDeclarativeCheck(ctx context.Context, slug string, body UpdateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListEventRules List event rules, in no set order
-	//
-	// Corresponds with GET /api/v2/event-rules (the `ListEventRules` operationId).
-	ListEventRules(ctx context.Context, params *ListEventRulesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEventRuleWithBody Create an event rule
-	//
-	// Unique by `name`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/event-rules (the `CreateEventRule` operationId).
-	CreateEventRuleWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEventRuleWithApplicationVndAPIPlusJSONBody Create an event rule
-	//
-	// Unique by `name`.
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with POST /api/v2/event-rules (the `CreateEventRule` operationId).
-	CreateEventRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateEventRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteEventRule Delete an event rule
-	//
-	// Corresponds with DELETE /api/v2/event-rules/{id} (the `DeleteEventRule` operationId).
-	DeleteEventRule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetEventRule Read an event rule
-	//
-	// Corresponds with GET /api/v2/event-rules/{id} (the `GetEventRule` operationId).
-	GetEventRule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateEventRuleWithBody Change an event rule
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/v2/event-rules/{id} (the `UpdateEventRule` operationId).
-	UpdateEventRuleWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateEventRuleWithApplicationVndAPIPlusJSONBody Change an event rule
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with PATCH /api/v2/event-rules/{id} (the `UpdateEventRule` operationId).
-	UpdateEventRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body UpdateEventRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListNotificationChannels List channels, which only the UI makes
-	//
-	// Corresponds with GET /api/v2/notification-channels (the `ListNotificationChannels` operationId).
-	ListNotificationChannels(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListEscalationPolicies List escalation policies
-	//
-	// Corresponds with GET /api/v2/notification-escalation-policies (the `ListEscalationPolicies` operationId).
-	ListEscalationPolicies(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEscalationPolicyWithBody Create a policy, which can never be changed
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/notification-escalation-policies (the `CreateEscalationPolicy` operationId).
-	CreateEscalationPolicyWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEscalationPolicyWithApplicationVndAPIPlusJSONBody Create a policy, which can never be changed
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with POST /api/v2/notification-escalation-policies (the `CreateEscalationPolicy` operationId).
-	CreateEscalationPolicyWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateEscalationPolicyApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// LinkStepChannelWithBody Have a step notify a channel
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/notification-escalation-step-channels (the `LinkStepChannel` operationId).
-	LinkStepChannelWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// LinkStepChannelWithApplicationVndAPIPlusJSONBody Have a step notify a channel
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with POST /api/v2/notification-escalation-step-channels (the `LinkStepChannel` operationId).
-	LinkStepChannelWithApplicationVndAPIPlusJSONBody(ctx context.Context, body LinkStepChannelApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListEscalationSteps List the steps of policies
-	//
-	// Corresponds with GET /api/v2/notification-escalation-steps (the `ListEscalationSteps` operationId).
-	ListEscalationSteps(ctx context.Context, params *ListEscalationStepsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEscalationStepWithBody Add a step to a policy
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/notification-escalation-steps (the `CreateEscalationStep` operationId).
-	CreateEscalationStepWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateEscalationStepWithApplicationVndAPIPlusJSONBody Add a step to a policy
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with POST /api/v2/notification-escalation-steps (the `CreateEscalationStep` operationId).
-	CreateEscalationStepWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateEscalationStepApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListNotificationRoutes List routes, in no set order
-	//
-	// Corresponds with GET /api/v2/notification-routes (the `ListNotificationRoutes` operationId).
-	ListNotificationRoutes(ctx context.Context, params *ListNotificationRoutesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateNotificationRouteWithBody Create a route, which can never be deleted
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/notification-routes (the `CreateNotificationRoute` operationId).
-	CreateNotificationRouteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateNotificationRouteWithApplicationVndAPIPlusJSONBody Create a route, which can never be deleted
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with POST /api/v2/notification-routes (the `CreateNotificationRoute` operationId).
-	CreateNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateNotificationRouteApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateNotificationRouteWithBody Change a route
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/v2/notification-routes/{id} (the `UpdateNotificationRoute` operationId).
-	UpdateNotificationRouteWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateNotificationRouteWithApplicationVndAPIPlusJSONBody Change a route
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with PATCH /api/v2/notification-routes/{id} (the `UpdateNotificationRoute` operationId).
-	UpdateNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body UpdateNotificationRouteApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// EnableNotificationRouteWithBody Enable a route, which is safe to repeat. Only the UI disables one
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/v2/notification-routes/{id}/enable (the `EnableNotificationRoute` operationId).
-	EnableNotificationRouteWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// EnableNotificationRouteWithApplicationVndAPIPlusJSONBody Enable a route, which is safe to repeat. Only the UI disables one
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with PATCH /api/v2/notification-routes/{id}/enable (the `EnableNotificationRoute` operationId).
-	EnableNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body EnableNotificationRouteApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// ListAlertRules List alert rules, in no set order
-	//
-	// Corresponds with GET /api/v2/stateful-alert-rules (the `ListAlertRules` operationId).
-	ListAlertRules(ctx context.Context, params *ListAlertRulesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAlertRuleWithBody Create an alert rule
-	//
-	// Unique by `name`.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /api/v2/stateful-alert-rules (the `CreateAlertRule` operationId).
-	CreateAlertRuleWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAlertRuleWithApplicationVndAPIPlusJSONBody Create an alert rule
-	//
-	// Unique by `name`.
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with POST /api/v2/stateful-alert-rules (the `CreateAlertRule` operationId).
-	CreateAlertRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateAlertRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// DeleteAlertRule Delete an alert rule
-	//
-	// Corresponds with DELETE /api/v2/stateful-alert-rules/{id} (the `DeleteAlertRule` operationId).
-	DeleteAlertRule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetAlertRule Read an alert rule
-	//
-	// Corresponds with GET /api/v2/stateful-alert-rules/{id} (the `GetAlertRule` operationId).
-	GetAlertRule(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAlertRuleWithBody Change an alert rule
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with PATCH /api/v2/stateful-alert-rules/{id} (the `UpdateAlertRule` operationId).
-	UpdateAlertRuleWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// UpdateAlertRuleWithApplicationVndAPIPlusJSONBody Change an alert rule
-	//
-	// Takes a body of the `application/vnd.api+json` content type.
-	//
-	// Corresponds with PATCH /api/v2/stateful-alert-rules/{id} (the `UpdateAlertRule` operationId).
-	UpdateAlertRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body UpdateAlertRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// GetReadiness Ask whether the server is ready
-	//
-	// Corresponds with GET /health/ready (the `GetReadiness` operationId).
-	GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAccessTokenWithBody Exchange client credentials for a token
-	//
-	// HTTP Basic may carry the ID and the secret instead, not URL-encoded, and wins over the body. There is no refresh token. Limited to 20 attempts a minute from one address, successes included.
-	//
-	// Takes any type of body and a specified content type.
-	//
-	// Corresponds with POST /oauth/token (the `CreateAccessToken` operationId).
-	CreateAccessTokenWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
-
-	// CreateAccessTokenWithFormdataBody Exchange client credentials for a token
-	//
-	// HTTP Basic may carry the ID and the secret instead, not URL-encoded, and wins over the body. There is no refresh token. Limited to 20 attempts a minute from one address, successes included.
-	//
-	// Takes a body of the `application/x-www-form-urlencoded` content type.
-	//
-	// Corresponds with POST /oauth/token (the `CreateAccessToken` operationId).
-	CreateAccessTokenWithFormdataBody(ctx context.Context, body CreateAccessTokenFormdataRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
-}
 
 // ListAgents List agents, the most recently seen first
 //
@@ -8018,25 +4920,6 @@ func (c *Client) CreateAnsibleControllerWithBody(ctx context.Context, params *Cr
 	return c.Client.Do(req)
 }
 
-// CreateAnsibleController Create a controller
-//
-// Unique by `name`.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/ansible-controllers (the `CreateAnsibleController` operationId).
-func (c *Client) CreateAnsibleController(ctx context.Context, params *CreateAnsibleControllerParams, body CreateAnsibleControllerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateAnsibleControllerRequest(c.Server, params, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // DeleteAnsibleController Delete a controller
 //
 // 409 `controller_must_be_disabled` while enabled. 409 `controller_in_use` while catalog entries, memberships, bindings or past runs refer to it. Both are checked before the version.
@@ -8076,23 +4959,6 @@ func (c *Client) GetAnsibleController(ctx context.Context, id ID, reqEditors ...
 // Corresponds with PATCH /api/admin/ansible-controllers/{id} (the `UpdateAnsibleController` operationId).
 func (c *Client) UpdateAnsibleControllerWithBody(ctx context.Context, id ID, params *UpdateAnsibleControllerParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUpdateAnsibleControllerRequestWithBody(c.Server, id, params, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// UpdateAnsibleController Change a controller
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/ansible-controllers/{id} (the `UpdateAnsibleController` operationId).
-func (c *Client) UpdateAnsibleController(ctx context.Context, id ID, params *UpdateAnsibleControllerParams, body UpdateAnsibleControllerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateAnsibleControllerRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8182,25 +5048,6 @@ func (c *Client) CreateAnsibleRepositoryWithBody(ctx context.Context, params *Cr
 	return c.Client.Do(req)
 }
 
-// CreateAnsibleRepository Create a repository
-//
-// Unique by `name`, and by `git_url` with `git_ref`. The first sync follows soon, and each later one after `sync_interval_seconds`.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/ansible-repositories (the `CreateAnsibleRepository` operationId).
-func (c *Client) CreateAnsibleRepository(ctx context.Context, params *CreateAnsibleRepositoryParams, body CreateAnsibleRepositoryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateAnsibleRepositoryRequest(c.Server, params, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // DeleteAnsibleRepository Delete a repository
 //
 // 409 `repository_in_use` while its catalog has entries, checked before the version. No route empties a catalog (inferred).
@@ -8242,25 +5089,6 @@ func (c *Client) GetAnsibleRepository(ctx context.Context, id ID, reqEditors ...
 // Corresponds with PATCH /api/admin/ansible-repositories/{id} (the `UpdateAnsibleRepository` operationId).
 func (c *Client) UpdateAnsibleRepositoryWithBody(ctx context.Context, id ID, params *UpdateAnsibleRepositoryParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUpdateAnsibleRepositoryRequestWithBody(c.Server, id, params, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// UpdateAnsibleRepository Change a repository
-//
-// A sync follows soon. Until then `last_sync_status` keeps its old value.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/ansible-repositories/{id} (the `UpdateAnsibleRepository` operationId).
-func (c *Client) UpdateAnsibleRepository(ctx context.Context, id ID, params *UpdateAnsibleRepositoryParams, body UpdateAnsibleRepositoryJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateAnsibleRepositoryRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8335,23 +5163,6 @@ func (c *Client) UpdateAuthorizationSettingsWithBody(ctx context.Context, conten
 	return c.Client.Do(req)
 }
 
-// UpdateAuthorizationSettings Change the settings that the body holds
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PUT /api/admin/authorization-settings (the `UpdateAuthorizationSettings` operationId).
-func (c *Client) UpdateAuthorizationSettings(ctx context.Context, body UpdateAuthorizationSettingsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateAuthorizationSettingsRequest(c.Server, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // ListEdgeSites List edge sites, newest first
 //
 // Corresponds with GET /api/admin/edge-sites (the `ListEdgeSites` operationId).
@@ -8374,23 +5185,6 @@ func (c *Client) ListEdgeSites(ctx context.Context, reqEditors ...RequestEditorF
 // Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
 func (c *Client) CreateEdgeSiteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateEdgeSiteRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateEdgeSite Create an edge site
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/edge-sites (the `CreateEdgeSite` operationId).
-func (c *Client) CreateEdgeSite(ctx context.Context, body CreateEdgeSiteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateEdgeSiteRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8465,25 +5259,6 @@ func (c *Client) CreateCredentialRuleWithBody(ctx context.Context, params *Creat
 	return c.Client.Do(req)
 }
 
-// CreateCredentialRule Create a rule
-//
-// Unique by `provider`, `scope_type`, `scope_value` and `name`. A missing `name` or `scope_type` gets 400, and any other missing field 422.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/network-credential-rules (the `CreateCredentialRule` operationId).
-func (c *Client) CreateCredentialRule(ctx context.Context, params *CreateCredentialRuleParams, body CreateCredentialRuleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateCredentialRuleRequest(c.Server, params, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // DeleteCredentialRule Delete a rule
 //
 // 409 `credential_rule_must_be_disabled` while enabled. 409 `credential_rule_in_use` while a consumer or an unexpired grant (300 s for Proxmox) refers to it.
@@ -8525,25 +5300,6 @@ func (c *Client) GetCredentialRule(ctx context.Context, id ID, reqEditors ...Req
 // Corresponds with PATCH /api/admin/network-credential-rules/{id} (the `UpdateCredentialRule` operationId).
 func (c *Client) UpdateCredentialRuleWithBody(ctx context.Context, id ID, params *UpdateCredentialRuleParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUpdateCredentialRuleRequestWithBody(c.Server, id, params, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// UpdateCredentialRule Change a rule
-//
-// The merged row is validated, so once a stored certificate has expired every PATCH that keeps it gets 422. `/disable` still works.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/network-credential-rules/{id} (the `UpdateCredentialRule` operationId).
-func (c *Client) UpdateCredentialRule(ctx context.Context, id ID, params *UpdateCredentialRuleParams, body UpdateCredentialRuleJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateCredentialRuleRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8618,25 +5374,6 @@ func (c *Client) CreateCredentialSecretWithBody(ctx context.Context, params *Cre
 	return c.Client.Do(req)
 }
 
-// CreateCredentialSecret Create a secret
-//
-// Unique by `provider` and `name`. Bad material gets 400: `invalid_request` naming the provider or key, `credential_method_not_found`, `credential_descriptor_unavailable`, `credential_auth_method_ambiguous`, `undeclared_credential_field` or `invalid_private_key`.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/network-credential-secrets (the `CreateCredentialSecret` operationId).
-func (c *Client) CreateCredentialSecret(ctx context.Context, params *CreateCredentialSecretParams, body CreateCredentialSecretJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateCredentialSecretRequest(c.Server, params, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // DeleteCredentialSecret Delete a secret
 //
 // 409 `credential_in_use` while a rule, a controller, an unexpired grant or anything else refers to it. A controller's health probe leaves a grant for 300 s, which outlives the controller (inferred). 422 on `managed_by` when a cloud integration manages the secret.
@@ -8688,25 +5425,6 @@ func (c *Client) UpdateCredentialSecretWithBody(ctx context.Context, id ID, para
 	return c.Client.Do(req)
 }
 
-// UpdateCredentialSecret Change a secret
-//
-// `provider`, `auth_method` and `values` are ignored. 422 on `managed_by` when a cloud integration manages the secret.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/network-credential-secrets/{id} (the `UpdateCredentialSecret` operationId).
-func (c *Client) UpdateCredentialSecret(ctx context.Context, id ID, params *UpdateCredentialSecretParams, body UpdateCredentialSecretJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateCredentialSecretRequest(c.Server, id, params, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // RotateCredentialSecretWithBody Replace all of a secret's material
 //
 // A replay ignores its stale `If-Match` and does not rotate again. Besides the refusals of a create: 400 `credential_rotation_not_supported` for an external reference, and `credential_rotation_not_allowed` when the secret is `rotating`, `disabled` or managed by a cloud integration.
@@ -8716,25 +5434,6 @@ func (c *Client) UpdateCredentialSecret(ctx context.Context, id ID, params *Upda
 // Corresponds with POST /api/admin/network-credential-secrets/{id}/rotate (the `RotateCredentialSecret` operationId).
 func (c *Client) RotateCredentialSecretWithBody(ctx context.Context, id ID, params *RotateCredentialSecretParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRotateCredentialSecretRequestWithBody(c.Server, id, params, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// RotateCredentialSecret Replace all of a secret's material
-//
-// A replay ignores its stale `If-Match` and does not rotate again. Besides the refusals of a create: 400 `credential_rotation_not_supported` for an external reference, and `credential_rotation_not_allowed` when the secret is `rotating`, `disabled` or managed by a cloud integration.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/network-credential-secrets/{id}/rotate (the `RotateCredentialSecret` operationId).
-func (c *Client) RotateCredentialSecret(ctx context.Context, id ID, params *RotateCredentialSecretParams, body RotateCredentialSecretJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewRotateCredentialSecretRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8769,25 +5468,6 @@ func (c *Client) ListPluginAssignments(ctx context.Context, params *ListPluginAs
 // Corresponds with POST /api/admin/plugin-assignments (the `CreatePluginAssignment` operationId).
 func (c *Client) CreatePluginAssignmentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreatePluginAssignmentRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreatePluginAssignment Assign a plugin package to an agent
-//
-// 422 on `agent_uid` unless the agent is connected now, in one partition. 422 on `plugin_package_id` when the package is not approved, a policy assigns it already, or the agent has an enabled assignment of any version of the plugin. 422 on `params` when they break the package's schema.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/plugin-assignments (the `CreatePluginAssignment` operationId).
-func (c *Client) CreatePluginAssignment(ctx context.Context, body CreatePluginAssignmentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreatePluginAssignmentRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8839,25 +5519,6 @@ func (c *Client) GetPluginAssignment(ctx context.Context, id ID, reqEditors ...R
 // Corresponds with PATCH /api/admin/plugin-assignments/{id} (the `UpdatePluginAssignment` operationId).
 func (c *Client) UpdatePluginAssignmentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUpdatePluginAssignmentRequestWithBody(c.Server, id, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// UpdatePluginAssignment Change a plugin assignment
-//
-// 422 on `plugin_package_id` once the package is revoked, whatever is sent.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/plugin-assignments/{id} (the `UpdatePluginAssignment` operationId).
-func (c *Client) UpdatePluginAssignment(ctx context.Context, id ID, body UpdatePluginAssignmentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdatePluginAssignmentRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -8922,25 +5583,6 @@ func (c *Client) ListRoleProfiles(ctx context.Context, reqEditors ...RequestEdit
 // Corresponds with POST /api/admin/role-profiles (the `CreateRoleProfile` operationId).
 func (c *Client) CreateRoleProfileWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateRoleProfileRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateRoleProfile Create a role profile
-//
-// Unique by `name`.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/role-profiles (the `CreateRoleProfile` operationId).
-func (c *Client) CreateRoleProfile(ctx context.Context, body CreateRoleProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateRoleProfileRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9019,25 +5661,6 @@ func (c *Client) UpdateRoleProfileWithBody(ctx context.Context, id ID, contentTy
 	return c.Client.Do(req)
 }
 
-// UpdateRoleProfile Change a role profile
-//
-// An unknown ID gets 400 `role_profile_not_found`, and a built-in profile 400 `system_profile_not_mutable`.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/role-profiles/{id} (the `UpdateRoleProfile` operationId).
-func (c *Client) UpdateRoleProfile(ctx context.Context, id ID, body UpdateRoleProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateRoleProfileRequest(c.Server, id, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // ListUsers List users, newest first
 //
 // Corresponds with GET /api/admin/users (the `ListUsers` operationId).
@@ -9062,25 +5685,6 @@ func (c *Client) ListUsers(ctx context.Context, params *ListUsersParams, reqEdit
 // Corresponds with POST /api/admin/users (the `CreateUser` operationId).
 func (c *Client) CreateUserWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateUserRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateUser Create a user
-//
-// Unique by `email`, in any letter case, deactivated users included. No route deletes a user.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/admin/users (the `CreateUser` operationId).
-func (c *Client) CreateUser(ctx context.Context, body CreateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateUserRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9125,47 +5729,11 @@ func (c *Client) UpdateUserWithBody(ctx context.Context, id ID, contentType stri
 	return c.Client.Do(req)
 }
 
-// UpdateUser Change a user
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PATCH /api/admin/users/{id} (the `UpdateUser` operationId).
-func (c *Client) UpdateUser(ctx context.Context, id ID, body UpdateUserJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateUserRequest(c.Server, id, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // DeactivateUser Deactivate a user
 //
 // Corresponds with POST /api/admin/users/{id}/deactivate (the `DeactivateUser` operationId).
 func (c *Client) DeactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewDeactivateUserRequest(c.Server, id)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// SetUserLocalLoginWithBody Allow or forbid a user's sign-in by password
-//
-// Only newer servers have it. Any body but `enabled` = true turns it off.
-//
-// Takes any type of body and a specified content type.
-//
-// Corresponds with POST /api/admin/users/{id}/local-login (the `SetUserLocalLogin` operationId).
-func (c *Client) SetUserLocalLoginWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewSetUserLocalLoginRequestWithBody(c.Server, id, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9200,40 +5768,6 @@ func (c *Client) SetUserLocalLogin(ctx context.Context, id ID, body SetUserLocal
 // Corresponds with POST /api/admin/users/{id}/reactivate (the `ReactivateUser` operationId).
 func (c *Client) ReactivateUser(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewReactivateUserRequest(c.Server, id)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// GetPublishedDocument Read ServiceRadar's own OpenAPI document
-//
-// Corresponds with GET /api/docs/v1/admin/openapi.json (the `GetPublishedDocument` operationId).
-func (c *Client) GetPublishedDocument(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetPublishedDocumentRequest(c.Server)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// RunQueryWithBody Run an SRQL query
-//
-// The permission depends on the entity that is queried. A query that does not parse, and a database failure, get 400 with the reason as `error`.
-//
-// Takes any type of body and a specified content type.
-//
-// Corresponds with POST /api/query (the `RunQuery` operationId).
-func (c *Client) RunQueryWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewRunQueryRequestWithBody(c.Server, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9314,25 +5848,6 @@ func (c *Client) CreateDeclarativeCheckWithBody(ctx context.Context, contentType
 	return c.Client.Do(req)
 }
 
-// CreateDeclarativeCheck Create a check
-//
-// A taken slug, or a binding to a secret or rule that does not exist, gets 500 (inferred).
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with POST /api/v2/declarative-checks (the `CreateDeclarativeCheck` operationId).
-func (c *Client) CreateDeclarativeCheck(ctx context.Context, body CreateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateDeclarativeCheckRequest(c.Server, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // DeleteDeclarativeCheck Delete a check, with its bindings, instances and generated alert rule
 //
 // Corresponds with DELETE /api/v2/declarative-checks/{slug} (the `DeleteDeclarativeCheck` operationId).
@@ -9382,25 +5897,6 @@ func (c *Client) UpdateDeclarativeCheckWithBody(ctx context.Context, slug string
 	return c.Client.Do(req)
 }
 
-// UpdateDeclarativeCheck Change the fields that the body holds
-//
-// `If-Match` is ignored. `credential_bindings` adds or overwrites, and no route removes one.
-//
-// Takes a body of the `application/json` content type.
-//
-// Corresponds with PUT /api/v2/declarative-checks/{slug} (the `UpdateDeclarativeCheck` operationId).
-func (c *Client) UpdateDeclarativeCheck(ctx context.Context, slug string, body UpdateDeclarativeCheckJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateDeclarativeCheckRequest(c.Server, slug, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // ListEventRules List event rules, in no set order
 //
 // Corresponds with GET /api/v2/event-rules (the `ListEventRules` operationId).
@@ -9425,25 +5921,6 @@ func (c *Client) ListEventRules(ctx context.Context, params *ListEventRulesParam
 // Corresponds with POST /api/v2/event-rules (the `CreateEventRule` operationId).
 func (c *Client) CreateEventRuleWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateEventRuleRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateEventRuleWithApplicationVndAPIPlusJSONBody Create an event rule
-//
-// Unique by `name`.
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with POST /api/v2/event-rules (the `CreateEventRule` operationId).
-func (c *Client) CreateEventRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateEventRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateEventRuleRequestWithApplicationVndAPIPlusJSONBody(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9501,23 +5978,6 @@ func (c *Client) UpdateEventRuleWithBody(ctx context.Context, id ID, contentType
 	return c.Client.Do(req)
 }
 
-// UpdateEventRuleWithApplicationVndAPIPlusJSONBody Change an event rule
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with PATCH /api/v2/event-rules/{id} (the `UpdateEventRule` operationId).
-func (c *Client) UpdateEventRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body UpdateEventRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateEventRuleRequestWithApplicationVndAPIPlusJSONBody(c.Server, id, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // ListNotificationChannels List channels, which only the UI makes
 //
 // Corresponds with GET /api/v2/notification-channels (the `ListNotificationChannels` operationId).
@@ -9565,23 +6025,6 @@ func (c *Client) CreateEscalationPolicyWithBody(ctx context.Context, contentType
 	return c.Client.Do(req)
 }
 
-// CreateEscalationPolicyWithApplicationVndAPIPlusJSONBody Create a policy, which can never be changed
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with POST /api/v2/notification-escalation-policies (the `CreateEscalationPolicy` operationId).
-func (c *Client) CreateEscalationPolicyWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateEscalationPolicyApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateEscalationPolicyRequestWithApplicationVndAPIPlusJSONBody(c.Server, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // LinkStepChannelWithBody Have a step notify a channel
 //
 // Takes any type of body and a specified content type.
@@ -9589,23 +6032,6 @@ func (c *Client) CreateEscalationPolicyWithApplicationVndAPIPlusJSONBody(ctx con
 // Corresponds with POST /api/v2/notification-escalation-step-channels (the `LinkStepChannel` operationId).
 func (c *Client) LinkStepChannelWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewLinkStepChannelRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// LinkStepChannelWithApplicationVndAPIPlusJSONBody Have a step notify a channel
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with POST /api/v2/notification-escalation-step-channels (the `LinkStepChannel` operationId).
-func (c *Client) LinkStepChannelWithApplicationVndAPIPlusJSONBody(ctx context.Context, body LinkStepChannelApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewLinkStepChannelRequestWithApplicationVndAPIPlusJSONBody(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9648,23 +6074,6 @@ func (c *Client) CreateEscalationStepWithBody(ctx context.Context, contentType s
 	return c.Client.Do(req)
 }
 
-// CreateEscalationStepWithApplicationVndAPIPlusJSONBody Add a step to a policy
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with POST /api/v2/notification-escalation-steps (the `CreateEscalationStep` operationId).
-func (c *Client) CreateEscalationStepWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateEscalationStepApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateEscalationStepRequestWithApplicationVndAPIPlusJSONBody(c.Server, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // ListNotificationRoutes List routes, in no set order
 //
 // Corresponds with GET /api/v2/notification-routes (the `ListNotificationRoutes` operationId).
@@ -9697,23 +6106,6 @@ func (c *Client) CreateNotificationRouteWithBody(ctx context.Context, contentTyp
 	return c.Client.Do(req)
 }
 
-// CreateNotificationRouteWithApplicationVndAPIPlusJSONBody Create a route, which can never be deleted
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with POST /api/v2/notification-routes (the `CreateNotificationRoute` operationId).
-func (c *Client) CreateNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateNotificationRouteApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateNotificationRouteRequestWithApplicationVndAPIPlusJSONBody(c.Server, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // UpdateNotificationRouteWithBody Change a route
 //
 // Takes any type of body and a specified content type.
@@ -9731,23 +6123,6 @@ func (c *Client) UpdateNotificationRouteWithBody(ctx context.Context, id ID, con
 	return c.Client.Do(req)
 }
 
-// UpdateNotificationRouteWithApplicationVndAPIPlusJSONBody Change a route
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with PATCH /api/v2/notification-routes/{id} (the `UpdateNotificationRoute` operationId).
-func (c *Client) UpdateNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body UpdateNotificationRouteApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateNotificationRouteRequestWithApplicationVndAPIPlusJSONBody(c.Server, id, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // EnableNotificationRouteWithBody Enable a route, which is safe to repeat. Only the UI disables one
 //
 // Takes any type of body and a specified content type.
@@ -9755,23 +6130,6 @@ func (c *Client) UpdateNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx co
 // Corresponds with PATCH /api/v2/notification-routes/{id}/enable (the `EnableNotificationRoute` operationId).
 func (c *Client) EnableNotificationRouteWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewEnableNotificationRouteRequestWithBody(c.Server, id, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// EnableNotificationRouteWithApplicationVndAPIPlusJSONBody Enable a route, which is safe to repeat. Only the UI disables one
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with PATCH /api/v2/notification-routes/{id}/enable (the `EnableNotificationRoute` operationId).
-func (c *Client) EnableNotificationRouteWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body EnableNotificationRouteApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewEnableNotificationRouteRequestWithApplicationVndAPIPlusJSONBody(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9806,25 +6164,6 @@ func (c *Client) ListAlertRules(ctx context.Context, params *ListAlertRulesParam
 // Corresponds with POST /api/v2/stateful-alert-rules (the `CreateAlertRule` operationId).
 func (c *Client) CreateAlertRuleWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateAlertRuleRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateAlertRuleWithApplicationVndAPIPlusJSONBody Create an alert rule
-//
-// Unique by `name`.
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with POST /api/v2/stateful-alert-rules (the `CreateAlertRule` operationId).
-func (c *Client) CreateAlertRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, body CreateAlertRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateAlertRuleRequestWithApplicationVndAPIPlusJSONBody(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -9882,66 +6221,11 @@ func (c *Client) UpdateAlertRuleWithBody(ctx context.Context, id ID, contentType
 	return c.Client.Do(req)
 }
 
-// UpdateAlertRuleWithApplicationVndAPIPlusJSONBody Change an alert rule
-//
-// Takes a body of the `application/vnd.api+json` content type.
-//
-// Corresponds with PATCH /api/v2/stateful-alert-rules/{id} (the `UpdateAlertRule` operationId).
-func (c *Client) UpdateAlertRuleWithApplicationVndAPIPlusJSONBody(ctx context.Context, id ID, body UpdateAlertRuleApplicationVndAPIPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewUpdateAlertRuleRequestWithApplicationVndAPIPlusJSONBody(c.Server, id, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
 // GetReadiness Ask whether the server is ready
 //
 // Corresponds with GET /health/ready (the `GetReadiness` operationId).
 func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetReadinessRequest(c.Server)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateAccessTokenWithBody Exchange client credentials for a token
-//
-// HTTP Basic may carry the ID and the secret instead, not URL-encoded, and wins over the body. There is no refresh token. Limited to 20 attempts a minute from one address, successes included.
-//
-// Takes any type of body and a specified content type.
-//
-// Corresponds with POST /oauth/token (the `CreateAccessToken` operationId).
-func (c *Client) CreateAccessTokenWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateAccessTokenRequestWithBody(c.Server, contentType, body)
-	if err != nil {
-		return nil, err
-	}
-	req = req.WithContext(ctx)
-	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
-		return nil, err
-	}
-	return c.Client.Do(req)
-}
-
-// CreateAccessTokenWithFormdataBody Exchange client credentials for a token
-//
-// HTTP Basic may carry the ID and the secret instead, not URL-encoded, and wins over the body. There is no refresh token. Limited to 20 attempts a minute from one address, successes included.
-//
-// Takes a body of the `application/x-www-form-urlencoded` content type.
-//
-// Corresponds with POST /oauth/token (the `CreateAccessToken` operationId).
-func (c *Client) CreateAccessTokenWithFormdataBody(ctx context.Context, body CreateAccessTokenFormdataRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewCreateAccessTokenRequestWithFormdataBody(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -10096,17 +6380,6 @@ func NewListAnsibleControllersRequest(server string, params *ListAnsibleControll
 	return req, nil
 }
 
-// NewCreateAnsibleControllerRequest calls the generic CreateAnsibleController builder with application/json body
-func NewCreateAnsibleControllerRequest(server string, params *CreateAnsibleControllerParams, body CreateAnsibleControllerJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateAnsibleControllerRequestWithBody(server, params, "application/json", bodyReader)
-}
-
 // NewCreateAnsibleControllerRequestWithBody constructs an http.Request for the CreateAnsibleController method, with any body, and a specified content type
 func NewCreateAnsibleControllerRequestWithBody(server string, params *CreateAnsibleControllerParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -10230,17 +6503,6 @@ func NewGetAnsibleControllerRequest(server string, id ID) (*http.Request, error)
 	}
 
 	return req, nil
-}
-
-// NewUpdateAnsibleControllerRequest calls the generic UpdateAnsibleController builder with application/json body
-func NewUpdateAnsibleControllerRequest(server string, id ID, params *UpdateAnsibleControllerParams, body UpdateAnsibleControllerJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateAnsibleControllerRequestWithBody(server, id, params, "application/json", bodyReader)
 }
 
 // NewUpdateAnsibleControllerRequestWithBody constructs an http.Request for the UpdateAnsibleController method, with any body, and a specified content type
@@ -10492,17 +6754,6 @@ func NewListAnsibleRepositoriesRequest(server string, params *ListAnsibleReposit
 	return req, nil
 }
 
-// NewCreateAnsibleRepositoryRequest calls the generic CreateAnsibleRepository builder with application/json body
-func NewCreateAnsibleRepositoryRequest(server string, params *CreateAnsibleRepositoryParams, body CreateAnsibleRepositoryJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateAnsibleRepositoryRequestWithBody(server, params, "application/json", bodyReader)
-}
-
 // NewCreateAnsibleRepositoryRequestWithBody constructs an http.Request for the CreateAnsibleRepository method, with any body, and a specified content type
 func NewCreateAnsibleRepositoryRequestWithBody(server string, params *CreateAnsibleRepositoryParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -10624,17 +6875,6 @@ func NewGetAnsibleRepositoryRequest(server string, id ID) (*http.Request, error)
 	}
 
 	return req, nil
-}
-
-// NewUpdateAnsibleRepositoryRequest calls the generic UpdateAnsibleRepository builder with application/json body
-func NewUpdateAnsibleRepositoryRequest(server string, id ID, params *UpdateAnsibleRepositoryParams, body UpdateAnsibleRepositoryJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateAnsibleRepositoryRequestWithBody(server, id, params, "application/json", bodyReader)
 }
 
 // NewUpdateAnsibleRepositoryRequestWithBody constructs an http.Request for the UpdateAnsibleRepository method, with any body, and a specified content type
@@ -10781,17 +7021,6 @@ func NewGetAuthorizationSettingsRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
-// NewUpdateAuthorizationSettingsRequest calls the generic UpdateAuthorizationSettings builder with application/json body
-func NewUpdateAuthorizationSettingsRequest(server string, body UpdateAuthorizationSettingsJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateAuthorizationSettingsRequestWithBody(server, "application/json", bodyReader)
-}
-
 // NewUpdateAuthorizationSettingsRequestWithBody constructs an http.Request for the UpdateAuthorizationSettings method, with any body, and a specified content type
 func NewUpdateAuthorizationSettingsRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -10846,17 +7075,6 @@ func NewListEdgeSitesRequest(server string) (*http.Request, error) {
 	}
 
 	return req, nil
-}
-
-// NewCreateEdgeSiteRequest calls the generic CreateEdgeSite builder with application/json body
-func NewCreateEdgeSiteRequest(server string, body CreateEdgeSiteJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateEdgeSiteRequestWithBody(server, "application/json", bodyReader)
 }
 
 // NewCreateEdgeSiteRequestWithBody constructs an http.Request for the CreateEdgeSite method, with any body, and a specified content type
@@ -11070,17 +7288,6 @@ func NewListCredentialRulesRequest(server string, params *ListCredentialRulesPar
 	return req, nil
 }
 
-// NewCreateCredentialRuleRequest calls the generic CreateCredentialRule builder with application/json body
-func NewCreateCredentialRuleRequest(server string, params *CreateCredentialRuleParams, body CreateCredentialRuleJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateCredentialRuleRequestWithBody(server, params, "application/json", bodyReader)
-}
-
 // NewCreateCredentialRuleRequestWithBody constructs an http.Request for the CreateCredentialRule method, with any body, and a specified content type
 func NewCreateCredentialRuleRequestWithBody(server string, params *CreateCredentialRuleParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -11204,17 +7411,6 @@ func NewGetCredentialRuleRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	return req, nil
-}
-
-// NewUpdateCredentialRuleRequest calls the generic UpdateCredentialRule builder with application/json body
-func NewUpdateCredentialRuleRequest(server string, id ID, params *UpdateCredentialRuleParams, body UpdateCredentialRuleJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateCredentialRuleRequestWithBody(server, id, params, "application/json", bodyReader)
 }
 
 // NewUpdateCredentialRuleRequestWithBody constructs an http.Request for the UpdateCredentialRule method, with any body, and a specified content type
@@ -11444,17 +7640,6 @@ func NewListCredentialSecretsRequest(server string, params *ListCredentialSecret
 	return req, nil
 }
 
-// NewCreateCredentialSecretRequest calls the generic CreateCredentialSecret builder with application/json body
-func NewCreateCredentialSecretRequest(server string, params *CreateCredentialSecretParams, body CreateCredentialSecretJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateCredentialSecretRequestWithBody(server, params, "application/json", bodyReader)
-}
-
 // NewCreateCredentialSecretRequestWithBody constructs an http.Request for the CreateCredentialSecret method, with any body, and a specified content type
 func NewCreateCredentialSecretRequestWithBody(server string, params *CreateCredentialSecretParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -11580,17 +7765,6 @@ func NewGetCredentialSecretRequest(server string, id ID) (*http.Request, error) 
 	return req, nil
 }
 
-// NewUpdateCredentialSecretRequest calls the generic UpdateCredentialSecret builder with application/json body
-func NewUpdateCredentialSecretRequest(server string, id ID, params *UpdateCredentialSecretParams, body UpdateCredentialSecretJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateCredentialSecretRequestWithBody(server, id, params, "application/json", bodyReader)
-}
-
 // NewUpdateCredentialSecretRequestWithBody constructs an http.Request for the UpdateCredentialSecret method, with any body, and a specified content type
 func NewUpdateCredentialSecretRequestWithBody(server string, id ID, params *UpdateCredentialSecretParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -11640,17 +7814,6 @@ func NewUpdateCredentialSecretRequestWithBody(server string, id ID, params *Upda
 	}
 
 	return req, nil
-}
-
-// NewRotateCredentialSecretRequest calls the generic RotateCredentialSecret builder with application/json body
-func NewRotateCredentialSecretRequest(server string, id ID, params *RotateCredentialSecretParams, body RotateCredentialSecretJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewRotateCredentialSecretRequestWithBody(server, id, params, "application/json", bodyReader)
 }
 
 // NewRotateCredentialSecretRequestWithBody constructs an http.Request for the RotateCredentialSecret method, with any body, and a specified content type
@@ -11805,17 +7968,6 @@ func NewListPluginAssignmentsRequest(server string, params *ListPluginAssignment
 	return req, nil
 }
 
-// NewCreatePluginAssignmentRequest calls the generic CreatePluginAssignment builder with application/json body
-func NewCreatePluginAssignmentRequest(server string, body CreatePluginAssignmentJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreatePluginAssignmentRequestWithBody(server, "application/json", bodyReader)
-}
-
 // NewCreatePluginAssignmentRequestWithBody constructs an http.Request for the CreatePluginAssignment method, with any body, and a specified content type
 func NewCreatePluginAssignmentRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -11911,17 +8063,6 @@ func NewGetPluginAssignmentRequest(server string, id ID) (*http.Request, error) 
 	}
 
 	return req, nil
-}
-
-// NewUpdatePluginAssignmentRequest calls the generic UpdatePluginAssignment builder with application/json body
-func NewUpdatePluginAssignmentRequest(server string, id ID, body UpdatePluginAssignmentJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdatePluginAssignmentRequestWithBody(server, id, "application/json", bodyReader)
 }
 
 // NewUpdatePluginAssignmentRequestWithBody constructs an http.Request for the UpdatePluginAssignment method, with any body, and a specified content type
@@ -12111,17 +8252,6 @@ func NewListRoleProfilesRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
-// NewCreateRoleProfileRequest calls the generic CreateRoleProfile builder with application/json body
-func NewCreateRoleProfileRequest(server string, body CreateRoleProfileJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateRoleProfileRequestWithBody(server, "application/json", bodyReader)
-}
-
 // NewCreateRoleProfileRequestWithBody constructs an http.Request for the CreateRoleProfile method, with any body, and a specified content type
 func NewCreateRoleProfileRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -12246,17 +8376,6 @@ func NewGetRoleProfileRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
-// NewUpdateRoleProfileRequest calls the generic UpdateRoleProfile builder with application/json body
-func NewUpdateRoleProfileRequest(server string, id ID, body UpdateRoleProfileJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateRoleProfileRequestWithBody(server, id, "application/json", bodyReader)
-}
-
 // NewUpdateRoleProfileRequestWithBody constructs an http.Request for the UpdateRoleProfile method, with any body, and a specified content type
 func NewUpdateRoleProfileRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -12371,17 +8490,6 @@ func NewListUsersRequest(server string, params *ListUsersParams) (*http.Request,
 	return req, nil
 }
 
-// NewCreateUserRequest calls the generic CreateUser builder with application/json body
-func NewCreateUserRequest(server string, body CreateUserJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateUserRequestWithBody(server, "application/json", bodyReader)
-}
-
 // NewCreateUserRequestWithBody constructs an http.Request for the CreateUser method, with any body, and a specified content type
 func NewCreateUserRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -12443,17 +8551,6 @@ func NewGetUserRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	return req, nil
-}
-
-// NewUpdateUserRequest calls the generic UpdateUser builder with application/json body
-func NewUpdateUserRequest(server string, id ID, body UpdateUserJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateUserRequestWithBody(server, id, "application/json", bodyReader)
 }
 
 // NewUpdateUserRequestWithBody constructs an http.Request for the UpdateUser method, with any body, and a specified content type
@@ -12607,33 +8704,6 @@ func NewReactivateUserRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
-// NewGetPublishedDocumentRequest constructs an http.Request for the GetPublishedDocument method
-func NewGetPublishedDocumentRequest(server string) (*http.Request, error) {
-	var err error
-
-	serverURL, err := url.Parse(server)
-	if err != nil {
-		return nil, err
-	}
-
-	operationPath := "/api/docs/v1/admin/openapi.json"
-	if operationPath[0] == '/' {
-		operationPath = "." + operationPath
-	}
-
-	queryURL, err := serverURL.Parse(operationPath)
-	if err != nil {
-		return nil, err
-	}
-
-	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-
-	return req, nil
-}
-
 // NewRunQueryRequest calls the generic RunQuery builder with application/json body
 func NewRunQueryRequest(server string, body RunQueryJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -12767,17 +8837,6 @@ func NewListDeclarativeChecksRequest(server string, params *ListDeclarativeCheck
 	return req, nil
 }
 
-// NewCreateDeclarativeCheckRequest calls the generic CreateDeclarativeCheck builder with application/json body
-func NewCreateDeclarativeCheckRequest(server string, body CreateDeclarativeCheckJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateDeclarativeCheckRequestWithBody(server, "application/json", bodyReader)
-}
-
 // NewCreateDeclarativeCheckRequestWithBody constructs an http.Request for the CreateDeclarativeCheck method, with any body, and a specified content type
 func NewCreateDeclarativeCheckRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -12875,17 +8934,6 @@ func NewGetDeclarativeCheckRequest(server string, slug string) (*http.Request, e
 	return req, nil
 }
 
-// NewUpdateDeclarativeCheckRequest calls the generic UpdateDeclarativeCheck builder with application/json body
-func NewUpdateDeclarativeCheckRequest(server string, slug string, body UpdateDeclarativeCheckJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateDeclarativeCheckRequestWithBody(server, slug, "application/json", bodyReader)
-}
-
 // NewUpdateDeclarativeCheckRequestWithBody constructs an http.Request for the UpdateDeclarativeCheck method, with any body, and a specified content type
 func NewUpdateDeclarativeCheckRequestWithBody(server string, slug string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -12974,17 +9022,6 @@ func NewListEventRulesRequest(server string, params *ListEventRulesParams) (*htt
 	}
 
 	return req, nil
-}
-
-// NewCreateEventRuleRequestWithApplicationVndAPIPlusJSONBody calls the generic CreateEventRule builder with application/vnd.api+json body
-func NewCreateEventRuleRequestWithApplicationVndAPIPlusJSONBody(server string, body CreateEventRuleApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateEventRuleRequestWithBody(server, "application/vnd.api+json", bodyReader)
 }
 
 // NewCreateEventRuleRequestWithBody constructs an http.Request for the CreateEventRule method, with any body, and a specified content type
@@ -13084,17 +9121,6 @@ func NewGetEventRuleRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
-// NewUpdateEventRuleRequestWithApplicationVndAPIPlusJSONBody calls the generic UpdateEventRule builder with application/vnd.api+json body
-func NewUpdateEventRuleRequestWithApplicationVndAPIPlusJSONBody(server string, id ID, body UpdateEventRuleApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateEventRuleRequestWithBody(server, id, "application/vnd.api+json", bodyReader)
-}
-
 // NewUpdateEventRuleRequestWithBody constructs an http.Request for the UpdateEventRule method, with any body, and a specified content type
 func NewUpdateEventRuleRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -13185,17 +9211,6 @@ func NewListEscalationPoliciesRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
-// NewCreateEscalationPolicyRequestWithApplicationVndAPIPlusJSONBody calls the generic CreateEscalationPolicy builder with application/vnd.api+json body
-func NewCreateEscalationPolicyRequestWithApplicationVndAPIPlusJSONBody(server string, body CreateEscalationPolicyApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateEscalationPolicyRequestWithBody(server, "application/vnd.api+json", bodyReader)
-}
-
 // NewCreateEscalationPolicyRequestWithBody constructs an http.Request for the CreateEscalationPolicy method, with any body, and a specified content type
 func NewCreateEscalationPolicyRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -13223,17 +9238,6 @@ func NewCreateEscalationPolicyRequestWithBody(server string, contentType string,
 	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
-}
-
-// NewLinkStepChannelRequestWithApplicationVndAPIPlusJSONBody calls the generic LinkStepChannel builder with application/vnd.api+json body
-func NewLinkStepChannelRequestWithApplicationVndAPIPlusJSONBody(server string, body LinkStepChannelApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewLinkStepChannelRequestWithBody(server, "application/vnd.api+json", bodyReader)
 }
 
 // NewLinkStepChannelRequestWithBody constructs an http.Request for the LinkStepChannel method, with any body, and a specified content type
@@ -13331,17 +9335,6 @@ func NewListEscalationStepsRequest(server string, params *ListEscalationStepsPar
 	return req, nil
 }
 
-// NewCreateEscalationStepRequestWithApplicationVndAPIPlusJSONBody calls the generic CreateEscalationStep builder with application/vnd.api+json body
-func NewCreateEscalationStepRequestWithApplicationVndAPIPlusJSONBody(server string, body CreateEscalationStepApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateEscalationStepRequestWithBody(server, "application/vnd.api+json", bodyReader)
-}
-
 // NewCreateEscalationStepRequestWithBody constructs an http.Request for the CreateEscalationStep method, with any body, and a specified content type
 func NewCreateEscalationStepRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -13437,17 +9430,6 @@ func NewListNotificationRoutesRequest(server string, params *ListNotificationRou
 	return req, nil
 }
 
-// NewCreateNotificationRouteRequestWithApplicationVndAPIPlusJSONBody calls the generic CreateNotificationRoute builder with application/vnd.api+json body
-func NewCreateNotificationRouteRequestWithApplicationVndAPIPlusJSONBody(server string, body CreateNotificationRouteApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateNotificationRouteRequestWithBody(server, "application/vnd.api+json", bodyReader)
-}
-
 // NewCreateNotificationRouteRequestWithBody constructs an http.Request for the CreateNotificationRoute method, with any body, and a specified content type
 func NewCreateNotificationRouteRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -13475,17 +9457,6 @@ func NewCreateNotificationRouteRequestWithBody(server string, contentType string
 	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
-}
-
-// NewUpdateNotificationRouteRequestWithApplicationVndAPIPlusJSONBody calls the generic UpdateNotificationRoute builder with application/vnd.api+json body
-func NewUpdateNotificationRouteRequestWithApplicationVndAPIPlusJSONBody(server string, id ID, body UpdateNotificationRouteApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateNotificationRouteRequestWithBody(server, id, "application/vnd.api+json", bodyReader)
 }
 
 // NewUpdateNotificationRouteRequestWithBody constructs an http.Request for the UpdateNotificationRoute method, with any body, and a specified content type
@@ -13522,17 +9493,6 @@ func NewUpdateNotificationRouteRequestWithBody(server string, id ID, contentType
 	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
-}
-
-// NewEnableNotificationRouteRequestWithApplicationVndAPIPlusJSONBody calls the generic EnableNotificationRoute builder with application/vnd.api+json body
-func NewEnableNotificationRouteRequestWithApplicationVndAPIPlusJSONBody(server string, id ID, body EnableNotificationRouteApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewEnableNotificationRouteRequestWithBody(server, id, "application/vnd.api+json", bodyReader)
 }
 
 // NewEnableNotificationRouteRequestWithBody constructs an http.Request for the EnableNotificationRoute method, with any body, and a specified content type
@@ -13623,17 +9583,6 @@ func NewListAlertRulesRequest(server string, params *ListAlertRulesParams) (*htt
 	}
 
 	return req, nil
-}
-
-// NewCreateAlertRuleRequestWithApplicationVndAPIPlusJSONBody calls the generic CreateAlertRule builder with application/vnd.api+json body
-func NewCreateAlertRuleRequestWithApplicationVndAPIPlusJSONBody(server string, body CreateAlertRuleApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewCreateAlertRuleRequestWithBody(server, "application/vnd.api+json", bodyReader)
 }
 
 // NewCreateAlertRuleRequestWithBody constructs an http.Request for the CreateAlertRule method, with any body, and a specified content type
@@ -13733,17 +9682,6 @@ func NewGetAlertRuleRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
-// NewUpdateAlertRuleRequestWithApplicationVndAPIPlusJSONBody calls the generic UpdateAlertRule builder with application/vnd.api+json body
-func NewUpdateAlertRuleRequestWithApplicationVndAPIPlusJSONBody(server string, id ID, body UpdateAlertRuleApplicationVndAPIPlusJSONRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	buf, err := runtime.JSONMarshal(body)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = bytes.NewReader(buf)
-	return NewUpdateAlertRuleRequestWithBody(server, id, "application/vnd.api+json", bodyReader)
-}
-
 // NewUpdateAlertRuleRequestWithBody constructs an http.Request for the UpdateAlertRule method, with any body, and a specified content type
 func NewUpdateAlertRuleRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -13803,46 +9741,6 @@ func NewGetReadinessRequest(server string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	return req, nil
-}
-
-// NewCreateAccessTokenRequestWithFormdataBody calls the generic CreateAccessToken builder with application/x-www-form-urlencoded body
-func NewCreateAccessTokenRequestWithFormdataBody(server string, body CreateAccessTokenFormdataRequestBody) (*http.Request, error) {
-	var bodyReader io.Reader
-	bodyStr, err := runtime.MarshalForm(body, nil)
-	if err != nil {
-		return nil, err
-	}
-	bodyReader = strings.NewReader(bodyStr.Encode())
-	return NewCreateAccessTokenRequestWithBody(server, "application/x-www-form-urlencoded", bodyReader)
-}
-
-// NewCreateAccessTokenRequestWithBody constructs an http.Request for the CreateAccessToken method, with any body, and a specified content type
-func NewCreateAccessTokenRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
-	var err error
-
-	serverURL, err := url.Parse(server)
-	if err != nil {
-		return nil, err
-	}
-
-	operationPath := "/oauth/token"
-	if operationPath[0] == '/' {
-		operationPath = "." + operationPath
-	}
-
-	queryURL, err := serverURL.Parse(operationPath)
-	if err != nil {
-		return nil, err
-	}
-
-	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
-	if err != nil {
-		return nil, err
-	}
-
-	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }

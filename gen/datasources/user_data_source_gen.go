@@ -89,8 +89,8 @@ func UserDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"role_profile_id": schema.StringAttribute{
 				Computed:            true,
-				Description:         "The user's role profile. The API cannot clear it.",
-				MarkdownDescription: "The user's role profile. The API cannot clear it.",
+				Description:         "The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it.",
+				MarkdownDescription: "The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it.",
 			},
 			"status": schema.StringAttribute{
 				Computed:            true,

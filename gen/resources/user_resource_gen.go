@@ -94,8 +94,8 @@ func UserResourceSchema(ctx context.Context) schema.Schema {
 			"role_profile_id": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The user's role profile. The API cannot clear it. When it is left out, the server keeps what it has.",
-				MarkdownDescription: "The user's role profile. The API cannot clear it. When it is left out, the server keeps what it has.",
+				Description:         "The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it. When it is left out, the server keeps what it has.",
+				MarkdownDescription: "The user's role profile. Deleting the argument moves the user to their role's built-in profile, since the API cannot clear it. When it is left out, the server keeps what it has.",
 				Validators: []validator.String{
 					family.Limits{Format: "uuid"},
 				},
