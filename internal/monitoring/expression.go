@@ -20,6 +20,9 @@ type Test struct {
 // MetadataPrefix starts the field of each of an alert's labels.
 const MetadataPrefix = "alert.metadata."
 
+// IsLabelKey reports a key of an alert's metadata that a route can match.
+var IsLabelKey = regexp.MustCompile(`^[A-Za-z0-9_-]{1,185}$`).MatchString
+
 // Operators are those that a test can have.
 var Operators = []string{"equals", "in", "contains", "exists", "matches"}
 

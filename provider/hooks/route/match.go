@@ -2,7 +2,6 @@ package route
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,13 +21,11 @@ const severityField = "alert.severity"
 // match plans the expression that match_labels and match_severities stand for.
 type match struct{ lifecycle.Base }
 
-var labelKey = regexp.MustCompile(`^[A-Za-z0-9_-]{1,185}$`)
-
 // Validate implements lifecycle.Validator.
 func (match) Validate(c *lifecycle.Change) {
 	config := routeOf(c.Config)
 	for key, label := range config.MatchLabels().All() {
-		if !labelKey.MatchString(key) || label.IsNull() {
+		if !monitoring.IsLabelKey(key) || label.IsNull() {
 			c.Diags.AddAttributeError(label.At(), "Invalid label "+label.At().String(),
 				"No alert has it. A key has 1 to 185 letters, digits, _ and -, and a value is not empty. To take alerts with any value, leave the label out.")
 		}
@@ -113,7 +110,7 @@ func shortFormOf(route views.NotificationRoute) family.Record {
 				texts = append(texts, literal(text))
 			}
 		}
-		if key, isLabel := strings.CutPrefix(test.Field, monitoring.MetadataPrefix); isLabel && labelKey.MatchString(key) && len(texts) == 1 {
+		if key, isLabel := strings.CutPrefix(test.Field, monitoring.MetadataPrefix); isLabel && monitoring.IsLabelKey(key) && len(texts) == 1 {
 			labels[key] = texts[0]
 			short.SetMatchLabels(types.MapValueMust(types.StringType, labels))
 		} else if test.Field == severityField {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,12 +22,10 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
 )
 
-var labelKey = regexp.MustCompile(`^[A-Za-z0-9_-]{1,185}$`)
-
 // refusedLabels are those that no route could match, or that the server takes for its own.
 func refusedLabels(check views.DeclarativeCheck) (refused []family.Text) {
 	for key, label := range check.AlertLabels().All() {
-		if !labelKey.MatchString(key) || strings.HasPrefix(key, "incident_") || key == "alert_class" {
+		if !monitoring.IsLabelKey(key) || strings.HasPrefix(key, "incident_") || key == "alert_class" {
 			refused = append(refused, label)
 		}
 	}

@@ -81,7 +81,7 @@ func routeFor(check views.DeclarativeCheck, labels map[string]monitoring.Value) 
 	body := file.Body().AppendNewBlock("resource", []string{families.NotificationRoute.TypeName(), families.DeclarativeCheck.Label(check.Record())}).Body()
 	body.SetAttributeValue(route.Name().Name(), cty.StringVal(check.Name().Value()))
 	for key, label := range labels {
-		if text, isText := label.(string); isText && labelKey.MatchString(key) {
+		if text, isText := label.(string); isText && monitoring.IsLabelKey(key) {
 			texts[key] = cty.StringVal(text)
 		}
 	}
