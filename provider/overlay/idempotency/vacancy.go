@@ -15,7 +15,7 @@ import (
 // onto another object's key and, in a family that only deactivates, any create onto a key that was ever used. Any other
 // create may follow a destroy that frees its key, and looks when it runs.
 func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
-	f, r, permanent := c.Family, c.Replacement, c.Family.Deactivates()
+	f, r, permanent := c.Family, c.Replacement, c.Family.Delete == nil && c.Store.Gone[c.Family] == nil
 	if !c.Creates() || len(f.Unique) == 0 || f.LooselyUnique || r == nil && !permanent || r != nil && r.Preview {
 		return
 	}
