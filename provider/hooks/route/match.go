@@ -2,6 +2,8 @@ package route
 
 import (
 	"context"
+	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -34,7 +36,7 @@ func (match) Validate(c *lifecycle.Change) {
 		c.Diags.AddAttributeError(name.At(), "Invalid value for name", "Such a name marks a route that has been destroyed. Choose another.")
 	}
 	expression := config.MatchExpression()
-	if expression.IsKnown() && len(shortTests(config)) > 0 {
+	if expression.IsKnown() && len(shortTests(config)) > 0 && !formsAgree(config) {
 		c.Diags.AddAttributeError(expression.At(), "Conflicting arguments", "match_labels and match_severities are the short form of match_expression. Write one form.")
 	}
 	validateExpression(c, expression)
@@ -85,7 +87,7 @@ func (match) Plan(_ context.Context, c *lifecycle.Change) {
 // Review has the last word on the short form, which can be too long, and can stand beside an empty expression.
 func (match) Review(_ context.Context, c *lifecycle.Change) {
 	config, planned := routeOf(c.Config), routeOf(c.Planned)
-	if len(shortTests(config)) > 0 && !family.Null(config.MatchExpression().Raw()) && !config.MatchExpression().IsUnknown() {
+	if len(shortTests(config)) > 0 && !family.Null(config.MatchExpression().Raw()) && !config.MatchExpression().IsUnknown() && !formsAgree(config) {
 		c.Diags.AddAttributeError(config.MatchExpression().At(), "Conflicting arguments", "Beside match_labels or match_severities, write null and not an empty string.")
 	} else if !c.Destroys() && c.Touches(planned.MatchExpression()) {
 		validateExpression(c, planned.MatchExpression())
@@ -121,4 +123,11 @@ func shortFormOf(route views.NotificationRoute) family.Record {
 		return nil
 	}
 	return short.Record()
+}
+
+// formsAgree reports an expression that is exactly what the short form stands for. A CLI generates both for an import.
+func formsAgree(config views.NotificationRoute) bool {
+	var written, implied any
+	return json.Unmarshal([]byte(config.MatchExpression().Value()), &written) == nil &&
+		json.Unmarshal([]byte(expressionOf(shortTests(config))), &implied) == nil && reflect.DeepEqual(written, implied)
 }
