@@ -263,6 +263,7 @@ families:
       schema_version: {omit: true}
       instance_rollup: {omit: true} # serviceradar_declarative_check_status has it
       http.body: {verbatim: true}
+      http.expected_body: {verbatim: true}
       accepted_findings: {set: true}
     local:
       accepted_findings: *accepted
@@ -281,7 +282,7 @@ families:
           headers: {type: object, additionalProperties: {type: string}, description: "Request headers, which may hold no credential."}
           body: {type: string, description: The request body.}
           expected_statuses: {type: array, items: {type: integer, minimum: 100, maximum: 599}, description: The good statuses; any 2xx when left out.}
-          expected_body: {type: string, description: "Text that must appear, in this letter case, within the first 1024 bytes of the body."}
+          expected_body: {type: string, description: "Text that must appear, in this letter case, within the first 1024 bytes of the body. Spaces count, and a final newline does not."}
           expected_json:
             type: object
             additionalProperties: {type: string}
@@ -345,7 +346,7 @@ families:
         additionalProperties: {type: string}
         description: >-
           The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is
-          neither `alert_class` nor starts with `incident_`.
+          neither `alert_class` nor starts with `incident_`. Labels go into every message and some warnings, so they must hold no secret.
       alert_severity: {type: string, nullable: true, enum: [info, warning, critical, emergency], description: "The severity of the alert for `down`; `critical` when left out. Other statuses give `warning`."}
       manage_alert_rules:
         type: boolean

@@ -30,7 +30,7 @@ func conditionsOf(more ...string) *family.Attribute {
 		{Name: "days_remaining", Type: types.Float64Type},
 		{Name: "rcode", Type: types.Int64Type},
 		{Name: "answers", Type: types.ListType{ElemType: types.StringType}, Element: text},
-		{Name: "rows", Type: types.StringType, Limits: family.Limits{Accepts: []string{family.JSONArray, family.JSONInteger}}},
+		{Name: "rows", Type: types.StringType, Limits: family.Limits{Accepts: []string{family.JSONArray, family.JSONInteger}, Minimum: new(0.0)}},
 	}}
 	for _, name := range more {
 		a.Fields = append(a.Fields, family.Attribute{Name: name, Type: types.StringType, Limits: family.Limits{

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -96,6 +97,10 @@ func graphIn(written tftypes.Value, problems *diag.Diagnostics) *monitoring.Chec
 		if a := argument.Attribute(); !mocked || a.Mode != family.Defaulted || members[a.Name].IsKnown() {
 			values[a.Name] = records.ValidateShape(a, members[a.Name], path.Root(a.Name), problems)
 		}
+	}
+	given := views.DeclarativeCheckOf(values)
+	if graphs := slices.DeleteFunc([]family.Viewer{given.HTTP(), given.TLS(), given.TCP(), given.DNS(), given.Nodes()}, func(v family.Viewer) bool { return !v.IsKnown() }); len(graphs) > 1 {
+		problems.AddError("The check has two graphs", "Give one of "+strings.Join(family.Names(graphs...), " and ")+".")
 	}
 	values = check.Runnable(values)
 	if problems.HasError() || !written.IsKnown() || !lint.CanEvaluate(values) {

@@ -56,7 +56,7 @@ var DeclarativeCheck = &family.Family{
 			{Name: "credential_kind", Field: "credential_kind", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Enum: []string{"bearer", "bearer_token", "basic_auth", "http_basic_auth", "username_password", "http_query"}}},
 			{Name: "credential_secret_id", Field: "credential_secret_id", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "uuid"}},
 			{Name: "crit_latency_ms", Field: "crit_latency_ms", Type: types.Int64Type, Mode: "cleared", Limits: family.Limits{Minimum: new(float64(1))}},
-			{Name: "expected_body", Field: "expected_body", Type: types.StringType, Mode: "cleared"},
+			{Name: "expected_body", Field: "expected_body", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Verbatim: true}},
 			{Name: "expected_headers", Field: "expected_headers", Type: types.MapType{ElemType: types.StringType}, Mode: "cleared", Element: &family.Attribute{Type: types.StringType, Mode: "required"}},
 			{Name: "expected_json", Field: "expected_json", Type: types.MapType{ElemType: types.StringType}, Mode: "cleared", Element: &family.Attribute{Type: types.StringType, Mode: "required"}},
 			{Name: "expected_statuses", Field: "expected_statuses", Type: types.ListType{ElemType: types.Int64Type}, Mode: "cleared", Limits: family.Limits{Minimum: new(float64(100)), Maximum: new(float64(599))}, Element: &family.Attribute{Type: types.Int64Type, Mode: "required", Limits: family.Limits{Minimum: new(float64(100)), Maximum: new(float64(599))}}},

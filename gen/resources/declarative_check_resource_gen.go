@@ -41,8 +41,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 			"alert_labels": schema.MapAttribute{
 				ElementType:         types.StringType,
 				Optional:            true,
-				Description:         "The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is neither `alert_class` nor starts with `incident_`.",
-				MarkdownDescription: "The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is neither `alert_class` nor starts with `incident_`.",
+				Description:         "The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is neither `alert_class` nor starts with `incident_`. Labels go into every message and some warnings, so they must hold no secret.",
+				MarkdownDescription: "The metadata of the check's alerts, by which a notification route chooses them. A key has 1 to 185 letters, digits, `_` and `-`, and is neither `alert_class` nor starts with `incident_`. Labels go into every message and some warnings, so they must hold no secret.",
 				Validators: []validator.Map{
 					family.Limits{},
 				},
@@ -380,8 +380,11 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"expected_body": schema.StringAttribute{
 						Optional:            true,
-						Description:         "Text that must appear, in this letter case, within the first 1024 bytes of the body.",
-						MarkdownDescription: "Text that must appear, in this letter case, within the first 1024 bytes of the body.",
+						Description:         "Text that must appear, in this letter case, within the first 1024 bytes of the body. Spaces count, and a final newline does not. Sent as written, white space included.",
+						MarkdownDescription: "Text that must appear, in this letter case, within the first 1024 bytes of the body. Spaces count, and a final newline does not. Sent as written, white space included.",
+						Validators: []validator.String{
+							family.Limits{Verbatim: true},
+						},
 					},
 					"expected_headers": schema.MapAttribute{
 						ElementType:         types.StringType,

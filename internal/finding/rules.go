@@ -8,7 +8,7 @@ var (
 	DropsRecords      = define("drops_records", Error, "`group_by` repeats a key, or has the key of sync logs in a rule on something else")
 	CountsChanges     = define("counts_changes", Error, "A rule on a check's events has a `threshold` above 1, so a target that stays down never alerts")
 	UnknownStatus     = define("unknown_status", Error, "`to_status` is not a status of a check")
-	OpensOnHealthy    = define("opens_on_healthy", Error, "A rule on a check's events raises an alert when the check is healthy")
+	OpensOnHealthy    = define("opens_on_healthy", Error, "A rule or an `alert_policy` raises an alert when a check is healthy")
 	IgnoredKey        = define("ignored_key", Warning, "ServiceRadar skips a key of a rule, or uses another value")
 	NeverResolves     = define("never_resolves", Warning, "No event can satisfy `recovery`")
 	AlertsTwice       = define("alerts_twice", Warning, "Two rules open on one status of a check. `audit` counts it as a gap")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -156,7 +158,7 @@ func (r *run) journey(n *Node, met Conditions, aims []Aim, out *result) {
 }
 
 func (r *run) lookup(n *Node, met Conditions, aim Aim, out *result) {
-	rcode, answers := *cmp.Or(met.Rcode, new(0.0)), slices.Sorted(slices.Values(met.Answers))
+	rcode, answers := *cmp.Or(met.Rcode, new(0.0)), Answers(n.RecordType, met.Answers)
 	if aim.Fate == NoSuchName {
 		rcode, answers = noSuchName, nil
 	} else if met.Answers == nil && rcode == 0 {
@@ -174,4 +176,20 @@ func (r *run) lookup(n *Node, met Conditions, aim Aim, out *result) {
 	if rcode != 0 || len(answers) == 0 {
 		out.status, out.signal["failure_reason"] = Down, "no such record"
 	}
+}
+
+var leadingZeros = regexp.MustCompile(`\b0{1,3}`)
+
+// Answers spells and sorts a lookup's answers as the agent does: IPv6 with every group, and names without a final dot.
+func Answers(recordType string, written []string) (answers []string) {
+	for _, answer := range written {
+		if address, _ := netip.ParseAddr(answer); recordType == "AAAA" && address.Is6() {
+			answer = leadingZeros.ReplaceAllString(address.StringExpanded(), "")
+		} else if recordType != "TXT" {
+			answer = strings.ToLower(strings.TrimSuffix(answer, "."))
+		}
+		answers = append(answers, answer)
+	}
+	slices.Sort(answers)
+	return answers
 }

@@ -135,10 +135,10 @@ func TestAnExpectationThatCannotFailOrPassIsRefused(t *testing.T) {
 	t.Parallel()
 	w := newLiveWorkspace(t)
 	w.Configure(shopWith(`expected_json = { "$.a" = "*", "$.b" = "Any", status = "ok", "$.status_code" = 200, "$.items[*]" = 1 },
-		expected_headers = { Set-Cookie = "a", X-Empty = "" }, expected_body = "`+strings.Repeat(".", 257)+`"`) +
+		expected_headers = { Set-Cookie = "a", X-Empty = "" }, method = "head", expected_body = "`+strings.Repeat(".", 257)+`"`) +
 		checkBlock("dns", `dns = { hostname = "example.com", record_type = "TXT", expected_answers = ["any"] }`))
-	if output := w.Run("validate").Fails("match everything", "must start with $", "probe's own field", "takes * for a key", "hides a header", "at most 512 bytes").Output; strings.Count(output, "Cannot expect") != 9 {
-		t.Errorf("want 9 refusals:\n%s", output)
+	if output := w.Run("validate").Fails("match everything", "must start with $", "probe's own field", "takes * for a key", "hides a header", "at most 512 bytes", "no body").Output; strings.Count(output, "Cannot expect") != 10 {
+		t.Errorf("want 10 refusals:\n%s", output)
 	}
 }
 

@@ -41,10 +41,10 @@ func TestVerdictNeedsNoServerAndNamesWhatIsWrong(t *testing.T) {
 	const shop = `{ http = { url = "https://shop.example.com" } }`
 	w.Configure(outputs(shop + `, { failure = "Refused" }`))
 	w.Run("plan").Succeeds(`"down"`, "shop.example.com")
-	w.Configure(outputs(shop+", { status = 500 }", shop+", { nodes = { prob = {} } }", shop+`, { failure = "slow" }`, "{}, {}",
+	w.Configure(outputs(shop+", { status = 500 }", shop+", { nodes = { prob = {} } }", shop+`, { failure = "slow" }`, "{}, {}", shop+", { rows = -1 }", `{ http = { url = "https://a" }, tcp = { host = "a", port = 1 } }, {}`,
 		`{ http = { url = "https://shop.example.com", body_contains = "a" } }, {}`,
 		"{\n"+strings.Replace(latencyOnly, `field = "latency_ms", crit = { op = ">", value = 900 }`, `field = "body", crit = { op = "contains", value = "error" }`, 1)+"\n"+throughLimit+"\n}, {}"))
-	w.Run("plan").Fails(`Did you mean "status_code"?`, `Unknown node "prob"`, "situation.failure", "The check has no graph", "Unknown key http.body_contains", "Give a body")
+	w.Run("plan").Fails(`Did you mean "status_code"?`, `Unknown node "prob"`, "situation.failure", "The check has no graph", "situation.rows", "two graphs", "Unknown key http.body_contains", "Give a body")
 	if requests := w.server.Requests(); len(requests) > 0 {
 		t.Errorf("the function sent %v", requests)
 	}

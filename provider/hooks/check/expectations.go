@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
@@ -44,8 +45,16 @@ func validateExpectations(c *lifecycle.Change) {
 	if answers := config.DNS().ExpectedAnswers(); answers.IsFullyKnown() && monitoring.IsWildcard(joinedAnswers(config.DNS())) {
 		refuse(answers, wildcard)
 	}
-	if text := config.HTTP().ExpectedBody(); len(regexp.QuoteMeta(text.Value())) > lint.MaxRegexBytes {
-		refuse(text, fmt.Sprintf("ServiceRadar takes at most %d bytes, in which some punctuation counts twice. Expect a shorter text.", lint.MaxRegexBytes))
+	http := config.HTTP()
+	if text := expectedText(http); len(regexp.QuoteMeta(text)) > lint.MaxRegexBytes {
+		refuse(http.ExpectedBody(), fmt.Sprintf("ServiceRadar takes at most %d bytes, in which some punctuation counts twice. Expect a shorter text.", lint.MaxRegexBytes))
+	} else if text != "" && strings.TrimSpace(text) == "" {
+		refuse(http.ExpectedBody(), "ServiceRadar refuses text that is white space alone.")
+	}
+	statuses := family.Values(http.ExpectedStatuses())
+	bodiless := len(statuses) > 0 && http.ExpectedStatuses().IsFullyKnown() && !slices.ContainsFunc(statuses, func(status int64) bool { return status != 204 && status != 304 })
+	if (bodiless || strings.EqualFold(http.Method().Value(), "HEAD")) && (expectedText(http) != "" || len(maps.Collect(http.ExpectedJSON().All())) > 0) {
+		refuse(http, "An answer to HEAD, a 204 and a 304 have no body, so the check would always be down. Leave out expected_body and expected_json, or ask for a body.")
 	}
 	if count := len(maps.Collect(config.HTTP().ExpectedJSON().All())) + len(maps.Collect(config.HTTP().ExpectedHeaders().All())); count > mostExpectations {
 		refuse(config.HTTP(), fmt.Sprintf("A graph has room for %d JSON values and headers, and this has %d. Split the check.", mostExpectations, count))

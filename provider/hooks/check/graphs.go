@@ -3,7 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -210,22 +210,30 @@ func (g *graph) http(http views.HTTPShorthand) *graph {
 	g.column("code", probeID, "status_code")
 	g.rule(cells{probeID: down, "code": serverErrors}, down, "answered with a server error (5xx).")
 	g.rule(cells{probeID: down}, down, "answered with an unexpected status.")
-	if text := http.ExpectedBody(); text.IsKnown() {
-		g.expect("body", "regex", regexp.QuoteMeta(text.Value()), nil)
+	if text := expectedText(http); text != "" {
+		g.expect("body", "regex", regexp.QuoteMeta(text), nil)
 	}
 	for _, each := range []struct {
 		sourceType string
 		values     family.Map[family.Text]
 	}{{"jsonpath", http.ExpectedJSON()}, {"header", http.ExpectedHeaders()}} {
-		count := 0
+		bySelector := map[string]string{}
 		for selector, value := range each.values.All() {
-			if count++; !value.Raw().IsNull() {
-				g.expect(fmt.Sprint(each.sourceType, "-", count), each.sourceType, strings.TrimSpace(selector), new(value.Value()))
+			if !value.Raw().IsNull() {
+				bySelector[strings.TrimSpace(selector)] = value.Value()
 			}
+		}
+		for i, selector := range slices.Sorted(maps.Keys(bySelector)) {
+			g.expect(fmt.Sprint(each.sourceType, "-", i+1), each.sourceType, selector, new(bySelector[selector]))
 		}
 	}
 	return g.finish(limit{"latency_ms", ">", http.WarnLatencyMs().Raw(), http.CritLatencyMs().Raw(), "answers, but takes more than %s ms."},
 		"answers as expected.", "answered with the wrong content, or with more than the 1024 bytes that a probe reads.")
+}
+
+// expectedText is the expected body without what a heredoc or an editor adds.
+func expectedText(http views.HTTPShorthand) string {
+	return strings.TrimRight(strings.ReplaceAll(http.ExpectedBody().Value(), "\r\n", "\n"), "\n")
 }
 
 func (g *graph) tls(tls views.TLSShorthand) *graph {
@@ -261,17 +269,7 @@ func (g *graph) dns(dns views.DNSShorthand) *graph {
 	return g.finish(limit{}, "resolves as expected.", "resolves to the wrong answers.")
 }
 
-// joinedAnswers spells the expected answers as a probe's value does: IPv6 in full, and names without a final dot.
+// joinedAnswers spells the expected answers as a probe's value does.
 func joinedAnswers(dns views.DNSShorthand) string {
-	answers := family.Values(dns.ExpectedAnswers())
-	for i, answer := range answers {
-		if address, _ := netip.ParseAddr(answer); dns.RecordType().Value() == "AAAA" && address.Is6() {
-			answers[i] = leadingZeros.ReplaceAllString(address.StringExpanded(), "")
-		} else if dns.RecordType().Value() != "TXT" {
-			answers[i] = strings.ToLower(strings.TrimSuffix(answer, "."))
-		}
-	}
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(answers))), ",")
+	return strings.Join(slices.Compact(monitoring.Answers(dns.RecordType().Value(), family.Values(dns.ExpectedAnswers()))), ",")
 }
-
-var leadingZeros = regexp.MustCompile(`\b0{1,3}`)

@@ -47,7 +47,8 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 			{strings.Replace(good, "3", "30", 1), "down", "wrong content"}, {strings.Replace(good, "{", "{"+strings.Repeat(" ", 1024), 1), "down", "1024 bytes"},
 			{`"body":""`, "down", "wrong content"},
 		}...),
-		{"http", url + `,"expected_body":"a.c"`}: with(web, [3]string{`"body":"a.c"`, "healthy", ""}, [3]string{`"body":"abc"`, "down", ""}, [3]string{`"body":"A.C"`, "down", ""}),
+		{"http", url + `,"expected_body":" up\r\n"`}: {{`"body":"is up"`, "healthy", ""}, {`"body":"backup failed"`, "down", ""}},
+		{"http", url + `,"expected_body":"a.c"`}:     with(web, [3]string{`"body":"a.c"`, "healthy", ""}, [3]string{`"body":"abc"`, "down", ""}, [3]string{`"body":"A.C"`, "down", ""}),
 		{"http", url + `,"expected_json":{"$.a":"unknown","$.b":"","$.c":"[1,2]"}`}: {
 			{`"body":"{\"a\":\"unknown\",\"b\":\"\",\"c\":[1,2]}"`, "healthy", ""}, {`"body":"{\"b\":\"\",\"c\":[1,2]}"`, "down", ""},
 			{`"body":"{\"a\":\"unknown\",\"c\":[1,2]}"`, "down", ""}, {`"body":"{\"a\":\"unknown\",\"b\":\"\",\"c\":1}"`, "down", ""},
@@ -61,10 +62,10 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 			{``, "healthy", "resolves"}, {`"rcode":3`, "down", "does not resolve"}, {`"rcode":2`, "down", "does not resolve"}, {`"answers":[]`, "down", "does not resolve"},
 		}...),
 		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"aaaa","expected_answers":["2001:DB8::10","::1"]`}: with(failures, [][3]string{
-			{`"answers":["2001:db8:0:0:0:0:0:10","0:0:0:0:0:0:0:1"]`, "healthy", ""}, {`"answers":["0:0:0:0:0:0:0:1"]`, "down", "wrong answers"}, {`"rcode":3`, "down", "does not resolve"},
+			{`"answers":["2001:db8:0:0:0:0:0:10","0:0:0:0:0:0:0:1"]`, "healthy", ""}, {`"answers":["::1","2001:db8::10"]`, "healthy", ""}, {`"answers":["0:0:0:0:0:0:0:1"]`, "down", "wrong answers"}, {`"rcode":3`, "down", "does not resolve"},
 		}...),
 		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"MX","expected_answers":["MX.example.com."]`}: {
-			{`"answers":["mx.example.com"]`, "healthy", ""}, {`"answers":["mx.example.com","b.example.com"]`, "down", "wrong answers"},
+			{`"answers":["mx.example.com."]`, "healthy", ""}, {`"answers":["mx.example.com","b.example.com"]`, "down", "wrong answers"},
 		},
 	} {
 		values := plannedFor(t, shorthand[0], `{"agent_id":"edge-1",`+shorthand[1]+"}").Record()

@@ -87,6 +87,7 @@ func TestBehavior(t *testing.T) {
 		{chain(port, slow, `"credential_slots":[{"slot":"s"}],"credential_bindings":[`+bound+`,{"slot":"s","credential_rule_id":`+someID+`}]`), "W credential_bindings: twice"},
 		{policy(`"window_seconds":90`), "E window_seconds: multiple of 60"},
 		{policy(`"window_seconds":59,"priority":101,"cooldown_seconds":-1,"renotify_seconds":604801,"threshold":0`), "W priority: range; W threshold: range; W window_seconds: range; W cooldown_seconds: range; W renotify_seconds: range"},
+		{policy(`"open_on_statuses":["healthy"]`), "E open_on_statuses: on healthy"},
 		{policy(`"threshold":2`), "E threshold: above 1"},
 		{chain(port, slow, `"state":"draft"`), "W state: draft"},
 		{chain(port, slow, `"target_binding":{"mode":"service_targets","selector_query":"in:services"}`), "E selector_query: no targets"},

@@ -3,9 +3,11 @@ package lint
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 const (
@@ -51,6 +53,9 @@ func (c *check) alertPolicy() {
 	if seconds, _ := window.Number(); seconds > alertBucketSeconds && seconds < daySeconds && math.Mod(seconds, alertBucketSeconds) != 0 {
 		c.report(finding.BadAlertPolicy, window, "window_seconds is not a multiple of 60", fmt.Sprintf("ServiceRadar makes no alert rule for such a window, and reports no error. Write %.0f.",
 			math.Round(seconds/alertBucketSeconds)*alertBucketSeconds))
+	}
+	if statuses := policy.OpenOnStatuses(); slices.Contains(family.Values(statuses), string(monitoring.Healthy)) {
+		c.report(finding.OpensOnHealthy, statuses, "The policy opens an alert on healthy", "That alert never resolves. Leave healthy out.")
 	}
 	changes := c.AlertPolicy().Threshold()
 	if count, _ := changes.Number(); count > 1 {
