@@ -162,7 +162,7 @@ func TestAuditFindsStaleVerdictsByTheServersClock(t *testing.T) {
 	r.server.EvaluateOnAgent("dead", "singleton", "healthy")
 	r.server.Advance(6 * time.Minute)
 	r.wantGaps("")
-	r.server.Advance(2 * time.Minute)
+	r.server.Advance(2*time.Minute + 10*time.Second) // past the minute, since an age can be read a second short
 	r.server.EvaluateOnAgent("alive", "singleton", "down")
 	r.wantGaps("", "dead stale_verdict", "never stale_verdict").Exits(3, "The last verdict is 8m", "has given no verdict in 8m", "allows 7m30s")
 }
