@@ -2,8 +2,6 @@ package route
 
 import (
 	"context"
-	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -36,7 +34,7 @@ func (match) Validate(c *lifecycle.Change) {
 		c.Diags.AddAttributeError(name.At(), "Invalid value for name", "Such a name marks a route that has been destroyed. Choose another.")
 	}
 	expression := config.MatchExpression()
-	if expression.IsKnown() && len(shortTests(config)) > 0 && !formsAgree(config) {
+	if expression.IsKnown() && len(shortTests(config)) > 0 && !standFor(shortTests(config), config) {
 		c.Diags.AddAttributeError(expression.At(), "Conflicting arguments", "match_labels and match_severities are the short form of match_expression. Write one form.")
 	}
 	validateExpression(c, expression)
@@ -87,7 +85,7 @@ func (match) Plan(_ context.Context, c *lifecycle.Change) {
 // Review has the last word on the short form, which can be too long, and can stand beside an empty expression.
 func (match) Review(_ context.Context, c *lifecycle.Change) {
 	config, planned := routeOf(c.Config), routeOf(c.Planned)
-	if len(shortTests(config)) > 0 && !family.Null(config.MatchExpression().Raw()) && !config.MatchExpression().IsUnknown() && !formsAgree(config) {
+	if len(shortTests(config)) > 0 && !family.Null(config.MatchExpression().Raw()) && !config.MatchExpression().IsUnknown() && !standFor(shortTests(config), config) {
 		c.Diags.AddAttributeError(config.MatchExpression().At(), "Conflicting arguments", "Beside match_labels or match_severities, write null and not an empty string.")
 	} else if !c.Destroys() && c.Touches(planned.MatchExpression()) {
 		validateExpression(c, planned.MatchExpression())
@@ -119,15 +117,13 @@ func shortFormOf(route views.NotificationRoute) family.Record {
 			short.SetMatchSeverities(short.MatchSeverities().Attribute().Sequence(texts))
 		}
 	}
-	if tests := shortTests(short); len(tests) == 0 || !family.SameJSON(expressionOf(tests), route.MatchExpression().Value()) {
+	if tests := shortTests(short); len(tests) == 0 || !standFor(tests, route) {
 		return nil
 	}
 	return short.Record()
 }
 
-// formsAgree reports an expression that is exactly what the short form stands for. A CLI generates both for an import.
-func formsAgree(config views.NotificationRoute) bool {
-	var written, implied any
-	return json.Unmarshal([]byte(config.MatchExpression().Value()), &written) == nil &&
-		json.Unmarshal([]byte(expressionOf(shortTests(config))), &implied) == nil && reflect.DeepEqual(written, implied)
+// standFor reports tests that are exactly a route's expression. A CLI generates both forms for an import.
+func standFor(tests []shortTest, route views.NotificationRoute) bool {
+	return family.SameJSON(expressionOf(tests), route.MatchExpression().Value())
 }

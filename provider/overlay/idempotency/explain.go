@@ -72,7 +72,7 @@ func importHint(c *lifecycle.Change, holder family.Record) string {
 		return fmt.Sprintf("It is held by %s (%s), which Terraform should not manage: %s. Choose other values.", c.Subject(holder), id, f.OwnedElsewhere.Reason)
 	}
 	freeing := "If it is to be replaced by this one, it has to be destroyed first."
-	if f.Delete == nil && c.Store.Gone[f] == nil {
+	if keepsKeys(c) {
 		freeing = "No destroy frees it: ServiceRadar only deactivates a " + f.Noun + "."
 	}
 	return fmt.Sprintf("It is held by %s (%s). Choose other values or, if this resource is meant to be that object, import it, with this resource's address as `to`:\n\n%s\n\n%s",

@@ -12,10 +12,10 @@ import (
 )
 
 // Review refuses a create whose unique key is taken, before the plan destroys anything for it. That is a replacement
-// onto another object's key and, in a family that only deactivates, any create onto a key that was ever used. Any other
+// onto another object's key and, in a family that keeps its keys, any create onto a key that was ever used. Any other
 // create may follow a destroy that frees its key, and looks when it runs.
 func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
-	f, r, permanent := c.Family, c.Replacement, c.Family.Delete == nil && c.Store.Gone[c.Family] == nil
+	f, r, permanent := c.Family, c.Replacement, keepsKeys(c)
 	if !c.Creates() || len(f.Unique) == 0 || f.LooselyUnique || r == nil && !permanent || r != nil && r.Preview {
 		return
 	}
@@ -52,6 +52,11 @@ func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
 			refuse(names[0], fmt.Sprintf("What identifies the new %s is taken. %s%s", f.Noun, importHint(c, holder), moveHint(c, holder)))
 		}
 	}
+}
+
+// keepsKeys reports a family in which no destroy frees an object's unique key.
+func keepsKeys(c *lifecycle.Change) bool {
+	return c.Family.Delete == nil && c.Store.Gone[c.Family] == nil
 }
 
 // moveHint is for a holder that may be in this very state. The provider is told no addresses.
