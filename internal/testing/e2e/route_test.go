@@ -208,3 +208,26 @@ func TestAPlanSaysWhenNobodyWouldBeTold(t *testing.T) {
 	w.server.Configure(func(b *emulator.Behavior) { b.Missing = []emulator.Collection{emulator.Routes} })
 	w.Settled("-target=" + shopCheck).Without(warning)
 }
+
+// Every CLI writes both forms of a route's match, and its policy's ID beside its steps.
+func TestAGeneratedRouteIsImportedUnchanged(t *testing.T) {
+	t.Parallel()
+	w := newRouteWorkspace(t, false)
+	w.deploy(routeBlock("shop", "resolve_notifies = false") + shopWith(`expected_json = { "$.status" = "ok" }`, `alert_labels = { team = "shop" }`))
+	adopter := clitest.NewWorkspace(t, w.server)
+	adopter.Configure(importInto(shopRoute, "name:shop") + importInto(shopCheck, "shop"))
+	adopter.Run("plan", "-generate-config-out=generated.tf", "-out=tfplan").Succeeds("2 to import, 0 to add, 0 to change")
+	adopter.Apply("tfplan").Succeeds("2 imported")
+	adopter.Run("plan", "-detailed-exitcode").Succeeds("Delete escalation_policy_id")
+
+	edited := strings.Replace(adopter.Read("generated.tf"), "= 900", "= 600", 1)
+	adopter.Write("generated.tf", edited)
+	adopter.Apply().Fails("These steps need a policy that the provider chooses")
+	w.tells("shop", shopSteps, 1)
+	adopter.Write("generated.tf", regexp.MustCompile(`escalation_policy_id .*`).ReplaceAllString(edited, ""))
+	adopter.Apply().Succeeds("1 changed")
+	w.tells("shop", strings.Replace(shopSteps, "900", "600", 1), 2)
+
+	adopter.Write("both.tf", routeBlock("till", fmt.Sprintf("escalation_policy_id = %q", w.object(emulator.Routes, "shop").Text("escalation_policy_id"))))
+	adopter.Run("plan").Fails("These steps need a policy that the provider chooses")
+}

@@ -26,15 +26,22 @@ type policies struct {
 	building sync.Mutex // routes with the same steps share a policy
 }
 
+const eitherPolicy = "Give either steps or escalation_policy_id"
+
 // Validate demands one of the two ways to name a policy. A value that is not known yet may turn out to be null.
+// A CLI generates both for an import, so only Plan can tell whether they conflict.
 func (*policies) Validate(c *lifecycle.Change) {
 	config := routeOf(c.Config)
 	steps, id := config.Steps(), config.EscalationPolicyID()
-	if steps.IsNull() && id.IsNull() || steps.IsKnown() && id.IsKnown() {
-		c.Diags.AddAttributeError(steps.At(), "Give either steps or escalation_policy_id", "Exactly one of the two says who is told.")
+	if steps.IsNull() && id.IsNull() {
+		c.Diags.AddAttributeError(steps.At(), eitherPolicy, "One of the two says who is told.")
+	}
+	if steps.IsKnown() && id.IsKnown() {
+		c.Diags.AddAttributeWarning(id.At(), eitherPolicy,
+			"Both may stand only while they say the same, as they do in the configuration that an import generates. Delete escalation_policy_id, so that the steps can be changed and repaired.")
 	}
 	for _, other := range []family.Viewer{config.RepeatCount(), config.RepeatIntervalSeconds(), config.ResolveNotifies()} {
-		if other.IsKnown() && id.IsKnown() {
+		if other.IsKnown() && id.IsKnown() && steps.IsNull() {
 			c.Diags.AddAttributeError(other.At(), "Conflicting arguments", other.Attribute().Name+" goes with steps. A policy that was made in the UI is changed there.")
 		}
 	}
@@ -70,11 +77,17 @@ func changesSteps(c *lifecycle.Change) bool {
 
 // Plan implements lifecycle.Overlay.
 func (*policies) Plan(_ context.Context, c *lifecycle.Change) {
-	if c.Destroys() || !family.Null(routeOf(c.Config).EscalationPolicyID().Raw()) {
+	if c.Destroys() {
 		return
 	}
-	if routeOf(c.Planned).SetEscalationPolicyID(routeOf(c.Prior).EscalationPolicyID().Raw()); changesSteps(c) {
+	id, held := routeOf(c.Config).EscalationPolicyID(), routeOf(c.Prior).EscalationPolicyID()
+	switch {
+	case family.Null(id.Raw()) && changesSteps(c):
 		routeOf(c.Planned).SetEscalationPolicyID(types.StringUnknown())
+	case family.Null(id.Raw()):
+		routeOf(c.Planned).SetEscalationPolicyID(held.Raw())
+	case id.IsKnown() && routeOf(c.Config).Steps().IsKnown() && (changesSteps(c) || !strings.EqualFold(id.Value(), held.Value())):
+		c.Diags.AddAttributeError(id.At(), eitherPolicy, "These steps need a policy that the provider chooses. Delete escalation_policy_id, or delete steps to use that policy as it is.")
 	}
 }
 
