@@ -436,7 +436,7 @@ families:
       accepted_findings: {set: true}
     local:
       accepted_findings: *accepted
-      match_labels: {type: object, nullable: true, additionalProperties: {type: string}, description: "Takes the alerts that have all of these `alert_labels`, in this letter case."}
+      match_labels: {type: object, nullable: true, additionalProperties: {type: string}, description: "Takes the alerts that have all of these `alert_labels`, in this letter case. With none, it takes every alert."}
       match_severities: {type: array, nullable: true, items: {type: string, enum: [info, warning, critical, emergency]}, description: Takes the alerts that have one of these severities.}
       steps:
         type: array

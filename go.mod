@@ -11,7 +11,9 @@ tool (
 require (
 	github.com/agext/levenshtein v1.2.3
 	github.com/cenkalti/backoff/v5 v5.0.3
+	github.com/dlclark/regexp2/v2 v2.13.3
 	github.com/getkin/kin-openapi v0.153.0
+	github.com/golang-jwt/jwt/v5 v5.3.1
 	github.com/google/uuid v1.6.0
 	github.com/hashicorp/go-version v1.9.0
 	github.com/hashicorp/hcl/v2 v2.24.0
@@ -35,8 +37,6 @@ require (
 	golang.org/x/text v0.44.0
 	golang.org/x/tools v0.53.0
 )
-
-require github.com/golang-jwt/jwt/v5 v5.3.1
 
 require (
 	cloud.google.com/go v0.123.0 // indirect

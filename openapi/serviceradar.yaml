@@ -2628,7 +2628,7 @@ components:
         edges: &check-edges
           type: array
           maxItems: 128
-          description: How results flow between `nodes`. A shorthand plans them too.
+          description: How results flow between `nodes`.
           items: {$ref: "#/components/schemas/CheckEdge"}
         alert_policy: &check-alerts
           type: object

@@ -2502,7 +2502,7 @@ type DeclarativeCheck struct {
 	// Description What the check is for.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
 
-	// Edges How results flow between `nodes`. A shorthand plans them too.
+	// Edges How results flow between `nodes`.
 	Edges []CheckEdge `json:"edges"`
 
 	// Id The object's UUID.
@@ -2687,7 +2687,7 @@ type DeclarativeCheckCreate struct {
 	// Description What the check is for.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
 
-	// Edges How results flow between `nodes`. A shorthand plans them too.
+	// Edges How results flow between `nodes`.
 	Edges *[]CheckEdge `json:"edges,omitempty"`
 
 	// Inputs Parameters that placeholders can name.
@@ -2862,7 +2862,7 @@ type DeclarativeCheckUpdate struct {
 	// Description What the check is for.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
 
-	// Edges How results flow between `nodes`. A shorthand plans them too.
+	// Edges How results flow between `nodes`.
 	Edges *[]CheckEdge `json:"edges,omitempty"`
 
 	// Inputs Parameters that placeholders can name.

@@ -171,8 +171,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					CustomType: nil,
 				},
 				Computed:            true,
-				Description:         "How results flow between `nodes`. A shorthand plans them too.",
-				MarkdownDescription: "How results flow between `nodes`. A shorthand plans them too.",
+				Description:         "How results flow between `nodes`.",
+				MarkdownDescription: "How results flow between `nodes`.",
 			},
 			"id": schema.StringAttribute{
 				Optional:            true,

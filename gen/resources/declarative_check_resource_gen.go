@@ -327,8 +327,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				},
 				Optional:            true,
 				Computed:            true,
-				Description:         "How results flow between `nodes`. A shorthand plans them too. Holds up to 128 elements. Defaults to `[]`.",
-				MarkdownDescription: "How results flow between `nodes`. A shorthand plans them too. Holds up to 128 elements. Defaults to `[]`.",
+				Description:         "How results flow between `nodes`. Holds up to 128 elements. Defaults to `[]`.",
+				MarkdownDescription: "How results flow between `nodes`. Holds up to 128 elements. Defaults to `[]`.",
 				Validators: []validator.List{
 					family.Limits{MaxItems: 128},
 				},

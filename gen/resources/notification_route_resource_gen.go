@@ -94,8 +94,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			"match_labels": schema.MapAttribute{
 				ElementType:         types.StringType,
 				Optional:            true,
-				Description:         "Takes the alerts that have all of these `alert_labels`, in this letter case.",
-				MarkdownDescription: "Takes the alerts that have all of these `alert_labels`, in this letter case.",
+				Description:         "Takes the alerts that have all of these `alert_labels`, in this letter case. With none, it takes every alert.",
+				MarkdownDescription: "Takes the alerts that have all of these `alert_labels`, in this letter case. With none, it takes every alert.",
 				Validators: []validator.Map{
 					family.Limits{},
 				},

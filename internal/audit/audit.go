@@ -37,14 +37,14 @@ type auditor struct {
 	coverage monitoring.Coverage
 	accepted map[string][]string         // by stateKey, for each object of the states
 	ownRules map[string][]family.Record  // by slug, the enabled rules that are named after an enabled check
-	events   map[string]monitoring.Event // by rule ID, a check's event that fires it: one that reaches nobody, if any does
+	raised   map[string]monitoring.Alert // by rule ID, its alert for a check: one that reaches nobody, if any does
 }
 
 func stateKey(f *family.Family, id string) string { return f.Name + " " + strings.ToLower(id) }
 
 // Run audits a server.
 func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, err error) {
-	a := auditor{Options: options, accepted: map[string][]string{}, ownRules: map[string][]family.Record{}, events: map[string]monitoring.Event{}}
+	a := auditor{Options: options, accepted: map[string][]string{}, ownRules: map[string][]family.Record{}, raised: map[string]monitoring.Alert{}}
 	if a.server, err = read(ctx, store); err != nil {
 		return Report{}, err
 	}
@@ -82,11 +82,16 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 	}
 	for _, row := range otherRules {
 		rule := declared.Rule(row)
-		alert, found := a.follow(rule, a.events[rule.ID], "")
-		add(families.AlertRule, row, []Alert{alert}, found)
+		raised := rule.Forecasts()
+		if alert, coversCheck := a.raised[rule.ID]; coversCheck {
+			raised = []monitoring.Alert{alert}
+		}
+		alerts, found := a.follow(rule.Name, "", raised...)
+		add(families.AlertRule, row, alerts, found)
 	}
 	for _, row := range a.enabled(families.EventRule) {
-		add(families.EventRule, row, nil, nil)
+		alerts, found := a.follow(families.EventRule.Title(row), "", declared.EventRuleAlerts(row)...)
+		add(families.EventRule, row, alerts, found)
 	}
 	for _, row := range a.enabled(families.NotificationRoute) {
 		add(families.NotificationRoute, row, nil, a.Review(row, a.routing, mendable))
@@ -130,11 +135,12 @@ func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, fou
 		change := declared.Change(check, status)
 		var names []string
 		for _, rule := range slices.DeleteFunc(a.coverage.Of(change), func(monitoring.Rule) bool { return !emits }) {
-			alert, untold := a.follow(rule, change.Event(), status)
-			if _, seen := a.events[rule.ID]; !seen || untold != nil {
-				a.events[rule.ID] = change.Event()
+			raised := rule.ForecastOf(change)
+			followed, untold := a.follow(rule.Name, status, raised)
+			if _, seen := a.raised[rule.ID]; !seen || untold != nil {
+				a.raised[rule.ID] = raised
 			}
-			alerts, found, names = append(alerts, alert), append(found, untold...), append(names, rule.Name)
+			alerts, found, names = append(alerts, followed...), append(found, untold...), append(names, rule.Name)
 		}
 		if covering[status] = len(names); len(names) > 1 {
 			found = append(found, finding.Finding{Code: finding.AlertsTwice, Summary: fmt.Sprintf("The rules %q all open on %s", names, status), Detail: "Each raises its own alert. Keep one."})
@@ -154,25 +160,29 @@ func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, fou
 	return alerts, append(found, a.staleness(check)...)
 }
 
-// follow returns who is told of the alert that an event raises, and a finding if nobody is.
-func (a *auditor) follow(rule monitoring.Rule, event monitoring.Event, status monitoring.Status) (Alert, []finding.Finding) {
-	alert := Alert{Status: status, Rule: inventory.Printable(rule.Name), Told: []Message{}}
-	messages, whyNone := a.routing.Follow(rule.Raises(event))
-	for _, m := range messages {
-		alert.Told = append(alert.Told, Message{
-			Channel: inventory.Printable(m.Channel.Name), Route: inventory.Printable(m.Route.Name), AfterSeconds: m.AfterSeconds,
-			Condition: inventory.Printable(m.Condition), Scheduled: m.Route.HasSchedule,
+// follow returns who is told of each alert that a rule raises, and a finding for each that nobody is told of.
+func (a *auditor) follow(rule string, status monitoring.Status, raised ...monitoring.Alert) (alerts []Alert, found []finding.Finding) {
+	for _, one := range raised {
+		severity, _ := one["severity"].(string)
+		alert, delivery := Alert{Status: status, Rule: inventory.Printable(rule), Severity: severity, Told: []Message{}}, a.routing.Follow(one)
+		for _, m := range delivery.Messages {
+			alert.Told = append(alert.Told, Message{
+				Channel: inventory.Printable(m.Channel.Name), Route: inventory.Printable(m.Route.Name), AfterSeconds: m.AfterSeconds,
+				Condition: inventory.Printable(m.Condition), Scheduled: m.Route.HasSchedule, Sure: m.Sure,
+			})
+		}
+		if alerts = append(alerts, alert); delivery.WhyNone == "" {
+			continue
+		}
+		detail := "It has no labels for a route to match."
+		if labels := monitoring.Labels(one); len(labels) > 0 {
+			detail = fmt.Sprintf("Its labels are %q.", slices.Sorted(maps.Keys(labels))) // a value can be a URL
+		}
+		found = append(found, finding.Finding{
+			Code: finding.NobodyIsTold, Summary: fmt.Sprintf("Nobody is told of the %s alert of rule %q: %s", severity, rule, delivery.WhyNone), Detail: detail,
 		})
 	}
-	if whyNone == "" {
-		return alert, nil
-	}
-	labels, _ := rule.Alert["metadata"].(map[string]monitoring.Value)
-	detail := "It has no labels for a route to match."
-	if len(labels) > 0 {
-		detail = fmt.Sprintf("Its labels are %q.", slices.Sorted(maps.Keys(labels))) // a value can be a URL
-	}
-	return alert, []finding.Finding{{Code: finding.NobodyIsTold, Summary: fmt.Sprintf("Nobody is told of the alert of rule %q: %s", rule.Name, whyNone), Detail: detail}}
+	return alerts, found
 }
 
 // judge says which of an object's findings are gaps.

@@ -40,9 +40,10 @@ const (
 
 // Alert is what one rule raises.
 type Alert struct {
-	Status monitoring.Status `json:"status"` // the check's; empty under a rule
-	Rule   string            `json:"rule"`
-	Told   []Message         `json:"told"` // the first round, earliest first
+	Status   monitoring.Status `json:"status"` // the check's; empty under a rule
+	Rule     string            `json:"rule"`
+	Severity string            `json:"severity"`
+	Told     []Message         `json:"told"` // the first round, earliest first
 }
 
 // Message is one channel being told.
@@ -52,6 +53,7 @@ type Message struct {
 	AfterSeconds int64  `json:"after_seconds"`
 	Condition    string `json:"condition"`
 	Scheduled    bool   `json:"scheduled"` // the route sends only within a schedule, which the API does not show
+	Sure         bool   `json:"sure"`      // false where only the server can tell whether the route gets the alert
 }
 
 // Finding is one fault of an object.
@@ -77,7 +79,7 @@ func (r Report) Text() string {
 		}
 		for _, alert := range o.Alerts {
 			for _, m := range alert.Told {
-				fmt.Fprintf(&text, "  when %s: %s\n", cmp.Or(string(alert.Status), "it fires"), m.words())
+				fmt.Fprintf(&text, "  when %s: %s\n", cmp.Or(string(alert.Status), "it fires as "+alert.Severity), m.words())
 			}
 		}
 		for _, f := range o.Findings {
@@ -102,7 +104,8 @@ func (m Message) words() string {
 	if m.AfterSeconds > 0 {
 		when = fmt.Sprintf("after %d s", m.AfterSeconds) + map[string]string{"if_unacknowledged": " unless acknowledged"}[m.Condition]
 	}
-	return fmt.Sprintf("%s is told %s, by route %q", who, when, m.Route) + map[bool]string{true: ", within its schedule"}[m.Scheduled]
+	return fmt.Sprintf("%s is told %s, by route %q", who, when, m.Route) +
+		map[bool]string{false: ", if that gets the alert"}[m.Sure] + map[bool]string{true: ", within its schedule"}[m.Scheduled]
 }
 
 // Summary gives the notes and the outcome.

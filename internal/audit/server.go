@@ -75,11 +75,9 @@ func read(ctx context.Context, store *remote.Store) (s server, err error) {
 
 func (s *server) readRouting(ctx context.Context, store *remote.Store) (err error) {
 	switch s.routing, err = catalog.LinkedOnce(ctx, store); {
-	case s.routing.IsBlank():
-		s.notes = append(s.notes, monitoring.BlankCauses)
+	case s.routing.EmptyCauses() != "":
+		s.notes = append(s.notes, s.routing.EmptyCauses())
 	case s.routing.LinksKnown || len(s.routing.Routes) == 0:
-	case len(s.routing.Channels) == 0:
-		s.notes = append(s.notes, "The server shows no channel: either it has none, or this account lacks notifications.channels.view. Each step is assumed to have one that works.")
 	default:
 		s.notes = append(s.notes, "The server does not show which channels a step has. Each step is assumed to have one that works, if any channel does.")
 	}

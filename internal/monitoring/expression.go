@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
 )
 
 // Expression is a route's match_expression, as decoded JSON.
@@ -62,45 +65,75 @@ func Tests(e Expression, required bool) []Test {
 	return tests
 }
 
+// Truth says whether an expression takes an alert. Its order makes min an AND, and max an OR.
+type Truth int
+
+// Maybe is for a test of what is Varying, and for a pattern that only the server can run.
+const (
+	No Truth = iota
+	Maybe
+	Yes
+)
+
+func truthOf(holds bool) Truth { return map[bool]Truth{true: Yes}[holds] }
+
 // Matches reports whether a valid expression takes an alert.
-func Matches(e Expression, alert Alert) bool {
+func Matches(e Expression, alert Alert) Truth {
 	combinator, inner, tests := split(e)
-	holding := len(slices.DeleteFunc(slices.Clone(inner), func(each Expression) bool { return !Matches(each, alert) }))
+	all, some := Yes, No
+	for _, each := range inner {
+		truth := Matches(each, alert)
+		all, some = min(all, truth), max(some, truth)
+	}
+	for _, t := range tests {
+		all = min(all, t.holds(alert))
+	}
 	switch combinator {
 	case "any":
-		return holding > 0
+		return some
 	case "not":
-		return holding == 0
+		return Yes - some
 	}
-	return holding == len(inner) && !slices.ContainsFunc(tests, func(t Test) bool { return !t.holds(alert) })
+	return all
 }
 
-func (t Test) holds(alert Alert) bool {
+func (t Test) holds(alert Alert) (truth Truth) {
 	var value Value = map[string]Value{"alert": alert}
 	found := true
 	for step := range strings.SplitSeq(t.Field, ".") {
+		if _, varies := value.(Varying); varies {
+			return Maybe
+		}
 		object, _ := value.(map[string]Value)
 		value, found = object[step]
 	}
-	if t.Operator == "exists" {
-		return t.Operand == (value != nil)
+	switch varying, varies := value.(Varying); {
+	case varies && (varying.MayBeAbsent || t.Operator != "exists"):
+		return Maybe
+	case t.Operator == "exists":
+		return truthOf(t.Operand == (value != nil))
+	case !found && strings.HasPrefix(t.Field, MetadataPrefix): // every other field is there, if only as null
+		return No
 	}
-	// Every field but a label is there, if only as null.
-	return (found || !strings.HasPrefix(t.Field, MetadataPrefix)) && slices.ContainsFunc(alternatives(value), t.holdsFor)
+	for _, each := range alternatives(value) {
+		truth = max(truth, t.holdsFor(each))
+	}
+	return truth
 }
 
-func (t Test) holdsFor(value Value) bool {
+func (t Test) holdsFor(value Value) Truth {
 	_, isObject := value.(map[string]Value)
 	_, isFlag := value.(bool)
 	hasText := value != nil && !isObject
-	switch t.Operator {
-	case "contains":
-		return hasText && strings.Contains(text(value), text(t.Operand))
-	case "matches":
-		matches, _ := regexp.MatchString(text(t.Operand), text(value)) // a pattern that only PCRE has is taken not to match
-		return hasText && matches
+	switch {
+	case t.Operator == "contains":
+		return truthOf(hasText && strings.Contains(text(value), text(t.Operand)))
+	case t.Operator == "matches" && hasText:
+		return finds(text(t.Operand), text(value))
+	case t.Operator == "matches" || isObject:
+		return No
 	}
-	return !isObject && slices.ContainsFunc(t.Operands(), func(operand Value) bool {
+	return truthOf(slices.ContainsFunc(t.Operands(), func(operand Value) bool {
 		switch operand := operand.(type) {
 		case string:
 			return hasText && !isFlag && text(value) == operand
@@ -111,5 +144,19 @@ func (t Test) holdsFor(value Value) bool {
 			return value == operand
 		}
 		return value == nil
-	})
+	}))
+}
+
+// finds runs a pattern of the server's PCRE, whose lookarounds and backreferences Go's regexp lacks.
+func finds(pattern, subject string) Truth {
+	compiled, err := regexp2.Compile(pattern, regexp2.RE2)
+	if err != nil {
+		return Maybe
+	}
+	compiled.MatchTimeout = 200 * time.Millisecond
+	found, err := compiled.MatchString(subject)
+	if err != nil {
+		return Maybe
+	}
+	return truthOf(found)
 }

@@ -55,11 +55,17 @@ type Routing struct {
 	LinksKnown bool
 }
 
-// IsBlank reports no route, policy or channel at all, which is also what an account sees that may view none.
-func (r Routing) IsBlank() bool { return len(r.Routes)+len(r.Policies)+len(r.Channels) == 0 }
-
-// BlankCauses names both causes of IsBlank.
-const BlankCauses = "The server shows no route, policy or channel: either it has none, or this account lacks notifications.routes.view and notifications.channels.view."
+// EmptyCauses names both causes of lists that are empty, since one that an account may not view looks the same.
+// It is "" when the server shows a channel.
+func (r Routing) EmptyCauses() string {
+	switch {
+	case len(r.Channels) > 0:
+		return ""
+	case len(r.Routes)+len(r.Policies) > 0:
+		return "The server shows no channel: either it has none, or this account lacks notifications.channels.view."
+	}
+	return "The server shows no route, policy or channel: either it has none, or this account lacks notifications.routes.view and notifications.channels.view."
+}
 
 // Ordered returns the enabled routes as they are tried.
 func (r Routing) Ordered() []Route {
@@ -68,16 +74,28 @@ func (r Routing) Ordered() []Route {
 	return routes
 }
 
-// Choose returns the routes that take an alert.
-func (r Routing) Choose(alert Alert) (chosen []Route) {
+// Taker is a route that takes an alert, or may.
+type Taker struct {
+	Route
+	// Doubt is the field that decides whether the route matches; "" if it is sure to.
+	Doubt string
+}
+
+// Choose returns the routes that may take an alert, up to the one that is sure to end the search.
+func (r Routing) Choose(alert Alert) (takers []Taker) {
 	for _, route := range r.Ordered() {
-		if Matches(route.Match, alert) {
-			if chosen = append(chosen, route); !route.Continue {
-				break
+		switch Matches(route.Match, alert) {
+		case No:
+		case Maybe:
+			tests := Tests(route.Match, false)
+			takers = append(takers, Taker{route, tests[slices.IndexFunc(tests, func(t Test) bool { return t.holds(alert) == Maybe })].Field})
+		case Yes:
+			if takers = append(takers, Taker{Route: route}); !route.Continue {
+				return takers
 			}
 		}
 	}
-	return chosen
+	return takers
 }
 
 // StartsAtOnce reports a policy with a step that is due when the alert fires. Without one no later step is sent either.
@@ -91,38 +109,81 @@ type Message struct {
 	Channel      Channel
 	AfterSeconds int64
 	Condition    string
+	Sure         bool // false where it hangs on a Taker's Doubt
 }
 
-// Follow returns the first round of messages that would reach someone or, if there are none, a clause that says why.
-func (r Routing) Follow(alert Alert) (messages []Message, whyNone string) {
-	chosen := r.Choose(alert)
-	if len(chosen) == 0 {
-		return nil, "no route takes it"
+// Delivery is what becomes of an alert.
+type Delivery struct {
+	Messages []Message // the first round, earliest first
+	// WhyNone is a clause that says why nobody is told of the alert, or of some like it; "" if someone always is.
+	WhyNone string
+	// Blocker is the route that then ends the search; nil if none does.
+	Blocker *Route
+}
+
+// Follow takes an alert to its channels, along each way that it may go.
+func (r Routing) Follow(alert Alert) (d Delivery) {
+	takers := r.Choose(alert)
+	var sure []Route
+	var last *Route
+	unless := "" // the first route that may end the search before the present one
+	judge := func(condition string, chosen []Route, blocker *Route) {
+		if why := r.whyNone(chosen); why != "" && d.WhyNone == "" {
+			d.WhyNone, d.Blocker = condition+why, blocker
+		}
 	}
-	if !slices.ContainsFunc(chosen, func(route Route) bool { return r.StartsAtOnce(r.Policies[route.PolicyID]) }) {
-		return nil, fmt.Sprintf("route %q takes it, and has no step with a channel and no delay", chosen[0].Name)
-	}
-	// Where links are hidden, any channel that works may be the one.
-	mayWork := len(r.Channels) == 0 || slices.ContainsFunc(slices.Collect(maps.Values(r.Channels)), func(c Channel) bool { return c.Fault() == "" })
-	for _, route := range chosen {
-		for i, step := range r.Policies[route.PolicyID].Steps {
-			message := Message{Route: route, AfterSeconds: step.DelaySeconds, Condition: step.Condition}
-			if i == 0 {
-				message.AfterSeconds += route.GroupWaitSeconds
+	for _, taker := range takers {
+		d.Messages = append(d.Messages, r.messages(taker.Route, taker.Doubt+unless == "")...)
+		switch {
+		case taker.Doubt == "":
+			if sure = append(sure, taker.Route); !taker.Continue {
+				last = &taker.Route
 			}
-			if !r.LinksKnown && mayWork {
+		case !taker.Continue:
+			doubt := fmt.Sprintf("only the server can tell whether route %q matches its %s. If it does", taker.Name, taker.Doubt)
+			judge(doubt+", ", append(slices.Clone(sure), taker.Route), &taker.Route)
+			unless = cmp.Or(unless, doubt+" not, ")
+		}
+	}
+	judge(unless, sure, last)
+	if !slices.ContainsFunc(takers, func(t Taker) bool { return r.StartsAtOnce(r.Policies[t.PolicyID]) }) {
+		d.Messages = nil
+	}
+	slices.SortStableFunc(d.Messages, func(x, y Message) int { return cmp.Compare(x.AfterSeconds, y.AfterSeconds) })
+	return d
+}
+
+// whyNone says why the routes that take an alert tell nobody; "" if they tell someone.
+func (r Routing) whyNone(chosen []Route) string {
+	switch {
+	case len(chosen) == 0:
+		return "no route takes it"
+	case len(r.Channels) == 0:
+		return fmt.Sprintf("route %q takes it, and has no channel that can be seen", chosen[0].Name)
+	case !slices.ContainsFunc(chosen, func(route Route) bool { return r.StartsAtOnce(r.Policies[route.PolicyID]) }):
+		return fmt.Sprintf("route %q takes it, and has no step with a channel and no delay", chosen[0].Name)
+	case !slices.ContainsFunc(chosen, func(route Route) bool { return len(r.messages(route, true)) > 0 }):
+		return fmt.Sprintf("route %q takes it, and all its channels are disabled or failing", chosen[0].Name)
+	}
+	return ""
+}
+
+// messages lists a route's steps by working channel. Where links are hidden, any channel that works may be the one.
+func (r Routing) messages(route Route, sure bool) (messages []Message) {
+	mayWork := !r.LinksKnown && slices.ContainsFunc(slices.Collect(maps.Values(r.Channels)), func(c Channel) bool { return c.Fault() == "" })
+	for i, step := range r.Policies[route.PolicyID].Steps {
+		message := Message{Route: route, AfterSeconds: step.DelaySeconds, Condition: step.Condition, Sure: sure}
+		if i == 0 {
+			message.AfterSeconds += route.GroupWaitSeconds
+		}
+		if mayWork {
+			messages = append(messages, message)
+		}
+		for _, id := range step.Channels {
+			if message.Channel = r.Channels[id]; message.Channel.Fault() == "" {
 				messages = append(messages, message)
-			}
-			for _, id := range step.Channels {
-				if message.Channel = r.Channels[id]; message.Channel.Fault() == "" {
-					messages = append(messages, message)
-				}
 			}
 		}
 	}
-	if len(messages) == 0 {
-		return nil, fmt.Sprintf("route %q takes it, and all its channels are disabled or failing", chosen[0].Name)
-	}
-	slices.SortStableFunc(messages, func(x, y Message) int { return cmp.Compare(x.AfterSeconds, y.AfterSeconds) })
-	return messages, ""
+	return messages
 }

@@ -19,21 +19,29 @@ func decoded(t *testing.T, document string) (object map[string]monitoring.Value)
 
 func TestWhatAnExpressionTakes(t *testing.T) {
 	alert := decoded(t, `{"severity":"critical","tags":[],"metadata":{"team":"shop","n":5,"s":"5","on":true,"none":null,"list":["a","b"],"deep":{"k":"v"},"a.b":1}}`)
+	alert["event_id"], alert["device_uid"] = monitoring.Varying{}, monitoring.Varying{MayBeAbsent: true}
+	const unsure = `{"alert.device_uid":"sw-1"}`
 	test := func(key, rest string) string { return `{"field":"alert.metadata.` + key + `",` + rest + "}" }
-	for want, expressions := range map[bool][]string{
-		true: {
+	for want, expressions := range map[monitoring.Truth][]string{
+		monitoring.Maybe: {
+			unsure, `{"not":` + unsure + "}", `{"all":[{},` + unsure + "]}", `{"field":"alert.device_uid","exists":true}`, `{"field":"alert.event_id","contains":"a"}`,
+			test("team", `"matches":"(?<a>s)(?&a)"`),
+		},
+		monitoring.Yes: {
+			`{"field":"alert.event_id","exists":true}`, `{"any":[{},` + unsure + "]}", test("team", `"matches":"^(?!payments)"`), test("team", `"matches":"^[[:alpha:]]+$"`),
 			`{}`, `{"alert.severity":"critical","alert.metadata.team":"shop"}`, `{"any":[{"not":{}},{}]}`, `{"alert.metric_name":null}`, `{"field":"alert.tags","exists":true}`,
 			test("n", `"equals":"5"`), test("s", `"equals":5`), test("on", `"equals":true`), test("none", `"equals":null`), test("none", `"exists":false`),
 			test("list", `"in":["b","c"]`), test("team", `"contains":"ho"`), test("team", `"matches":"h.p"`), test("deep.k", `"equals":"v"`), `{"not":` + test("gone", `"contains":""`) + "}",
 		},
-		false: {
+		monitoring.No: {
+			`{"all":[{"not":{}},` + unsure + "]}", test("team", `"matches":"^(?!shop)"`),
 			`{"not":{}}`, `{"alert.severity":"Critical"}`, `{"all":[{},{"not":{}}]}`, `{"field":"alert.tags","contains":""}`,
 			test("on", `"equals":"true"`), test("gone", `"equals":null`), test("deep", `"contains":"v"`), test("none", `"matches":".*"`), test("a.b", `"exists":true`), test("list.0", `"equals":"a"`),
 		},
 	} {
 		for _, expression := range expressions {
-			if monitoring.Matches(decoded(t, expression), alert) != want {
-				t.Errorf("%s: want %t", expression, want)
+			if got := monitoring.Matches(decoded(t, expression), alert); got != want {
+				t.Errorf("%s: got %d, want %d", expression, got, want)
 			}
 		}
 	}
@@ -50,17 +58,26 @@ func TestWhoIsTold(t *testing.T) {
 			"off": {Steps: []monitoring.Step{{Channels: []string{"off"}}}},
 		},
 	}
+	unsure := func(r monitoring.Route) monitoring.Route {
+		r.Match = monitoring.Expression{"alert.title": "x"}
+		return r
+	}
 	for want, routes := range map[string][]monitoring.Route{
+		"If it does not, no route takes ita 0?":                                            {unsure(route("1", 1, "now", false))},
+		`If it does, route "1" takes it, and all its channels are disabled or failinga 0?`: {unsure(route("1", 1, "off", false)), route("2", 2, "now", false)},
+		"^a 0?a 0?":           {unsure(route("1", 1, "now", false)), route("2", 2, "now", false)},
+		"^a 0b 60?":           {unsure(route("1", 1, "late", true)), route("2", 2, "now", false)},
 		"no route takes it":   {{ID: "disabled", PolicyID: "now"}},
-		"a 0":                 {route("2", 1, "late", false), route("1", 1, "now", false)},
-		"a 0b 60":             {route("1", 1, "late", true), route("2", 2, "now", false)},
+		"^a 0":                {route("2", 1, "late", false), route("1", 1, "now", false)},
+		"^a 0b 60":            {route("1", 1, "late", true), route("2", 2, "now", false)},
 		"no delay":            {route("1", 1, "late", false), route("2", 2, "now", false)},
 		"disabled or failing": {route("1", 1, "off", false)},
 	} {
 		routing.Routes = routes
-		messages, got := routing.Follow(nil)
-		for _, message := range messages {
-			got += fmt.Sprint(message.Channel.Name, " ", message.AfterSeconds)
+		delivery := routing.Follow(monitoring.Alert{"title": monitoring.Varying{}})
+		got := "^" + delivery.WhyNone
+		for _, message := range delivery.Messages {
+			got += fmt.Sprint(message.Channel.Name, " ", message.AfterSeconds) + map[bool]string{false: "?"}[message.Sure]
 		}
 		if !strings.HasSuffix(got, want) {
 			t.Errorf("got %q, want %q", got, want)

@@ -23,11 +23,12 @@ description: |-
 
 ServiceRadar accepts checks, rules and routes that never run, never fire, or tell nobody. A plan finds them, and says what to write.
 
-- An **error** stops the plan. It is only a warning for an object that is disabled, or that has the finding already.
+- An **error** stops the plan. It is only a warning for an object that is disabled or has the finding already, and for a route's
+  policy that the plan leaves as it is.
 - ~accepted_findings = ["CODE"]~, or ~["*"]~, silences it. Import and export fill that in, so adoption changes nothing.
 - A value that is not known yet is judged once it is, at the latest during the apply.
 
-What the server itself would refuse has no code, and fails ~terraform validate~.
+A value that any server would refuse has no code, and fails ~terraform validate~.
 
 | Code | Level | Meaning |
 | --- | --- | --- |

@@ -62,6 +62,9 @@ func NewMixedFleet(server *emulator.Server, mix Mix) (fleet Fleet) {
 			emulator.Object{"slug": label, "name": label, "state": "enabled", "nodes": json.RawMessage(nodes), "alert_policy": emulator.Object{"cooldown_seconds": 0, "renotify_seconds": 0},
 				"edges": json.RawMessage(`[{"id":"a","source":"probe","target":"limit"},{"id":"b","source":"limit","target":"out"}]`)})
 	}
+	if mix.Checks+mix.Shorthands > 0 {
+		server.AddRoute("Shop team", emulator.Object{"alert.metadata.team": "shop"}, server.AddChannel("shop-oncall"), server.AddChannel("ops-manager"))
+	}
 	for i := range mix.Shorthands {
 		label := fmt.Sprint("shop_", i)
 		fleet = append(fleet, Member{Family: families.DeclarativeCheck, Label: label, block: Block("declarative_check", label,

@@ -109,9 +109,9 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 		t.Fatal(err)
 	}
 	shop := report.Objects[slices.IndexFunc(report.Objects, func(o audit.Object) bool { return o.Name == "shop" })]
-	clitest.Has(t, emulator.Object{"alerts": shop.Alerts}, emulator.Object{"alerts": json.RawMessage(`[{"status": "down", "rule": "declarative_check:shop", "told": [
-		{"channel": "on-call", "route": "shop team", "after_seconds": 0, "condition": "if_unacknowledged", "scheduled": false},
-		{"channel": "manager\ufffd[2J", "route": "shop team", "after_seconds": 900, "condition": "if_unacknowledged", "scheduled": false}]}]`)})
+	clitest.Has(t, emulator.Object{"alerts": shop.Alerts}, emulator.Object{"alerts": json.RawMessage(`[{"status": "down", "rule": "declarative_check:shop", "severity": "warning", "told": [
+		{"channel": "on-call", "route": "shop team", "after_seconds": 0, "condition": "if_unacknowledged", "scheduled": false, "sure": true},
+		{"channel": "manager\ufffd[2J", "route": "shop team", "after_seconds": 900, "condition": "if_unacknowledged", "scheduled": false, "sure": true}]}]`)})
 
 	r.server.Configure(func(b *emulator.Behavior) { b.HiddenLinks = true })
 	r.wantGaps("").Succeeds("a channel is told at once", "does not show which channels a step has")
@@ -150,6 +150,51 @@ func TestAuditFindsEachGap(t *testing.T) {
 	r.wantGaps("", "bare no_alert_rule", "half no_alert_rule", "mute no_alert_rule", "twice alerts_twice", "unrouted nobody_is_told", "unheard nobody_is_told",
 		"blind stays_healthy", "lone nobody_is_told", "all logs matches_everything", "empty team no_first_step",
 	).Exits(3, "Gaps: 10", "all its channels are disabled or failing", "emit_ocsf_transition = false", "warning dead_channel", "when degraded")
+}
+
+func TestAuditProvesNothingWithoutAChannel(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	r.addWatched("shop", "shop", nil)
+	channel := r.server.AddChannel("on-call")
+	r.addRoute("shop", channel)
+	r.wantGaps("")
+	r.server.Remove(emulator.Channels, channel)
+	r.wantGaps("", "shop nobody_is_told").Exits(3, "either it has none, or this account lacks notifications.channels.view")
+}
+
+func TestAuditFollowsEveryWayThatAnAlertMayGo(t *testing.T) {
+	t.Parallel()
+	r := newAuditRunner(t)
+	onCall := r.server.AddChannel("on-call")
+	route := func(name string, priority int, match string, channels ...string) string {
+		var expression emulator.Object
+		if err := json.Unmarshal([]byte(match), &expression); err != nil {
+			t.Fatal(err)
+		}
+		id := r.server.AddRoute(name, expression, channels...)
+		r.server.Edit(emulator.Routes, id, emulator.Object{"priority": priority})
+		return id
+	}
+	r.server.Insert(emulator.AlertRules, emulator.Object{
+		"name": "db", "signal": "event", "cooldown_seconds": 0, "group_by": []string{"service_name"},
+		"match": emulator.Object{"subject_prefix": "db.", "severity_number_min": 5}, "alert": emulator.Object{"severity_from": "source", "metadata": emulator.Object{"team": "db"}},
+	})
+	route("critical", 10, `{"alert.metadata.team": "db", "alert.severity": "critical"}`, onCall)
+	r.wantGaps("", "db nobody_is_told").Exits(3, `when it fires as critical: "on-call" is told at once`, "Nobody is told of the emergency alert")
+	route("one service", 20, `{"alert.metadata.incident_group_values.service_name": "postgres"}`, onCall)
+	r.wantGaps("", "db nobody_is_told").Exits(3, `by route "one service", if that gets the alert`, "If it does not, no route takes it")
+	route("the rest", 30, `{"field": "alert.metadata.team", "matches": "^(?!payments)"}`, onCall)
+	r.wantGaps("")
+
+	mute := route("mute", 1, `{"field": "alert.event_id", "exists": true}`)
+	r.wantGaps("", "db nobody_is_told", "db nobody_is_told", "mute no_first_step").Exits(3, `route "mute" takes it`)
+	r.server.Remove(emulator.Routes, mute)
+
+	r.server.Insert(emulator.EventRules, emulator.Object{
+		"name": "oom", "match": emulator.Object{"body_contains": "out of memory"}, "event": emulator.Object{"alert": emulator.Object{"severity": "critical"}},
+	})
+	r.wantGaps("", "oom nobody_is_told")
 }
 
 func TestAuditFindsStaleVerdictsByTheServersClock(t *testing.T) {

@@ -78,7 +78,7 @@ func TestTheLifeOfARoute(t *testing.T) {
 			// The route moves only once its new policy is whole.
 			w.Configure(routeBlock("shop", `steps = [{ channels = ["ops-manager"], condition = "always" }]`, "repeat_count = 2", "repeat_interval_seconds = 21600"))
 			w.server.Inject(emulator.Fault{Method: http.MethodPost, Path: "step-channels", Effect: emulator.Respond(http.StatusBadRequest, "application/json", `{"error":"invalid_request"}`)})
-			w.Apply().Fails("the route is unchanged", `This plan parks notification route "till"`)
+			w.Apply().Fails("the route was not written", `This plan parks notification route "till"`)
 			w.tells("shop", shopSteps, 2)
 			w.Apply().Succeeds("1 changed")
 			w.tells("shop", "0 always ops-manager", 2)
@@ -166,9 +166,10 @@ func TestARoutesFindings(t *testing.T) {
 		return routeBlock(label, "match_labels = null", "match_expression = jsonencode("+text+")")
 	}
 	w.Configure(expression("a", `{ field = "alert.severty", equals = "x" }`) + routeBlock("b", `match_expression = "{}"`) + routeBlock("c", "steps = null") +
-		routeBlock("d", "repeat_count = 1") + routeBlock("e", `match_labels = { "a.b" = "c" }`) + routeBlock("f", `steps = [{ channel = "x" }]`))
+		routeBlock("d", "repeat_count = 1") + routeBlock("e", `match_labels = { "a.b" = "c" }`) + routeBlock("f", `steps = [{ channel = "x" }]`) +
+		routeBlock("g", "match_severities = []"))
 	output := w.Run("validate").Fails()
-	for _, want := range []string{`Did you mean "alert.severity"?`, "Write one form", "Give either steps", "Missing repeat_interval_seconds", "Invalid label", `Did you mean "channels"?`} {
+	for _, want := range []string{`Did you mean "alert.severity"?`, "Write one form", "Give either steps", "Missing repeat_interval_seconds", "Invalid label", `Did you mean "channels"?`, "Empty match_severities"} {
 		output.Fails(want)
 	}
 
@@ -189,6 +190,8 @@ func TestARoutesFindings(t *testing.T) {
 	nothingWasWritten(t, w.server)
 }
 
+var proposedRoute = regexp.MustCompile(`(?s)resource "serviceradar_notification_route".*?\n  }\n`).FindString
+
 func TestAPlanSaysWhenNobodyWouldBeTold(t *testing.T) {
 	t.Parallel()
 	w := newShopWorkspace(t, false)
@@ -200,13 +203,37 @@ func TestAPlanSaysWhenNobodyWouldBeTold(t *testing.T) {
 		t.Errorf("want one warning:\n%s", plan.Output)
 	}
 	channel := w.server.AddChannel("CHANNEL")
-	w.deploy(checks + regexp.MustCompile(`(?s)resource "serviceradar_notification_route".*?\n  }\n`).FindString(plan.Output))
+	w.deploy(checks + proposedRoute(plan.Output))
 	w.Settled().Without(warning)
 	w.server.Edit(emulator.Channels, channel, object{"enabled": false})
 	w.Settled().Succeeds(warning, "all its channels are disabled or failing")
 
 	w.server.Configure(func(b *emulator.Behavior) { b.Missing = []emulator.Collection{emulator.Routes} })
 	w.Settled("-target=" + shopCheck).Without(warning)
+}
+
+func TestTheProposedRouteTellsSomeone(t *testing.T) {
+	t.Parallel()
+	labelled := shopWith("warn_latency_ms = 800", `alert_labels = { team = "shop" }`)
+	for name, c := range map[string]struct {
+		check   string
+		match   object // of a route that is there
+		linked  bool
+		advised []string
+	}{
+		"a step that lost its channel": {labelled, object{"alert.metadata.team": "shop"}, false, []string{`Mend route "Shop"`, "priority = 99"}},
+		"only the gravest is routed":   {labelled, object{"alert.severity": "critical"}, true, []string{"Its warning alert", `match_severities = ["warning"]`}},
+		"no labels":                    {shopWith(""), object{"alert.metadata.team": "till"}, true, []string{"every alert that no other takes", "priority = 1000"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newShopWorkspace(t, false)
+			w.server.AddRoute("Shop", c.match, map[bool][]string{true: {w.server.AddChannel("CHANNEL")}}[c.linked]...)
+			w.deploy(c.check)
+			w.deploy(c.check + proposedRoute(w.Settled().Succeeds(c.advised...).Output))
+			w.Settled().Without("Nobody would be told", "is never reached", "has the same priority")
+		})
+	}
 }
 
 // Every CLI writes both forms of a route's match, and its policy's ID beside its steps.

@@ -88,7 +88,7 @@ func (s *Server) routeIncident(open incident, at time.Time) {
 	sortResources(routes, "priority,id")
 	alert := plainJSON(s.alert(open.alertID))
 	for _, route := range routes {
-		if !route.fields.flag("enabled") || !monitoring.Matches(plainJSON(route.fields.child("match_expression")), alert) {
+		if !route.fields.flag("enabled") || monitoring.Matches(plainJSON(route.fields.child("match_expression")), alert) != monitoring.Yes {
 			continue
 		}
 		if policy := s.table(Policies).rows[route.fields.Text("escalation_policy_id")]; policy != nil {

@@ -87,7 +87,7 @@ func Review(values family.Record, routing monitoring.Routing, rules []monitoring
 		found = stepFindings(policy, routing.LinksKnown, at)
 	}
 	for _, name := range unknown {
-		found = append(found, fault(finding.UnknownChannel, at, fmt.Sprintf("Unknown channel %q", name), unknownChannel(name, routing)))
+		found = append(found, fault(finding.UnknownChannel, at, fmt.Sprintf("Unknown channel %q", name), unknownChannel(name, routing)+" Without it the apply fails, even if the finding is accepted."))
 	}
 	for _, id := range slices.Sorted(maps.Keys(routing.Channels)) {
 		if channel := routing.Channels[id]; channel.Fault() != "" && slices.ContainsFunc(policy.Steps, func(s monitoring.Step) bool { return slices.Contains(s.Channels, id) }) {
@@ -103,8 +103,11 @@ func Review(values family.Record, routing monitoring.Routing, rules []monitoring
 		return other.Name == own.Name || other.ID == route.ID().Value()
 	}), own)
 	found = append(found, orderFindings(own, routing.Ordered(), route.Priority())...)
+	takes := func(alert monitoring.Alert) bool {
+		return slices.ContainsFunc(routing.Choose(alert), func(t monitoring.Taker) bool { return t.Name == own.Name })
+	}
 	for _, rule := range rules {
-		if rule.Enabled && rule.CooldownSeconds > 0 && slices.ContainsFunc(routing.Choose(rule.Raises(monitoring.Event{})), func(r monitoring.Route) bool { return r.Name == own.Name }) {
+		if rule.Enabled && rule.CooldownSeconds > 0 && slices.ContainsFunc(rule.Forecasts(), takes) {
 			return append(found, fault(finding.SwallowedMessage, route.Name(), fmt.Sprintf("The cooldown of rule %q can swallow a message", rule.Name), fmt.Sprintf(
 				"Within %d s of a message, ServiceRadar drops the all-clear and the page for a second outage. Set cooldown_seconds = 0 on the rules that this route takes.", rule.CooldownSeconds)))
 		}
@@ -118,7 +121,7 @@ func orderFindings(own monitoring.Route, ordered []monitoring.Route, at family.V
 		first, second := ordered[min(i, place)], ordered[max(i, place)]
 		switch {
 		case i == place:
-		case !first.Continue && len(monitoring.Tests(first.Match, false)) == 0 && monitoring.Matches(first.Match, nil):
+		case !first.Continue && len(monitoring.Tests(first.Match, false)) == 0 && monitoring.Matches(first.Match, nil) == monitoring.Yes:
 			found = append(found, fault(finding.ShadowedRoute, at, fmt.Sprintf("Route %q is never reached", second.Name),
 				fmt.Sprintf("Route %q is tried first, and takes every alert. Give that one a higher number as its priority, or continue = true.", first.Name)))
 		case other.Priority == own.Priority && (!own.Continue || !other.Continue) && canShare(own.Match, other.Match):
@@ -135,7 +138,7 @@ func canShare(x, y monitoring.Expression) bool {
 		return slices.DeleteFunc(monitoring.Tests(e, true), func(t monitoring.Test) bool { return t.Operator != "equals" && t.Operator != "in" })
 	}
 	for _, e := range []monitoring.Expression{x, y} {
-		if len(monitoring.Tests(e, false)) == 0 && !monitoring.Matches(e, nil) {
+		if len(monitoring.Tests(e, false)) == 0 && monitoring.Matches(e, nil) == monitoring.No {
 			return false
 		}
 	}

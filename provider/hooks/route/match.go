@@ -30,6 +30,9 @@ func (match) Validate(c *lifecycle.Change) {
 				"No alert has it. A key has 1 to 185 letters, digits, _ and -, and a value is not empty. To take alerts with any value, leave the label out.")
 		}
 	}
+	if severities := config.MatchSeverities(); severities.IsKnown() && len(severities.All()) == 0 {
+		c.Diags.AddAttributeError(severities.At(), "Empty match_severities", "That could mean no alert or every alert. Name a severity, or write null to take them all.")
+	}
 	if name := config.Name(); strings.HasPrefix(name.Value(), catalog.ParkedPrefix) {
 		c.Diags.AddAttributeError(name.At(), "Invalid value for name", "Such a name marks a route that has been destroyed. Choose another.")
 	}

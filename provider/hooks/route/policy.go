@@ -105,8 +105,7 @@ func (p *policies) provide(ctx context.Context, store *remote.Store, content mon
 		}
 	}
 	if err != nil {
-		// The route has not been written, whatever became of this request.
-		return "", fmt.Errorf("Its escalation policy could not be completed, so the route is unchanged. The next apply goes on from here.\n\n%s", err.Error())
+		return "", fmt.Errorf("Its escalation policy could not be completed, so the route was not written. The next apply goes on from here.\n\n%s", err.Error())
 	}
 	return id, nil
 }

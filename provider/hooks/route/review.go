@@ -60,10 +60,11 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 	}
 	var rules []monitoring.Rule
 	var slowest monitoring.Rule
+	orLower := ""
 	for _, name := range slices.Sorted(maps.Keys(all.ByName)) {
 		row := views.AlertRuleOf(all.ByName[name])
 		if row.Enabled().Value() && row.RenotifySeconds().Value() > slowest.RenotifySeconds {
-			slowest = declared.Rule(row.Record())
+			slowest, orLower = declared.Rule(row.Record()), map[bool]string{false: ", or lower that rule's first"}[row.Managed().Value()]
 		}
 		if row.CooldownSeconds().Value() > 0 && !row.Managed().Value() { // nobody can mend the server's own
 			rules = append(rules, declared.Rule(row.Record()))
@@ -74,7 +75,7 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 	if changesSteps(c) && contentIsKnown(route) && wanted.RepeatCount > 0 && wanted.RepeatIntervalSeconds < slowest.RenotifySeconds && choose(routing, wanted).ID == "" {
 		found = append(found, fault(finding.RepeatUnderFloor, route.RepeatIntervalSeconds(), "The repeat interval is under the server's floor", fmt.Sprintf(
 			"ServiceRadar refuses a policy that repeats sooner than the renotify_seconds of any enabled alert rule, and rule %q has %d. "+
-				"Set repeat_interval_seconds = %[2]d or more, or lower that rule's first.", slowest.Name, slowest.RenotifySeconds)))
+				"Set repeat_interval_seconds = %[2]d or more%s. Under the floor the apply fails, even if the finding is accepted.", slowest.Name, slowest.RenotifySeconds, orLower)))
 	}
 	for _, f := range found {
 		if !newPolicy {

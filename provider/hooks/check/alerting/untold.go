@@ -6,10 +6,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
@@ -27,7 +23,10 @@ type Untold struct {
 	warned atomic.Bool
 }
 
-// Observed follows the gravest alert of each check that is refreshed. It is silent where it cannot read.
+// fewChannels is the most for which the warning reads links, which take a request for each channel.
+const fewChannels = 8
+
+// Observed follows the alerts of each check that is refreshed, the gravest first. It is silent where it cannot read.
 func (u *Untold) Observed(ctx context.Context, c *lifecycle.Change, observed lifecycle.Observation) {
 	check := views.DeclarativeCheckOf(c.State)
 	if observed.Write != nil || u.warned.Load() || c.Store.HasWritten() || c.Diags.HasError() || check.State().Value() != "enabled" ||
@@ -35,59 +34,43 @@ func (u *Untold) Observed(ctx context.Context, c *lifecycle.Change, observed lif
 		return
 	}
 	routing, err := catalog.RoutingOnce(ctx, c.Store)
+	if err == nil && len(routing.Channels) <= fewChannels {
+		routing, err = catalog.LinkedOnce(ctx, c.Store)
+	}
 	if err != nil {
 		return
 	}
-	rule, event, found := gravestRule(ctx, c.Store, check)
-	if !found {
-		return
-	}
-	if _, why := routing.Follow(rule.Raises(event)); why != "" && !u.warned.Swap(true) {
-		labels, _ := rule.Alert["metadata"].(map[string]monitoring.Value)
-		detail := fmt.Sprintf("Its alert has the labels %s, and %s.", family.Document(labels), why)
-		if len(labels) == 0 {
-			detail = "Its alert has no labels, and " + why + "."
+	for i, alert := range alertsOf(ctx, c.Store, check) {
+		if delivery := routing.Follow(alert); delivery.WhyNone != "" && !u.warned.Swap(true) {
+			labels := "no labels"
+			if len(monitoring.Labels(alert)) > 0 {
+				labels = "the labels " + family.Document(monitoring.Labels(alert))
+			}
+			detail := strings.TrimSpace(fmt.Sprintf("Its %s alert has %s, and %s. %s", alert["severity"], labels, delivery.WhyNone, routing.EmptyCauses()))
+			findings.Report(&lifecycle.Change{Parts: c.Parts, Planned: c.State, Diags: c.Diags}, finding.Finding{
+				Code: finding.NobodyIsTold, Summary: "Nobody would be told of an outage",
+				Detail: detail + " Others may be in the same position: `terraform-provider-serviceradar audit` lists them. " + proposeRoute(check, alert, i > 0, routing, delivery.Blocker),
+			})
 		}
-		if routing.IsBlank() {
-			detail += " " + monitoring.BlankCauses
-		}
-		findings.Report(&lifecycle.Change{Parts: c.Parts, Planned: c.State, Diags: c.Diags}, finding.Finding{
-			Code: finding.NobodyIsTold, Summary: "Nobody would be told of an outage",
-			Detail: detail + " Others may be in the same position: `terraform-provider-serviceradar audit` lists them. A route for it:\n\n" + routeFor(check, labels),
-		})
 	}
 }
 
-// gravestRule returns a rule that the check keeps or, if it keeps none, one of the server's that covers it.
-func gravestRule(ctx context.Context, store *remote.Store, check views.DeclarativeCheck) (_ monitoring.Rule, _ monitoring.Event, found bool) {
-	if opens := opening(check.Record()); len(opens) > 0 {
-		own := rulesOf(check.Record())[ruleName(check.Slug().Value(), opens[0])]
-		return declared.Rule(own), declared.Change(check, monitoring.Status(opens[0])).Event(), true
+// alertsOf forecasts the alerts of the rules that a check keeps or, if it keeps none, of the server's that cover it.
+func alertsOf(ctx context.Context, store *remote.Store, check views.DeclarativeCheck) (alerts []monitoring.Alert) {
+	own := rulesOf(check.Record())
+	for _, status := range opening(check.Record()) {
+		alerts = append(alerts, declared.Rule(own[ruleName(check.Slug().Value(), status)]).ForecastOf(declared.Change(check, monitoring.Status(status))))
+	}
+	if alerts != nil {
+		return alerts
 	}
 	if all, err := catalog.RulesOnce(ctx, store); err == nil {
-		for _, status := range statuses[:2] {
-			change := declared.Change(check, monitoring.Status(status))
-			if covering := all.Coverage().Of(change); len(covering) > 0 {
-				return covering[0], change.Event(), true
+		for _, status := range []monitoring.Status{monitoring.Down, monitoring.Degraded, monitoring.Unknown} {
+			change := declared.Change(check, status)
+			for _, rule := range all.Coverage().Of(change) {
+				alerts = append(alerts, rule.ForecastOf(change))
 			}
 		}
 	}
-	return monitoring.Rule{}, monitoring.Event{}, false
-}
-
-func routeFor(check views.DeclarativeCheck, labels map[string]monitoring.Value) string {
-	file, texts := hclwrite.NewEmptyFile(), map[string]cty.Value{}
-	route := views.NotificationRouteOf(nil)
-	body := file.Body().AppendNewBlock("resource", []string{families.NotificationRoute.TypeName(), families.DeclarativeCheck.Label(check.Record())}).Body()
-	body.SetAttributeValue(route.Name().Name(), cty.StringVal(check.Name().Value()))
-	for key, label := range labels {
-		if text, isText := label.(string); isText && monitoring.IsLabelKey(key) {
-			texts[key] = cty.StringVal(text)
-		}
-	}
-	if len(texts) > 0 {
-		body.SetAttributeValue(route.MatchLabels().Attribute().Name, cty.ObjectVal(texts))
-	}
-	body.SetAttributeRaw(route.Steps().Attribute().Name, hclwrite.TokensForIdentifier(`[{ channels = ["CHANNEL"] }]`))
-	return "  " + strings.ReplaceAll(strings.TrimSpace(string(file.Bytes())), "\n", "\n  ")
+	return alerts
 }
