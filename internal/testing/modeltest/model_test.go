@@ -270,7 +270,9 @@ func (w *world) applyOne(r *resource, editedSincePlan string) {
 		w.checkDeactivated(r, before.text(r.Key))
 	}
 	w.checkObject(r, failure)
-	if editedSincePlan != "" {
+	if failure == "" && r.relabelsNoRule(before) {
+		w.checkUntouched(r, "relabelling")
+	} else if editedSincePlan != "" {
 		w.checkRefusal(r, editedSincePlan, failure, c.stormy)
 	}
 	if r.unrecorded != "" && strings.Contains(failure, fmt.Sprintf("id = %q", r.unrecorded)) {

@@ -94,6 +94,18 @@ func wantedRules(config emulator.Object) map[string]string {
 	return wanted
 }
 
+// relabelsNoRule reports an apply that changed only the labels of a check with no rule to carry them. It has nothing to
+// write, and so no edit to refuse.
+func (r *resource) relabelsNoRule(before instance) bool {
+	if !r.keepsRules() || !before.exists() || !r.state.exists() || len(wantedRules(r.config)) > 0 {
+		return false
+	}
+	before.values = maps.Clone(before.values)
+	relabelled := !before.values["alert_labels"].Equal(r.state.values["alert_labels"])
+	before.values["alert_labels"] = r.state.values["alert_labels"]
+	return relabelled && !changes(before, r.state)
+}
+
 // personTouchesRule edits or deletes one of a check's rules. It returns what a refusal must name.
 func (w *world) personTouchesRule(r *resource, midApply bool) (name string) {
 	rules := w.checksRules()
