@@ -64,7 +64,7 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	for _, check := range qa.Objects(emulator.Checks) {
 		qa.EvaluateOnAgent(check.Text("slug"), "singleton", "healthy")
 	}
-	verified := later.with("WAIT", "20s").step("verify").Succeeds(`when down: "qa-chat" is told at once`, `when it fires: "qa-chat" is told at once`, "No gap.", "Verified.")
+	verified := later.with("WAIT", "20s").step("verify").Succeeds(`when down: "qa-chat" is told at once`, `when it fires as warning: "qa-chat" is told at once`, "No gap.", "Verified.")
 	refuseLeaks(t, map[string]string{"the verify step's log": verified.Output}, emulator.WebhookSecret)
 
 	qa.ResetRequests()
