@@ -33,8 +33,9 @@ lint:
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 "$$($(TOOL) shellcheck)" --shell=bash
 	"$$($(TOOL) actionlint)" -shellcheck "$$($(TOOL) shellcheck)" .github/workflows/*.yml examples/pipelines/github/*.yml
 
+# `make lint` vets.
 test: build
-	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
+	$(DRIVE) go test -vet=off -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./...
 
 # Every end-to-end, pipeline and demo test. The hosted workflow runs it on each CLI.
 test-cli: build
