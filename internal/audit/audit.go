@@ -54,14 +54,12 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 	for _, row := range a.enabled(families.DeclarativeCheck) {
 		a.ownRules[views.DeclarativeCheckOf(row).Slug().Value()] = nil
 	}
-	var rules, mendable []monitoring.Rule
+	var rules []monitoring.Rule
 	var otherRules []family.Record
 	for _, row := range a.enabled(families.AlertRule) {
 		rule := declared.Rule(row)
-		if rules = append(rules, rule); rule.CooldownSeconds > 0 && !views.AlertRuleOf(row).Managed().Value() {
-			mendable = append(mendable, rule)
-		}
-		rest, isNamed := strings.CutPrefix(rule.Name, "declarative_check:")
+		rules = append(rules, rule)
+		rest, isNamed := strings.CutPrefix(rule.Name, monitoring.CheckRulePrefix)
 		slug, _, _ := strings.Cut(rest, ":")
 		if own, found := a.ownRules[slug]; found && isNamed {
 			a.ownRules[slug] = append(own, row)
@@ -82,9 +80,9 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 	}
 	for _, row := range otherRules {
 		rule := declared.Rule(row)
-		raised := rule.Forecasts()
-		if alert, coversCheck := a.raised[rule.ID]; coversCheck {
-			raised = []monitoring.Alert{alert}
+		raised := []monitoring.Alert{a.raised[rule.ID]}
+		if raised[0] == nil { // it covers no check
+			raised = rule.Forecasts()
 		}
 		alerts, found := a.follow(rule.Name, "", raised...)
 		add(families.AlertRule, row, alerts, found)
@@ -94,7 +92,7 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 		add(families.EventRule, row, alerts, found)
 	}
 	for _, row := range a.enabled(families.NotificationRoute) {
-		add(families.NotificationRoute, row, nil, a.Review(row, a.routing, mendable))
+		add(families.NotificationRoute, row, nil, a.Review(row, a.routing, rules))
 	}
 	return report, nil
 }
@@ -131,10 +129,13 @@ func (a *auditor) readState() error {
 func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, found []finding.Finding) {
 	policy := check.AlertPolicy()
 	emits, covering := policy.EmitOCSFTransition().Value(), map[monitoring.Status]int{}
-	for _, status := range []monitoring.Status{monitoring.Down, monitoring.Degraded, monitoring.Unknown} {
+	for _, status := range monitoring.Outages {
+		if !emits {
+			break
+		}
 		change := declared.Change(check, status)
 		var names []string
-		for _, rule := range slices.DeleteFunc(a.coverage.Of(change), func(monitoring.Rule) bool { return !emits }) {
+		for _, rule := range a.coverage.Of(change) {
 			raised := rule.ForecastOf(change)
 			followed, untold := a.follow(rule.Name, status, raised)
 			if _, seen := a.raised[rule.ID]; !seen || untold != nil {

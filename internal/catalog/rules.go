@@ -15,6 +15,7 @@ import (
 // Rules are a server's alert rules.
 type Rules struct {
 	ByName   map[string]family.Record
+	Declared func() []monitoring.Rule
 	Coverage func() monitoring.Coverage
 }
 
@@ -26,12 +27,13 @@ func RulesOnce(ctx context.Context, store *remote.Store) (Rules, error) {
 		for _, row := range rows {
 			byName[views.AlertRuleOf(row).Name().Value()] = row
 		}
-		return Rules{byName, sync.OnceValue(func() monitoring.Coverage {
+		all := sync.OnceValue(func() []monitoring.Rule {
 			rules := make([]monitoring.Rule, len(rows))
 			for i, row := range rows {
 				rules[i] = declared.Rule(row)
 			}
-			return monitoring.NewCoverage(rules)
-		})}, err
+			return rules
+		})
+		return Rules{ByName: byName, Declared: all, Coverage: sync.OnceValue(func() monitoring.Coverage { return monitoring.NewCoverage(all()) })}, err
 	})
 }

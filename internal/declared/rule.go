@@ -12,7 +12,7 @@ import (
 func Rule(record family.Record) monitoring.Rule {
 	v := views.AlertRuleOf(record)
 	return monitoring.Rule{
-		ID: v.ID().Value(), Name: v.Name().Value(), Signal: v.Signal().Value(), Enabled: v.Enabled().Value(),
+		ID: v.ID().Value(), Name: v.Name().Value(), Signal: v.Signal().Value(), Enabled: v.Enabled().Value(), Managed: v.Managed().Value(),
 		Match: object(v.Match()), Alert: object(v.Alert()), Event: object(v.Event()), GroupBy: family.Texts(v.GroupBy().Raw()),
 		Threshold: v.Threshold().Value(), WindowSeconds: v.WindowSeconds().Value(),
 		CooldownSeconds: v.CooldownSeconds().Value(), RenotifySeconds: v.RenotifySeconds().Value(),

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// Outages are the statuses that a rule may have to cover, the gravest first.
+var Outages = []Status{Down, Degraded, Unknown}
+
 // Coverage finds the rules that alert on a check, without trying every rule on every check.
 type Coverage struct {
 	bySlug map[string][]Rule // under "" are those that name no check

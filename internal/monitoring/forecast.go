@@ -56,23 +56,26 @@ func (r Rule) ForecastOf(change StatusChange) Alert {
 // Forecasts returns an alert for each severity that the rule can raise, knowing of its records only what its match demands.
 func (r Rule) Forecasts() []Alert {
 	var ids []int
-	for id := range len(severityNames) {
-		if r.Signal == "event" && (Event{SeverityID: id}).matches(r.severityTests()) {
-			ids = append(ids, id)
-		}
+	if r.Signal == "event" && r.takesSourceSeverity() {
+		ids = r.admittedSeverities(len(severityNames))
 	}
 	return r.forecasts(ids)
 }
 
-// severityTests is the part of the match that goes by severity. It is never empty, which would match nothing.
-func (r Rule) severityTests() map[string]Value {
-	tests := map[string]Value{"severity_text": nil}
+// admittedSeverities lists the numbers below end that pass the match's tests of severity.
+func (r Rule) admittedSeverities(end int) (numbers []int) {
+	tests := map[string]Value{"severity_text": nil} // an empty match would admit none
 	for key, wanted := range r.Match {
 		if strings.HasPrefix(key, "severity_") && r.Match["always"] != true {
 			tests[key] = wanted
 		}
 	}
-	return tests
+	for number := range end {
+		if (Event{SeverityID: number}).matches(tests) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
 }
 
 func (r Rule) forecasts(severityIDs []int) (alerts []Alert) {
@@ -135,10 +138,8 @@ func promotedSeverities(match, event map[string]Value) (ids []int) {
 			return ids
 		}
 	}
-	for number := range 25 { // OpenTelemetry's, four to a level
-		if (Event{SeverityID: number}).matches(Rule{Match: match}.severityTests()) {
-			ids = append(ids, []int{0, 2, 2, 1, 3, 4, 6}[(number+3)/4])
-		}
+	for _, number := range (Rule{Match: match}).admittedSeverities(25) { // OpenTelemetry's, four to a level
+		ids = append(ids, []int{0, 2, 2, 1, 3, 4, 6}[(number+3)/4])
 	}
 	return ids
 }

@@ -133,7 +133,7 @@ func (r Routing) Follow(alert Alert) (d Delivery) {
 		}
 	}
 	for _, taker := range takers {
-		d.Messages = append(d.Messages, r.messages(taker.Route, taker.Doubt+unless == "")...)
+		d.Messages = append(d.Messages, r.messages(taker.Route, taker.Doubt == "" && unless == "")...)
 		switch {
 		case taker.Doubt == "":
 			if sure = append(sure, taker.Route); !taker.Continue {

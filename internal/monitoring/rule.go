@@ -8,10 +8,13 @@ import (
 	"strings"
 )
 
+// CheckRulePrefix starts the name of each rule that is kept for a check. The slug follows.
+const CheckRulePrefix = "declarative_check:"
+
 // Rule is a stateful alert rule. Its objects are decoded JSON, with numbers as float64.
 type Rule struct {
 	ID, Name, Signal    string
-	Enabled             bool
+	Enabled, Managed    bool // a managed rule is the server's own, and nobody can mend it
 	Match, Alert, Event map[string]Value
 	GroupBy             []string
 
@@ -70,6 +73,10 @@ func (r Rule) Raises(e Event) Alert {
 	}
 }
 
+func (r Rule) takesSourceSeverity() bool {
+	return r.Alert["severity_from"] == "source" || r.Alert["severity_from"] == "source_event"
+}
+
 // severity gives the alert's severity and that of the rule's own event, which the server takes from separate tables.
 func (r Rule) severity(e Event) (name string, id int) {
 	name, _ = r.Alert["severity"].(string)
@@ -78,7 +85,7 @@ func (r Rule) severity(e Event) (name string, id int) {
 	if id = int(number); name != "" {
 		id = map[string]int{"emergency": 6, "fatal": 6, "critical": 5, "high": 4, "error": 4, "notice": 2, "low": 2, "info": 1, "informational": 1}[name]
 	}
-	if from := r.Alert["severity_from"]; from == "source" || from == "source_event" {
+	if r.takesSourceSeverity() {
 		id = e.SeverityID
 	}
 	if id < 1 || id > 6 {

@@ -107,7 +107,7 @@ func Review(values family.Record, routing monitoring.Routing, rules []monitoring
 		return slices.ContainsFunc(routing.Choose(alert), func(t monitoring.Taker) bool { return t.Name == own.Name })
 	}
 	for _, rule := range rules {
-		if rule.Enabled && rule.CooldownSeconds > 0 && slices.ContainsFunc(rule.Forecasts(), takes) {
+		if rule.Enabled && !rule.Managed && rule.CooldownSeconds > 0 && slices.ContainsFunc(rule.Forecasts(), takes) {
 			return append(found, fault(finding.SwallowedMessage, route.Name(), fmt.Sprintf("The cooldown of rule %q can swallow a message", rule.Name), fmt.Sprintf(
 				"Within %d s of a message, ServiceRadar drops the all-clear and the page for a second outage. Set cooldown_seconds = 0 on the rules that this route takes.", rule.CooldownSeconds)))
 		}

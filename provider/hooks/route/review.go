@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -58,21 +56,17 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 		}
 		return
 	}
-	var rules []monitoring.Rule
+	rules := slices.SortedFunc(slices.Values(all.Declared()), func(x, y monitoring.Rule) int { return cmp.Compare(x.Name, y.Name) })
 	var slowest monitoring.Rule
-	orLower := ""
-	for _, name := range slices.Sorted(maps.Keys(all.ByName)) {
-		row := views.AlertRuleOf(all.ByName[name])
-		if row.Enabled().Value() && row.RenotifySeconds().Value() > slowest.RenotifySeconds {
-			slowest, orLower = declared.Rule(row.Record()), map[bool]string{false: ", or lower that rule's first"}[row.Managed().Value()]
-		}
-		if row.CooldownSeconds().Value() > 0 && !row.Managed().Value() { // nobody can mend the server's own
-			rules = append(rules, declared.Rule(row.Record()))
+	for _, rule := range rules {
+		if rule.Enabled && rule.RenotifySeconds > slowest.RenotifySeconds {
+			slowest = rule
 		}
 	}
 	found := Review(c.Planned, r.withPlanned(routing, c.Planned), rules)
 	wanted, _ := withChannelIDs(contentOf(route), routing)
 	if changesSteps(c) && contentIsKnown(route) && wanted.RepeatCount > 0 && wanted.RepeatIntervalSeconds < slowest.RenotifySeconds && choose(routing, wanted).ID == "" {
+		orLower := map[bool]string{false: ", or lower that rule's first"}[slowest.Managed]
 		found = append(found, fault(finding.RepeatUnderFloor, route.RepeatIntervalSeconds(), "The repeat interval is under the server's floor", fmt.Sprintf(
 			"ServiceRadar refuses a policy that repeats sooner than the renotify_seconds of any enabled alert rule, and rule %q has %d. "+
 				"Set repeat_interval_seconds = %[2]d or more%s. Under the floor the apply fails, even if the finding is accepted.", slowest.Name, slowest.RenotifySeconds, orLower)))

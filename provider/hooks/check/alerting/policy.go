@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	namePrefix    = "declarative_check:"
 	bucketSeconds = 60
 	daySeconds    = 86400
 )
@@ -39,7 +38,7 @@ type rules = map[string]family.Record
 
 // ruleName is the server's own name for the rule on down. No slug holds a colon.
 func ruleName(slug, status string) string {
-	return strings.TrimSuffix(namePrefix+slug+":"+status, ":"+down)
+	return strings.TrimSuffix(monitoring.CheckRulePrefix+slug+":"+status, ":"+down)
 }
 
 // DerivedStatuses are those that open an alert when the policy names none. Whoever writes a limit wants to hear of it.

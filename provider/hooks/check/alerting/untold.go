@@ -65,7 +65,7 @@ func alertsOf(ctx context.Context, store *remote.Store, check views.DeclarativeC
 		return alerts
 	}
 	if all, err := catalog.RulesOnce(ctx, store); err == nil {
-		for _, status := range []monitoring.Status{monitoring.Down, monitoring.Degraded, monitoring.Unknown} {
+		for _, status := range monitoring.Outages {
 			change := declared.Change(check, status)
 			for _, rule := range all.Coverage().Of(change) {
 				alerts = append(alerts, rule.ForecastOf(change))
