@@ -1,7 +1,7 @@
 NAME    := terraform-provider-serviceradar
 VERSION ?= 0.3.0
 # The commit of the last release. `make contract-diff` compares with it, unless BASE names another ref.
-RELEASE := b4ea0ef3f67af5f6d505a0c548127bd5bff24ee1
+RELEASE := fc6898d94116d702d8ac9a9493f38052aa0b7251
 TOOL    := internal/devtools/scripts/tool.sh
 # The CLI that the tests and the benchmark drive: `make test CLI=/path/to/tofu`.
 CLI     ?= $(shell $(TOOL) cli)

@@ -139,7 +139,13 @@ func recordReleasedState(t *testing.T, folder string) {
 		t.Fatal("set PROVIDER_BINARY to the released provider")
 	}
 	w := newReleaseWorkspace(t, folder)
+	w.server.AddChannel("shop-oncall")
+	w.server.AddChannel("ops-manager")
 	w.Write("terraform.tfstate", "")
+	// What these blocks leave on the server after their destroy is recorded too.
+	w.Write("destroyed.tf", w.Read("destroyed.tf.txt"))
+	w.Apply().Succeeds()
+	w.Write("destroyed.tf", "")
 	w.Apply().Succeeds()
 	secret := w.object(emulator.Secrets, "rotated")
 	w.server.Advance(time.Minute)
@@ -152,9 +158,11 @@ func recordReleasedState(t *testing.T, folder string) {
 	for _, f := range families.All {
 		collections = append(collections, clitest.Collection(f))
 	}
-	for _, collection := range collections {
+	// State names neither a check's rules nor a route's steps.
+	whole := append([]emulator.Collection{emulator.AlertRules}, emulator.Notifications...)
+	for _, collection := range slices.Compact(slices.Sorted(slices.Values(append(collections, whole...)))) {
 		for _, object := range w.server.Objects(collection) {
-			if strings.Contains(state, object.Text("id")) {
+			if slices.Contains(whole, collection) || strings.Contains(state, object.Text("id")) {
 				recorded.Objects[collection] = append(recorded.Objects[collection], object)
 			}
 		}
