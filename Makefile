@@ -42,7 +42,7 @@ test-cli: build
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/e2e ./internal/testing/pipelinetest ./internal/devtools/cmd/demo
 
 # The tests whose outcome depends on the CLI, each by the start of its name.
-COMPAT := TestLifecycle TestNested TestReleasedState \
+COMPAT := TestLifecycle TestNested TestReleasedState TestServicesModule \
 	TestAdoptingGuide TestAGeneratedRoute TestAnExportWithPasswords TestCheckFindings TestVerdict TestTheGuidesMockedTest \
 	TestMigratingGuide TestMovedFromTheFirstPartyProvider TestStateWithoutAnIdentity TestUnmanagedLists \
 	TestInterruptedCreate TestNothingSecretLeaks TestPrintedRemovedBlock TestReplacementNeverEnds \

@@ -4,6 +4,7 @@ families:
   network_credential_secret:
     plural: network_credential_secrets
     noun: secret
+    state_version: 1
     operations:
       list: listCredentialSecrets
       create: createCredentialSecret
@@ -38,8 +39,8 @@ families:
       provider: {name: credential_provider} # Terraform reserves `provider`
       auth_method: {reported_as: metadata.auth_method}
       public_fingerprint:
-        # For other kinds it is an unsalted hash of what may be a password.
-        shown_when: {attribute: credential_kind, one_of: [api_token, ssh_private_key, certificate]}
+        # For other kinds it is an unsalted hash of a password or a token.
+        shown_when: {attribute: credential_kind, one_of: [ssh_private_key, certificate]}
 
   network_credential_rule:
     plural: network_credential_rules
@@ -170,6 +171,7 @@ families:
   role_profile:
     plural: role_profiles
     noun: role profile
+    also_changes: [user]
     may_be_missing: true
     operations:
       list: listRoleProfiles
@@ -217,7 +219,9 @@ families:
   declarative_check:
     plural: declarative_checks
     noun: check
-    added_later: true
+    state_version: 1
+    also_changes: [alert_rule]
+    confidential: [url, headers, body, expected_body, expected_json, expected_headers, default, parameter_overrides]
     may_be_missing: true
     operations:
       list: listDeclarativeChecks
@@ -367,7 +371,6 @@ families:
     plural: users
     noun: user
     may_be_missing: true
-    added_later: true
     operations:
       list: listUsers
       create: createUser
@@ -390,8 +393,8 @@ families:
 
   authorization_settings:
     noun: authorization settings
+    state_version: 1
     may_be_missing: true
-    added_later: true
     operations:
       read: getAuthorizationSettings
       update: updateAuthorizationSettings
@@ -404,7 +407,6 @@ families:
     plural: edge_sites
     noun: edge site
     may_be_missing: true
-    added_later: true
     operations:
       list: listEdgeSites
       create: createEdgeSite
@@ -419,8 +421,9 @@ families:
   notification_route:
     plural: notification_routes
     noun: notification route
+    state_version: 2
+    confidential: [match_labels]
     may_be_missing: true
-    added_later: true
     empty_when_unauthenticated: true
     operations:
       list: listNotificationRoutes

@@ -95,7 +95,7 @@ func graphIn(written tftypes.Value, problems *diag.Diagnostics) *monitoring.Chec
 	mocked := !members[views.DeclarativeCheckOf(nil).AlertGroupBy().Attribute().Name].IsKnown()
 	for _, argument := range check.GraphArguments() {
 		if a := argument.Attribute(); !mocked || a.Mode != family.Defaulted || members[a.Name].IsKnown() {
-			values[a.Name] = records.ValidateShape(a, members[a.Name], path.Root(a.Name), problems)
+			values[a.Name] = records.Validate(a, members[a.Name], path.Root(a.Name), problems)
 		}
 	}
 	given := views.DeclarativeCheckOf(values)

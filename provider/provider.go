@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -37,8 +36,6 @@ type Provider struct {
 	Version string
 	// FirstPause, when set, replaces the wait before a first retry, of which every other pause is a multiple.
 	FirstPause time.Duration
-
-	run atomic.Pointer[run] // nil until it is configured
 }
 
 var (
@@ -72,7 +69,6 @@ func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest
 		resp.Diagnostics.AddAttributeError(path.Root(setting.Name), "Invalid provider settings", setting.Error()+".")
 		return
 	}
-	p.run.Store(started)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = started, started, started
 	resp.ListResourceData, resp.ActionData = started, started
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 )
 
 // ProtocolServer is all that the framework serves.
@@ -21,31 +19,7 @@ type ProtocolServer interface {
 
 // Server serves a provider over the plugin protocol.
 func Server(p *Provider) ProtocolServer {
-	return settled{wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}, p}
-}
-
-// settled offers each refresh and plan to the lifecycle before the framework.
-type settled struct {
-	ProtocolServer
-	provider *Provider
-}
-
-func (s settled) ReadResource(ctx context.Context, request *tfprotov6.ReadResourceRequest) (response *tfprotov6.ReadResourceResponse, _ error) {
-	if f, run := inventory.FamilyOf(request.TypeName), s.provider.run.Load(); f != nil && run != nil {
-		if response, ctx = definitions()[f]().ReadSettled(ctx, run, request); response != nil {
-			return response, nil
-		}
-	}
-	return s.ProtocolServer.ReadResource(ctx, request)
-}
-
-func (s settled) PlanResourceChange(ctx context.Context, request *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	if f, run := inventory.FamilyOf(request.TypeName), s.provider.run.Load(); f != nil && run != nil {
-		if response := definitions()[f]().PlanSettled(ctx, run, request); response != nil {
-			return response, nil
-		}
-	}
-	return s.ProtocolServer.PlanResourceChange(ctx, request)
+	return wholeNumbers{providerserver.NewProtocol6(p)().(ProtocolServer)}
 }
 
 // wholeNumbers rewords the framework's refusal of a number that is no int64. The framework converts a value before

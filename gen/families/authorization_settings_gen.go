@@ -25,7 +25,7 @@ var AuthorizationSettings = &family.Family{
 	Traits: family.Traits{
 		BearerOnly:     true,
 		MayBeMissing:   true,
-		AddedLater:     true,
+		StateVersion:   1,
 		DestroyWarning: "A reset could lock everyone out. To have the defaults back, apply them first.",
 	},
 	Attributes:       authorizationSettingsAttributes,

@@ -24,7 +24,6 @@ var EdgeSite = &family.Family{
 	Key:    "id",
 	Traits: family.Traits{
 		MayBeMissing:   true,
-		AddedLater:     true,
 		Unique:         [][]string{{"slug"}},
 		FindBy:         []string{"name", "slug"},
 		DestroyWarning: "Its leaf server goes too, and a new site needs a new bundle installed.",

@@ -25,6 +25,7 @@ var RoleProfile = &family.Family{
 	Traits: family.Traits{
 		BearerOnly:     true,
 		MayBeMissing:   true,
+		AlsoChanges:    []string{"user"},
 		Unique:         [][]string{{"name"}},
 		FindBy:         []string{"name"},
 		Absent:         []family.ErrorResponse{{Status: 422, Says: "Validation error"}, {Status: 400, Says: "role_profile_not_found"}},

@@ -26,7 +26,6 @@ var User = &family.Family{
 		ListCap:        100000,
 		Filters:        []string{"role", "status"},
 		MayBeMissing:   true,
-		AddedLater:     true,
 		Unique:         [][]string{{"email"}},
 		FindBy:         []string{"email"},
 		Absent:         []family.ErrorResponse{{Status: 422, Says: "Validation error"}},

@@ -78,8 +78,8 @@ func NetworkCredentialSecretResourceSchema(ctx context.Context) schema.Schema {
 			},
 			"public_fingerprint": schema.StringAttribute{
 				Computed:            true,
-				Description:         "An SSH key's fingerprint, or else `sha256:` and the unsalted SHA-256 of the material. Withheld (null) unless `credential_kind` is `api_token`, `ssh_private_key` or `certificate`.",
-				MarkdownDescription: "An SSH key's fingerprint, or else `sha256:` and the unsalted SHA-256 of the material. Withheld (null) unless `credential_kind` is `api_token`, `ssh_private_key` or `certificate`.",
+				Description:         "An SSH key's fingerprint, or else `sha256:` and the unsalted SHA-256 of the material. Withheld (null) unless `credential_kind` is `ssh_private_key` or `certificate`.",
+				MarkdownDescription: "An SSH key's fingerprint, or else `sha256:` and the unsalted SHA-256 of the material. Withheld (null) unless `credential_kind` is `ssh_private_key` or `certificate`.",
 			},
 			"rotation_state": schema.StringAttribute{
 				Computed:            true,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
@@ -29,7 +30,7 @@ type Options struct {
 }
 
 // gapCodes are the warnings that count as gaps, as every error does.
-var gapCodes = []finding.Code{finding.NoAlertRule, finding.AlertsTwice, finding.NobodyIsTold, finding.StaleVerdict}
+var gapCodes = []finding.Code{finding.NoAlertRule, finding.AlertsTwice, finding.NobodyIsTold, finding.StaleVerdict, finding.OrphanedRule}
 
 type auditor struct {
 	Options
@@ -59,8 +60,7 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 	for _, row := range a.enabled(families.AlertRule) {
 		rule := declared.Rule(row)
 		rules = append(rules, rule)
-		rest, isNamed := strings.CutPrefix(rule.Name, monitoring.CheckRulePrefix)
-		slug, _, _ := strings.Cut(rest, ":")
+		slug, isNamed := monitoring.CheckOfRule(rule.Name)
 		if own, found := a.ownRules[slug]; found && isNamed {
 			a.ownRules[slug] = append(own, row)
 		} else {
@@ -78,7 +78,12 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 		alerts, found := a.followCheck(views.DeclarativeCheckOf(row))
 		add(families.DeclarativeCheck, row, alerts, found)
 	}
-	for _, row := range otherRules {
+	orphans := catalog.OrphanedRules(a.rows[families.AlertRule], a.rows[families.DeclarativeCheck])
+	for _, row := range orphans {
+		add(families.AlertRule, row, nil, []finding.Finding{{Code: finding.OrphanedRule, Summary: "The rule has outlived its check",
+			Detail: "It would alert for the next check that takes the slug. Delete it in ServiceRadar."}})
+	}
+	for _, row := range slices.DeleteFunc(otherRules, func(row family.Record) bool { return slices.ContainsFunc(orphans, row.SameObject) }) {
 		rule := declared.Rule(row)
 		raised := []monitoring.Alert{a.raised[rule.ID]}
 		if raised[0] == nil { // it covers no check
@@ -194,7 +199,8 @@ func (a *auditor) judge(f *family.Family, row family.Record, alerts []Alert, fou
 		Type: f.TypeName(), ID: inventory.Printable(id), Name: inventory.Printable(f.Title(row)), noun: f.Noun,
 		Alerts: append([]Alert{}, alerts...), Findings: []Finding{},
 	}
-	if f.OwnedElsewhere.Owns(row) {
+	isOrphan := slices.ContainsFunc(found, func(one finding.Finding) bool { return one.Code == finding.OrphanedRule })
+	if f.OwnedElsewhere.Owns(row) && !isOrphan {
 		object.Ignored = OwnedElsewhere
 	} else if len(a.State) > 0 && !held {
 		object.Ignored = NotInState

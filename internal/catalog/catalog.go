@@ -24,23 +24,9 @@ const (
 	packageCap = 500
 )
 
-// once makes a read once for the run, and its callers share the result. A failure is kept too, so that a refused read
-// is not repeated for each object of a plan, unless the caller's own time ran out.
-func once[T any](ctx context.Context, s *remote.Store, key string, read func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	kept, _ := remote.Cached(s, key, func() (result, error) {
-		value, err := read()
-		return result{value, err}, ctx.Err()
-	})
-	return kept.value, kept.err
-}
-
 // AgentsOnce is Agents, once for the run.
 func AgentsOnce(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
-	return once(ctx, s, "agents", func() ([]api.Agent, error) { return Agents(ctx, s) })
+	return remote.Shared(ctx, s, remote.Key{Name: "the list of agents"}, func(ctx context.Context) ([]api.Agent, error) { return Agents(ctx, s) })
 }
 
 // Agents lists the enrolled agents.
@@ -59,7 +45,9 @@ func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
 
 // PackagesOnce lists the versions of a plugin, once for the run.
 func PackagesOnce(ctx context.Context, s *remote.Store, pluginID string) ([]api.PluginPackage, error) {
-	return once(ctx, s, "packages of "+pluginID, func() ([]api.PluginPackage, error) { return Packages(ctx, s, pluginID, "") })
+	return remote.Shared(ctx, s, remote.Key{Name: "the packages of " + pluginID}, func(ctx context.Context) ([]api.PluginPackage, error) {
+		return Packages(ctx, s, pluginID, "")
+	})
 }
 
 // Packages lists the packages of a plugin that have a status. An empty filter admits all.
@@ -87,7 +75,7 @@ func Packages(ctx context.Context, s *remote.Store, pluginID, status string) ([]
 
 // Package reads a plugin package, once for the run.
 func Package(ctx context.Context, s *remote.Store, id string) (api.PluginPackage, error) {
-	return once(ctx, s, "package "+id, func() (api.PluginPackage, error) {
+	return remote.Shared(ctx, s, remote.Key{Name: "the package " + id}, func(ctx context.Context) (api.PluginPackage, error) {
 		found, err := client.Fetch(ctx, s.Client, client.Request{
 			Permission: families.GetPluginPackagePermission,
 			Send:       func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.GetPluginPackage(ctx, id) },
@@ -104,7 +92,7 @@ func Permissions(ctx context.Context, s *remote.Store) ([]api.PermissionSection,
 	if err := s.Reaches(families.RoleProfile); err != nil {
 		return nil, err
 	}
-	return once(ctx, s, "permissions", func() ([]api.PermissionSection, error) {
+	return remote.Shared(ctx, s, remote.Key{Name: "the permission catalog"}, func(ctx context.Context) ([]api.PermissionSection, error) {
 		sections, err := client.Fetch(ctx, s.Client, client.Request{
 			Permission: families.ListPermissionsPermission, List: true,
 			Send: func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.ListPermissions(ctx) },

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/netip"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -51,7 +53,7 @@ func explainCheck(ctx context.Context, s *remote.Store, check views.DeclarativeC
 		_ = json.Unmarshal(row, &result)
 		for _, probe := range probes {
 			if seen := result.Nodes[probe.ID().Value()]; seen.Status == "down" || seen.Signal.Reason != "" {
-				reasons = append(reasons, fmt.Sprintf("\nProbe %q of %q: %q.%s", probe.ID().Value(), result.Target, cmp.Or(seen.Signal.Reason, seen.Summary), agentLimit(probe, seen)))
+				reasons = append(reasons, fmt.Sprintf("\nProbe %q of %q: %q.%s", probe.ID().Value(), result.Target, withoutURLs(cmp.Or(seen.Signal.Reason, seen.Summary)), agentLimit(probe, seen)))
 			}
 		}
 	}
@@ -59,6 +61,20 @@ func explainCheck(ctx context.Context, s *remote.Store, check views.DeclarativeC
 		words = "\nAn agent reports nothing when a target hangs past schedule.timeout_seconds; a shorter timeout_ms makes that an outage."
 	}
 	return strings.Join(reasons[:min(len(reasons), instancesNamed)], "") + words
+}
+
+// urlInText matches a URL up to white space or a quote.
+var urlInText = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]*://[^\s"]*`)
+
+// withoutURLs cuts each URL down to its host, since the rest may be sensitive.
+func withoutURLs(text string) string {
+	return urlInText.ReplaceAllStringFunc(text, func(written string) string {
+		parsed, err := url.Parse(written)
+		if err != nil {
+			return "(a URL)"
+		}
+		return parsed.Host
+	})
 }
 
 // agentLimit names a limit by which a real agent fails a probe of a sound target.

@@ -44,6 +44,11 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.D
 	if rollup.Instances != nil {
 		shown = *rollup.Instances
 	}
+	for i, instance := range shown {
+		if summary, err := instance.Summary.Get(); err == nil {
+			shown[i].Summary.Set(withoutURLs(summary))
+		}
+	}
 	rollup.Instances = new(append([]api.CheckInstance{}, shown...)) // a `for` expression fails on null
 
 	check := views.DeclarativeCheckOf(object)

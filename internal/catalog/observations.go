@@ -110,7 +110,7 @@ func judge(s *remote.Store, f *family.Family, status, at string, object family.R
 
 // RequestSync asks for a repository's sync. Asking twice schedules one, so it is safe to repeat.
 func RequestSync(ctx context.Context, s *remote.Store, id string) (api.AnsibleRepositorySyncRequest, error) {
-	s.ExpectChanges()
+	defer s.BeginWrite(families.AnsibleRepository)()
 	return client.Fetch(ctx, s.Client, client.Request{
 		Permission: families.SyncAnsibleRepositoryPermission, Status: http.StatusAccepted,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {

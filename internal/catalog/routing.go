@@ -183,22 +183,20 @@ func WithLinks(ctx context.Context, s *remote.Store, routing monitoring.Routing)
 	return routing, nil
 }
 
-// RoutingOnce is Routing, once for a run that has not written.
+// RoutingOnce is Routing, from the run's cache.
 func RoutingOnce(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
-	if s.HasWritten() {
-		return Routing(ctx, s)
-	}
-	return once(ctx, s, "routing", func() (monitoring.Routing, error) { return Routing(ctx, s) })
+	key := remote.Key{Name: "the routes and their policies", DroppedBy: []*family.Family{families.NotificationRoute}}
+	return remote.Shared(ctx, s, key, func(ctx context.Context) (monitoring.Routing, error) { return Routing(ctx, s) })
 }
 
 // LinkedOnce is RoutingOnce with the links.
 func LinkedOnce(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
-	routing, err := RoutingOnce(ctx, s)
-	if err != nil {
-		return routing, err
-	}
-	if s.HasWritten() {
+	key := remote.Key{Name: "the channels of the steps", DroppedBy: []*family.Family{families.NotificationRoute}}
+	return remote.Shared(ctx, s, key, func(ctx context.Context) (monitoring.Routing, error) {
+		routing, err := RoutingOnce(ctx, s)
+		if err != nil {
+			return routing, err
+		}
 		return WithLinks(ctx, s, routing)
-	}
-	return once(ctx, s, "links", func() (monitoring.Routing, error) { return WithLinks(ctx, s, routing) })
+	})
 }

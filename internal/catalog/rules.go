@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
@@ -19,10 +20,10 @@ type Rules struct {
 	Coverage func() monitoring.Coverage
 }
 
-// RulesOnce lists them once for the run.
+// RulesOnce lists them as the run first found them.
 func RulesOnce(ctx context.Context, store *remote.Store) (Rules, error) {
-	return remote.Cached(store, "alert rules by name", func() (Rules, error) {
-		rows, err := store.ListOnce(ctx, families.AlertRule)
+	return remote.Shared(ctx, store, remote.Key{Name: "the alert rules"}, func(ctx context.Context) (Rules, error) {
+		rows, err := store.ListAtStart(ctx, families.AlertRule)
 		byName := map[string]family.Record{}
 		for _, row := range rows {
 			byName[views.AlertRuleOf(row).Name().Value()] = row
@@ -35,5 +36,17 @@ func RulesOnce(ctx context.Context, store *remote.Store) (Rules, error) {
 			return rules
 		})
 		return Rules{ByName: byName, Declared: all, Coverage: sync.OnceValue(func() monitoring.Coverage { return monitoring.NewCoverage(all()) })}, err
+	})
+}
+
+// OrphanedRules returns the rules that are named after none of the checks, though after a check.
+func OrphanedRules(rules, checks []family.Record) []family.Record {
+	slugs := map[string]bool{}
+	for _, check := range checks {
+		slugs[views.DeclarativeCheckOf(check).Slug().Value()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(rules), func(rule family.Record) bool {
+		slug, isNamed := monitoring.CheckOfRule(views.AlertRuleOf(rule).Name().Value())
+		return !isNamed || slugs[slug]
 	})
 }

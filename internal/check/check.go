@@ -108,8 +108,6 @@ func readFamilies(ctx context.Context, store *remote.Store, skip []string, first
 			report.add(f.GroupName(), OK, "readable")
 		case f.MayBeMissing && refusal.NotFound():
 			report.add(f.GroupName(), Skipped, "the server is too old to have %s", f.Path)
-		case f.AddedLater && refusal.Native && (refusal.Status == http.StatusForbidden || refusal.Status == http.StatusUnauthorized):
-			report.add(f.GroupName(), Skipped, "the credential may not read them: %s", refusal.Reason)
 		case refusal.Status == http.StatusForbidden:
 			report.fail(f.GroupName(), refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.GroupName()+" (-skip).", false)
 		case f.BearerOnly && refusal.Status == http.StatusUnauthorized:

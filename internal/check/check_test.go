@@ -57,15 +57,27 @@ func signedInAs(account emulator.Account) func(*fixture) {
 	return func(s *fixture) { s.arguments.APIToken = s.Account(account).APIToken }
 }
 
-// outline has a letter for each step: ok, failed or skipped.
-func outline(report check.Report) (letters string) {
-	for i, finding := range report.Findings {
-		if i == 6 {
-			letters += " "
+// outcome names the steps that are not ok, separated by spaces.
+type outcome struct {
+	stopsAt         string // the step that failed, after which none was reached
+	failed, skipped string
+}
+
+func outcomeOf(report check.Report) outcome {
+	named := map[check.Status][]string{}
+	notReached := 0
+	for _, finding := range report.Findings {
+		if finding.Detail == "not reached" {
+			notReached++
+		} else {
+			named[finding.Status] = append(named[finding.Status], finding.Step)
 		}
-		letters += string(finding.Status[0])
 	}
-	return letters
+	got := outcome{failed: strings.Join(named[check.Failed], " "), skipped: strings.Join(named[check.Skipped], " ")}
+	if notReached > 0 {
+		got.stopsAt, got.failed = got.failed, ""
+	}
+	return got
 }
 
 func TestSteps(t *testing.T) {
@@ -77,46 +89,45 @@ func TestSteps(t *testing.T) {
 	for name, c := range map[string]struct {
 		prepare   func(*fixture)
 		skip      []string
-		outline   string
+		want      outcome
 		says      string
 		retryable bool
 	}{
-		"token":              {prepare: func(*fixture) {}, outline: "oooooo ooooooooooooo", says: "with a bearer token"},
-		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, outline: "oooooo ooooooooooooo", says: "with OAuth client credentials"},
-		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, outline: "oooooo oooosssossoss", says: "needs client_id and client_secret"},
-		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), outline: "oooooo ooooooooooooo", says: "readable"},
-		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), outline: "oooooo oooosssssosss", says: "too old to have /api/v2/event-rules"},
+		"token":              {prepare: func(*fixture) {}, want: outcome{}, says: "with a bearer token"},
+		"client credentials": {prepare: func(s *fixture) { s.useClient(s.ClientSecret) }, want: outcome{}, says: "with OAuth client credentials"},
+		"API key":            {prepare: func(s *fixture) { s.useKey(s.APIKey) }, want: outcome{skipped: "alert_rules authorization_settings declarative_checks event_rules notification_routes role_profiles users"}, says: "needs client_id and client_secret"},
+		"read scope":         {prepare: signedInAs(emulator.Account{Scope: "read"}), want: outcome{}, says: "readable"},
+		"old server":         {prepare: behaving(emulator.Behavior{Missing: recent}), want: outcome{skipped: "alert_rules authorization_settings declarative_checks edge_sites event_rules plugin_assignments role_profiles users"}, says: "too old to have /api/v2/event-rules"},
 		"skipped as asked": {
-			prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo sossososoooss", says: "as asked",
-			skip: []string{"network_credential_secrets", "network_credential_rules", "ansible_controllers", "role_profiles"},
+			prepare: signedInAs(emulator.Account{Role: "operator"}), want: outcome{skipped: "ansible_controllers network_credential_rules network_credential_secrets authorization_settings edge_sites role_profiles users"}, says: "as asked",
+			skip: []string{"network_credential_secrets", "network_credential_rules", "ansible_controllers", "authorization_settings", "edge_sites", "role_profiles", "users"},
 		},
-		"settings skipped":             {prepare: func(*fixture) {}, skip: []string{"authorization_settings"}, outline: "oooooo ooooosooooooo", says: "authorization_settings"},
-		"account of the first release": {prepare: signedInAs(emulator.Account{Permissions: clitest.FirstReleasePermissions}), outline: "oooooo ooooosssoooos", says: "may not read them"},
-		"not listening":                {prepare: func(s *fixture) { s.Close() }, outline: "ooofss sssssssssssss", says: "Remedy: No connection was made", retryable: true},
-		"unknown CA":                   {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, outline: "ooofss sssssssssssss", says: "SERVICERADAR_CA_CERTIFICATE"},
-		"migrating":                    {prepare: behaving(emulator.Behavior{Migrating: true}), outline: "oooofs sssssssssssss", says: "check -wait", retryable: true},
-		"restarting":                   {prepare: answering("/health", emulator.Drop()), outline: "oooofs sssssssssssss", says: "starting", retryable: true},
-		"no route yet":                 {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), outline: "oooofs sssssssssssss", says: "no backend", retryable: true},
-		"login page":                   {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), outline: "oooofs sssssssssssss", says: "Check that the endpoint is ServiceRadar's"},
-		"login before API":             {prepare: answering("/api", emulator.Redirect("/login")), outline: "ooooof sssssssssssss", says: "no redirect is followed"},
-		"wrong key":                    {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, outline: "ooooof sssssssssssss", says: "wrong or expired"},
-		"wrong secret":                 {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, outline: "ooooof sssssssssssss", says: "Check client_id and client_secret"},
-		"inactive user":                {prepare: signedInAs(emulator.Account{Inactive: true}), outline: "ooooof sssssssssssss", says: "inactive"},
-		"credential echoed":            {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), outline: "ooooof sssssssssssss", says: "(sensitive)"},
-		"API still away":               {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), outline: "ooooof sssssssssssss", says: "503", retryable: true},
-		"no permission":                {prepare: signedInAs(emulator.Account{Role: "operator"}), outline: "oooooo foffososooofs", says: "Remedy: For this call the account needs ansible.controllers.manage"},
-		"may not see checks":           {prepare: signedInAs(emulator.Account{Role: "helpdesk"}), outline: "oooooo foffosssooffs", says: "declarative_checks.view"},
-		"tokens ignored":               {prepare: behaving(emulator.Behavior{PassiveProxy: true}), outline: "oooooo oooofssofsofs", says: "Remedy: The server takes no token on these routes"},
-		"too old to use":               {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), outline: "oooooo ooofooooooooo", says: "too old"},
+		"settings skipped":   {prepare: func(*fixture) {}, skip: []string{"authorization_settings"}, want: outcome{skipped: "authorization_settings"}, says: "authorization_settings"},
+		"not listening":      {prepare: func(s *fixture) { s.Close() }, want: outcome{stopsAt: "tls"}, says: "Remedy: No connection was made", retryable: true},
+		"unknown CA":         {prepare: func(s *fixture) { s.arguments.CACertificate = "" }, want: outcome{stopsAt: "tls"}, says: "SERVICERADAR_CA_CERTIFICATE"},
+		"migrating":          {prepare: behaving(emulator.Behavior{Migrating: true}), want: outcome{stopsAt: "readiness"}, says: "check -wait", retryable: true},
+		"restarting":         {prepare: answering("/health", emulator.Drop()), want: outcome{stopsAt: "readiness"}, says: "starting", retryable: true},
+		"no route yet":       {prepare: answering("", emulator.Respond(http.StatusNotFound, "text/plain", "no\nbackend")), want: outcome{stopsAt: "readiness"}, says: "no backend", retryable: true},
+		"login page":         {prepare: answering("", emulator.Respond(http.StatusOK, "text/html", "<form>")), want: outcome{stopsAt: "readiness"}, says: "Check that the endpoint is ServiceRadar's"},
+		"login before API":   {prepare: answering("/api", emulator.Redirect("/login")), want: outcome{stopsAt: "credential"}, says: "no redirect is followed"},
+		"wrong key":          {prepare: func(s *fixture) { s.useKey("not-the-right-key") }, want: outcome{stopsAt: "credential"}, says: "wrong or expired"},
+		"wrong secret":       {prepare: func(s *fixture) { s.useClient("not-the-right-secret") }, want: outcome{stopsAt: "credential"}, says: "Check client_id and client_secret"},
+		"inactive user":      {prepare: signedInAs(emulator.Account{Inactive: true}), want: outcome{stopsAt: "credential"}, says: "inactive"},
+		"credential echoed":  {prepare: answering("/api", emulator.EchoRequest(http.StatusUnauthorized)), want: outcome{stopsAt: "credential"}, says: "(sensitive)"},
+		"API still away":     {prepare: answering("/api", emulator.RetryAfter(http.StatusServiceUnavailable, 5)), want: outcome{stopsAt: "credential"}, says: "503", retryable: true},
+		"no permission":      {prepare: signedInAs(emulator.Account{Role: "operator"}), want: outcome{failed: "ansible_controllers network_credential_rules network_credential_secrets authorization_settings edge_sites role_profiles users"}, says: "Remedy: For this call the account needs ansible.controllers.manage"},
+		"may not see checks": {prepare: signedInAs(emulator.Account{Role: "helpdesk"}), want: outcome{failed: "ansible_controllers network_credential_rules network_credential_secrets authorization_settings declarative_checks edge_sites plugin_assignments role_profiles users"}, says: "declarative_checks.view"},
+		"tokens ignored":     {prepare: behaving(emulator.Behavior{PassiveProxy: true}), want: outcome{failed: "alert_rules authorization_settings declarative_checks event_rules notification_routes role_profiles users"}, says: "Remedy: The server takes no token on these routes"},
+		"too old to use":     {prepare: behaving(emulator.Behavior{Missing: []emulator.Collection{emulator.Secrets}}), want: outcome{failed: "network_credential_secrets"}, says: "too old"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newFixture(t)
 			c.prepare(s)
 			report := check.Once(t.Context(), s.store(t), c.skip)
-			text, passes := report.String(), !strings.Contains(c.outline, "f")
-			if outline(report) != c.outline || report.OK != passes || !strings.Contains(text, c.says) {
-				t.Fatalf("want %s and %q, got %s:\n%s", c.outline, c.says, outline(report), text)
+			text, passes := report.String(), c.want.stopsAt+c.want.failed == ""
+			if outcomeOf(report) != c.want || report.OK != passes || !strings.Contains(text, c.says) {
+				t.Fatalf("want %+v and %q, got %+v:\n%s", c.want, c.says, outcomeOf(report), text)
 			}
 			for i, finding := range report.Findings {
 				if first := !passes && finding == report.FirstFailure(); (finding.Remedy != "") != first {

@@ -20,30 +20,31 @@ func TestBehindAnIngress(t *testing.T) {
 		s.useClient(s.ClientSecret)
 		s.arguments.ClientCertificate, s.arguments.ClientKey, s.arguments.Headers = certificate, key, map[string]string{"x-gate": "gate-token"}
 	}
-	const hidden = "ooooso ooooooooooooo"
+	hidden := outcome{skipped: "readiness"}
 	for name, c := range map[string]struct {
-		ingress       emulator.Ingress
-		prepare       func(*fixture)
-		outline, says string
-		retryable     bool
+		ingress   emulator.Ingress
+		prepare   func(*fixture)
+		want      outcome
+		says      string
+		retryable bool
 	}{
-		"404 elsewhere":        {ingress: emulator.Ingress{Elsewhere: http.StatusNotFound}, outline: hidden, says: "hides /health/ready"},
-		"403 elsewhere":        {ingress: emulator.Ingress{Elsewhere: http.StatusForbidden}, outline: hidden},
-		"login page elsewhere": {ingress: emulator.Ingress{Elsewhere: http.StatusOK}, outline: hidden},
-		"no backend elsewhere": {ingress: emulator.Ingress{Elsewhere: http.StatusServiceUnavailable}, outline: hidden},
+		"404 elsewhere":        {ingress: emulator.Ingress{Elsewhere: http.StatusNotFound}, want: hidden, says: "hides /health/ready"},
+		"403 elsewhere":        {ingress: emulator.Ingress{Elsewhere: http.StatusForbidden}, want: hidden},
+		"login page elsewhere": {ingress: emulator.Ingress{Elsewhere: http.StatusOK}, want: hidden},
+		"no backend elsewhere": {ingress: emulator.Ingress{Elsewhere: http.StatusServiceUnavailable}, want: hidden},
 		"wrong secret": {
 			ingress: emulator.Ingress{Elsewhere: http.StatusNotFound}, prepare: func(s *fixture) { s.useClient("not-the-right-secret") },
-			outline: "oooosf sssssssssssss", says: "Check client_id and client_secret",
+			want: outcome{stopsAt: "credential", skipped: "readiness"}, says: "Check client_id and client_secret",
 		},
 		"migrating": {
 			ingress: emulator.Ingress{Elsewhere: http.StatusForbidden}, prepare: behaving(emulator.Behavior{Migrating: true}),
-			outline: "oooofs sssssssssssss", says: "check -wait", retryable: true,
+			want: outcome{stopsAt: "readiness"}, says: "check -wait", retryable: true,
 		},
-		"all that it wants":       {ingress: emulator.Ingress{ClientCertificate: certificate, Header: "X-Gate", Token: "gate-token"}, prepare: admitted, outline: "oooooo ooooooooooooo"},
-		"no service token":        {ingress: emulator.Ingress{Header: "X-Gate", Token: "gate-token"}, outline: "oooofs sssssssssssss", says: "SERVICERADAR_HEADERS"},
-		"no certificate":          {ingress: emulator.Ingress{ClientCertificate: certificate}, outline: "ooofss sssssssssssss", says: "SERVICERADAR_CLIENT_CERTIFICATE"},
-		"another certificate":     {ingress: emulator.Ingress{ClientCertificate: other}, prepare: admitted, outline: "ooofss sssssssssssss", says: "trusts its issuer"},
-		"no certificate, by HTTP": {ingress: emulator.Ingress{ClientCertificate: certificate, RefusesOverHTTP: true}, outline: "oooofs sssssssssssss", says: "SERVICERADAR_CLIENT_CERTIFICATE"},
+		"all that it wants":       {ingress: emulator.Ingress{ClientCertificate: certificate, Header: "X-Gate", Token: "gate-token"}, prepare: admitted, want: outcome{}},
+		"no service token":        {ingress: emulator.Ingress{Header: "X-Gate", Token: "gate-token"}, want: outcome{stopsAt: "readiness"}, says: "SERVICERADAR_HEADERS"},
+		"no certificate":          {ingress: emulator.Ingress{ClientCertificate: certificate}, want: outcome{stopsAt: "tls"}, says: "SERVICERADAR_CLIENT_CERTIFICATE"},
+		"another certificate":     {ingress: emulator.Ingress{ClientCertificate: other}, prepare: admitted, want: outcome{stopsAt: "tls"}, says: "trusts its issuer"},
+		"no certificate, by HTTP": {ingress: emulator.Ingress{ClientCertificate: certificate, RefusesOverHTTP: true}, want: outcome{stopsAt: "readiness"}, says: "SERVICERADAR_CLIENT_CERTIFICATE"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -53,8 +54,8 @@ func TestBehindAnIngress(t *testing.T) {
 			}
 			s.Configure(func(b *emulator.Behavior) { b.Ingress = c.ingress })
 			report := check.Once(t.Context(), s.store(t), nil)
-			if outline(report) != c.outline || report.OK == strings.Contains(c.outline, "f") || !strings.Contains(report.String(), c.says) {
-				t.Fatalf("want %s and %q, got %s:\n%s", c.outline, c.says, outline(report), report)
+			if outcomeOf(report) != c.want || report.OK != (c.want.stopsAt == "") || !strings.Contains(report.String(), c.says) {
+				t.Fatalf("want %+v and %q, got %+v:\n%s", c.want, c.says, outcomeOf(report), report)
 			}
 			if waits := waitsAgain(t, s, nil); waits != c.retryable {
 				t.Errorf("Wait tries again: %t, want %t", waits, c.retryable)

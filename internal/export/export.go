@@ -125,8 +125,8 @@ func read(ctx context.Context, store *remote.Store, options Options, held invent
 				return err
 			}
 			note := ""
-			if kind.OwnedElsewhere > 0 {
-				note = fmt.Sprintf(", and %d left out that something else owns", kind.OwnedElsewhere)
+			if len(kind.OwnedElsewhere) > 0 {
+				note = fmt.Sprintf(", and %d left out that something else owns", len(kind.OwnedElsewhere))
 			}
 			_, _ = fmt.Fprintf(options.Progress, "%s: %d%s\n", name, len(found.objects[kind.Family]), note)
 			for _, sentence := range kind.Unproved {

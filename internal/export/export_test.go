@@ -136,6 +136,8 @@ func TestANullThatNoConfigurationCanSayIsAnnounced(t *testing.T) {
 	says(t, progress, "serviceradar_event_rule.odd: priority is null on the server", "sets it to 100")
 }
 
+const bearerOnly = "alert_rules,authorization_settings,declarative_checks,event_rules,notification_routes,role_profiles,users"
+
 func TestLeavesOutOnlyWhatItNames(t *testing.T) {
 	t.Parallel()
 	recent := []emulator.Collection{emulator.AlertRules, emulator.EventRules, emulator.RoleProfiles, emulator.PluginAssignments}
@@ -151,13 +153,8 @@ func TestLeavesOutOnlyWhatItNames(t *testing.T) {
 			behavior: emulator.Behavior{Missing: []emulator.Collection{emulator.AlertRules, emulator.Checks, emulator.Users, emulator.AuthorizationSettings, emulator.EdgeSites}},
 			want:     []string{"authorization_settings: ", "too old", "declarative_checks: ", "too old", "edge_sites: ", "too old", "users: ", "too old"},
 		},
-		"account of the first release": {
-			account: emulator.Account{Permissions: clitest.FirstReleasePermissions},
-			skip:    []string{"alert_rules"},
-			want:    []string{"authorization_settings: ", "may not read", "declarative_checks: ", "may not read", "edge_sites: ", "may not read", "users: ", "may not read"},
-		},
 		"API key": {useKey: true, want: []string{"alert_rules:", "an API key cannot read them", "event_rules:", "role_profiles:"}},
-		"asked":   {behavior: emulator.Behavior{PassiveProxy: true}, skip: []string{"alert_rules", "event_rules", "role_profiles"}, want: []string{"declarative_checks:", "takes no token", "role_profiles:", "skipped as asked"}},
+		"asked":   {behavior: emulator.Behavior{PassiveProxy: true}, skip: strings.Split(bearerOnly, ","), want: []string{"declarative_checks:", "skipped as asked", "role_profiles:", "skipped as asked"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -189,11 +186,11 @@ func TestWritesNothingUnlessItReadEverything(t *testing.T) {
 	}{
 		"forbidden": {
 			account: emulator.Account{Role: "operator"}, prepare: func(*emulator.Server) {},
-			want: []string{"network_credential_secrets:", "settings.credentials.manage", "-skip ansible_controllers,network_credential_rules,network_credential_secrets,role_profiles"},
+			want: []string{"network_credential_secrets:", "settings.credentials.manage", "-skip ansible_controllers,network_credential_rules,network_credential_secrets,authorization_settings,edge_sites,role_profiles,users"},
 		},
 		"tokens ignored": {
 			prepare: func(s *emulator.Server) { s.Configure(func(b *emulator.Behavior) { b.PassiveProxy = true }) },
-			want:    []string{"takes no token on these routes", "-skip alert_rules,event_rules,role_profiles"},
+			want:    []string{"takes no token on these routes", "-skip " + bearerOnly},
 		},
 		"token expires, and a list comes back empty": {
 			prepare: func(s *emulator.Server) {

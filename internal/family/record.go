@@ -1,6 +1,8 @@
 package family
 
 import (
+	"maps"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
@@ -48,3 +50,8 @@ func Known(v attr.Value) bool { return !Null(v) && !v.IsUnknown() }
 
 // SameObject reports whether two records have one ID.
 func (r Record) SameObject(other Record) bool { return r.Text(ID) == other.Text(ID) }
+
+// Equal reports whether two records hold the same values, to the letter.
+func (r Record) Equal(other Record) bool {
+	return maps.EqualFunc(r, other, func(x, y attr.Value) bool { return Null(x) && Null(y) || x != nil && x.Equal(y) })
+}

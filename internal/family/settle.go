@@ -15,11 +15,10 @@ func (f *Family) Settle(r Record) {
 	if f.SwitchOnWhen != nil {
 		r[f.Switch] = types.BoolValue(f.SwitchOnWhen.Holds(r))
 	}
+	f.Withhold(r)
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
 		switch {
-		case a.ShownWhen != nil && !a.ShownWhen.Holds(r):
-			r[a.Name] = a.Null()
 		case a.Unreported && Null(r[a.Name]):
 			r[a.Name] = types.StringValue("")
 		case a.Mode == Defaulted && Null(r[a.Name]):
@@ -71,4 +70,14 @@ func (m *Material) Embed(document string, material map[string]string) types.Stri
 		members[key] = json.RawMessage(Document(value))
 	}
 	return types.StringValue(Document(members))
+}
+
+// Withhold nulls the values that state must not hold.
+func (f *Family) Withhold(r Record) {
+	for i := range f.Attributes {
+		a := &f.Attributes[i]
+		if a.ShownWhen != nil && !a.ShownWhen.Holds(r) {
+			r[a.Name] = a.Null()
+		}
+	}
 }

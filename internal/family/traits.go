@@ -20,8 +20,12 @@ type Traits struct {
 
 	// MayBeMissing families are on routes that some releases of ServiceRadar lack.
 	MayBeMissing bool `yaml:"may_be_missing"`
-	// AddedLater families are newer than accounts and -skip lists that are in use, so a refusal to read them fails no subcommand.
-	AddedLater bool `yaml:"added_later"`
+	// StateVersion is the resource's schema version. State of any earlier one is upgraded.
+	StateVersion int64 `yaml:"state_version"`
+	// AlsoChanges names the other families whose objects the server may change when one of these is written.
+	AlsoChanges []string `yaml:"also_changes"`
+	// Confidential names the arguments and members, at any depth, whose text a user may have marked sensitive.
+	Confidential []string `yaml:"confidential"`
 	// EmptyWhenUnauthenticated routes take a bad token as nobody, and answer as if nothing existed.
 	EmptyWhenUnauthenticated bool `yaml:"empty_when_unauthenticated"`
 	// Unique lists the sets of attributes that no two objects share.

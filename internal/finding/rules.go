@@ -12,5 +12,6 @@ var (
 	IgnoredKey        = define("ignored_key", Warning, "ServiceRadar skips a key of a rule, or uses another value")
 	NeverResolves     = define("never_resolves", Warning, "No event can satisfy `recovery`")
 	AlertsTwice       = define("alerts_twice", Warning, "Two rules open on one status of a check. `audit` counts it as a gap")
+	OrphanedRule      = define("orphaned_rule", Warning, "A rule is named after a check that no longer exists. Only `audit` reports it, as a gap")
 	NoHostName        = define("no_host_name", Warning, "`group_by` has `host.name`, which promoted syslog records lack")
 )

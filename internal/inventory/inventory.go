@@ -35,7 +35,7 @@ type Options struct {
 type Kind struct {
 	Family         *family.Family
 	Rows           []family.Record // the objects that a configuration can own
-	OwnedElsewhere int             // how many others there are
+	OwnedElsewhere []family.Record // the others
 	AtDefaults     bool            // the family is a singleton that nobody has set
 	Omitted        string          // why the family was not read; empty if it was
 	Unproved       []string        // after a best effort, sentences on where objects may be missing
@@ -110,17 +110,13 @@ func readKind(ctx context.Context, store *remote.Store, f *family.Family, option
 	switch refusal := client.AsError(err); {
 	case f.MayBeMissing && refusal.NotFound():
 		kind.Omitted = "the server is too old to have them"
-	case f.AddedLater && refusal.Native && refusal.Status == http.StatusForbidden:
-		kind.Omitted = "the account may not read them"
-	case f.AddedLater && tokenIgnored(ctx, store, f, err):
-		kind.Omitted = "the server takes no token on their routes"
 	case err != nil:
 		return kind, err
 	case f.Key == "" && f.AtDefaults(all[0]):
 		kind.AtDefaults = true
 	default:
 		kind.Rows = slices.DeleteFunc(slices.Clone(all), f.OwnedElsewhere.Owns)
-		kind.OwnedElsewhere = len(all) - len(kind.Rows)
+		kind.OwnedElsewhere = slices.DeleteFunc(all, func(row family.Record) bool { return !f.OwnedElsewhere.Owns(row) })
 		if options.WithoutDestroyed {
 			kind.Rows = slices.DeleteFunc(kind.Rows, func(row family.Record) bool { return leftByDestroy(f, row) })
 		}

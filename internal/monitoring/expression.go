@@ -65,6 +65,22 @@ func Tests(e Expression, required bool) []Test {
 	return tests
 }
 
+// Conjunction returns the tests of an expression that takes an alert just when all of them hold.
+func Conjunction(e Expression) (tests []Test, isConjunction bool) {
+	combinator, inner, tests := split(e)
+	if combinator == "not" || combinator == "any" && len(inner) != 1 {
+		return nil, false
+	}
+	for _, each := range inner {
+		more, isConjunction := Conjunction(each)
+		if !isConjunction {
+			return nil, false
+		}
+		tests = append(tests, more...)
+	}
+	return tests, true
+}
+
 // Truth says whether an expression takes an alert. Its order makes min an AND, and max an OR.
 type Truth int
 

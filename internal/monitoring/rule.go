@@ -11,6 +11,13 @@ import (
 // CheckRulePrefix starts the name of each rule that is kept for a check. The slug follows.
 const CheckRulePrefix = "declarative_check:"
 
+// CheckOfRule returns the slug of the check that a rule is named after.
+func CheckOfRule(name string) (slug string, isNamed bool) {
+	rest, isNamed := strings.CutPrefix(name, CheckRulePrefix)
+	slug, _, _ = strings.Cut(rest, ":")
+	return slug, isNamed
+}
+
 // Rule is a stateful alert rule. Its objects are decoded JSON, with numbers as float64.
 type Rule struct {
 	ID, Name, Signal    string

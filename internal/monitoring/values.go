@@ -2,6 +2,7 @@ package monitoring
 
 import (
 	"encoding/json"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -42,7 +43,10 @@ func text(v Value) string {
 
 func number(v Value) (float64, bool) {
 	parsed, err := strconv.ParseFloat(strings.TrimSpace(text(v)), 64)
-	return parsed, err == nil
+	if err != nil || math.IsNaN(parsed) || math.IsInf(parsed, 0) {
+		return 0, false
+	}
+	return parsed, true
 }
 
 // alternatives returns the elements of a list, or else the one value.

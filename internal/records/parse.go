@@ -27,22 +27,16 @@ func Parse(a *family.Attribute, written tftypes.Value) attr.Value {
 // Validate is Parse that reports every unknown key, missing key, wrong type and broken limit. What does not fit is
 // unknown, so that no rule which spans attributes takes it for left out.
 func Validate(a *family.Attribute, written tftypes.Value, at path.Path, diags *diag.Diagnostics) attr.Value {
-	return parser{diags, true}.member(a, written, at)
-}
-
-// ValidateShape is Validate without the limits, which the values that a mocked provider makes up do not keep.
-func ValidateShape(a *family.Attribute, written tftypes.Value, at path.Path, diags *diag.Diagnostics) attr.Value {
-	return parser{diags, false}.member(a, written, at)
+	return parser{diags}.member(a, written, at)
 }
 
 type parser struct {
-	diags  *diag.Diagnostics // nil to report nothing
-	limits bool
+	diags *diag.Diagnostics // nil to report nothing
 }
 
 func (p parser) member(a *family.Attribute, written tftypes.Value, at path.Path) attr.Value {
 	value := p.value(a, written, at)
-	if p.limits {
+	if p.diags != nil {
 		a.Limits.Report(at, value, p.diags)
 	}
 	return value
@@ -141,7 +135,7 @@ func (p parser) refuseUnknownKeys(a *family.Attribute, written map[string]tftype
 	for _, key := range slices.Sorted(maps.Keys(written)) {
 		detail := "This object takes no key."
 		if len(keys) > 0 {
-			detail = fmt.Sprintf("Did you mean %q? The keys are: %s.", spelling.Nearest(key, keys, 1)[0], strings.Join(keys, ", "))
+			detail = strings.TrimSpace(spelling.DidYouMean(key, keys) + " The keys are: " + strings.Join(keys, ", ") + ".")
 		}
 		if !slices.Contains(keys, key) {
 			p.diags.AddAttributeError(at.AtName(key), "Unknown key "+at.AtName(key).String(), detail)

@@ -75,7 +75,7 @@ func tuple(a *family.Attribute, values []attr.Value, before []tftypes.Value) tft
 	for i, element := range before {
 		parsed[i] = Parse(a, element)
 	}
-	elements, kinds := make([]tftypes.Value, len(values)), make([]tftypes.Type, len(values))
+	elements := make([]tftypes.Value, len(values))
 	for i, value := range values {
 		was, same := dynamicNull, slices.IndexFunc(parsed, func(old attr.Value) bool { return a.Satisfies(old, value) })
 		if i < len(before) && (same < 0 || a.Satisfies(parsed[i], value)) {
@@ -84,7 +84,14 @@ func tuple(a *family.Attribute, values []attr.Value, before []tftypes.Value) tft
 			was = before[same]
 		}
 		elements[i] = render(a, value, was)
-		kinds[i] = elements[i].Type()
+	}
+	return tupleOf(elements)
+}
+
+func tupleOf(elements []tftypes.Value) tftypes.Value {
+	kinds := make([]tftypes.Type, len(elements))
+	for i, element := range elements {
+		kinds[i] = element.Type()
 	}
 	return tftypes.NewValue(tftypes.Tuple{ElementTypes: kinds}, elements)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -18,15 +19,22 @@ type Adapter struct {
 	// Strict holds the arguments that are dynamic.
 	Strict []*family.Attribute
 
-	types  map[string]attr.Type
-	object tftypes.Type
+	types    map[string]attr.Type // of all other attributes
+	computed map[string]bool
+	object   tftypes.Type
 }
 
-// NewAdapter takes the type of a schema in which the strict arguments are dynamic.
-func NewAdapter(object attr.Type, strict []*family.Attribute) *Adapter {
-	d := &Adapter{strict, maps.Clone(attributeTypes(object)), object.TerraformType(context.Background())}
+// NewAdapter takes a schema in which the strict arguments are dynamic.
+func NewAdapter(s schema.Schema, strict []*family.Attribute) *Adapter {
+	d := &Adapter{
+		Strict:   strict,
+		types:    maps.Clone(attributeTypes(s.Type())),
+		computed: map[string]bool{},
+		object:   s.Type().TerraformType(context.Background()),
+	}
 	for _, a := range strict {
 		delete(d.types, a.Name)
+		d.computed[a.Name] = s.Attributes[a.Name].IsComputed()
 	}
 	return d
 }
@@ -76,7 +84,7 @@ func (d *Adapter) Write(ctx context.Context, record family.Record, before tftype
 		switch {
 		case !was.IsFullyKnown():
 			was = dynamicNull
-		case found && was.IsNull() && parseOrDefault(a, was).Equal(record[a.Name]):
+		case found && was.IsNull() && standsFor(a, was, record[a.Name]):
 			members[a.Name] = was
 			continue
 		}
@@ -85,25 +93,9 @@ func (d *Adapter) Write(ctx context.Context, record family.Record, before tftype
 	return tftypes.NewValue(d.object, members)
 }
 
-// WritePlan converts a plan. Terraform lets a configured value be planned only as it is written, or as state has it.
-func (d *Adapter) WritePlan(ctx context.Context, planned, prior family.Record, rawConfig, rawPrior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
-	members, configured, written := write(ctx, d.types, planned, diags), Entries(rawConfig), Entries(rawPrior)
-	for _, a := range d.Strict {
-		value, config, was := planned[a.Name], configured[a.Name], written[a.Name]
-		switch kept := prior != nil && value.Equal(prior[a.Name]); {
-		case kept && (config.IsNull() || !was.IsNull() && keepsMarks(config, was)):
-			members[a.Name] = was
-		case !config.IsNull():
-			members[a.Name] = config
-		case !family.FullyKnown(value):
-			members[a.Name] = tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
-		case a.Element == nil && a.Default != nil && value.Equal(a.Default):
-			members[a.Name] = dynamicNull
-		default:
-			members[a.Name] = render(a, value, was)
-		}
-	}
-	return tftypes.NewValue(d.object, members)
+// standsFor reports whether a value is what a null means: nothing at all, or the argument's default.
+func standsFor(a *family.Attribute, null tftypes.Value, value attr.Value) bool {
+	return family.Null(value) || parseOrDefault(a, null).Equal(value)
 }
 
 // Blank is what an import is written over. It leaves out each default that an empty object cannot stand for.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -65,10 +64,8 @@ func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record
 func (s *Store) HoldersFromListing(ctx context.Context, f *family.Family, values family.Record, fresh bool) (holders []family.Record, shared bool, err error) {
 	names := slices.Concat(f.Unique...)
 	if !fresh && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(f.Filters, name) }) {
-		resume := client.StopClock(ctx) // every caller waits for the one listing's turn
-		l := s.sharedListing(f)
+		l := s.firstListing(ctx, f)
 		whole, _, err := l.proveOnce(ctx, nil, false)
-		resume()
 		if err != nil || whole && !slices.ContainsFunc(f.Unique, func(key []string) bool {
 			wanted := f.Sendable(values, key)
 			return len(wanted) == len(key) && len(l.rowsWith(wanted, nil)) > 0

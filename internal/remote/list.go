@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"golang.org/x/text/unicode/norm"
@@ -65,18 +64,23 @@ func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record
 	return s.newListing(f).objects(ctx, wanted)
 }
 
-// ListOnce is List for a whole family, asked for once in the run. A failure is kept too, so that a refused list is not
-// asked for again for each object of a plan. Callers share the rows, and must not change them.
-func (s *Store) ListOnce(ctx context.Context, f *family.Family) ([]family.Record, error) {
-	once, _ := Cached(s, "objects of "+f.Name, func() (func() ([]family.Record, error), error) {
-		l := s.sharedListing(f)
-		if !s.canShare() {
-			l = s.newListing(f)
-		}
-		return sync.OnceValues(func() ([]family.Record, error) { return l.objects(ctx, nil) }), nil
+// ListShared is List for a whole family, from the run's cache.
+func (s *Store) ListShared(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	key := Key{Name: "the list of " + pluralNoun(f), DroppedBy: []*family.Family{f}, RateLimited: isRateLimited(f)}
+	return Shared(ctx, s, key, func(ctx context.Context) ([]family.Record, error) {
+		return s.sharedListing(ctx, f).objects(ctx, nil)
 	})
-	return once()
 }
+
+// ListAtStart is ListShared for a caller that wants the objects as the run first found them, before its own writes.
+func (s *Store) ListAtStart(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	key := Key{Name: "the first list of " + pluralNoun(f), RateLimited: isRateLimited(f)}
+	return Shared(ctx, s, key, func(ctx context.Context) ([]family.Record, error) {
+		return s.firstListing(ctx, f).objects(ctx, nil)
+	})
+}
+
+func isRateLimited(f *family.Family) bool { return f.List != nil && f.List.RateLimited }
 
 func (l *listing) objects(ctx context.Context, wanted family.Record) ([]family.Record, error) {
 	if l.family.List == nil {

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,6 +21,9 @@ const maxPages = 1000
 type listing struct {
 	store  *Store
 	family *family.Family
+	shared bool
+
+	proofs cache // which parts are whole, by partName
 
 	mutex sync.Mutex
 	parts map[string]*part // by partName
@@ -27,17 +31,15 @@ type listing struct {
 	index map[string]int   // a key's place in rows
 	// rowsPerValue is, for each filter, how many rows of the capped collection share a value on average.
 	rowsPerValue map[string]float64
-	saved        int // the single reads that rows have saved refreshes, less the parts read for them
+	saved        int // the single reads that rows have saved refreshes, less the parts read for them and the reads that failed
 }
 
 // part is what some filters select of a collection. Without filters it is the collection itself.
 type part struct {
 	filters family.Record
-	peeked  sync.Once
-	reading sync.Mutex // held while a page is on its way
-	failed  bool
+	pages   cache // a shared listing's reads of this part, by page number
 
-	// These change under both reading and the listing's mutex.
+	// These change under the listing's mutex.
 	rows    []family.Record
 	cursors []string // each page's cursor to the next, which is empty for the last
 	capped  bool     // the server cut it short
@@ -51,13 +53,31 @@ func (s *Store) newListing(f *family.Family) *listing {
 	return &listing{store: s, family: f, parts: map[string]*part{}, index: map[string]int{}}
 }
 
-func (s *Store) sharedListing(f *family.Family) *listing {
-	l, _ := Cached(s, "listing of "+f.Name, func() (*listing, error) { return s.newListing(f), nil })
+// sharedListing is the run's listing of a family, which starts anew after a write that could have changed it.
+func (s *Store) sharedListing(ctx context.Context, f *family.Family) *listing {
+	key := Key{Name: "the listing of " + pluralNoun(f), DroppedBy: []*family.Family{f}}
+	l, _ := Shared(context.WithoutCancel(ctx), s, key, func(context.Context) (*listing, error) {
+		l := s.newListing(f)
+		l.shared = true
+		return l, nil
+	})
 	return l
 }
 
-// canShare is false in an apply, whose writes outdate the run's listings.
-func (s *Store) canShare() bool { return s.sharing && !s.hasWritten.Load() }
+// firstListing is the first shared listing of a family. It shows what was there before the run's own writes, so none drops it.
+func (s *Store) firstListing(ctx context.Context, f *family.Family) *listing {
+	key := Key{Name: "the first listing of " + pluralNoun(f)}
+	l, _ := Shared(context.WithoutCancel(ctx), s, key, func(ctx context.Context) (*listing, error) {
+		return s.sharedListing(ctx, f), nil
+	})
+	return l
+}
+
+// canShare is false once the run writes to a family, since each further write would outdate a new listing too.
+func (s *Store) canShare(f *family.Family) bool {
+	_, changed := s.changed.Load(f)
+	return s.sharing && !changed
+}
 
 // part returns the part for some filters, and whether nobody has asked for it before.
 func (l *listing) part(filters family.Record) (_ *part, isNew bool) {
@@ -92,17 +112,43 @@ func (l *listing) rowsWith(wanted, exact family.Record) (rows []family.Record) {
 	return rows
 }
 
+// errSingleAttempt marks the failure of a page that a refresh asked for, which is not retried.
+var errSingleAttempt = errors.New("the page was asked for only once")
+
 // read reads the pages that a part still lacks. After it succeeds, the part does not change.
-func (l *listing) read(ctx context.Context, p *part) (err error) {
-	p.reading.Lock()
-	defer p.reading.Unlock()
-	for err == nil && !p.ended() {
-		err = l.readPage(ctx, p, client.Request{Retry: client.RetryTransient})
+func (l *listing) read(ctx context.Context, p *part) error {
+	for {
+		number, ended := l.progress(p)
+		if ended {
+			return nil
+		}
+		err := l.fetchPage(ctx, p, number, func(ctx context.Context) error {
+			return l.readPage(ctx, p, client.Request{Retry: client.RetryTransient})
+		})
+		if err != nil && !errors.Is(err, errSingleAttempt) {
+			return err
+		}
 	}
+}
+
+// progress returns how many pages of a part have been read, and whether they are all.
+func (l *listing) progress(p *part) (pages int, ended bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return len(p.cursors), p.ended()
+}
+
+// fetchPage has one caller of a shared listing read a page, and the others wait for it.
+func (l *listing) fetchPage(ctx context.Context, p *part, number int, read func(context.Context) error) error {
+	if !l.shared {
+		return read(ctx)
+	}
+	key := Key{Name: fmt.Sprintf("page %d of the %s", number+1, pluralNoun(l.family)), RateLimited: l.family.List.RateLimited}
+	_, err := fetchOnce(ctx, &p.pages, key, func(ctx context.Context) (struct{}, error) { return struct{}{}, read(ctx) })
 	return err
 }
 
-// readPage reads a part's next page. The caller holds p.reading.
+// readPage reads a part's next page.
 func (l *listing) readPage(ctx context.Context, p *part, policy client.Request) error {
 	f, call := l.family, family.Call{Values: p.filters, Limit: l.family.ListCap}
 	if len(p.cursors) > 0 {
@@ -117,7 +163,7 @@ func (l *listing) readPage(ctx context.Context, p *part, policy client.Request) 
 	case len(p.cursors)+1 == maxPages:
 		err = fmt.Errorf(endless, f.Path, fmt.Sprintf("it goes on after %d pages", maxPages))
 	}
-	if p.failed = err != nil; p.failed {
+	if err != nil {
 		return err
 	}
 	l.mutex.Lock()

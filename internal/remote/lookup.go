@@ -4,10 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -22,7 +22,7 @@ func (s *Store) lookUp(ctx context.Context, f *family.Family, wanted family.Reco
 	// The filters that a single look-up would send.
 	filters := exactFilters(wanted)
 	maps.DeleteFunc(filters, func(name string, _ attr.Value) bool { return !slices.Contains(f.Filters, name) })
-	if !s.canShare() || len(filters) > 0 && s.lookups.Add(1) <= singleLookupsFirst {
+	if !s.canShare(f) || len(filters) > 0 && s.lookups.Add(1) <= singleLookupsFirst {
 		return s.newListing(f).matching(ctx, wanted)
 	}
 	// Past the cap, look-ups that differ only in their name can still share the part of a scope or a provider.
@@ -30,7 +30,7 @@ func (s *Store) lookUp(ctx context.Context, f *family.Family, wanted family.Reco
 	if delete(others, f.FindBy[0]); len(others) > 0 && len(others) < len(filters) {
 		parts = append(parts, others)
 	}
-	l := s.sharedListing(f)
+	l := s.sharedListing(ctx, f)
 	for _, partFilters := range parts {
 		whole, fresh, err := l.proveOnce(ctx, partFilters, len(filters) > 0)
 		if err != nil {
@@ -38,7 +38,7 @@ func (s *Store) lookUp(ctx context.Context, f *family.Family, wanted family.Reco
 		}
 		rows := l.rowsWith(wanted, filters)
 		// A name that an older listing lacks is asked for again: another provider may have made the object since.
-		if !s.canShare() || whole && len(rows) == 0 && !fresh {
+		if !s.canShare(f) || whole && len(rows) == 0 && !fresh {
 			break
 		}
 		if whole || len(rows) == 1 && isUniqueKey(f, filters) {
@@ -49,21 +49,25 @@ func (s *Store) lookUp(ctx context.Context, f *family.Family, wanted family.Reco
 }
 
 // proveOnce surveys a part of the run's listing, once; fresh says that this call was the first to read it. Where a
-// narrower request can follow, with errors of its own, a failure is kept as a survey that proves nothing.
+// narrower request can follow, with errors of its own, a failure only proves nothing.
 func (l *listing) proveOnce(ctx context.Context, filters family.Record, canNarrow bool) (whole, fresh bool, err error) {
-	if l.family.List.RateLimited {
-		defer client.StopClock(ctx)() // every caller waits for the one listing's turn
+	if canNarrow && !l.isWorthAsking() {
+		return false, false, nil
 	}
-	whole, err = Cached(l.store, "proof of "+l.family.Name+" "+partName(filters), func() (bool, error) {
-		_, fresh = l.part(filters)
+	_, fresh = l.part(filters)
+	key := Key{Name: strings.TrimSpace("the " + pluralNoun(l.family) + " " + partName(filters)), RateLimited: l.family.List.RateLimited}
+	whole, err = fetchOnce(ctx, &l.proofs, key, func(ctx context.Context) (bool, error) {
 		v := l.survey(filters)
 		v.mostParts = mostSharedParts
 		open, err := v.prove(ctx)
-		if err != nil && canNarrow {
-			return false, nil
+		if !isAnswer(err) {
+			l.chargeFailure()
 		}
 		return len(open) == 0, err
 	})
+	if err != nil && canNarrow {
+		return false, false, nil
+	}
 	return whole, fresh, err
 }
 

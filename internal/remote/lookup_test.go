@@ -116,7 +116,7 @@ func TestALookUpSeesWhatCameAfterTheListing(t *testing.T) {
 	if _, err := store.Find(t.Context(), f, texts("name", "new")); err != nil {
 		t.Error(err)
 	}
-	store.ExpectChanges()
+	store.BeginWrite(f)()
 	server.Remove(emulator.Repositories, fleet[3].ID)
 	if _, err := store.Find(t.Context(), f, old); !errors.As(err, new(*remote.MatchError)) {
 		t.Errorf("a listing answered after a write: %v", err)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -51,12 +50,12 @@ func (s *Store) ListWhole(ctx context.Context, f *family.Family) ([]family.Recor
 	if err != nil || f.PartialRows == nil {
 		return rows, err
 	}
-	defer client.StopClock(ctx)() // callers wait for each other's reads, and so for their turns
 	for i, row := range rows {
 		if !isWhole(f, row, nil) {
 			continue // List has read it
 		}
-		object, err := Cached(s, "whole "+f.Name+" "+row.Text(family.ID), func() (family.Record, error) { return s.Get(ctx, f, row) })
+		key := Key{Name: "the " + f.Noun + " " + row.Text(family.ID), RateLimited: isRateLimited(f)}
+		object, err := Shared(ctx, s, key, func(ctx context.Context) (family.Record, error) { return s.Get(ctx, f, row) })
 		if err == nil && !isWhole(f, row, object) {
 			object, err = s.Get(ctx, f, row) // the run's first read may be out of date
 		}

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -25,6 +26,9 @@ const readsBeforeFetchingAhead = 40
 // spareRequests is how many more requests than single reads would take a family's parts may cost.
 const spareRequests = 4
 
+// failureCost is what a failed listing counts for in requests. It can take a whole request_timeout, so two are enough.
+const failureCost = 3
+
 // Refresh reads an object as Get does, but may answer from the run's listing.
 func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Record) (family.Record, error) {
 	if !s.sharing || f.List == nil {
@@ -34,16 +38,11 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 	case reads <= singleReadsFirst:
 		defer s.firstReads.Done()
 		return s.Get(ctx, f, known)
-	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load() && s.canShare():
-		for _, other := range s.ahead {
-			if l := s.sharedListing(other); !other.MayBeMissing {
-				collection, _ := l.part(nil)
-				go l.peek(context.WithoutCancel(ctx), collection)
-			}
-		}
+	case reads == readsBeforeFetchingAhead && !s.opaqueTags.Load():
+		s.fetchAhead(ctx)
 	}
 	if s.listingCanAnswer(f, known) {
-		row := s.sharedListing(f).rowOf(ctx, known)
+		row := s.sharedListing(ctx, f).rowOf(ctx, known)
 		if row != nil && !isSuccessor(f, row, known) && isWhole(f, row, known) && s.listingCanAnswer(f, known) {
 			return maps.Clone(row), nil
 		}
@@ -54,46 +53,71 @@ func (s *Store) Refresh(ctx context.Context, f *family.Family, known family.Reco
 func (s *Store) listingCanAnswer(f *family.Family, known family.Record) bool {
 	// A row has no ETag, so its version has to be its updated_at.
 	at := known.Text(family.UpdatedAt)
-	return s.canShare() && (!f.Versioned || !s.opaqueTags.Load() && (at == "" || known.Text(family.ETag) == TagAt(at)))
+	return s.canShare(f) && (!f.Versioned || !s.opaqueTags.Load() && (at == "" || known.Text(family.ETag) == TagAt(at)))
+}
+
+// fetchAhead starts the listings of the families that every server has.
+func (s *Store) fetchAhead(ctx context.Context) {
+	for _, f := range s.families {
+		if f.MayBeMissing || !s.canShare(f) {
+			continue
+		}
+		l := s.sharedListing(ctx, f)
+		collection, _ := l.part(nil)
+		go l.tryPage(context.WithoutCancel(ctx), collection, 0)
+	}
 }
 
 // rowOf returns an object's row, or nil when no part worth asking for holds it.
-func (l *listing) rowOf(ctx context.Context, known family.Record) (row family.Record) {
-	if l.family.List.RateLimited {
-		defer client.StopClock(ctx)() // every caller waits for the one listing's turn
-	}
+func (l *listing) rowOf(ctx context.Context, known family.Record) family.Record {
 	collection, _ := l.part(nil)
-	for next, last := collection, (*part)(nil); next != nil && next != last; {
-		l.peek(ctx, next)
-		last = next
+	var row family.Record
+	var tried *part
+	next := collection
+	for next != nil && next != tried {
+		l.tryPage(ctx, next, 0)
+		tried = next
 		row, next = l.locate(collection, known)
 	}
 	l.store.firstReads.Wait() // they show whether a row's tag can be trusted
-	if row == nil && collection.reading.TryLock() {
-		go l.tryPage(context.WithoutCancel(ctx), collection) // later reads gain from it; this one does not wait
+	pages, ended := l.progress(collection)
+	if row == nil && pages > 0 && !ended {
+		go l.tryPage(context.WithoutCancel(ctx), collection, pages) // later reads gain from it; this one does not wait
 	}
 	return row
 }
 
-// peek returns once a part's first page has come or failed.
-func (l *listing) peek(ctx context.Context, p *part) {
-	p.peeked.Do(func() {
-		p.reading.Lock()
-		l.tryPage(ctx, p)
-	})
-}
-
-// tryPage reads a part's next page, if any, and releases p.reading. After a failure single reads follow, with retries
-// and errors of their own.
-func (l *listing) tryPage(ctx context.Context, p *part) {
-	defer p.reading.Unlock()
+// tryPage asks for a page once. After a failure single reads follow, with retries and errors of their own.
+func (l *listing) tryPage(ctx context.Context, p *part, number int) {
+	pages, _ := l.progress(p)
+	if pages > number || !l.isWorthAsking() {
+		return
+	}
 	policy := client.Request{Retry: client.RetryNever}
 	if l.family.List.RateLimited { // single reads are the worst answer to a spent budget
 		policy = client.Request{GiveUp: func(failure *client.Error) bool { return failure.Status != http.StatusTooManyRequests }}
 	}
-	if !p.failed && !p.ended() {
-		_ = l.readPage(ctx, p, policy)
-	}
+	_ = l.fetchPage(ctx, p, number, func(ctx context.Context) error {
+		err := l.readPage(ctx, p, policy)
+		if isAnswer(err) {
+			return err
+		}
+		l.chargeFailure()
+		return errors.Join(errSingleAttempt, err)
+	})
+}
+
+// isWorthAsking is false once a listing has cost more requests than single reads would have.
+func (l *listing) isWorthAsking() bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.saved+spareRequests >= 0
+}
+
+func (l *listing) chargeFailure() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.saved -= failureCost
 }
 
 // locate returns an object's row or else, past the cap, the part that should hold it by the values in state: that of

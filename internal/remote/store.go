@@ -27,14 +27,15 @@ type Store struct {
 	Gone map[*family.Family]func(family.Record) bool
 
 	sharing    bool
-	ahead      []*family.Family
+	families   []*family.Family
 	refreshes  atomic.Int64
 	firstReads sync.WaitGroup // the refreshes that are always single reads
 	opaqueTags atomic.Bool    // the server's tags have turned out not to be its updated_at
 	hasWritten atomic.Bool
 	written    sync.Map     // writtenKey to the updated_at that this run's last write left
 	lookups    atomic.Int64 // the look-ups so far that a filter could answer
-	cache      sync.Map
+	changed    sync.Map     // the families that this run's writes could have changed
+	cache      cache
 }
 
 // ClockSlack covers the Date header's whole seconds, and clocks that differ between the server's nodes.
@@ -45,10 +46,9 @@ type writtenKey struct {
 	id     string
 }
 
-// New returns a store. Without sharing, every read is a request of its own. A large run fetches the listings of the
-// families in ahead before it is asked for them.
-func New(c *client.Client, sharing bool, ahead ...*family.Family) *Store {
-	s := &Store{Client: c, sharing: sharing, ahead: ahead}
+// New returns a store for the given families. Without sharing, every refresh is a request of its own.
+func New(c *client.Client, sharing bool, families ...*family.Family) *Store {
+	s := &Store{Client: c, sharing: sharing, families: families}
 	s.firstReads.Add(singleReadsFirst)
 	return s
 }
@@ -90,7 +90,7 @@ func (s *Store) WriteUnless(ctx context.Context, f *family.Family, operation *fa
 	case operation != f.Create:
 		retry = client.RetryNever
 	}
-	s.hasWritten.Store(true)
+	defer s.BeginWrite(f)()
 	answer, err := s.exchange(ctx, f, operation, call, client.Request{Retry: retry, GiveUp: giveUp})
 	if err != nil {
 		return Written{}, err
@@ -131,8 +131,25 @@ func (s *Store) LastWrite(f *family.Family, id string) time.Time {
 // HasWritten reports that the run has sent a write, and so is an apply.
 func (s *Store) HasWritten() bool { return s.hasWritten.Load() }
 
-// ExpectChanges stops the run's listings from answering, for a caller that changes objects by a route of its own.
-func (s *Store) ExpectChanges() { s.hasWritten.Store(true) }
+// BeginWrite stops the run's listings from answering for what a write to a family could change. Call done once the write
+// is over, whatever came of it, to drop those reads from the cache.
+func (s *Store) BeginWrite(f *family.Family) (done func()) {
+	s.hasWritten.Store(true)
+	affected := []*family.Family{f}
+	for _, other := range s.families {
+		if slices.Contains(f.AlsoChanges, other.Name) {
+			affected = append(affected, other)
+		}
+	}
+	for _, each := range affected {
+		s.changed.Store(each, true)
+	}
+	return func() {
+		for _, each := range affected {
+			s.cache.drop(each)
+		}
+	}
+}
 
 // exchange takes from policy only how the request is retried.
 func (s *Store) exchange(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, policy client.Request) (*client.Response, error) {
@@ -197,15 +214,4 @@ func (s *Store) decode(f *family.Family, answer *client.Response, key string) (f
 	}
 	s.settle(f, object, answer.Header.Get("ETag"))
 	return object, nil
-}
-
-// Cached computes a value once for the run. A failure is not kept. For a family's listing, use ListOnce.
-func Cached[T any](s *Store, key string, compute func() (T, error)) (T, error) {
-	entry, _ := s.cache.LoadOrStore(key, sync.OnceValues(compute))
-	once, _ := entry.(func() (T, error))
-	value, err := once()
-	if err != nil {
-		s.cache.Delete(key)
-	}
-	return value, err
 }

@@ -186,4 +186,4 @@ func (v *survey) unproved(open []*part) (sentences []string) {
 	return append(sentences, v.reasons...)
 }
 
-func pluralNoun(f *family.Family) string { return strings.ReplaceAll(f.Plural, "_", " ") }
+func pluralNoun(f *family.Family) string { return strings.ReplaceAll(f.GroupName(), "_", " ") }

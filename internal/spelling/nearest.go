@@ -3,7 +3,9 @@ package spelling
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agext/levenshtein"
 )
@@ -15,4 +17,23 @@ func Nearest(word string, candidates []string, count int) []string {
 		return cmp.Or(cmp.Compare(levenshtein.Similarity(word, y, nil), levenshtein.Similarity(word, x, nil)), cmp.Compare(x, y))
 	})
 	return ranked[:min(count, len(ranked))]
+}
+
+// leastSimilarity is how much of a word a typo leaves.
+const leastSimilarity = 0.4
+
+// DidYouMean returns a sentence, after a space, that names the nearest candidate; "" if none is near.
+func DidYouMean(word string, candidates []string) string {
+	for _, nearest := range Nearest(word, candidates, 1) {
+		x, y := strings.ToLower(word), strings.ToLower(nearest)
+		if levenshtein.Similarity(x, y, nil) >= leastSimilarity || isAnagram(x, y) || strings.Contains(x, y) || strings.Contains(y, x) {
+			return fmt.Sprintf(" Did you mean %q?", nearest)
+		}
+	}
+	return ""
+}
+
+// isAnagram catches swapped letters, which leave too little of a short word.
+func isAnagram(x, y string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]rune(x))), slices.Sorted(slices.Values([]rune(y))))
 }

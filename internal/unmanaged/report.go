@@ -22,6 +22,8 @@ type Object struct {
 	Type string `json:"type"`
 	ID   string `json:"id"` // what an import takes
 	Name string `json:"name"`
+	// Orphaned marks an alert rule whose check is gone.
+	Orphaned bool `json:"orphaned,omitempty"`
 }
 
 // Gap says why a kind may have more objects than the report shows.
@@ -49,6 +51,11 @@ func (r Report) Summary() string {
 	}
 	for _, gap := range r.Unproved {
 		fmt.Fprintf(&text, "%s: may be incomplete: %s\n", gap.Kind, gap.Reason)
+	}
+	for _, object := range r.Unmanaged {
+		if object.Orphaned {
+			fmt.Fprintf(&text, "The alert rule %q has outlived its check. Delete it in ServiceRadar.\n", object.Name)
+		}
 	}
 	switch {
 	case r.Warning != "":

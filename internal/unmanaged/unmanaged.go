@@ -4,7 +4,10 @@ package unmanaged
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -32,12 +35,14 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 	report := Report{Unmanaged: []Object{}, NotRead: []Gap{}, Unproved: []Gap{}}
 	var expected, met int // objects that only one server can have, in state and on this server too
 	reading := inventory.Options{Skip: options.Skip, BestEffort: options.BestEffort, RowsOnly: true, WithoutDestroyed: true, Outcome: "nothing was compared", Verb: "compare"}
+	listed := map[*family.Family][]family.Record{}
 	err := inventory.Read(ctx, store, reading, func(kind inventory.Kind) error {
 		f := kind.Family
 		if kind.Omitted != "" {
 			report.NotRead = append(report.NotRead, Gap{f.GroupName(), kind.Omitted})
 			return nil
 		}
+		listed[f] = slices.Concat(kind.Rows, kind.OwnedElsewhere)
 		for _, sentence := range kind.Unproved {
 			report.Unproved = append(report.Unproved, Gap{f.GroupName(), sentence})
 		}
@@ -54,6 +59,14 @@ func Find(ctx context.Context, store *remote.Store, state []tfstate.Instance, op
 		}
 		return nil
 	})
+	if checks, wereRead := listed[families.DeclarativeCheck]; wereRead {
+		f := families.AlertRule
+		for _, rule := range catalog.OrphanedRules(listed[f], checks) {
+			if _, held := claims.Find(f, rule); !held {
+				report.Unmanaged = append(report.Unmanaged, Object{Kind: f.GroupName(), Type: f.TypeName(), ID: f.ImportID(rule), Name: f.Title(rule), Orphaned: true})
+			}
+		}
+	}
 	if expected > 0 && met == 0 && len(report.Unmanaged) > 0 {
 		report.Warning = "None of the state's objects was found on this server. Check that the state and SERVICERADAR_ENDPOINT are of the same environment."
 	}

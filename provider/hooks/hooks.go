@@ -37,8 +37,8 @@ type Hook struct {
 	Adopt func(context.Context, *remote.Store, family.Record) (family.Record, error)
 	// Remark is what export has to say of an object; "" for nothing.
 	Remark func(context.Context, *remote.Store, family.Record) string
-	// Upgrade completes state of schema version 0, in which leaving something out meant otherwise.
-	Upgrade func(family.Record) family.Record
+	// Upgrade completes state of an earlier schema version.
+	Upgrade func(state family.Record, version int64) family.Record
 	// Remover stands in for a delete that the API lacks.
 	Remover interface {
 		lifecycle.Remover
@@ -76,10 +76,10 @@ var byFamily = map[*family.Family]Hook{
 	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
 	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
 	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
-	families.NetworkCredentialSecret: {Overlays: stateless(credential.Secret{})},
+	families.NetworkCredentialSecret: {Overlays: func() []lifecycle.Overlay { return []lifecycle.Overlay{&credential.Secret{}} }},
 	families.NotificationRoute: {
 		Overlays: route.Overlays, Remover: route.Park{}, ListsNothing: route.ListsNothing, Findings: route.Findings, Enabled: route.Enabled,
-		Adopt: route.Adopt, Abridge: route.Abridge, Tidy: route.WithoutImplied, Withheld: route.Withheld,
+		Normalizer: route.Normalizer{}, Upgrade: route.Upgrade, Adopt: route.Adopt, Abridge: route.Abridge, Tidy: route.WithoutImplied, Withheld: route.Withheld,
 	},
 	families.User:             {Overlays: stateless(access.User{}, access.Unclearable{}), Tidy: access.WithoutSSOFields},
 	families.PluginAssignment: {Overlays: stateless(plugin.Hook{}), Normalizer: plugin.Normalizer{}, Lookup: plugin.LookUpPackage},

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
 // Change is one call from Terraform about one object, as the parts see it.
@@ -35,6 +37,10 @@ type Change struct {
 	Volatile []string
 	// Spared is set by Plan when a destroy will leave the object alone, and so needs no review.
 	Spared bool
+	// Refreshed says that the object was read just before this plan. That never holds in an apply, or with -refresh=false.
+	Refreshed bool
+	// ConfigUnchanged says, from Review on, that whatever the plan changes has drifted on the server.
+	ConfigUnchanged bool
 
 	Private PrivateState
 	Diags   *diag.Diagnostics
@@ -84,6 +90,16 @@ func (c *Change) KeepSpelling(name string) {
 	}
 }
 
+// Send has the first of a change's writes set an argument that the provider derives. It adds an update if there is none.
+func (c *Change) Send(writes *[]Write, name string, value attr.Value) {
+	if len(*writes) == 0 {
+		*writes = []Write{{Operation: c.Family.Update}}
+	}
+	w := &(*writes)[0]
+	w.Target = records.Merged(w.Target, family.Record{name: value})
+	w.Call.Values = records.Merged(w.Call.Values, family.Record{name: value})
+}
+
 // Subject names an object in a message.
 func (p *Parts) Subject(values family.Record) string {
 	if title := p.Family.Title(values); title != "" {
@@ -123,9 +139,10 @@ func (c *Change) observed(ctx context.Context, seen Observation) {
 }
 
 // acceptAbsence asks every overlay whether an absent object may leave state, until one refuses.
-func (c *Change) acceptAbsence() {
+func (c *Change) acceptAbsence(ctx context.Context) {
 	for _, overlay := range c.Overlays {
-		if overlay.Absent(c); c.Diags.HasError() {
+		overlay.Absent(ctx, c)
+		if c.Diags.HasError() {
 			return
 		}
 	}

@@ -13,25 +13,32 @@ import (
 // Create implements resource.Resource.
 func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	c := r.begin(&resp.Diagnostics)
-	c.Config, c.Planned = r.adapter().Config(ctx, req.Config.Raw, c.Diags), r.record(ctx, c, req.Plan.Raw)
+	c.Config = r.config(ctx, c, req.Config.Raw)
+	c.Planned = r.record(ctx, c, req.Plan.Raw)
+	if c.create(ctx) {
+		c.storePrivate(ctx, resp.Private)
+		r.save(ctx, c, req.Plan.Raw, &resp.State.Raw, resp.Identity)
+	}
+}
+
+// create reports whether the object exists. If so it is in State, whatever else went wrong.
+func (c *Change) create(ctx context.Context) (exists bool) {
 	if c.Diags.HasError() {
-		return
+		return false
 	}
 	ctx, cancel := WithGracePeriod(ctx, timeLimit(c.Planned, "create"))
 	defer cancel()
 	values := c.Family.Sendable(c.Planned, c.Family.Writable())
 	writes := c.beforeWrite(ctx, Write{Operation: c.Family.Create, Call: family.Call{Values: values}, Target: values})
 	if c.Diags.HasError() {
-		return
+		return false
 	}
 	entryKey.Store(c, rand.Text())
 	object, err := c.Creator.Create(ctx, c, writes[0])
 	if object == nil {
 		c.Report(ctx, "create", c.Planned, err)
-		return
+		return false
 	}
-
-	// From here on the object exists, and is recorded whatever else goes wrong.
 	c.State = object
 	if err == nil {
 		object, err = c.applyAll(ctx, writes[1:], object)
@@ -41,8 +48,7 @@ func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp 
 	}
 	c.State = c.resolved(object)
 	c.observed(ctx, Observation{Object: object, Write: &writes[0]})
-	c.storePrivate(ctx, resp.Private)
-	r.save(ctx, c, req.Plan.Raw, &resp.State.Raw, resp.Identity)
+	return true
 }
 
 func (c *Change) beforeWrite(ctx context.Context, writes ...Write) []Write {

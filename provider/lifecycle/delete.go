@@ -13,15 +13,19 @@ import (
 // Delete implements resource.Resource.
 func (r *Resource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	c := r.begin(&resp.Diagnostics)
+	if c.Diags.HasError() {
+		return
+	}
 	c.loadPrivate(ctx, req.Private)
-	if c.Prior = r.record(ctx, c, req.State.Raw); c.Diags.HasError() {
+	c.Prior = r.record(ctx, c, req.State.Raw)
+	if c.Diags.HasError() {
 		return
 	}
 	c.State = c.Prior
 	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "delete"))
 	defer cancel()
 	if err := c.Remover.Remove(ctx, c); errors.Is(err, remote.ErrAbsent) {
-		c.acceptAbsence()
+		c.acceptAbsence(ctx)
 	} else if err != nil {
 		c.Report(ctx, "destroy", c.Prior, err)
 		c.storePrivate(ctx, resp.Private)

@@ -4,6 +4,7 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -30,14 +31,15 @@ type Parts struct {
 	Written func(ctx context.Context, store *remote.Store, state, held, before family.Record) (family.Record, error)
 	// PartsOf gives the parts of another family, through which a hook writes what goes with its own objects.
 	PartsOf func(*family.Family) *Parts
-	// Upgrade, if set, completes state of schema version 0.
-	Upgrade func(family.Record) family.Record
+	// Upgrade, if set, completes state of an earlier schema version.
+	Upgrade func(state family.Record, version int64) family.Record
 	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
 	Markers map[string]string
 	// Unlisted recognises the objects that `terraform query` leaves out because their configuration would hold a password.
 	Unlisted func(*family.Family, family.Record) bool
 
-	firstPlans sync.Map // a state entry's firstPlanKey to its firstPlan
+	firstPlans sync.Map // a state entry's entryID to its firstPlan
+	unplanned  sync.Map // the entryID of each object that has been read, and not planned since
 }
 
 // Overlay adds one concern to a resource. Embed Base, and write only the methods that the concern needs.
@@ -55,8 +57,8 @@ type Overlay interface {
 	// Observed follows every read and every write that landed, and may edit Change.State.
 	Observed(context.Context, *Change, Observation)
 	// Absent follows the finding that the object is gone. An error in Change.Diags keeps it in state, and so does
-	// setting Change.State in a read.
-	Absent(*Change)
+	// Change.KeepRemnant in a read.
+	Absent(context.Context, *Change)
 	// Explain improves the diagnostic of a failed request.
 	Explain(context.Context, *Change, *Failure)
 }
@@ -136,7 +138,17 @@ func (Base) BeforeWrite(context.Context, *Change, *[]Write) {}
 func (Base) Observed(context.Context, *Change, Observation) {}
 
 // Absent implements Overlay.
-func (Base) Absent(*Change) {}
+func (Base) Absent(context.Context, *Change) {}
 
 // Explain implements Overlay.
 func (Base) Explain(context.Context, *Change, *Failure) {}
+
+// OverlayOf returns another family's overlay of a type, and with it what that has seen in this run.
+func OverlayOf[T Overlay](c *Change, f *family.Family) T {
+	for _, overlay := range c.PartsOf(f).Overlays {
+		if found, isWanted := overlay.(T); isWanted {
+			return found
+		}
+	}
+	panic(fmt.Sprintf("%s has no overlay of type %T", f.Name, *new(T)))
+}

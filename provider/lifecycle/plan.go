@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -15,10 +15,15 @@ import (
 // ModifyPlan decides the whole plan, and refuses whatever is sure to fail before anything is changed.
 func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	c := r.begin(&resp.Diagnostics)
+	if c.Diags.HasError() {
+		return
+	}
 	c.loadPrivate(ctx, resp.Private)
+	deferredKey.Delete(c)
 	c.Prior = r.record(ctx, c, req.State.Raw)
 	if !req.Plan.Raw.IsNull() {
-		c.Config, c.Planned = r.adapter().Config(ctx, req.Config.Raw, c.Diags), r.record(ctx, c, req.Plan.Raw)
+		c.Config = r.config(ctx, c, req.Config.Raw)
+		c.Planned = r.record(ctx, c, req.Plan.Raw)
 		c.applyDefaults()
 	}
 	if c.Diags.HasError() {
@@ -28,6 +33,7 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 		c.Report(ctx, "plan", c.Prior, err)
 		return
 	}
+	_, c.Refreshed = c.unplanned.LoadAndDelete(entryID(c, c.Prior.Text(family.ID)))
 	switch {
 	case c.Destroys():
 		c.planDestroy(ctx)
@@ -35,19 +41,38 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 	case c.Creates():
 		c.Replacement = r.takeFirstPlan(ctx, c)
 		c.planCreate(ctx)
+	case c.IsRemnant():
+		c.planRemnant(ctx)
 	default:
 		c.planUpdate(ctx)
-		encoded, err := tfprotov6.NewDynamicValue(r.adapter().Type(), req.State.Raw)
-		if err != nil {
-			c.Report(ctx, "plan", c.Prior, err)
-		}
-		c.keepFirstPlan(encoded)
-		for _, name := range c.Forcing {
-			resp.RequiresReplace.Append(path.Root(name))
-		}
+		r.keepFirstPlan(ctx, c, req.State.Raw)
+	}
+	for _, name := range c.Forcing {
+		resp.RequiresReplace.Append(path.Root(name))
+	}
+	if c.ConfigUnchanged && len(c.Forcing) == 0 {
+		c.deferErrors()
 	}
 	c.storePrivate(ctx, resp.Private)
-	resp.Plan.Raw = r.adapter().WritePlan(ctx, c.Planned, c.Prior, req.Config.Raw, req.State.Raw, c.Diags)
+	resp.Plan.Raw = r.plannedValue(ctx, c, req.Config.Raw, req.State.Raw)
+}
+
+// importedKey marks state whose strict arguments are still spelled as an import wrote them.
+const importedKey PrivateKey[bool] = "imported"
+
+// plannedValue is prior state where that means the same as the configuration, and otherwise has the configuration's spelling.
+//
+// An apply plans again, and must come to the same value. It does so only for an object that changes or that had an
+// unknown, whose first plan held the configuration, and it never reads first. After an import it is more likely to be
+// planning an update that only marks a value sensitive, whose first plan held state.
+func (r *Resource) plannedValue(ctx context.Context, c *Change, config, prior tftypes.Value) tftypes.Value {
+	imported, _ := importedKey.Load(c)
+	_, withholds := withheldKey.Load(c)
+	mayKeep := c.Updates() && (c.Refreshed || imported) && !withholds
+	if mayKeep && c.Prior.Equal(c.Planned) && r.adapter().CanKeepState(config, prior) {
+		return prior
+	}
+	return c.withholdAsIn(config, r.adapter().WritePlan(ctx, c.Planned, c.reveal(config), c.reveal(prior), c.Diags))
 }
 
 func (c *Change) planDestroy(ctx context.Context) {
@@ -93,6 +118,7 @@ func (c *Change) planUpdate(ctx context.Context) {
 			c.Planned[name] = a.Unknown()
 		}
 	}
+	c.ConfigUnchanged = c.isConfigUnchanged()
 	c.review(ctx)
 	if len(c.Forcing) > 0 {
 		c.previewCreate(ctx)

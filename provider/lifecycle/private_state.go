@@ -28,6 +28,9 @@ func (k PrivateKey[T]) Store(c *Change, value T) {
 	c.Private[string(k)] = json.RawMessage(family.Document(value))
 }
 
+// Delete removes the member.
+func (k PrivateKey[T]) Delete(c *Change) { delete(c.Private, string(k)) }
+
 const entryKey PrivateKey[string] = "entry"
 
 // Entry is random, and tells two entries of a state apart when both hold the same object.

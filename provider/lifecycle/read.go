@@ -16,15 +16,12 @@ import (
 
 // Read implements resource.Resource.
 func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	c, isRead := ctx.Value(readAhead{}).(*Change)
-	if isRead {
-		resp.Diagnostics, c.Diags = *c.Diags, &resp.Diagnostics
-	} else {
-		c = r.begin(&resp.Diagnostics)
-		c.loadPrivate(ctx, resp.Private)
-		r.read(ctx, c, req.State.Raw)
+	c := r.begin(&resp.Diagnostics)
+	if c.Diags.HasError() {
+		return
 	}
-	written := req.State.Raw
+	c.loadPrivate(ctx, resp.Private)
+	r.read(ctx, c, req.State.Raw)
 	switch {
 	case c.State == nil && c.Diags.HasError():
 		return
@@ -32,12 +29,17 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 		clear(c.Private)
 		identify(ctx, c.Prior, resp.Identity, c.Diags)
 		resp.State.RemoveResource(ctx)
+	case c.imports:
+		importedKey.Store(c, true)
+		r.save(ctx, c, r.adapter().Blank(), &resp.State.Raw, resp.Identity)
+	case c.State.Equal(c.Prior):
+		identify(ctx, c.State, resp.Identity, c.Diags)
 	default:
-		if c.imports {
-			written = r.adapter().Blank()
-		}
-		r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
+		c.noteDrift()
+		r.save(ctx, c, req.State.Raw, &resp.State.Raw, resp.Identity)
+		resp.State.Raw = c.withholdMoved(req.State.Raw, resp.State.Raw)
 	}
+	c.unplanned.Store(entryID(c, c.State.Text(family.ID)), true)
 	c.storePrivate(ctx, resp.Private)
 }
 
@@ -61,10 +63,11 @@ func (r *Resource) read(ctx context.Context, c *Change, state tftypes.Value) {
 	var err error
 	switch seen.Object, err = c.Store.Refresh(ctx, c.Family, c.Prior); {
 	case err == nil:
+		remnantKey.Delete(c)
 		c.State = c.refreshed(ctx, seen.Object, seen.Before)
 		c.observed(ctx, seen)
 	case errors.Is(err, remote.ErrAbsent):
-		c.acceptAbsence()
+		c.acceptAbsence(ctx)
 	default:
 		c.Report(ctx, verb, c.Prior, err)
 	}
@@ -81,13 +84,23 @@ func (c *Change) isFreshImport() bool {
 // refreshed lays the server's object over prior state. The user's spelling stays wherever it means the same.
 // before is nil for an object that is new to Terraform.
 func (c *Change) refreshed(ctx context.Context, object, before family.Record) family.Record {
-	comparison := c.Compare(ctx, c.Prior, object)
-	declared := comparison.Declared(c.Prior)
-	state := records.Merged(c.Prior, nil)
+	state := c.layOver(ctx, c.Prior, object, before)
+	drifted := slices.ContainsFunc(arguments(c.Family), func(a *family.Attribute) bool { return !a.Same(before[a.Name], state[a.Name]) })
+	if before == nil || !drifted {
+		return state
+	}
+	// What was derived from an argument that has drifted, as a probe's timeout is from the schedule, may differ now too.
+	return c.layOver(ctx, state, object, state)
+}
+
+func (c *Change) layOver(ctx context.Context, prior, object, before family.Record) family.Record {
+	comparison := c.Compare(ctx, prior, object)
+	declared := comparison.Declared(prior)
+	state := records.Merged(prior, nil)
 	object = comparison.Held(object, declared)
 	for name, held := range object {
 		a := c.Family.Attribute(name)
-		if a == nil || a.Mode == family.Computed || family.Null(c.Prior[name]) || LeftAlone(a, c.Prior) && !family.Null(held) {
+		if a == nil || a.Mode == family.Computed || family.Null(prior[name]) || LeftAlone(a, prior) && !family.Null(held) {
 			state[name] = held
 		} else if !a.Satisfies(declared[name], held) {
 			state[name] = a.Refreshed(declared[name], held)

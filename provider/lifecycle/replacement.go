@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -19,20 +20,25 @@ type firstPlan struct {
 	announced bool
 }
 
-func firstPlanKey(c *Change, id string) [2]string { return [2]string{id, c.Entry()} }
+// entryID identifies one entry of a state, where two can hold the same object.
+func entryID(c *Change, id string) [2]string { return [2]string{id, c.Entry()} }
 
 // keepFirstPlan follows every plan of an update, since -replace does not announce itself.
-func (c *Change) keepFirstPlan(prior tfprotov6.DynamicValue) {
+func (r *Resource) keepFirstPlan(ctx context.Context, c *Change, prior tftypes.Value) {
+	encoded, err := tfprotov6.NewDynamicValue(r.adapter().Type(), prior)
+	if err != nil {
+		c.Report(ctx, "plan", c.Prior, err)
+	}
 	id := c.Prior.Text(family.ID)
 	replacingKey.Store(c, id)
-	c.firstPlans.Store(firstPlanKey(c, id), firstPlan{prior, len(c.Forcing) > 0})
+	c.firstPlans.Store(entryID(c, id), firstPlan{encoded, len(c.Forcing) > 0})
 }
 
 // takeFirstPlan returns nil unless a create is the second plan of a replacement.
 func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
 	id, _ := replacingKey.Load(c)
 	delete(c.Private, string(replacingKey))
-	stored, _ := c.firstPlans.Load(firstPlanKey(c, id))
+	stored, _ := c.firstPlans.Load(entryID(c, id))
 	first, found := stored.(firstPlan)
 	if !found {
 		return nil

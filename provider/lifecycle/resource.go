@@ -28,7 +28,7 @@ type Resource struct {
 // definition is what all of a family's Resource values share. The framework makes one of those for each request.
 type definition struct {
 	offline *Parts
-	// nested has every key of every argument. It is what the reference shows, and the schema of state version 0.
+	// nested has every key of every argument. It is what the reference shows.
 	nested  func() schema.Schema
 	schema  func() schema.Schema
 	adapter func() *records.Adapter
@@ -47,6 +47,7 @@ func Define(offline *Parts) func() *Resource {
 	d := &definition{offline: offline}
 	d.nested = sync.OnceValue(func() schema.Schema {
 		s := offline.Family.ResourceSchema(context.Background())
+		s.Version = offline.Family.StateVersion
 		s.Blocks = map[string]schema.Block{timeoutsBlock: timeoutsSchema()}
 		for _, overlay := range offline.Overlays {
 			overlay.Schema(&s)
@@ -55,7 +56,7 @@ func Define(offline *Parts) func() *Resource {
 	})
 	strict := strictArguments(offline.Family)
 	d.schema = sync.OnceValue(func() schema.Schema { return withDynamic(d.nested(), strict) })
-	d.adapter = sync.OnceValue(func() *records.Adapter { return records.NewAdapter(d.schema().Type(), strict) })
+	d.adapter = sync.OnceValue(func() *records.Adapter { return records.NewAdapter(d.schema(), strict) })
 	return func() *Resource { return &Resource{definition: d} }
 }
 
@@ -102,12 +103,16 @@ func (r *Resource) begin(diags *diag.Diagnostics) *Change {
 }
 
 func (r *Resource) record(ctx context.Context, c *Change, raw tftypes.Value) family.Record {
-	return r.adapter().State(ctx, raw, c.Diags)
+	return r.adapter().State(ctx, c.reveal(raw), c.Diags)
+}
+
+func (r *Resource) config(ctx context.Context, c *Change, raw tftypes.Value) family.Record {
+	return r.adapter().Config(ctx, c.reveal(raw), c.Diags)
 }
 
 // save records State, spelled as before wherever it means the same. It sets the identity too: CLIs that store none still insist on getting it.
 func (r *Resource) save(ctx context.Context, c *Change, before tftypes.Value, raw *tftypes.Value, identity *tfsdk.ResourceIdentity) {
-	*raw = r.adapter().Write(ctx, c.State, before, c.Diags)
+	*raw = c.withholdAsIn(before, r.adapter().Write(ctx, c.State, c.reveal(before), c.Diags))
 	identify(ctx, c.State, identity, c.Diags)
 }
 

@@ -12,18 +12,38 @@ import (
 // Update implements resource.Resource.
 func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	c := r.begin(&resp.Diagnostics)
-	c.loadPrivate(ctx, resp.Private)
-	c.Config = r.adapter().Config(ctx, req.Config.Raw, c.Diags)
-	c.Prior, c.Planned = r.record(ctx, c, req.State.Raw), r.record(ctx, c, req.Plan.Raw)
 	if c.Diags.HasError() {
 		return
 	}
-	delete(c.Private, string(replacingKey))
-	c.State = c.Prior
+	c.loadPrivate(ctx, resp.Private)
+	c.Config = r.config(ctx, c, req.Config.Raw)
+	c.Prior = r.record(ctx, c, req.State.Raw)
+	c.Planned = r.record(ctx, c, req.Plan.Raw)
+	if c.Diags.HasError() {
+		return
+	}
+	replacingKey.Delete(c)
+	apply := c.update
+	if c.IsRemnant() {
+		apply = c.createAgain
+	}
+	spelling := req.State.Raw
+	if apply(ctx) {
+		spelling = req.Plan.Raw
+		appliedKey.Delete(c)
+		importedKey.Delete(c)
+	}
+	r.save(ctx, c, spelling, &resp.State.Raw, resp.Identity)
+	resp.State.Raw = c.withholdMoved(spelling, resp.State.Raw)
+	c.storePrivate(ctx, resp.Private)
+}
+
+// update reports whether the object is now as planned. Each write that lands is in State, whatever happens to the next.
+func (c *Change) update(ctx context.Context) (done bool) {
 	ctx, cancel := WithGracePeriod(ctx, timeLimit(c.Planned, "update"))
 	defer cancel()
-
-	// The plan kept state's spelling of every argument that need not be sent, where Terraform let it.
+	c.State = c.Prior
+	// The plan kept state's spelling of every other argument that need not be sent, where Terraform let it.
 	c.Changed = slices.DeleteFunc(c.Respelled(), func(name string) bool {
 		a := c.Family.Attribute(name)
 		if a.Strict {
@@ -31,8 +51,14 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 		}
 		return (family.Null(c.Prior[name]) || family.Null(c.Planned[name])) && a.Same(c.Prior[name], c.Planned[name])
 	})
-	written := req.State.Raw
+	deferred := c.takeDeferredErrors()
 	writes := c.beforeWrite(ctx, c.patch()...)
+	if len(writes) > 0 && !c.Diags.HasError() {
+		c.Diags.Append(deferred...)
+	}
+	if c.Diags.HasError() {
+		return false
+	}
 	for i := range writes {
 		for _, name := range c.Family.Writable() {
 			if LeftAlone(c.Family.Attribute(name), c.Config) && !writes[i].Target.Has(name) {
@@ -40,16 +66,12 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 			}
 		}
 	}
-	// Each write that lands is recorded, whatever happens to the next.
-	if !c.Diags.HasError() {
-		if _, err := c.applyAll(ctx, writes, nil); err != nil {
-			c.Report(ctx, "update", c.Planned, err)
-		} else {
-			c.State, written = c.resolved(c.State), req.Plan.Raw
-		}
+	if _, err := c.applyAll(ctx, writes, nil); err != nil {
+		c.Report(ctx, "update", c.Planned, err)
+		return false
 	}
-	c.storePrivate(ctx, resp.Private)
-	r.save(ctx, c, written, &resp.State.Raw, resp.Identity)
+	c.State = c.resolved(c.State)
+	return true
 }
 
 // patch is the one write that sends the changed arguments, or none.

@@ -83,7 +83,7 @@ func TestAConfigKeyThatMatchesNothingIsNamed(t *testing.T) {
 		{"metadata.auth_method", "metadata.method", "fields.auth_method.reported_as"},
 		{"marker: last_rotated_at", "marker: rotated_at", "material.marker"},
 		{"attribute: credential_kind", "attribute: kind", "fields.public_fingerprint.shown_when"},
-		{"one_of: [api_token,", "one_of: [apitoken,", `shown_when: credential_kind has no value "apitoken"`},
+		{"one_of: [ssh_private_key,", "one_of: [sshkey,", `shown_when: credential_kind has no value "sshkey"`},
 		{"switch: enabled", "switch: priority", `switch: "priority" is not of the type Boolean`},
 		{"agents: Agent", "agents: Agents", `views.agents: the contract has no schema "Agents"`},
 	} {

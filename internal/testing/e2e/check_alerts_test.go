@@ -155,11 +155,11 @@ func TestAFailureHalfWayIsFinishedByTheNextApply(t *testing.T) {
 	w.Apply().Succeeds("1 added")
 	asViewer("-destroy")
 
-	for _, next := range [][]string{nil, {"-destroy"}} {
+	for _, next := range [][2]string{{"-destroy=false", "1 changed"}, {"-destroy", "1 destroyed"}} {
 		w.server.Inject(emulator.Fault{Method: http.MethodDelete, Path: rulesPath, Effect: badRequest})
 		w.Apply("-destroy").Fails("Cannot destroy alert rule")
 		w.hasRules(degradedRule)
-		w.Apply(next...).Succeeds("has outlived the check", "1 destroyed")
+		w.Apply(next[0]).Succeeds("has outlived the check", next[1])
 	}
 	w.hasRules()
 	w.holds()

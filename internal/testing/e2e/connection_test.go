@@ -15,7 +15,7 @@ func TestConnectionGivesTheFindingsOfCheck(t *testing.T) {
 	w, token := clitest.NewWorkspace(t, server), server.Account(emulator.Account{Role: "operator"}).APIToken
 	w.Env["SERVICERADAR_API_TOKEN"] = token
 	w.Configure(dataBlock("connection", "all") +
-		dataBlock("connection", "some", `skip = ["ansible_controllers", "network_credential_rules", "network_credential_secrets", "role_profiles"]`))
+		dataBlock("connection", "some", `skip = ["ansible_controllers", "network_credential_rules", "network_credential_secrets", "role_profiles", "users", "edge_sites", "authorization_settings"]`))
 	w.Apply().Succeeds()
 	var report struct{ Findings []map[string]string }
 	if err := json.Unmarshal([]byte(w.Exec(clitest.Binary(), "check", "-json").Fails().Stdout), &report); err != nil {

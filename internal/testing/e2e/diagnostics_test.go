@@ -56,7 +56,7 @@ func TestATakenNameShowsItsHolder(t *testing.T) {
 	w.Apply().Succeeds("2 imported, 0 added")
 
 	w.Configure(config + clitest.Repository("other", `name = "test"`))
-	w.Apply().Fails(`It is held by repository "test" (`+repository, "go through a temporary name")
+	w.Apply().Fails(`is held by repository "test" (`+repository, "go through a temporary one")
 	if _, kept := server.Named(emulator.Repositories, "other"); !kept {
 		t.Error("the refused update changed the repository")
 	}

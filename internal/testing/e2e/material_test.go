@@ -98,7 +98,7 @@ func TestReplacingASecret(t *testing.T) {
 	untouched := func() { materialIs(t, server, "test", map[string]string{"api_token": "first-material"}) }
 	replaced := resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{plancheck.ExpectResourceAction(clitest.SecretAddress, plancheck.ResourceActionReplace)}}
 	clitest.Steps(t, server,
-		resource.TestStep{Config: clitest.Secret("test", oldKey, "values_version = 4"), Check: resource.TestCheckResourceAttrSet(clitest.SecretAddress, "public_fingerprint")},
+		resource.TestStep{Config: clitest.Secret("test", oldKey, "values_version = 4"), Check: resource.TestCheckNoResourceAttr(clitest.SecretAddress, "public_fingerprint")},
 		resource.TestStep{Config: snmp(newKey, "values_wo = null"), ExpectError: clitest.Phrases("Nothing was destroyed. A replacement needs values_wo")},
 		resource.TestStep{PreConfig: untouched, Config: snmp(oldKey), ExpectError: clitest.Phrases("needs a new idempotency_key")},
 		resource.TestStep{PreConfig: untouched, Config: snmp(newKey), ConfigPlanChecks: replaced,
@@ -143,7 +143,7 @@ func TestGuessableFingerprintsAreWithheld(t *testing.T) {
 		Check: resource.ComposeTestCheckFunc(
 			resource.TestCheckNoResourceAttr(clitest.SecretAddress, "public_fingerprint"),
 			resource.TestCheckNoResourceAttr("data."+clitest.SecretAddress, "public_fingerprint"),
-			resource.TestCheckOutput("shown", "sha256:api_token sha256:certificate sha256:ssh_private_key"),
+			resource.TestCheckOutput("shown", "sha256:certificate sha256:ssh_private_key"),
 		),
 	})
 }

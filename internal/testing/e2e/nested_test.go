@@ -126,6 +126,7 @@ func TestNestedSensitiveMembersSurviveTheUpgrade(t *testing.T) {
 			"attributes":`+attributes+`,"sensitive_attributes":[[{"type":"get_attr","value":"nodes"},{"type":"index","value":{"value":0,"type":"number"}},
 			{"type":"get_attr","value":"http_request"},{"type":"get_attr","value":"headers"},{"type":"index","value":{"value":"X-Word","type":"string"}}]]}]}]}`)
 		w.server.ResetRequests()
+		w.Run("plan", "-destroy").Succeeds("1 to destroy").Without("hunter2")
 		w.Apply().Succeeds("0 added", "0 destroyed").Without("hunter2")
 		nothingWasWritten(t, w.server)
 		w.Settled()

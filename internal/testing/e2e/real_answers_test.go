@@ -19,10 +19,16 @@ func TestTakenNamesAndUnknownSecretsAreNamed(t *testing.T) {
 	}
 	w.deploy(profile("renamed", "mine"))
 	secret := w.server.Insert(emulator.Secrets, emulator.Object{"name": "test", "provider": "awx", "auth_method": "bearer_token"})
-	theirs := w.server.Insert(emulator.RoleProfiles, emulator.Object{"name": "theirs", "permissions": []string{}})
+	taken := w.server.Insert(emulator.RoleProfiles, emulator.Object{"name": "taken", "permissions": []string{}})
 	const nowhere = "3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"
-	w.Configure(clitest.Secret("test") + profile("renamed", "theirs") + profile("new", "theirs") + clitest.Rule("test", fmt.Sprintf("secret_id = %q", nowhere)))
-	w.Apply().Fails(fmt.Sprintf("id = %q", secret), fmt.Sprintf("id = %q", theirs), `Cannot update role profile "theirs"`, "swapping names",
+	w.Configure(clitest.Secret("test") + profile("renamed", "theirs") + profile("new", "taken") + clitest.Rule("test", fmt.Sprintf("secret_id = %q", nowhere)))
+	w.Run("plan", "-out=tfplan").Succeeds()
+	// The name is taken after every plan, the apply's own included.
+	const theirs = "7c1d2a90-4e5b-4f36-8a07-b3c9d1e2f405"
+	w.server.Inject(emulator.Fault{Method: http.MethodGet, Path: string(emulator.RoleProfiles) + "/" + w.id(emulator.RoleProfiles, "mine"), Effect: emulator.Before(func() {
+		w.server.Insert(emulator.RoleProfiles, emulator.Object{"id": theirs, "name": "theirs", "permissions": []string{}})
+	})})
+	w.Apply("tfplan").Fails(fmt.Sprintf("id = %q", secret), fmt.Sprintf("id = %q", taken), `Cannot update role profile "theirs"`, theirs, "swapping names",
 		"no secret with the ID "+nowhere+", which secret_id names").Without("Apply again", "may have carried it out", "create_before_destroy")
 	landedWrites(t, w.server, nil)
 }

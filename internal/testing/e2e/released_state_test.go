@@ -43,12 +43,13 @@ var releasedUpdates = map[string]map[string][]string{
 	"0.1.0": {},
 	"0.2.0": {
 		// A shorthand's graph is rewritten, with a timeout that fits. A policy that asks for rules gets them, and a cooldown of 0.
+		// An object that changes also takes the configuration's spelling of its other nested arguments.
 		"serviceradar_declarative_check.dns":      {"alert_policy", "alert_rule_drift", "dns", "graph_drift"},
 		"serviceradar_declarative_check.http":     {"alert_policy", "graph_drift"},
 		"serviceradar_declarative_check.plain":    {"alert_policy", "alert_rule_drift", "graph_drift", "http"},
-		"serviceradar_declarative_check.probes":   {"alert_rule_drift", "nodes"},
+		"serviceradar_declarative_check.probes":   {"alert_policy", "alert_rule_drift", "credential_bindings", "edges", "nodes"},
 		"serviceradar_declarative_check.services": {"alert_policy", "graph_drift", "tcp"},
-		"serviceradar_declarative_check.signals":  {"alert_policy"},
+		"serviceradar_declarative_check.signals":  {"alert_policy", "edges"},
 		"serviceradar_declarative_check.tcp":      {"alert_policy", "alert_rule_drift", "graph_drift", "tcp"},
 		"serviceradar_declarative_check.tls":      {"alert_policy", "alert_rule_drift", "graph_drift", "tls"},
 	},
@@ -132,6 +133,9 @@ func openReleasedState(t *testing.T, folder string) {
 	w.Env = own
 	w.Apply("-refresh=false").Succeeds(fmt.Sprintf("0 added, %d changed, 0 destroyed", len(want)))
 	w.Settled()
+	if strings.Contains(w.Read("terraform.tfstate"), `"public_fingerprint": "`) {
+		t.Error("state still holds the digest of a token")
+	}
 }
 
 func recordReleasedState(t *testing.T, folder string) {

@@ -22,7 +22,7 @@ func TestNothingIsReplacedOntoATakenKey(t *testing.T) {
 	repository := w.server.Insert(emulator.Repositories, emulator.Object{"name": "theirs", "git_url": "https://git.example.com/theirs.git"})
 
 	w.Configure(config("theirs"))
-	w.Apply("-replace="+clitest.RepositoryAddress).Fails(`Cannot replace check "shop"`, `id = "theirs"`, `Cannot replace repository "ours"`, repository, "moved {")
+	w.Apply("-replace="+clitest.RepositoryAddress).Fails(`Cannot replace check "shop"`, `id = "theirs"`, `Cannot rename repository "ours"`, repository, "moved {")
 
 	w.Configure(config("free"))
 	w.server.Inject(emulator.Fault{Method: http.MethodGet, Path: string(emulator.Checks), Times: -1,

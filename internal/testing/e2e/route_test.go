@@ -198,7 +198,7 @@ func TestAPlanSaysWhenNobodyWouldBeTold(t *testing.T) {
 	const warning = "Nobody would be told"
 	checks := shopWith("", `alert_labels = { team = "shop" }`) + checkBlock("till", `tcp = { host = "192.0.2.7", port = 22, agent_id = "edge-1" }`, `alert_labels = { team = "shop" }`)
 	w.deploy(checks)
-	plan := w.Settled().Succeeds(warning, `{"team":"shop"}`, "either it has none, or this account lacks", `accepted_findings = ["nobody_is_told"]`)
+	plan := w.Settled().Succeeds(warning, `the labels ["team"]`, "either it has none, or this account lacks", `accepted_findings = ["nobody_is_told"]`)
 	if strings.Count(plan.Output, warning) != 1 {
 		t.Errorf("want one warning:\n%s", plan.Output)
 	}
@@ -236,7 +236,7 @@ func TestTheProposedRouteTellsSomeone(t *testing.T) {
 	}
 }
 
-// Every CLI writes both forms of a route's match, and its policy's ID beside its steps.
+// Every CLI writes a route's policy ID beside its steps.
 func TestAGeneratedRouteIsImportedUnchanged(t *testing.T) {
 	t.Parallel()
 	w := newRouteWorkspace(t, false)
@@ -249,11 +249,11 @@ func TestAGeneratedRouteIsImportedUnchanged(t *testing.T) {
 
 	edited := strings.Replace(adopter.Read("generated.tf"), "= 900", "= 600", 1)
 	adopter.Write("generated.tf", edited)
-	adopter.Apply().Fails("These steps need a policy that the provider chooses")
-	w.tells("shop", shopSteps, 1)
-	adopter.Write("generated.tf", regexp.MustCompile(`escalation_policy_id .*`).ReplaceAllString(edited, ""))
-	adopter.Apply().Succeeds("1 changed")
+	adopter.Apply().Succeeds("The steps decide", "1 changed")
 	w.tells("shop", strings.Replace(shopSteps, "900", "600", 1), 2)
+	adopter.Settled()
+	adopter.Write("generated.tf", regexp.MustCompile(`escalation_policy_id .*`).ReplaceAllString(edited, ""))
+	adopter.Settled().Without("The steps decide")
 
 	adopter.Write("both.tf", routeBlock("till", fmt.Sprintf("escalation_policy_id = %q", w.object(emulator.Routes, "shop").Text("escalation_policy_id"))))
 	adopter.Run("plan").Fails("These steps need a policy that the provider chooses")

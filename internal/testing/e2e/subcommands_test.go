@@ -54,7 +54,7 @@ func TestCheckSubcommand(t *testing.T) {
 	r.run("check").Succeeds("ok settings", "ok dns", "ok proxy none", "ok tls", "ok readiness", "ok credential", "ok plugin_assignments").Without(r.server.APIToken, "Remedy")
 
 	r.Env["SERVICERADAR_API_TOKEN"] = r.server.Account(emulator.Account{Role: "operator"}).APIToken
-	r.run("check -skip network_credential_secrets,Network_Credential_Rules -skip ansible_controllers,role_profiles,").Succeeds("skipped network_credential_rules as asked")
+	r.run("check -skip network_credential_secrets,Network_Credential_Rules -skip ansible_controllers,role_profiles,users,edge_sites,authorization_settings,").Succeeds("skipped network_credential_rules as asked")
 	var report check.Report
 	result := r.run("check -json -wait 10m").Fails().Without(r.Env["SERVICERADAR_API_TOKEN"], "waiting for")
 	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil {

@@ -43,8 +43,9 @@ func TestVerdictNeedsNoServerAndNamesWhatIsWrong(t *testing.T) {
 	w.Run("plan").Succeeds(`"down"`, "shop.example.com")
 	w.Configure(outputs(shop+", { status = 500 }", shop+", { nodes = { prob = {} } }", shop+`, { failure = "slow" }`, "{}, {}", shop+", { rows = -1 }", `{ http = { url = "https://a" }, tcp = { host = "a", port = 1 } }, {}`,
 		`{ http = { url = "https://shop.example.com", body_contains = "a" } }, {}`,
+		`{ nodes = [for i in range(1000) : { id = "n${i}", alert_output = {} }] }, {}`,
 		"{\n"+strings.Replace(latencyOnly, `field = "latency_ms", crit = { op = ">", value = 900 }`, `field = "body", crit = { op = "contains", value = "error" }`, 1)+"\n"+throughLimit+"\n}, {}"))
-	w.Run("plan").Fails(`Did you mean "status_code"?`, `Unknown node "prob"`, "situation.failure", "The check has no graph", "situation.rows", "two graphs", "Unknown key http.body_contains", "Give a body")
+	w.Run("plan").Fails(`Did you mean "status_code"?`, `Unknown node "prob"`, "situation.failure", "The check has no graph", "situation.rows", "two graphs", "Unknown key http.body_contains", "at most 64 elements", "Give a body")
 	if requests := w.server.Requests(); len(requests) > 0 {
 		t.Errorf("the function sent %v", requests)
 	}

@@ -4,6 +4,9 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 )
 
 var (
@@ -56,7 +59,7 @@ func (c *call) createEdgeSite() *reply {
 
 func deriveSiteSlug(site *row) {
 	if site.fields.Text("slug") == "" {
-		site.fields["slug"] = strings.Trim(notInSiteSlug.ReplaceAllString(strings.ToLower(site.fields.Text("name")), "-"), "-")
+		site.fields["slug"] = strings.Trim(notInSiteSlug.ReplaceAllString(cases.Lower(language.Und).String(site.fields.Text("name")), "-"), "-")
 	}
 }
 

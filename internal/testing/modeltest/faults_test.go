@@ -30,7 +30,6 @@ type call struct {
 
 	faults       int
 	tokenExpired bool
-	metImpostor  bool
 	lasting      emulator.Effect // meets every further request
 	landLate     func()          // finishes a create whose connection is gone
 }
@@ -91,7 +90,6 @@ func (w *world) intercept(request *http.Request) emulator.Effect {
 	chosen := pick(w, w.faultsFor(c, request))
 	w.note("  %s %s: %s", request.Method, request.URL.Path, chosen.name)
 	c.createUnheard = c.createUnheard || c.creates(request) && slices.Contains([]string{"dropped", "502", "lands late"}, chosen.name)
-	c.metImpostor = c.metImpostor || slices.ContainsFunc(impostors, func(f fault) bool { return f.name == chosen.name })
 	w.tally["faults"]++
 	return chosen.effect
 }

@@ -210,9 +210,9 @@ func (w *world) within(c *call, verb string, run func() string) (failure string)
 	if failure != "" {
 		w.note("  failed: %s", failure)
 	}
-	if failure != "" || c.lasting != nil || c.metImpostor {
-		// The provider remembers a shared read that no retry got through, even one that this call can do without,
-		// and the calls that follow are not to suffer from this one's storm.
+	if failure != "" || c.lasting != nil {
+		// The provider remembers an outage, even one in a read that it can do without, and the calls that
+		// follow are not to suffer from this one.
 		w.terraform.configure()
 	}
 	return failure

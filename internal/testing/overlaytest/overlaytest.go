@@ -17,6 +17,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -37,7 +38,11 @@ func New(t *testing.T, f *family.Family) *Bench {
 		t.Fatal(err)
 	}
 	settings.FirstPause = time.Millisecond
-	return &Bench{Server: server, Parts: &lifecycle.Parts{Family: f, Store: catalog.Configure(remote.New(client.New(settings), false))}, t: t}
+	parts := &lifecycle.Parts{Family: f, Store: catalog.Configure(remote.New(client.New(settings), false))}
+	parts.PartsOf = func(other *family.Family) *lifecycle.Parts {
+		return &lifecycle.Parts{Family: other, Store: parts.Store, Overlays: hooks.Of(other).Overlays()}
+	}
+	return &Bench{Server: server, Parts: parts, t: t}
 }
 
 // Insert puts an object on the server, and returns it as state would hold it.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -64,18 +66,45 @@ func (Unclearable) Plan(ctx context.Context, c *lifecycle.Change) {
 	role := planned.Role().Canonical()
 	if role.IsUnknown() {
 		planned.SetRoleProfileID(types.StringUnknown())
+		c.Diags.AddAttributeWarning(id.At(), "This plan moves "+c.Subject(c.Prior)+" to a built-in profile",
+			"role_profile_id was deleted and the API cannot clear it, so the user gets the built-in profile of a role that is not known yet. That may be every permission.")
 		return
 	}
-	profiles, err := c.Store.ListOnce(ctx, families.RoleProfile)
+	profiles, err := c.Store.ListShared(ctx, families.RoleProfile)
 	for _, row := range profiles {
 		if profile := views.RoleProfileOf(row); profile.SystemName().Raw().Equal(role) {
 			planned.SetRoleProfileID(profile.ID().Raw())
+			warnOfFallback(c, profiles, profile)
 			return
 		}
 	}
 	c.Diags.AddAttributeError(id.At(), "Cannot find the built-in profile for "+c.Subject(c.Prior), fmt.Sprintf(
 		"role_profile_id was deleted and the API cannot clear it, so the user is to get the built-in profile of the role %s. "+
 			"Nothing was changed. Let this account list role profiles, or set role_profile_id.\n\n%s", role, cmp.Or(err, errors.New("The server lists none."))))
+}
+
+// warnOfFallback says what a user gains from the built-in profile, since the plan shows only two UUIDs.
+func warnOfFallback(c *lifecycle.Change, profiles []family.Record, builtIn views.RoleProfile) {
+	id := views.UserOf(c.Prior).RoleProfileID()
+	if id.Value() == builtIn.ID().Value() {
+		return
+	}
+	from := id.Value()
+	var held []string
+	for _, row := range profiles {
+		if profile := views.RoleProfileOf(row); profile.ID().Value() == id.Value() {
+			from = profile.Name().Value()
+			held = family.Values(profile.Permissions())
+		}
+	}
+	gained := slices.DeleteFunc(family.Values(builtIn.Permissions()), func(key string) bool { return slices.Contains(held, key) })
+	effect := "The user gains no permission."
+	if len(gained) > 0 {
+		effect = fmt.Sprintf("The user gains %d permissions: %s.", len(gained), strings.Join(gained, ", "))
+	}
+	c.Diags.AddAttributeWarning(id.At(), fmt.Sprintf("This plan moves %s from profile %q to %q", c.Subject(c.Prior), from, builtIn.Name().Value()),
+		"role_profile_id was deleted and the API cannot clear it, so the user gets the built-in profile of their role. "+effect+
+			"\n\nTo give less, set role_profile_id, or lower role.")
 }
 
 // BeforeWrite expects a user to have lost a profile that is gone, as when this apply has just destroyed it.

@@ -27,7 +27,7 @@ func (Controller) Review(ctx context.Context, c *lifecycle.Change) {
 		if !c.Touches(id) {
 			continue
 		}
-		if secret, found := credential.FindSecret(ctx, c.Store, id.Value()); found && secret.CredentialProvider().Value() != credential.AWX {
+		if secret, found := credential.FindSecret(ctx, c, id.Value()); found && secret.CredentialProvider().Value() != credential.AWX {
 			c.Diags.AddAttributeWarning(id.At(), fmt.Sprintf("%s of %s is not an AWX secret", id.Name(), c.Subject(c.Planned)), fmt.Sprintf(
 				`Secret %q is for %s. ServiceRadar accepts it, and the controller then cannot sign in to AWX with it. Use a secret with credential_provider = "awx" and auth_method = "bearer_token".`,
 				secret.Name().Value(), secret.CredentialProvider().Value()))

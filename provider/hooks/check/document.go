@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
@@ -22,30 +21,19 @@ func Overlays() []lifecycle.Overlay {
 }
 
 // document handles what the server would fill in, and what no update can do.
-type document struct {
-	lifecycle.Base
-	refreshed sync.Map // the IDs of the checks that this run has read
-}
-
-// Observed implements lifecycle.Overlay.
-func (d *document) Observed(_ context.Context, _ *lifecycle.Change, seen lifecycle.Observation) {
-	if seen.Write == nil {
-		d.refreshed.Store(seen.Object.Text(family.ID), true)
-	}
-}
+type document struct{ lifecycle.Base }
 
 // Plan implements lifecycle.Overlay.
-func (d *document) Plan(ctx context.Context, c *lifecycle.Change) {
+func (*document) Plan(ctx context.Context, c *lifecycle.Change) {
 	if !c.Updates() {
 		return
 	}
 	planned := views.DeclarativeCheckOf(c.Planned)
 	c.Changed = append(c.Changed, derivedChanges(ctx, c)...)
-	c.Changed = append(c.Changed, respelledForGood(ctx, c)...)
 	c.Volatile = append(c.Volatile, family.Names(planned.TemplateFingerprint())...)
 	// An apply plans again without a refresh, and cannot turn the update that was approved into a replacement. That is
 	// where a credential that was unknown turns out to be null.
-	if _, refreshed := d.refreshed.Load(c.Prior.Text(family.ID)); refreshed && len(c.Changed)+len(c.Respelled()) > 0 && dropsBinding(c.Prior, c.Planned) {
+	if c.Refreshed && len(c.Changed)+len(c.Respelled()) > 0 && dropsBinding(c.Prior, c.Planned) {
 		c.Forcing = append(c.Forcing, family.Names(planned.CredentialBindings(), planned.HTTP())...)
 		c.Diags.AddWarning("Dropping a credential replaces "+c.Subject(c.Prior), "No route removes a binding, so the check is deleted and "+
 			"created again, and loses its verdicts. To keep it, bind the slot to another secret instead.")
@@ -69,17 +57,6 @@ func derivedChanges(ctx context.Context, c *lifecycle.Change) []string {
 		}
 	}
 	return changed
-}
-
-// respelledForGood names the arguments whose spelling in state means the same now, and would not after this plan.
-func respelledForGood(ctx context.Context, c *lifecycle.Change) (names []string) {
-	planned := views.DeclarativeCheckOf(c.Planned)
-	for _, name := range family.Names(planned.Nodes(), planned.AlertPolicy()) {
-		if !c.Prior[name].Equal(c.Planned[name]) {
-			names = append(names, c.Compare(ctx).Changed(records.Merged(c.Planned, family.Record{name: c.Prior[name]}), c.Planned, []string{name})...)
-		}
-	}
-	return names
 }
 
 // dropsBinding is false while the planned slots are not known.

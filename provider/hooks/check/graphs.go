@@ -191,8 +191,8 @@ func (g *graph) finish(l limit, well, unexpected string) *graph {
 	return g
 }
 
-// urlHost leaves out the path and the query, since a summary goes into events whole.
-var urlHost = regexp.MustCompile(`^\w+://(?:[^/?#]*@)?([^/?#]*)`)
+// urlHost finds a URL's host and port, and nothing that only stands in their place, since a summary goes into events whole.
+var urlHost = regexp.MustCompile(`^\w+://(?:[^/?#]*@)?((?:\[[^\]]*\]|[^/?#:]*)(?::\d*)?)(?:[/?#]|$)`)
 
 func (g *graph) http(http views.HTTPShorthand) *graph {
 	request := views.NewCheckHTTPRequest().SetURL(http.URL().Raw()).SetMethod(http.Method().Raw()).SetHeaders(http.Headers().Raw()).

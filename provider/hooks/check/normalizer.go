@@ -104,7 +104,7 @@ func Abridge(state, held, before family.Record) family.Record {
 }
 
 // Upgrade takes state of schema version 0, which holds the server's whole object, as a refresh would.
-func Upgrade(state family.Record) family.Record {
+func Upgrade(state family.Record, _ int64) family.Record {
 	object, before := maps.Clone(state), views.DeclarativeCheckOf(maps.Clone(state))
 	for _, local := range families.DeclarativeCheck.Local {
 		delete(object, local.Name)

@@ -42,7 +42,7 @@ func (Rule) Review(ctx context.Context, c *lifecycle.Change) {
 
 // compareWithSecret passes over what a secret does not report: all of it if it is not found, and an older one's method.
 func compareWithSecret(ctx context.Context, c *lifecycle.Change, rule views.NetworkCredentialRule) {
-	secret, _ := FindSecret(ctx, c.Store, rule.SecretID().Value())
+	secret, _ := FindSecret(ctx, c, rule.SecretID().Value())
 	argument, held := rule.CredentialProvider(), secret.CredentialProvider().Value()
 	if !argument.IsKnown() || argument.Value() == held {
 		argument, held = rule.AuthMethod(), secret.AuthMethod().Value()

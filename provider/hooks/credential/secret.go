@@ -12,7 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
@@ -30,22 +29,25 @@ var knownMethods = map[[2]string]materialKeys{
 }
 
 // Secret is the overlay of a secret.
-type Secret struct{ lifecycle.Base }
+type Secret struct {
+	lifecycle.Base
+	seen sync.Map // the record of each secret that the run has read or written, by ID
+}
 
 // Plan keeps the empty auth_method of an older secret, which does not report it, so that no value replaces the secret.
-func (Secret) Plan(_ context.Context, c *lifecycle.Change) {
+func (*Secret) Plan(_ context.Context, c *lifecycle.Change) {
 	if method := views.NetworkCredentialSecretOf(c.Prior).AuthMethod(); c.Updates() && method.IsNull() {
 		views.NetworkCredentialSecretOf(c.Planned).SetAuthMethod(method.Raw())
 	}
 }
 
 // Observed spares the rules and controllers that refer to a secret a request for it.
-func (Secret) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
-	seenSecrets(c.Store).Store(seen.Object.Text(family.ID), maps.Clone(seen.Object))
+func (s *Secret) Observed(_ context.Context, _ *lifecycle.Change, seen lifecycle.Observation) {
+	s.seen.Store(seen.Object.Text(family.ID), maps.Clone(seen.Object))
 }
 
 // Review compares the keys of the material with those that the method is known to take.
-func (Secret) Review(_ context.Context, c *lifecycle.Change) {
+func (*Secret) Review(_ context.Context, c *lifecycle.Change) {
 	planned := views.NetworkCredentialSecretOf(c.Planned)
 	if c.Creates() && planned.AuthMethod().IsNull() {
 		c.Diags.AddAttributeError(planned.AuthMethod().At(), "Invalid value for "+planned.AuthMethod().Name(),
@@ -82,18 +84,12 @@ func (Secret) Review(_ context.Context, c *lifecycle.Change) {
 	}
 }
 
-// seenSecrets holds the record of each secret that the run has read or written, by ID.
-func seenSecrets(store *remote.Store) *sync.Map {
-	seen, _ := remote.Cached(store, "seen secrets", func() (*sync.Map, error) { return &sync.Map{}, nil })
-	return seen
-}
-
 // FindSecret serves warnings only: it finds nothing for an ID that is not known yet, or if secrets cannot be listed.
-func FindSecret(ctx context.Context, store *remote.Store, id string) (_ views.NetworkCredentialSecret, found bool) {
-	stored, _ := seenSecrets(store).Load(id)
+func FindSecret(ctx context.Context, c *lifecycle.Change, id string) (_ views.NetworkCredentialSecret, found bool) {
+	stored, _ := lifecycle.OverlayOf[*Secret](c, families.NetworkCredentialSecret).seen.Load(id)
 	object, found := stored.(family.Record)
 	if !found && id != "" {
-		rows, _ := store.ListOnce(ctx, families.NetworkCredentialSecret)
+		rows, _ := c.Store.ListAtStart(ctx, families.NetworkCredentialSecret)
 		if i := slices.IndexFunc(rows, func(row family.Record) bool { return row.Text(family.ID) == id }); i >= 0 {
 			object = rows[i]
 		}

@@ -23,10 +23,10 @@ func TestUnknownKeysAtAnyDepth(t *testing.T) {
 	tls := paramSchema{Properties: map[string]paramSchema{"verify_tls": {}, "sni": {}}}
 	schema := paramSchema{Properties: map[string]paramSchema{"tls": tls, "targets": {Items: &tls}, "labels": {}}}
 	var got []string
-	schema.eachUnknownKey(parseObject(`{"labels":{"any":1},"targets":[{"sni":"a"},{"sin":"b"},7],"tls":{"verify_tsl":true},"tsl":1}`), func(place, nearest string) {
-		got = append(got, place+" "+nearest)
+	schema.eachUnknownKey(parseObject(`{"labels":{"any":1},"targets":[{"sni":"a"},{"sin":"b"},7],"tls":{"verify_tsl":true},"tsl":1}`), func(place, hint string) {
+		got = append(got, place+hint)
 	})
-	if want := []string{"targets[1].sin sni", "tls.verify_tsl verify_tls", "tsl tls"}; !slices.Equal(got, want) {
+	if want := []string{`targets[1].sin Did you mean "sni"?`, `tls.verify_tsl Did you mean "verify_tls"?`, `tsl Did you mean "tls"?`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -26,9 +26,9 @@ func validateParams(c *lifecycle.Change, planned api.PluginPackage) {
 	}
 	schema := schemaOf(planned)
 	params := schema.completed(paramsOf(c.Planned))
-	schema.eachUnknownKey(params, func(place, nearest string) {
+	schema.eachUnknownKey(params, func(place, hint string) {
 		c.Diags.AddAttributeWarning(assignment.Params().At(), fmt.Sprintf("Unknown parameter %q", place), fmt.Sprintf(
-			"Version %s of %s does not describe it, so the plugin may ignore it. Did you mean %q?", planned.Version, planned.PluginId, nearest))
+			"Version %s of %s does not describe it, so the plugin may ignore it.%s", planned.Version, planned.PluginId, hint))
 	})
 	if assignmentOf(c.Config).ParamsWo().IsUnknown() {
 		return
@@ -51,12 +51,12 @@ func validateParams(c *lifecycle.Change, planned api.PluginPackage) {
 }
 
 // eachUnknownKey reports the keys of params, at any depth, that the schema lacks where it describes others.
-func (s paramSchema) eachUnknownKey(params jsonObject, report func(place, nearest string)) {
+func (s paramSchema) eachUnknownKey(params jsonObject, report func(place, hint string)) {
 	for _, p := range s.flattened(params) {
 		members, _ := p.value.(jsonObject)
 		for _, key := range slices.Sorted(maps.Keys(members)) {
 			if _, known := p.Properties[key]; !known && len(p.Properties) > 0 {
-				report(placeOf(p.place, key), spelling.Nearest(key, slices.Collect(maps.Keys(p.Properties)), 1)[0])
+				report(placeOf(p.place, key), spelling.DidYouMean(key, slices.Collect(maps.Keys(p.Properties))))
 			}
 		}
 	}

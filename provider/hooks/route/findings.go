@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
@@ -27,6 +28,7 @@ func fault(code finding.Code, at family.Viewer, summary, detail string) finding.
 
 // Findings lists what ServiceRadar accepts in a route, and then tells nobody by.
 func Findings(values family.Record) (found []finding.Finding) {
+	values = withExpression(values)
 	route := routeOf(values)
 	for _, test := range monitoring.Tests(declared.Route(values).Match, false) {
 		if slices.Contains(unsetFields, test.Field) {
@@ -74,7 +76,28 @@ func unknownChannel(name string, routing monitoring.Routing) string {
 	if len(names) == 0 {
 		return fmt.Sprintf("No channel is named %q. The server shows none at all: make it in the UI, or give this account notifications.channels.view.", name)
 	}
-	return fmt.Sprintf("No channel is named %q. Did you mean %q? Channels are made in the UI.", name, spelling.Nearest(name, names, 1)[0])
+	return fmt.Sprintf("No channel is named %q.%s Channels are made in the UI.", name, spelling.DidYouMean(name, names))
+}
+
+// linkedInstead names the channels that the server's route has, and the configuration lacks, in the step that names a
+// missing one. A channel that is renamed keeps its links.
+func linkedInstead(missing string, route views.NotificationRoute, routing monitoring.Routing) string {
+	i := slices.IndexFunc(routing.Routes, func(held monitoring.Route) bool { return held.ID == route.ID().Value() })
+	if i < 0 {
+		return ""
+	}
+	heldSteps := routing.Policies[routing.Routes[i].PolicyID].Steps
+	for n, step := range contentOf(route).Steps {
+		if n >= len(heldSteps) || !slices.Contains(step.Channels, missing) {
+			continue
+		}
+		for _, id := range heldSteps[n].Channels {
+			if linked := routing.Channels[id].Name; !slices.Contains(step.Channels, linked) {
+				return fmt.Sprintf(" Step %d is linked to %q now. If that is the same channel, renamed, write its new name.", n+1, linked)
+			}
+		}
+	}
+	return ""
 }
 
 // Review lists the findings of a route that hang on what else the server holds.
@@ -87,7 +110,7 @@ func Review(values family.Record, routing monitoring.Routing, rules []monitoring
 		found = stepFindings(policy, routing.LinksKnown, at)
 	}
 	for _, name := range unknown {
-		found = append(found, fault(finding.UnknownChannel, at, fmt.Sprintf("Unknown channel %q", name), unknownChannel(name, routing)+" Without it the apply fails, even if the finding is accepted."))
+		found = append(found, fault(finding.UnknownChannel, at, fmt.Sprintf("Unknown channel %q", name), unknownChannel(name, routing)+linkedInstead(name, route, routing)+" Without it the apply fails, even if the finding is accepted."))
 	}
 	for _, id := range slices.Sorted(maps.Keys(routing.Channels)) {
 		if channel := routing.Channels[id]; channel.Fault() != "" && slices.ContainsFunc(policy.Steps, func(s monitoring.Step) bool { return slices.Contains(s.Channels, id) }) {

@@ -93,7 +93,7 @@ func testProblem(t monitoring.Test, isLong bool) string {
 	case !fieldSyntax.MatchString(t.Field) || len(t.Field) > longestField:
 		return fmt.Sprintf("%q is no field: one has at most %d letters, digits, _ and -, joined by dots.", t.Field, longestField)
 	case !strings.HasPrefix(t.Field, monitoring.MetadataPrefix) && !slices.Contains(fields, t.Field):
-		return fmt.Sprintf("a route cannot match %q. Did you mean %q? A label is %sKEY.", t.Field, spelling.Nearest(t.Field, fields, 1)[0], monitoring.MetadataPrefix)
+		return fmt.Sprintf("a route cannot match %q.%s A label is %sKEY.", t.Field, spelling.DidYouMean(t.Field, fields), monitoring.MetadataPrefix)
 	}
 	switch t.Operator {
 	case "equals":

@@ -168,7 +168,7 @@ func post[Type ~string, Attributes any](ctx context.Context, store *remote.Store
 			ID string `json:"id"`
 		} `json:"data"`
 	}
-	store.ExpectChanges()
+	defer store.BeginWrite(families.NotificationRoute)()
 	created, err := client.Fetch(ctx, store.Client, client.Request{
 		Permission: families.CreateEscalationPolicyPermission, Status: http.StatusCreated,
 		MayBeAnonymous: func(status int, _ []byte) bool { return status == http.StatusForbidden },

@@ -30,6 +30,11 @@ func (r *review) withPlanned(routing monitoring.Routing, values family.Record) m
 	if route := routeOf(values); !route.MatchExpression().IsUnknown() && !route.Priority().IsUnknown() {
 		own := declared.Route(values)
 		own.ID = cmp.Or(own.ID, "new")
+		for _, held := range routing.Routes {
+			if held.ID == own.ID && own.PolicyID == "" {
+				own.PolicyID = held.PolicyID
+			}
+		}
 		r.planned = append(slices.DeleteFunc(r.planned, func(other monitoring.Route) bool { return other.Name == own.Name }), own)
 	}
 	routing.Routes = append(slices.DeleteFunc(slices.Clone(routing.Routes), func(held monitoring.Route) bool {
@@ -63,7 +68,8 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 			slowest = rule
 		}
 	}
-	found := Review(c.Planned, r.withPlanned(routing, c.Planned), rules)
+	planned := withExpression(c.Planned)
+	found := Review(planned, r.withPlanned(routing, planned), rules)
 	wanted, _ := withChannelIDs(contentOf(route), routing)
 	if changesSteps(c) && contentIsKnown(route) && wanted.RepeatCount > 0 && wanted.RepeatIntervalSeconds < slowest.RenotifySeconds && choose(routing, wanted).ID == "" {
 		orLower := map[bool]string{false: ", or lower that rule's first"}[slowest.Managed]

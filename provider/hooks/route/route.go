@@ -12,7 +12,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
@@ -87,17 +86,25 @@ func ListsNothing(ctx context.Context, store *remote.Store) (bool, error) {
 	return len(all) == 0, err
 }
 
-// Abridge leaves out of an adopted route what its short forms stand for.
-func Abridge(state, _, before family.Record) family.Record {
-	if before != nil {
-		return state
-	}
+// Abridge leaves out what a route's short forms stand for. before is nil for a route that is adopted.
+func Abridge(state, held, before family.Record) family.Record {
 	route := routeOf(maps.Clone(state))
-	if route.Steps().IsKnown() {
-		route.SetEscalationPolicyID(types.StringNull())
+	if before == nil {
+		if route.Steps().IsKnown() {
+			route.SetEscalationPolicyID(types.StringNull())
+		}
+		// Any other spelling stays, so that a configuration which has it imports unchanged.
+		if short, _ := shortFormOf(route); !short.isEmpty() && family.SameJSON(short.expression(), route.MatchExpression().Value()) {
+			short.writeTo(route)
+			route.SetMatchExpression(types.StringNull())
+		}
+		return route.Record()
 	}
-	if short := shortFormOf(route); short != nil {
-		return routeOf(records.Merged(route.Record(), short)).SetMatchExpression(types.StringNull()).Record()
+	if usesShortForm(route) {
+		refreshShortForm(route, routeOf(held))
+		if routeOf(before).MatchExpression().IsNull() {
+			route.SetMatchExpression(types.StringNull())
+		}
 	}
 	return route.Record()
 }

@@ -29,7 +29,7 @@ type policies struct {
 const eitherPolicy = "Give either steps or escalation_policy_id"
 
 // Validate demands one of the two ways to name a policy. A value that is not known yet may turn out to be null.
-// A CLI generates both for an import, so only Plan can tell whether they conflict.
+// A CLI generates both for an import, so only a create refuses that.
 func (*policies) Validate(c *lifecycle.Change) {
 	config := routeOf(c.Config)
 	steps, id := config.Steps(), config.EscalationPolicyID()
@@ -38,7 +38,7 @@ func (*policies) Validate(c *lifecycle.Change) {
 	}
 	if steps.IsKnown() && id.IsKnown() {
 		c.Diags.AddAttributeWarning(id.At(), eitherPolicy,
-			"Both may stand only while they say the same, as they do in the configuration that an import generates. Delete escalation_policy_id, so that the steps can be changed and repaired.")
+			"The steps decide, and the ID has no effect. An import generates both. Delete escalation_policy_id, or delete steps to use that policy as it is.")
 	}
 	for _, other := range []family.Viewer{config.RepeatCount(), config.RepeatIntervalSeconds(), config.ResolveNotifies()} {
 		if other.IsKnown() && id.IsKnown() && steps.IsNull() {
@@ -75,19 +75,25 @@ func changesSteps(c *lifecycle.Change) bool {
 	return !planned.Steps().IsNull() && (prior.Steps().IsNull() || !contentIsKnown(planned) || !reflect.DeepEqual(contentOf(prior), contentOf(planned)))
 }
 
-// Plan implements lifecycle.Overlay.
+// Plan lets the steps decide. An ID beside them may have been put there by ignore_changes, and Terraform then insists on
+// it, so state gets the new policy's ID at the next refresh.
 func (*policies) Plan(_ context.Context, c *lifecycle.Change) {
-	if c.Destroys() {
+	config := routeOf(c.Config)
+	id := config.EscalationPolicyID()
+	if c.Destroys() || id.IsUnknown() {
 		return
 	}
-	id, held := routeOf(c.Config).EscalationPolicyID(), routeOf(c.Prior).EscalationPolicyID()
+	isLeftOut := family.Null(id.Raw())
 	switch {
-	case family.Null(id.Raw()) && changesSteps(c):
+	case isLeftOut && changesSteps(c):
 		routeOf(c.Planned).SetEscalationPolicyID(types.StringUnknown())
-	case family.Null(id.Raw()):
-		routeOf(c.Planned).SetEscalationPolicyID(held.Raw())
-	case id.IsKnown() && routeOf(c.Config).Steps().IsKnown() && (changesSteps(c) || !strings.EqualFold(id.Value(), held.Value())):
+	case isLeftOut, config.Steps().IsKnown() && c.Updates():
+		routeOf(c.Planned).SetEscalationPolicyID(routeOf(c.Prior).EscalationPolicyID().Raw())
+	case config.Steps().IsKnown():
 		c.Diags.AddAttributeError(id.At(), eitherPolicy, "These steps need a policy that the provider chooses. Delete escalation_policy_id, or delete steps to use that policy as it is.")
+	}
+	if changesSteps(c) {
+		c.Changed = append(c.Changed, id.Name())
 	}
 }
 
@@ -167,22 +173,28 @@ func Adopt(ctx context.Context, store *remote.Store, state family.Record) (famil
 
 // BeforeWrite completes the policy, so that the write which follows can point the route at it.
 func (p *policies) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	id := routeOf(c.Planned).EscalationPolicyID()
-	if c.Diags.HasError() || len(*writes) == 0 || !c.Touches(id) {
+	planned := routeOf(c.Planned)
+	id := planned.EscalationPolicyID()
+	if c.Diags.HasError() || !c.Touches(id) && !changesSteps(c) {
 		return
 	}
-	verb, err := "create", error(nil)
+	verb := "create"
 	if c.Updates() {
-		verb, err = "update", refuseEdits(ctx, c, (*writes)[0])
+		verb = "update"
+		if err := refuseEdits(ctx, c, append(*writes, lifecycle.Write{})[0]); err != nil {
+			c.Report(ctx, verb, c.Planned, err)
+			return
+		}
 	}
-	if err == nil && id.IsUnknown() {
-		var made string
-		made, err = p.provide(ctx, c.Store, contentOf(routeOf(c.Planned)))
-		(*writes)[0].Target[id.Name()], (*writes)[0].Call.Values[id.Name()] = literal(made), literal(made)
+	if planned.Steps().IsNull() {
+		return
 	}
+	made, err := p.provide(ctx, c.Store, contentOf(planned))
 	if err != nil {
 		c.Report(ctx, verb, c.Planned, err)
+		return
 	}
+	c.Send(writes, id.Name(), literal(made))
 }
 
 // refuseEdits fails if someone has changed the route, or the steps that it is about to leave, since the plan.

@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
@@ -22,7 +25,9 @@ type Normalizer struct{}
 // Declared implements lifecycle.Normalizer.
 func (Normalizer) Declared(values family.Record) family.Record {
 	site := views.EdgeSiteOf(maps.Clone(values))
-	slug := strings.Trim(outsideSlug.ReplaceAllString(strings.ToLower(site.Name().Value()), "-"), "-")
+	// The server lower-cases in full: İ becomes i and a combining dot, where strings.ToLower gives i alone.
+	lower := cases.Lower(language.Und).String(site.Name().Value())
+	slug := strings.Trim(outsideSlug.ReplaceAllString(lower, "-"), "-")
 	if slug != "" && !site.Slug().IsKnown() {
 		site.SetSlug(types.StringValue(slug))
 	}

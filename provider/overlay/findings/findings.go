@@ -59,7 +59,7 @@ func (*Gate) Validate(c *lifecycle.Change) {
 	for _, name := range finding.Accepted(c.Config) {
 		if !slices.Contains(known, name) {
 			c.Diags.AddAttributeError(path.Root(finding.Argument), fmt.Sprintf("Unknown finding %q", name),
-				fmt.Sprintf("Did you mean %q? The guide to findings lists the codes.", spelling.Nearest(name, known, 1)[0]))
+				"The guide to findings lists the codes."+spelling.DidYouMean(name, known))
 		}
 	}
 }
@@ -79,7 +79,7 @@ func (g *Gate) Review(_ context.Context, c *lifecycle.Change) {
 		had = g.had(prior)
 	}
 	for _, f := range found {
-		if !g.Enabled(c.Planned) || !isNew(f, found, had) {
+		if c.ConfigUnchanged || !g.Enabled(c.Planned) || !isNew(f, found, had) {
 			f.Code = f.AsWarning()
 		}
 		Report(c, f)

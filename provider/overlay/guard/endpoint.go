@@ -19,7 +19,7 @@ func (Endpoint) Observed(_ context.Context, c *lifecycle.Change, _ lifecycle.Obs
 }
 
 // Absent implements lifecycle.Overlay.
-func (Endpoint) Absent(c *lifecycle.Change) {
+func (Endpoint) Absent(_ context.Context, c *lifecycle.Change) {
 	here := c.Store.Client.Endpoint()
 	if last, _ := endpointKey.Load(c); last != "" && last != here {
 		c.Diags.AddError("Wrong endpoint for "+c.Subject(c.Prior)+"?",

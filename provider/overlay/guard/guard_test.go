@@ -61,8 +61,8 @@ func TestAbsenceCountsOnlyWhereTheObjectWasSeen(t *testing.T) {
 	here, there := qa.Change(overlaytest.Text("name", "a"), nil), production.Change(overlaytest.Text("name", "a"), nil)
 	guard.Endpoint{}.Observed(t.Context(), here, lifecycle.Observation{})
 	there.Private = here.Private
-	guard.Endpoint{}.Absent(here)
-	guard.Endpoint{}.Absent(there)
+	guard.Endpoint{}.Absent(t.Context(), here)
+	guard.Endpoint{}.Absent(t.Context(), there)
 	overlaytest.Says(t, here)
 	overlaytest.Says(t, there, "Wrong endpoint")
 }

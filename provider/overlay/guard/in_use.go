@@ -30,7 +30,7 @@ func (u *InUse) Review(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	referrers := findReferrers(c, u.Families, r.Prior, func(other *family.Family) ([]family.Record, error) {
-		return c.Store.ListOnce(ctx, other)
+		return c.Store.ListShared(ctx, other)
 	})
 	switch {
 	case len(referrers) == 0:

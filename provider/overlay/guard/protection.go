@@ -51,14 +51,14 @@ func (p *Protection) Plan(_ context.Context, c *lifecycle.Change) {
 
 // Review refuses to destroy or replace a protected object, or one that this very plan protects.
 func (p *Protection) Review(_ context.Context, c *lifecycle.Change) {
-	if object, verb := pendingDestroy(c); object != nil && (object.Bool(ProtectionArgument) || c.Planned.Bool(ProtectionArgument)) {
+	if object, verb := pendingDestroy(c); object != nil && !c.IsRemnant() && (object.Bool(ProtectionArgument) || c.Planned.Bool(ProtectionArgument)) {
 		refuseProtected(c, object, verb, "")
 	}
 }
 
 // Remove implements lifecycle.Remover.
 func (p *Protection) Remove(ctx context.Context, c *lifecycle.Change) error {
-	if c.Prior.Bool(ProtectionArgument) {
+	if c.Prior.Bool(ProtectionArgument) && !c.IsRemnant() {
 		refuseProtected(c, c.Prior, "destroy", ifTainted)
 		return lifecycle.ErrReported
 	}

@@ -63,7 +63,7 @@ func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	referrers := findReferrers(c, d.Families, object, func(other *family.Family) ([]family.Record, error) {
-		return c.Store.ListOnce(ctx, other)
+		return c.Store.ListShared(ctx, other)
 	})
 	detail := c.Family.DestroyWarning
 	if len(referrers) > 0 {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
@@ -32,9 +34,9 @@ func (s *SoleHolder) Review(_ context.Context, c *lifecycle.Change) {
 				"If both are in state already, forget one with `terraform state rm ADDRESS` and delete its block.")
 	}
 	if entry, found := opposite.Load(id); found && entry != c.Entry() {
-		c.Diags.AddError("This plan both keeps and destroys "+c.Subject(c.Prior),
+		c.Diags.Append(lifecycle.FirmError{ErrorDiagnostic: diag.NewErrorDiagnostic("This plan both keeps and destroys "+c.Subject(c.Prior),
 			"State holds "+id+" twice, after an import or an interrupted replacement, and destroying one entry would delete the object under the other. "+
 				"Use a moved block in place of an import, or forget the entry that should go with `terraform state rm ADDRESS`. "+
-				"If both are at one address, import the object again after that.")
+				"If both are at one address, import the object again after that.")})
 	}
 }

@@ -3,7 +3,6 @@ package guard
 import (
 	"context"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
@@ -16,9 +15,7 @@ type Visibility struct {
 }
 
 // Absent keeps an object in state while its whole collection is empty: servers seed objects of their own there.
-func (v Visibility) Absent(c *lifecycle.Change) {
-	ctx, cancel := client.WithTimeout(context.Background(), lifecycle.DefaultTimeout)
-	defer cancel()
+func (v Visibility) Absent(ctx context.Context, c *lifecycle.Change) {
 	summary := "The " + c.Subject(c.Prior) + " may be hidden, not gone"
 	if v.ListsNothing == nil {
 		v.ListsNothing = func(ctx context.Context, s *remote.Store) (bool, error) { return s.ListsNothing(ctx, c.Family) }

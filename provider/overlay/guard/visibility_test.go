@@ -12,9 +12,9 @@ import (
 func TestAbsenceFromAnEmptyCollectionIsDoubted(t *testing.T) {
 	b := overlaytest.New(t, families.EventRule)
 	alone, among := b.Change(overlaytest.Text("name", "gone"), nil), b.Change(overlaytest.Text("name", "gone"), nil)
-	guard.Visibility{}.Absent(alone)
+	guard.Visibility{}.Absent(t.Context(), alone)
 	b.Insert(emulator.Object{"name": "other"})
-	guard.Visibility{}.Absent(among)
+	guard.Visibility{}.Absent(t.Context(), among)
 	if overlaytest.Says(t, alone, "may be hidden"); !alone.Diags.HasError() {
 		t.Error("the rule would leave state")
 	}

@@ -64,7 +64,7 @@ func TestAKeyIsRefusedWhileItsObjectLives(t *testing.T) {
 	keyed.Review(t.Context(), plan)
 	overlaytest.Says(t, plan, "needs a new idempotency_key")
 
-	keyed.Absent(read)
+	keyed.Absent(t.Context(), read)
 	plan = b.Change(nil, repository())
 	keyed.Review(t.Context(), plan)
 	overlaytest.Says(t, plan)

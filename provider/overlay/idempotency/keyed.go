@@ -83,7 +83,7 @@ func (k *Keyed) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.
 }
 
 // Absent frees the key of an object that is gone.
-func (k *Keyed) Absent(c *lifecycle.Change) {
+func (k *Keyed) Absent(_ context.Context, c *lifecycle.Change) {
 	k.holders.CompareAndDelete(keyOf(c.Prior), c.Prior.Text(family.ID))
 }
 
@@ -99,7 +99,7 @@ func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
 		}
 		err := k.Common.Around(next).Remove(ctx, c)
 		if err == nil {
-			k.Absent(c)
+			k.Absent(ctx, c)
 		}
 		return err
 	})

@@ -15,6 +15,10 @@ import (
 // onto another object's key and, in a family that keeps its keys, any create onto a key that was ever used. Any other
 // create may follow a destroy that frees its key, and looks when it runs.
 func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
+	if c.Updates() {
+		refuseTakenRename(ctx, c)
+		return
+	}
 	f, r, permanent := c.Family, c.Replacement, keepsKeys(c)
 	if !c.Creates() || len(f.Unique) == 0 || f.LooselyUnique || r == nil && !permanent || r != nil && r.Preview {
 		return
@@ -66,4 +70,28 @@ func moveHint(c *lifecycle.Change, holder family.Record) string {
 	}
 	return fmt.Sprintf("\n\nIf this state has it at another address, move it instead. Under count, change to for_each and move each index to its key:\n\n"+
 		"  moved {\n    from = %[1]s.OLD\n    to   = %[1]s.NEW\n  }\n\nIf this state has it here, tainted, run `terraform untaint ADDRESS`.", c.Family.TypeName())
+}
+
+// refuseTakenRename refuses an update onto a key that another object holds. That object may be renamed in the same
+// plan, as when a list under count shifts, but Terraform would run the two updates in any order.
+func refuseTakenRename(ctx context.Context, c *lifecycle.Change) {
+	f := c.Family
+	names := slices.Concat(f.Unique...)
+	changed := slices.IndexFunc(names, func(name string) bool { return c.Sets(name) })
+	// An apply plans again, and then leaves the refusal to the server.
+	if changed < 0 || f.LooselyUnique || len(c.Forcing) > 0 || c.Store.HasWritten() {
+		return
+	}
+	holders, _, _ := c.Store.HoldersFromListing(ctx, f, f.Sendable(c.Planned, names), false) // the write finds what this cannot read
+	holders = slices.DeleteFunc(holders, c.Prior.SameObject)
+	if len(holders) == 0 {
+		return
+	}
+	holder := holders[0]
+	c.Diags.AddAttributeError(path.Root(names[changed]), "Cannot rename "+c.Subject(c.Prior), fmt.Sprintf(
+		"The new %s is held by %s (%s). Nothing was changed.\n\n"+
+			"If a list under count has shifted, use for_each, and move each index to its key:\n\n"+
+			"  for_each = toset(var.names)\n\n  moved {\n    from = %[4]s.LABEL[0]\n    to   = %[4]s.LABEL[\"KEY\"]\n  }\n\n"+
+			"Otherwise rename or destroy the other %[5]s first, in an apply of its own. To swap two names, go through a temporary one.",
+		names[changed], c.Subject(holder), holder.Text(family.ID), f.TypeName(), f.Noun))
 }

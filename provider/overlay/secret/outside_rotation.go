@@ -3,7 +3,6 @@ package secret
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -22,8 +21,6 @@ const baselineKey lifecycle.PrivateKey[string] = "rotated_at"
 type OutsideRotation struct {
 	lifecycle.Base
 	Trait *family.Material
-
-	refreshed sync.Map // IDs whose read has given the warning already
 }
 
 // Schema adds rotated_outside_terraform.
@@ -48,7 +45,7 @@ func (o *OutsideRotation) Plan(_ context.Context, c *lifecycle.Change) {
 
 // Review repeats the warning in a plan that did not refresh.
 func (o *OutsideRotation) Review(_ context.Context, c *lifecycle.Change) {
-	if _, warned := o.refreshed.Load(c.Prior.Text(family.ID)); c.Updates() && !warned && c.Planned.Bool(rotatedOutside) {
+	if c.Updates() && !c.Refreshed && c.Planned.Bool(rotatedOutside) {
 		o.warn(c, c.Prior, o.baseline(c, c.Prior))
 	}
 }
@@ -75,7 +72,6 @@ func (o *OutsideRotation) Observed(_ context.Context, c *lifecycle.Change, seen 
 		}
 		baseline := o.baseline(c, known)
 		baselineKey.Store(c, baseline)
-		o.refreshed.Store(c.State.Text(family.ID), true)
 		if c.State[rotatedOutside] = types.BoolValue(marker != baseline); marker != baseline {
 			o.warn(c, c.State, baseline)
 		}

@@ -63,7 +63,11 @@ func difference(rule, wanted family.Record) string {
 	}
 	for _, name := range differing(rule, wanted) {
 		a := families.AlertRule.Attribute(name)
-		clauses = append(clauses, fmt.Sprintf("%s is %s, not %s", name, a.Encode(rule[name]), a.Encode(wanted[name])))
+		if a.Type.Equal(types.StringType) { // it may hold the value of a sensitive label
+			clauses = append(clauses, name+" differs")
+		} else {
+			clauses = append(clauses, fmt.Sprintf("%s is %s, not %s", name, a.Encode(rule[name]), a.Encode(wanted[name])))
+		}
 	}
 	return strings.Join(clauses, "; ")
 }
@@ -117,29 +121,46 @@ func setDrift(values family.Record, drift map[string]attr.Value) {
 	}
 }
 
-// Observed compares a check's rules with what its state asks for. A check that has never asked for any costs no request.
+// ownRules is listed for a check that manages its rules. One that asks for none, and has seen none, needs no permission
+// to read them, and owns only those that the provider once made.
+func ownRules(ctx context.Context, c *lifecycle.Change, values family.Record) (found rules, visible bool, err error) {
+	found, visible, err = listed(ctx, c.Store, values)
+	if seen, _ := seenKey.Load(c); len(seen) > 0 || len(opening(values)) > 0 {
+		return found, visible, err
+	}
+	maps.DeleteFunc(found, func(_ string, rule family.Record) bool { return !isKept(rule) })
+	return found, visible, nil
+}
+
+// Observed compares a check's rules with what its state asks for.
 func (*Keeper) Observed(ctx context.Context, c *lifecycle.Change, observed lifecycle.Observation) {
 	if observed.Write != nil {
 		return
 	}
-	wanted, drift := rulesOf(c.State), map[string]attr.Value{}
+	if !manages(c.State) {
+		seenKey.Delete(c)
+		setDrift(c.State, nil)
+		return
+	}
+	found, visible, err := ownRules(ctx, c, c.State)
+	if err != nil {
+		c.Report(ctx, "read", c.State, err)
+		return
+	}
+	wanted := rulesOf(c.State)
 	before, _ := seenKey.Load(c)
-	delete(c.Private, string(deletedKey))
-	delete(c.Private, string(seenKey))
-	if manages(c.State) && len(wanted)+len(before) > 0 {
-		found, visible, err := listed(ctx, c.Store, c.State)
-		if err != nil {
-			c.Report(ctx, "read", c.State, err)
+	seen := map[string]string{}
+	drift := map[string]attr.Value{}
+	for _, name := range namesOf(c.State) {
+		if _, had := before[name]; found[name] != nil || had && !visible {
+			seen[name] = digestOf(found[name])
 		}
-		seen := map[string]string{}
-		for _, name := range namesOf(c.State) {
-			if _, had := before[name]; found[name] != nil || had && !visible {
-				seen[name] = digestOf(found[name])
-			}
-			if text := difference(found[name], wanted[name]); text != "" {
-				drift[name] = literal(text)
-			}
+		if text := difference(found[name], wanted[name]); text != "" {
+			drift[name] = literal(text)
 		}
+	}
+	seenKey.Delete(c)
+	if len(wanted)+len(seen) > 0 {
 		seenKey.Store(c, seen)
 	}
 	setDrift(c.State, drift)

@@ -20,14 +20,13 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
 )
 
-// deletedKey marks a check that a destroy may have deleted, and whose rules it has not.
-const deletedKey lifecycle.PrivateKey[bool] = "check_deleted"
-
 // Keeper is the overlay that writes a check's rules before the check, and deletes them after it.
 type Keeper struct {
 	lifecycle.Base
 	creator lifecycle.Creator
 	writer  lifecycle.Writer
+	planned sync.Map // by slug, the statuses for which each check of the run keeps a rule
+	owners  sync.Map // by rule name, the family of the resource that this run first found to own it
 	slugs   sync.Map // to *sync.Mutex, since one apply can destroy a check and create another under its slug
 }
 
@@ -45,12 +44,20 @@ func (k *Keeper) lock(slug string) (unlock func()) {
 
 // inPlay names the rules that a write has to look at: those that are wanted, those that were seen, and the server's own.
 func inPlay(c *lifecycle.Change, values family.Record, wanted rules) []string {
+	if resumesManaging(c) {
+		return namesOf(values)
+	}
 	seen, _ := seenKey.Load(c)
 	if !manages(values) || len(wanted)+len(seen) == 0 {
 		return nil
 	}
 	names := namesOf(values)
 	return append(names[:1], slices.DeleteFunc(names[1:], func(name string) bool { _, had := seen[name]; return wanted[name] == nil && !had })...)
+}
+
+// resumesManaging reports an update that takes manage_alert_rules = false away. Any of the rules may have been left.
+func resumesManaging(c *lifecycle.Change) bool {
+	return c.Updates() && !manages(c.Prior) && manages(c.Planned)
 }
 
 // withLeftovers adds the rules that a check finds when it starts to keep any, such as those of an interrupted create.
@@ -173,48 +180,70 @@ func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 		return err
 	}
 	if edit := refuseEdits(c, names, current, nil); edit != nil {
-		if deleted, _ := deletedKey.Load(c); deleted {
-			return edit
+		// Once another check holds the slug, the rules are its own.
+		if succeeded, err := hasSuccessor(ctx, c); err != nil || succeeded {
+			return cmp.Or(err, remote.ErrAbsent)
 		}
-		_, err = c.Store.Get(ctx, c.Family, c.Prior) // once the check is gone, they are its successor's
-		return cmp.Or(err, edit)
+		return edit
 	}
 	if err = provePermission(ctx, c, current); err != nil {
 		return err
 	}
 	outcome, gone := k.writer.Write(ctx, c, w)
 	if outcome.MayHaveLanded && len(current) > 0 {
-		deletedKey.Store(c, true)
+		c.KeepRemnant()
 	}
 	if errors.Is(gone, remote.ErrAbsent) && len(current) > 0 {
-		if successors, err := c.Store.Holders(ctx, c.Family, c.Prior); err != nil || len(successors) > 0 {
+		if succeeded, err := hasSuccessor(ctx, c); err != nil || succeeded {
 			return cmp.Or(err, gone)
 		}
 	} else if gone != nil {
 		return gone
 	}
-	deletedKey.Store(c, true)
+	c.KeepRemnant()
 	return cmp.Or(converge(ctx, c, names, current, nil), gone)
 }
 
-// Absent keeps a check in state until a destroy has deleted its rules too.
-func (*Keeper) Absent(c *lifecycle.Change) {
-	if deleted, _ := deletedKey.Load(c); deleted && c.State == nil {
-		ctx, cancel := client.WithTimeout(context.Background(), lifecycle.DefaultTimeout)
-		defer cancel()
-		found, _, err := listed(ctx, c.Store, c.Prior)
-		if err != nil {
-			c.Report(ctx, "read", c.Prior, err)
+// hasSuccessor reports whether another check holds the slug of the one in state.
+func hasSuccessor(ctx context.Context, c *lifecycle.Change) (bool, error) {
+	holder, err := c.Store.Get(ctx, c.Family, family.Record{c.Family.Key: c.Prior[c.Family.Key]})
+	if errors.Is(err, remote.ErrAbsent) {
+		return false, nil
+	}
+	return err == nil && !holder.SameObject(c.Prior), err
+}
+
+// Absent keeps a check in state for as long as its rules remain, so that an apply can delete them or take them over.
+func (*Keeper) Absent(ctx context.Context, c *lifecycle.Change) {
+	isRefresh := c.State == nil
+	if !isRefresh || !manages(c.Prior) {
+		return
+	}
+	found, visible, err := ownRules(ctx, c, c.Prior)
+	mayBeHidden := c.IsRemnant() && !visible
+	if err == nil && len(found) == 0 && !mayBeHidden {
+		return
+	}
+	succeeded := false
+	if err == nil {
+		succeeded, err = hasSuccessor(ctx, c)
+	}
+	if err != nil {
+		c.Report(ctx, "read", c.Prior, err)
+		return
+	}
+	if succeeded {
+		return
+	}
+	drift := map[string]attr.Value{}
+	for _, name := range namesOf(c.Prior) {
+		if visible {
+			remember(c, name, found[name])
 		}
-		for name, rule := range found {
-			remember(c, name, rule)
-		}
-		seen, _ := seenKey.Load(c)
-		drift := map[string]attr.Value{}
-		for name := range seen {
+		if found[name] != nil {
 			drift[name] = literal("has outlived the check")
 		}
-		c.State = maps.Clone(c.Prior)
-		setDrift(c.State, drift)
 	}
+	c.KeepRemnant()
+	setDrift(c.State, drift)
 }

@@ -6,18 +6,17 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
 )
@@ -61,33 +60,24 @@ func (k *Keeper) Plan(_ context.Context, c *lifecycle.Change) {
 	}
 	k.CompleteState(c.Planned)
 	setDrift(c.Planned, nil)
-	planned, prior := views.DeclarativeCheckOf(c.Planned), views.DeclarativeCheckOf(c.Prior)
-	if deleted, _ := deletedKey.Load(c); deleted && c.Updates() {
-		c.Forcing = append(c.Forcing, family.Names(planned.AlertRuleDrift())...)
-	}
-	// State's spelling of the policy would give another alert_match.
-	if c.Updates() && !planned.AlertMatch().Raw().Equal(prior.AlertMatch().Raw()) && !planned.AlertPolicy().Raw().Equal(prior.AlertPolicy().Raw()) {
-		c.Changed = append(c.Changed, family.Names(planned.AlertPolicy())...)
-	}
-}
-
-// plannedStatuses holds, by slug, those for which each check of the run keeps a rule.
-func plannedStatuses(c *lifecycle.Change) *sync.Map {
-	bySlug, _ := remote.Cached(c.Store, "statuses of planned checks", func() (*sync.Map, error) { return &sync.Map{}, nil })
-	return bySlug
 }
 
 // Review refuses to add a rule where another already opens an alert.
-func (*Keeper) Review(ctx context.Context, c *lifecycle.Change) {
+func (k *Keeper) Review(ctx context.Context, c *lifecycle.Change) {
 	check, opens := views.DeclarativeCheckOf(c.Planned), opening(c.Planned)
-	if c.Destroys() || c.Diags.HasError() || check.State().Value() != "enabled" || check.Slug().IsUnknown() {
+	if c.Destroys() || c.Diags.HasError() || check.Slug().IsUnknown() {
 		return
 	}
-	if seen, _ := seenKey.Load(c); len(seen) > 0 && check.ManageAlertRules().IsKnown() && !manages(c.Planned) {
-		c.Diags.AddAttributeWarning(check.ManageAlertRules().At(), "The alert rules of "+c.Subject(c.Planned)+" stay in force",
-			"Terraform only stops looking at them. To delete them, apply alert_policy = { open_on_statuses = [] } in place of this.")
+	if inPlay(c, c.Planned, rulesOf(c.Planned)) != nil {
+		for _, name := range namesOf(c.Planned) {
+			k.claim(c, name)
+		}
 	}
-	plannedStatuses(c).Store(check.Slug().Value(), opens)
+	if check.State().Value() != "enabled" {
+		return
+	}
+	warnOfRulesLeft(ctx, c)
+	k.planned.Store(check.Slug().Value(), opens)
 	for _, unused := range []family.Viewer{check.AlertLabels(), check.AlertSeverity()} {
 		if len(opens) == 0 && unused.IsKnown() && !check.ManageAlertRules().IsUnknown() &&
 			family.FullyKnown(views.DeclarativeCheckOf(WithStatuses(c.Planned)).AlertPolicy().Raw()) {
@@ -114,6 +104,37 @@ func (*Keeper) Review(ctx context.Context, c *lifecycle.Change) {
 	}
 }
 
+// warnOfRulesLeft warns when manage_alert_rules becomes false, and for as long as that keeps an empty policy from working.
+func warnOfRulesLeft(ctx context.Context, c *lifecycle.Change) {
+	check := views.DeclarativeCheckOf(c.Planned)
+	if !check.ManageAlertRules().IsKnown() || manages(c.Planned) {
+		return
+	}
+	seen, _ := seenKey.Load(c)
+	left := len(seen) > 0
+	if statuses := check.AlertPolicy().OpenOnStatuses(); !left && statuses.IsKnown() && len(statuses.All()) == 0 {
+		found, _, _ := listed(ctx, c.Store, c.Planned) // a check that manages no rule needs no permission to read them
+		left = slices.ContainsFunc(slices.Collect(maps.Values(found)), isKept)
+	}
+	if left {
+		c.Diags.AddAttributeWarning(check.ManageAlertRules().At(), "The alert rules of "+c.Subject(c.Planned)+" stay in force",
+			"With manage_alert_rules = false, Terraform only stops looking at them. To delete them, take that line out, and apply alert_policy = { open_on_statuses = [] }.")
+	}
+}
+
+// claim refuses a rule's name to a check if an alert rule of this run has it, and the other way round.
+func (k *Keeper) claim(c *lifecycle.Change, name string) {
+	if owner, _ := k.owners.LoadOrStore(name, c.Family); owner != c.Family {
+		refuseSharedName(c, name)
+	}
+}
+
+func refuseSharedName(c *lifecycle.Change, name string) {
+	c.Diags.AddError(fmt.Sprintf("A check and an alert rule both own the rule %q", name),
+		"A check keeps the rules that are named after its slug, so the two would overwrite each other on every apply. "+
+			"Give the serviceradar_alert_rule another name, or set manage_alert_rules = false on the check.")
+}
+
 func refuseSecondAlert(c *lifecycle.Change, rule, status string) {
 	summary := "One outage of " + c.Subject(c.Planned) + " would alert twice"
 	detail := fmt.Sprintf("The check keeps an alert rule for %q, and the enabled rule %q already opens on that. Either:\n\n"+
@@ -129,7 +150,7 @@ func refuseSecondAlert(c *lifecycle.Change, rule, status string) {
 
 // changesRules reports a create, and an update after which the check's rules are not what they were.
 func changesRules(c *lifecycle.Change) bool {
-	return c.Creates() || !views.DeclarativeCheckOf(c.Prior).AlertRuleDrift().IsNull() ||
+	return c.Creates() || resumesManaging(c) || !views.DeclarativeCheckOf(c.Prior).AlertRuleDrift().IsNull() ||
 		!maps.EqualFunc(c.Prior, c.Planned, attr.Value.Equal) &&
 			!maps.EqualFunc(rulesOf(c.Prior), rulesOf(c.Planned), func(x, y family.Record) bool { return difference(x, y) == "" })
 }
@@ -139,9 +160,18 @@ type Duplicate struct{ lifecycle.Base }
 
 // Review warns of a rule on a status for which a check of this run keeps its own.
 func (Duplicate) Review(_ context.Context, c *lifecycle.Change) {
+	if c.Destroys() {
+		return
+	}
+	keeper := lifecycle.OverlayOf[*Keeper](c, families.DeclarativeCheck)
 	rule := declared.Rule(c.Planned)
+	if isKept(c.Prior) && !isKept(c.Planned) && c.ConfigUnchanged { // a check has written over it since the last apply
+		refuseSharedName(c, rule.Name)
+	} else if strings.HasPrefix(rule.Name, monitoring.CheckRulePrefix) {
+		keeper.claim(c, rule.Name)
+	}
 	for _, slug := range rule.Slugs() {
-		stored, _ := plannedStatuses(c).Load(slug)
+		stored, _ := keeper.planned.Load(slug)
 		opens, _ := stored.([]string)
 		if slices.ContainsFunc(opens, func(status string) bool {
 			return rule.Opens(monitoring.StatusChange{Slug: slug, Name: slug, TargetKey: monitoring.Singleton, To: monitoring.Status(status)}.Event())

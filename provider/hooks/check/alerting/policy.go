@@ -36,6 +36,13 @@ var (
 // rules holds alert rules by name.
 type rules = map[string]family.Record
 
+// keptDescription is the description of every rule that a check keeps.
+const keptDescription = "Terraform keeps this rule with its check, and undoes an edit here."
+
+func isKept(rule family.Record) bool {
+	return views.AlertRuleOf(rule).Description().Value() == keptDescription
+}
+
 // ruleName is the server's own name for the rule on down. No slug holds a colon.
 func ruleName(slug, status string) string {
 	return strings.TrimSuffix(monitoring.CheckRulePrefix+slug+":"+status, ":"+down)
@@ -127,7 +134,7 @@ func rulesOf(values family.Record) rules {
 			alert.Severity, resolves = cmp.Or(check.AlertSeverity().Value(), "critical"), []string{healthy, degraded}
 		}
 		wanted[ruleName(slug, status)] = views.AlertRuleOf(family.Record{}).SetName(literal(ruleName(slug, status))).
-			SetDescription(literal("Terraform keeps this rule with its check, and undoes an edit here.")).
+			SetDescription(literal(keptDescription)).
 			SetEnabled(types.BoolValue(check.State().Value() == "enabled")).SetSignal(literal("event")).
 			SetMatch(matchOf(slug, []string{status}, resolves...)).SetGroupBy(groupBy).
 			SetPriority(within(policy.Priority(), 1, 100)).SetThreshold(within(policy.Threshold(), 1, 1000)).

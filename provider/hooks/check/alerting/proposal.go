@@ -21,8 +21,8 @@ const lastPriority = 1000
 func proposeRoute(check views.DeclarativeCheck, alert monitoring.Alert, bySeverity bool, routing monitoring.Routing, blocker *monitoring.Route) string {
 	file, texts := hclwrite.NewEmptyFile(), map[string]cty.Value{}
 	for key, label := range monitoring.Labels(alert) {
-		if text, isText := label.(string); isText && monitoring.IsLabelKey(key) {
-			texts[key] = cty.StringVal(text)
+		if _, isText := label.(string); isText && monitoring.IsLabelKey(key) {
+			texts[key] = cty.StringVal("VALUE") // a label may be sensitive
 		}
 	}
 	route, label, name := views.NotificationRouteOf(nil), families.DeclarativeCheck.Label(check.Record()), check.Name().Value()
@@ -49,6 +49,10 @@ func proposeRoute(check views.DeclarativeCheck, alert monitoring.Alert, bySeveri
 	}
 	if len(texts) > 0 {
 		body.SetAttributeValue(route.MatchLabels().Attribute().Name, cty.ObjectVal(texts))
+		if check.AlertLabels().IsKnown() {
+			address := families.DeclarativeCheck.TypeName() + "." + families.DeclarativeCheck.Label(check.Record())
+			body.SetAttributeRaw(route.MatchLabels().Attribute().Name, hclwrite.TokensForIdentifier(address+"."+check.AlertLabels().Attribute().Name))
+		}
 		if bySeverity {
 			body.SetAttributeValue(route.MatchSeverities().Attribute().Name, cty.TupleVal([]cty.Value{cty.StringVal(severity)}))
 		}

@@ -3,13 +3,14 @@ package alerting
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -44,7 +45,7 @@ func (u *Untold) Observed(ctx context.Context, c *lifecycle.Change, observed lif
 		if delivery := routing.Follow(alert); delivery.WhyNone != "" && !u.warned.Swap(true) {
 			labels := "no labels"
 			if len(monitoring.Labels(alert)) > 0 {
-				labels = "the labels " + family.Document(monitoring.Labels(alert))
+				labels = fmt.Sprintf("the labels %q", slices.Sorted(maps.Keys(monitoring.Labels(alert))))
 			}
 			detail := strings.TrimSpace(fmt.Sprintf("Its %s alert has %s, and %s. %s", alert["severity"], labels, delivery.WhyNone, routing.EmptyCauses()))
 			findings.Report(&lifecycle.Change{Parts: c.Parts, Planned: c.State, Diags: c.Diags}, finding.Finding{

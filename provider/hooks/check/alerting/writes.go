@@ -79,8 +79,8 @@ func provePermission(ctx context.Context, c *lifecycle.Change, current rules) er
 		return nil
 	}
 	seen, _ := seenKey.Load(c)
-	if deleted, _ := deletedKey.Load(c); len(seen) > 0 && !deleted {
-		guard.Visibility{}.Absent(changeOf(c, views.AlertRuleOf(nil).SetName(literal(slices.Min(slices.Collect(maps.Keys(seen))))).Record(), nil))
+	if len(seen) > 0 && !c.IsRemnant() {
+		guard.Visibility{}.Absent(ctx, changeOf(c, views.AlertRuleOf(nil).SetName(literal(slices.Min(slices.Collect(maps.Keys(seen))))).Record(), nil))
 	}
 	if c.Diags.HasError() {
 		return lifecycle.ErrReported

@@ -10,6 +10,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 var booleanFields = []string{"assertions_passed", "probe_failed", "connected", "truncated"}
@@ -51,6 +52,9 @@ func (c *check) operand(n *node, op string, operand family.Text) {
 	_, isBool := operand.Sent().(bool)
 	_, isNumber := operand.Number()
 	parsed, err := strconv.ParseFloat(text, 64)
+	if math.IsNaN(parsed) || math.IsInf(parsed, 0) {
+		err = strconv.ErrSyntax
+	}
 	switch op {
 	case "in":
 		if !isList {
@@ -78,7 +82,7 @@ func (c *check) decisions() {
 	for _, n := range c.nodesOf(table) {
 		for _, input := range n.DecisionTable().Inputs().All() {
 			if source := input.SourceNodeID(); source.IsKnown() && ids.lacks(source.Text()) && n.boundTo(input) == nil && c.wired {
-				c.report(finding.UnknownField, source, fmt.Sprintf("Input reads unknown node %q", source.Text()), `The input is "unknown" on every run. Name the node that feeds it.`+suggest(source.Text(), ids.known))
+				c.report(finding.UnknownField, source, fmt.Sprintf("Input reads unknown node %q", source.Text()), `The input is "unknown" on every run. Name the node that feeds it.`+spelling.DidYouMean(source.Text(), ids.known))
 			}
 		}
 		keys := n.inputKeys()
@@ -87,7 +91,7 @@ func (c *check) decisions() {
 				// The agent also reads a node's id as that node's status, and anything matches its wildcards.
 				agentReads := !ids.lacks(key) || wanted.IsUnknown() || wanted.Text() == "*" || strings.EqualFold(wanted.Text(), "any")
 				if keys.lacks(key) && (c.evaluator == onServer || !agentReads) {
-					c.report(finding.DeadCondition, wanted, fmt.Sprintf("Rule matches undeclared input %q", key), "The rule never sees a real value for it, so a later rule decides. Declare the key in the table's inputs."+suggest(key, keys.known))
+					c.report(finding.DeadCondition, wanted, fmt.Sprintf("Rule matches undeclared input %q", key), "The rule never sees a real value for it, so a later rule decides. Declare the key in the table's inputs."+spelling.DidYouMean(key, keys.known))
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 // slotUses returns every known credential_slot of a node or a step.
@@ -29,12 +30,12 @@ func (c *check) credentialReferences() {
 	keys := c.slots()
 	for _, use := range c.slotUses() {
 		if slot := use.Text(); keys.lacks(slot) {
-			c.refuse(use, "Undeclared credential slot", "credential_slot takes the name of an entry of credential_slots. Declare the slot there."+suggest(slot, keys.known))
+			c.refuse(use, "Undeclared credential slot", "credential_slot takes the name of an entry of credential_slots. Declare the slot there."+spelling.DidYouMean(slot, keys.known))
 		}
 	}
 	for _, item := range c.CredentialBindings().All() {
 		if slot := item.Slot(); slot.IsKnown() && keys.lacks(slot.Text()) {
-			c.refuse(item, fmt.Sprintf("Binding of undeclared slot %q", slot.Text()), "Declare the slot in credential_slots, or remove the binding."+suggest(slot.Text(), keys.known))
+			c.refuse(item, fmt.Sprintf("Binding of undeclared slot %q", slot.Text()), "Declare the slot in credential_slots, or remove the binding."+spelling.DidYouMean(slot.Text(), keys.known))
 		}
 		secret, rule := item.CredentialSecretID(), item.CredentialRuleID()
 		if item.IsKnown() && (secret.IsNull() && rule.IsNull() || secret.IsKnown() && rule.IsKnown()) {

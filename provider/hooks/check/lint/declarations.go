@@ -9,6 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 func (c *check) uniqueNames() {
@@ -78,7 +79,7 @@ func (c *check) inputValues() {
 		if input, found := c.input(key); found {
 			c.fitsInput(override, input)
 		} else if keys.lacks(key) {
-			c.refuse(override, fmt.Sprintf("Override of undeclared input %q", key), "Declare it in inputs, or remove the override."+suggest(key, keys.known))
+			c.refuse(override, fmt.Sprintf("Override of undeclared input %q", key), "Declare it in inputs, or remove the override."+spelling.DidYouMean(key, keys.known))
 		}
 	}
 }

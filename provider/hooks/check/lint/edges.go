@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 func (c *check) wiring() {
@@ -16,7 +17,7 @@ func (c *check) wiring() {
 	for _, e := range c.edges {
 		for _, end := range []family.Text{e.Source(), e.Target()} {
 			if id := end.Text(); end.IsKnown() && ids.lacks(id) {
-				c.refuse(end, fmt.Sprintf("Unknown node %q", id), "An edge joins two entries of nodes, by id."+suggest(id, ids.known))
+				c.refuse(end, fmt.Sprintf("Unknown node %q", id), "An edge joins two entries of nodes, by id."+spelling.DidYouMean(id, ids.known))
 			}
 		}
 		if from, to := c.leaves(e), c.enters(e); from && to {

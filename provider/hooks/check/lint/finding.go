@@ -3,11 +3,8 @@
 package lint
 
 import (
-	"fmt"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 // Structure returns what the server refuses to store, beyond the limits that the contract states. Parsing SRQL and
@@ -47,12 +44,4 @@ func (c *check) refuse(at family.Viewer, summary, detail string) {
 
 func (c *check) report(code finding.Code, at family.Viewer, summary, detail string) {
 	c.findings = append(c.findings, finding.Finding{Code: code, Path: at.At(), Summary: summary, Detail: detail})
-}
-
-// suggest returns a sentence, with a leading space, that names the candidate nearest to a mistyped word.
-func suggest(word string, candidates []string) string {
-	if len(candidates) == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" Did you mean %q?", spelling.Nearest(word, candidates, 1)[0])
 }

@@ -91,7 +91,11 @@ func (o outage) statusOf(graph *monitoring.Check) (_ monitoring.Status, hit []*m
 				s.Nodes[n.ID] = met
 			}
 		}
-		verdict, _ := graph.Evaluate(s)
+		verdict, err := graph.Evaluate(s)
+		if err != nil { // the verdict hangs on the body, and an error page may well have none
+			s.Body = new("")
+			verdict, _ = graph.Evaluate(s)
+		}
 		return verdict.Status
 	}
 	if len(hit) == 0 {

@@ -32,6 +32,8 @@ func TestOutages(t *testing.T) {
 		{chain(web, slow), "E nodes[0].http_request: healthy when its target answers 500"},
 		{limit(lookup, `"field":"latency_ms","fail_closed_field":"probe_failed"`), "E dns_lookup: healthy when its target does not exist"},
 		{extracting(`"source_type":"header","expression":"age"`), "E http_request: unknown when its target refuses; E http_request: healthy when its target answers 500"},
+		{limit(web, `"field":"body","crit":{"op":"contains","value":"error"}`), "E http_request: healthy when its target answers 500; W http_request: A long body"},
+		{limit(query, `"field":"count","warn":{"op":">=","value":0},"crit":{"op":">","value":"NaN"}`), "E crit.value: needs a number"},
 		{limit(port, `"field":"latency_ms","crit":{"op":">","value":100}`), ""},
 		// The server, which evaluates a graph with a query, does not fail closed by itself.
 		{limit(port, `"field":"latency_ms","crit":{"op":">","value":100}`).wired("p>t t>o q>u u>o2", "q"+query[1:], `u threshold_assert {"crit":{"op":">","value":1}}`, `o2 alert_output {}`),

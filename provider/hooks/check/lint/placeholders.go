@@ -11,6 +11,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 var (
@@ -126,7 +127,7 @@ func (c *check) unsubstituted(p placeholder) {
 
 func (c *check) inputPlaceholder(p placeholder, key string) {
 	if keys := c.inputKeys(); keys.lacks(key) {
-		c.report(p.code(), p.at, fmt.Sprintf("Placeholder names undeclared input %q", key), p.consequence()+" Declare the input in inputs."+suggest(key, keys.known))
+		c.report(p.code(), p.at, fmt.Sprintf("Placeholder names undeclared input %q", key), p.consequence()+" Declare the input in inputs."+spelling.DidYouMean(key, keys.known))
 		return
 	}
 	overrides := c.ParameterOverrides()
@@ -153,6 +154,6 @@ func (c *check) journeyPlaceholder(p placeholder, scope, name string) {
 	}
 	available = slices.DeleteFunc(available, func(each string) bool { return each == "" })
 	if !slices.ContainsFunc(available, func(each string) bool { return name == each || strings.HasPrefix(name, each+".") }) {
-		c.report(p.code(), p.at, fmt.Sprintf("No earlier step sets %q", p.ref), "The journey fails at this step on every run. Extract the value in an earlier step."+suggest(name, available))
+		c.report(p.code(), p.at, fmt.Sprintf("No earlier step sets %q", p.ref), "The journey fails at this step on every run. Extract the value in an earlier step."+spelling.DidYouMean(name, available))
 	}
 }

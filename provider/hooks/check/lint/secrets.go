@@ -25,6 +25,8 @@ var (
 		{"an authorization header", regexp.MustCompile(`(?i)\bauthorization\s*:\s*(bearer|basic|token|apikey|digest)\s+\S`)},
 		{"a URL with a user name or password", regexp.MustCompile(`^(https?|rtsps?)://[^/]*@`)},
 	}
+	// passwordAsPort matches a URL whose password holds a slash. The server takes the user for its host, and stores it.
+	passwordAsPort = regexp.MustCompile(`(?i)^\s*(https?|rtsps?)://[^/:\[{]*:\d*[^\d/?#{$][^@]*@`)
 )
 
 const useASlot = " Keep a credential in a serviceradar_network_credential_secret, and give it to the probe through credential_slot and " +
@@ -53,6 +55,10 @@ func (c *check) secrets() {
 func (c *check) secretsIn(at family.Viewer, under string, document any) {
 	switch held := document.(type) {
 	case string:
+		if passwordAsPort.MatchString(held) {
+			c.refuse(at, "Secret in a check", "This value holds a URL with a user name and password, which would be stored in the clear."+useASlot)
+			return
+		}
 		for _, secret := range secretTexts {
 			if strings.ContainsAny(held, ":-") && secret.pattern.MatchString(held) {
 				c.refuse(at, "Secret in a check", "This value holds "+secret.what+", which ServiceRadar refuses to store in a check."+useASlot)

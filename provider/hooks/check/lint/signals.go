@@ -9,6 +9,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 const everyProbe = "value latency_ms probe_failed failure_reason truncated "
@@ -84,6 +85,6 @@ func (c *check) signalField(field family.Text, source *node, consequence string)
 	}
 	if len(has) > 0 {
 		c.report(finding.UnknownField, field, fmt.Sprintf("%s has no field %q", source.kind, name),
-			fmt.Sprintf("%s%s Node %q has: %s.", consequence, suggest(name, has), source.id, strings.Join(has, ", ")))
+			fmt.Sprintf("%s%s Node %q has: %s.", consequence, spelling.DidYouMean(name, has), source.id, strings.Join(has, ", ")))
 	}
 }
