@@ -35,14 +35,21 @@ linters:
             - "${base-path}/gen/**"
             - "${base-path}/internal/**"
             - "!$test"
-            - "!${base-path}/internal/cli/**"
+            - "!${base-path}/internal/command/**"
             - "!${base-path}/internal/serve/**"
             - "!${base-path}/internal/codegen/**"
             - "!${base-path}/internal/devtools/**"
             - "!${base-path}/internal/testing/**"
           deny:
             - pkg: github.com/serviceradar/terraform-provider-serviceradar/provider
-              desc: of what ships, only main.go, internal/cli and internal/serve import the provider; they hand others what they need
+              desc: of what ships, only main.go, internal/command and internal/serve import the provider; they hand others what they need
+        provider:
+          files:
+            - "${base-path}/provider/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/serviceradar/terraform-provider-serviceradar/internal/command
+              desc: the provider imports no subcommand
         monitoring:
           files:
             - "${base-path}/internal/monitoring/**"

@@ -16,7 +16,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/cli"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/command"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/serve"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
@@ -36,5 +36,5 @@ func run(arguments []string) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return cli.Program{Version: version, Address: provider.Address, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, arguments)
+	return command.Program{Version: version, Address: provider.Address, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(ctx, arguments)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/preflight"
 )
 
 var connectionSource = dataSource{
@@ -22,7 +22,7 @@ var connectionSource = dataSource{
 				"A step that fails is a finding, not an error. It changes nothing and shows no credential.",
 			Attributes: map[string]schema.Attribute{
 				"skip": schema.SetAttribute{
-					Optional: true, ElementType: types.StringType, Validators: []validator.Set{check.SkipLimits()},
+					Optional: true, ElementType: types.StringType, Validators: []validator.Set{preflight.SkipLimits()},
 					MarkdownDescription: "The kinds of object that the credential need not read, such as `role_profiles`.",
 				},
 				"ok":       schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether no step failed."},
@@ -38,7 +38,7 @@ var connectionSource = dataSource{
 		}
 	},
 	read: func(ctx context.Context, r *run, config family.Record) (results, error) {
-		report := check.Once(ctx, r.store, family.Texts(config["skip"]))
+		report := preflight.Once(ctx, r.store, family.Texts(config["skip"]))
 		rows := make([]family.Record, len(report.Findings))
 		for i, finding := range report.Findings {
 			rows[i] = family.Record{

@@ -1,100 +1,153 @@
 package provider
 
 import (
+	"context"
+	"slices"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/export"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/export"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/advice"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/exclusive"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/text"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/unheld"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/unmapped"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/validate"
 )
 
-// partsOf reads a family's traits and chooses its parts. Nothing else in the provider asks what kind of family it has.
+// partsOf reads a family's traits and its hook, and chooses its parts. Nothing else in the provider asks what kind of
+// family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
-	hook := hooks.Of(f)
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, Normalizer: hook.Normalizer, Unlisted: export.HoldsPassword}
-	p.Written, p.Upgrade, p.PartsOf = hook.Written, hook.Upgrade, r.PartsOf
-
-	writer := precondition.ReadFirst()
-	if f.Versioned {
-		writer = precondition.IfMatch()
+	hook := r.hooks[f]
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, PartsOf: r.PartsOf, Unlisted: export.HoldsPassword}
+	p.Normalizer, _ = hook.(lifecycle.Normalizer)
+	p.AsWritten = func(ctx context.Context, state, object, prior family.Record) (family.Record, error) {
+		return hooks.AsWritten(ctx, hook, r.store, state, object, prior)
+	}
+	if h, ok := hook.(hooks.AfterUpgrade); ok {
+		p.Upgrade = h.AfterUpgrade
+	}
+	if f.Material != nil {
+		p.Markers = map[string]string{f.Material.Marker: "That means that its material was rotated."}
 	}
 
-	var creator idempotency.Strategy = &idempotency.Unkeyed{Common: idempotency.Common{Families: families.All}}
-	if f.Create == nil {
-		creator = &idempotency.Takeover{}
-	} else if f.Idempotent {
-		creator = &idempotency.Keyed{Common: idempotency.Common{Families: families.All}}
+	creator := creatorOf(f)
+	writer := writerOf(f)
+	remover, removalGuards := removerOf(f, hook, r.disableBeforeDestroy)
+	var gates []lifecycle.Overlay
+	if h, ok := hook.(hooks.OnReview); ok {
+		gate := &findings.Gate{Of: h.OnReview, Next: remover}
+		remover = gate
+		gates = append(gates, gate)
 	}
-
-	protection := &guard.Protection{Noun: f.Noun, Next: guard.Delete{}}
-	guards := []lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SoleHolder{}, protection}
-	switch {
-	case hook.Remover != nil:
-		protection.Next, guards = hook.Remover, append(guards, hook.Remover)
-	case f.Deactivates():
-		protection.Next, guards = guard.Deactivate{}, append(guards, guard.Deactivate{})
-	case f.Delete == nil:
-		protection.Next, guards = guard.Forget{}, append(guards, guard.Forget{})
-	default:
-		if f.InUse != nil {
-			inUse := &guard.InUse{Families: families.All}
-			protection.Next, guards = inUse, append(guards, inUse)
-		}
-		if f.Switch != "" {
-			power := &guard.Switch{DisableFirst: r.disableBeforeDestroy, Next: protection.Next}
-			protection.Next, guards = power, append(guards, power)
-		}
-		if f.DestroyWarning != "" {
-			guards = append(guards, guard.DestroyWarning{Families: families.All})
-		}
-	}
-
-	if f.SwitchOnWhen != nil {
-		guards = append(guards, guard.SwitchRoutes{})
-	}
+	protection := &guard.Protection{Noun: f.Noun, Next: remover}
 
 	// The hook goes after every overlay that makes a write, so that it completes them all. The writer goes after it,
 	// since a tag vouches for state as all the others left it.
-	p.Overlays = append(guards, creator)
-	p.Overlays = append(p.Overlays, text.Arguments{})
-	if f.EmptyWhenUnauthenticated {
-		p.Overlays = append(p.Overlays, guard.Visibility{ListsNothing: hook.ListsNothing})
-	}
-	if len(f.Exclusive) > 0 {
-		p.Overlays = append(p.Overlays, exclusive.Arguments{})
-	}
-	if m := f.Material; m != nil {
-		p.Markers = map[string]string{m.Marker: "That means that its material was rotated."}
-		p.Overlays = append(p.Overlays, &secret.Material{Trait: m})
-		if f.Rotate != nil {
-			p.Overlays = append(p.Overlays, &secret.OutsideRotation{Trait: m})
-		}
-	}
-	for _, first := range f.FirstSecrets {
-		p.Overlays = append(p.Overlays, secret.First{FirstSecret: first})
-	}
-	if hook.Overlays != nil {
-		p.Overlays = append(p.Overlays, hook.Overlays()...)
-	}
-	if hook.Findings != nil {
-		gate := &findings.Gate{Of: hook.Findings, Enabled: hook.Enabled, Next: protection.Next}
-		protection.Next, p.Overlays = gate, append(p.Overlays, gate)
-	}
-	p.Overlays = append(p.Overlays, unheld.Guard{}, writer, advice.Remedies{})
-	p.Creator, p.Writer, p.Remover = creator, writer, creator.Around(protection)
+	p.Overlays = slices.Concat(
+		[]lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SoleHolder{}, protection},
+		removalGuards,
+		[]lifecycle.Overlay{creator, validate.Text{}, validate.Exclusive{}},
+		visibilityOf(f, hook),
+		secretsOf(f),
+		hook.Overlays(),
+		gates,
+		[]lifecycle.Overlay{unmapped.Guard{}, writer, validate.Advice{}},
+	)
+	p.Creator = creator
+	p.Writer = writer
+	p.Remover = creator.Around(protection)
 	for _, overlay := range p.Overlays {
 		if wrapper, ok := overlay.(lifecycle.Wrapper); ok {
 			wrapper.Wrap(p)
 		}
 	}
 	return p
+}
+
+func creatorOf(f *family.Family) idempotency.Strategy {
+	switch {
+	case f.Create == nil:
+		return &idempotency.Takeover{}
+	case f.Idempotent:
+		return &idempotency.Keyed{Common: idempotency.Common{Families: families.All}}
+	}
+	return &idempotency.Unkeyed{Common: idempotency.Common{Families: families.All}}
+}
+
+func writerOf(f *family.Family) *precondition.Writer {
+	if f.Versioned {
+		return precondition.IfMatch()
+	}
+	return precondition.ReadFirst()
+}
+
+// removerOf returns what a destroy means for a family, and the overlays that go with that and with its switch.
+func removerOf(f *family.Family, hook hooks.Hook, disableFirst bool) (lifecycle.Remover, []lifecycle.Overlay) {
+	var remover lifecycle.Remover
+	var guards []lifecycle.Overlay
+	h, hasOwnDestroy := hook.(hooks.OnDestroy)
+	switch {
+	case hasOwnDestroy:
+		remover = lifecycle.RemoverFunc(h.OnDestroy)
+	case f.Deactivates():
+		remover = guard.Deactivate{}
+		guards = append(guards, guard.Deactivate{})
+	case f.Delete == nil:
+		remover = guard.Forget{}
+		guards = append(guards, guard.Forget{})
+	default:
+		remover, guards = deleterOf(f, disableFirst)
+	}
+	if f.SwitchOnWhen != nil {
+		guards = append(guards, guard.SwitchRoutes{})
+	}
+	return remover, guards
+}
+
+func deleterOf(f *family.Family, disableFirst bool) (lifecycle.Remover, []lifecycle.Overlay) {
+	var remover lifecycle.Remover = guard.Delete{}
+	var guards []lifecycle.Overlay
+	if f.InUse != nil {
+		inUse := &guard.InUse{Families: families.All}
+		remover = inUse
+		guards = append(guards, inUse)
+	}
+	if f.Switch != "" {
+		power := &guard.Switch{DisableFirst: disableFirst, Next: remover}
+		remover = power
+		guards = append(guards, power)
+	}
+	if f.DestroyWarning != "" {
+		guards = append(guards, guard.DestroyWarning{Families: families.All})
+	}
+	return remover, guards
+}
+
+func visibilityOf(f *family.Family, hook hooks.Hook) []lifecycle.Overlay {
+	if !f.EmptyWhenUnauthenticated {
+		return nil
+	}
+	visibility := guard.Visibility{}
+	if h, ok := hook.(hooks.OnAbsence); ok {
+		visibility.ListsNothing = h.OnAbsence
+	}
+	return []lifecycle.Overlay{visibility}
+}
+
+func secretsOf(f *family.Family) []lifecycle.Overlay {
+	var overlays []lifecycle.Overlay
+	if f.Material != nil {
+		overlays = append(overlays, &secret.Material{Trait: f.Material})
+	}
+	if f.Material != nil && f.Rotate != nil {
+		overlays = append(overlays, &secret.OutsideRotation{Trait: f.Material})
+	}
+	for _, first := range f.FirstSecrets {
+		overlays = append(overlays, secret.First{FirstSecret: first})
+	}
+	return overlays
 }

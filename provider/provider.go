@@ -130,8 +130,9 @@ func flag(config family.Record, name string, fallback bool) (bool, error) {
 // definitions holds each family's constructor.
 var definitions = sync.OnceValue(func() map[*family.Family]func() *lifecycle.Resource {
 	all := map[*family.Family]func() *lifecycle.Resource{}
+	offline := newRun(nil, false, "")
 	for _, f := range families.All {
-		all[f] = lifecycle.Define(partsOf(f, &run{}))
+		all[f] = lifecycle.Define(offline.PartsOf(f))
 	}
 	return all
 })

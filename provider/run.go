@@ -6,6 +6,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -14,11 +15,12 @@ type run struct {
 	store                *remote.Store
 	disableBeforeDestroy bool
 	cliVersion           string
+	hooks                hooks.Registry
 	parts                map[*family.Family]*lifecycle.Parts
 }
 
 func newRun(store *remote.Store, disableBeforeDestroy bool, cliVersion string) *run {
-	r := &run{store: store, disableBeforeDestroy: disableBeforeDestroy, cliVersion: cliVersion, parts: map[*family.Family]*lifecycle.Parts{}}
+	r := &run{store: store, disableBeforeDestroy: disableBeforeDestroy, cliVersion: cliVersion, hooks: hooks.New(), parts: map[*family.Family]*lifecycle.Parts{}}
 	for _, f := range families.All {
 		r.parts[f] = partsOf(f, r)
 	}

@@ -47,3 +47,16 @@ jobs:
         env:
           PROGRAM: ${{ matrix.cli }}
         run: make test-cli CLI="$(internal/devtools/scripts/tool.sh "$PROGRAM")"
+
+  broken-overlays:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Check that the model test catches each broken overlay
+        run: make test-broken

@@ -78,8 +78,8 @@ func TestWhatTheTreeCannotHoldIsNamed(t *testing.T) {
 	r, err := f.Decode([]byte(`{"newer":1,"exact":5.0,"named":{"a":{"to":[],"made":{},"handle":2}},"nodes":[
 		{"kind":"newer"},7,{"kind":"out","config":7},{"kind":"wait","until":1,"more":1,"none":null},{"kind":"http","config":{"tags":[{}],"retries":3}}]}`))
 	want := []string{`named["a"].to`, "nodes[0].kind", "nodes[1]", "nodes[2].out", "nodes[3].more", "nodes[4].http.retries", "nodes[4].http.tags"}
-	if err != nil || !slices.Equal(r.Unheld(), want) || r.Text("exact") != "5" {
-		t.Errorf("got %q, %s and %v, want %q", r.Unheld(), r["exact"], err, want)
+	if err != nil || !slices.Equal(r.UnmappedPaths(), want) || r.Text("exact") != "5" {
+		t.Errorf("got %q, %s and %v, want %q", r.UnmappedPaths(), r["exact"], err, want)
 	}
 }
 

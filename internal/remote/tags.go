@@ -16,7 +16,7 @@ var encodingSuffix = regexp.MustCompile(`(?i)[-;+:]-?(gzip|br|deflate|zstd)"$`)
 
 // settle finishes a decoded object. The header is empty for a row of a list.
 func (s *Store) settle(f *family.Family, object family.Record, header string) {
-	f.Settle(object)
+	f.CompleteDecoded(object)
 	if !f.Versioned {
 		return
 	}

@@ -1,17 +1,14 @@
-// Package hooks is the registry of what is particular to one family and needs code, where generator_config.yml holds
-// data. That code is in the packages below it, and names attributes through gen/views.
+// Package hooks holds what is particular to one family and needs code, where generator_config.yml holds data.
+//
+// A family's Hook implements whichever of the interfaces here it needs. Each is named for when it runs.
 package hooks
 
 import (
 	"context"
-	"maps"
-
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/access"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/ansible"
@@ -25,121 +22,74 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// Hook is a family's own code. Any member may be nil.
-type Hook struct {
-	// Overlays makes the hook's parts in the lifecycle, once for each run.
-	Overlays   func() []lifecycle.Overlay
-	Normalizer lifecycle.Normalizer
-	// Abridge takes out of refreshed state, and out of an export, what the provider derives. held is the server's object, and
-	// before is nil for an adoption.
-	Abridge func(state, held, before family.Record) family.Record
-	// Adopt completes an object that is imported or exported with what the server keeps apart from it.
-	Adopt func(context.Context, *remote.Store, family.Record) (family.Record, error)
-	// Remark is what export has to say of an object; "" for nothing.
-	Remark func(context.Context, *remote.Store, family.Record) string
-	// Upgrade completes state of an earlier schema version.
-	Upgrade func(state family.Record, version int64) family.Record
-	// Remover stands in for a delete that the API lacks.
-	Remover interface {
-		lifecycle.Remover
-		lifecycle.Overlay
-	}
-	// ListsNothing tells an account that may view nothing from an object that is gone, where the family's own list cannot.
-	ListsNothing func(context.Context, *remote.Store) (bool, error)
-	// Withheld says why export leaves an object out; "" if it does not.
-	Withheld func(family.Record) string
-	// Findings lists the faults of an object, and Enabled says whether it is in force. Neither does any I/O.
-	Findings func(family.Record) []finding.Finding
-	Enabled  func(family.Record) bool
-	// Lookup gives export an object that values refer to and that no resource manages, with the data source that finds
-	// it by its FindBy. The source is nil when there is none.
-	Lookup func(ctx context.Context, store *remote.Store, values family.Record) (source *family.Family, object family.Record, err error)
-	// Placeholders gives export values to write in place of those of an object that the hook would refuse.
-	Placeholders func(object family.Record) family.Record
-	// Tidy takes out of an exported object what a configuration need not say.
-	Tidy func(object family.Record) family.Record
+// Hook is a family's own code. It may also be a lifecycle.Normalizer, and any of the interfaces in this package.
+type Hook interface {
+	// Overlays returns the hook's parts in the lifecycle, in the order in which they run.
+	Overlays() []lifecycle.Overlay
 }
 
-func stateless(overlays ...lifecycle.Overlay) func() []lifecycle.Overlay {
-	return func() []lifecycle.Overlay { return overlays }
-}
+// Registry holds the hooks of one run. They remember what the run has seen, so no two runs share them.
+type Registry map[*family.Family]Hook
 
-var byFamily = map[*family.Family]Hook{
-	families.AlertRule:             {Overlays: stateless(rules.Alert{}, alerting.Duplicate{}), Placeholders: rules.BucketPlaceholder, Findings: rules.AlertFindings, Enabled: rules.Enabled},
-	families.AnsibleController:     {Overlays: stateless(ansible.Controller{})},
-	families.AnsibleRepository:     {Overlays: stateless(ansible.Repository{})},
-	families.AuthorizationSettings: {Overlays: stateless(access.Mappings{})},
-	families.DeclarativeCheck: {
-		Overlays: check.Overlays, Normalizer: check.Normalizer{}, Abridge: check.Abridge, Upgrade: check.Upgrade, Tidy: check.WithoutImplied,
-		Adopt: alerting.Adopt, Remark: alerting.Remark, Findings: check.Findings, Enabled: check.Enabled,
-	},
-	families.EdgeSite:                {Overlays: stateless(site.Hook{}), Normalizer: site.Normalizer{}},
-	families.EventRule:               {Findings: rules.EventFindings, Enabled: rules.Enabled},
-	families.NetworkCredentialRule:   {Overlays: stateless(credential.Rule{})},
-	families.NetworkCredentialSecret: {Overlays: func() []lifecycle.Overlay { return []lifecycle.Overlay{&credential.Secret{}} }},
-	families.NotificationRoute: {
-		Overlays: route.Overlays, Remover: route.Park{}, ListsNothing: route.ListsNothing, Findings: route.Findings, Enabled: route.Enabled,
-		Normalizer: route.Normalizer{}, Upgrade: route.Upgrade, Adopt: route.Adopt, Abridge: route.Abridge, Tidy: route.WithoutImplied, Withheld: route.Withheld,
-	},
-	families.User:             {Overlays: stateless(access.User{}, access.Unclearable{}), Tidy: access.WithoutSSOFields},
-	families.PluginAssignment: {Overlays: stateless(plugin.Hook{}), Normalizer: plugin.Normalizer{}, Lookup: plugin.LookUpPackage},
-	families.RoleProfile:      {Overlays: stateless(access.RoleProfile{})},
-}
-
-// Of returns a family's hook, which for most families is empty.
-func Of(f *family.Family) Hook { return byFamily[f] }
-
-// Export returns an object as a configuration would declare it, and the results of Lookup.
-func (h Hook) Export(ctx context.Context, store *remote.Store, row family.Record) (declared family.Record, source *family.Family, object family.Record, err error) {
-	if h.Lookup != nil {
-		source, object, err = h.Lookup(ctx, store, row)
+// New returns a hook for every family.
+func New() Registry {
+	secrets := &credential.Secrets{}
+	keeper := &alerting.Keeper{}
+	registry := Registry{
+		families.AlertRule:               rules.AlertHook{Keeper: keeper},
+		families.AnsibleController:       overlays{ansible.Controller{Secrets: secrets}},
+		families.AnsibleRepository:       overlays{ansible.Repository{}},
+		families.AuthorizationSettings:   overlays{access.Mappings{}},
+		families.DeclarativeCheck:        check.Hook{Keeper: keeper},
+		families.EdgeSite:                site.Hook{},
+		families.EventRule:               rules.EventHook{},
+		families.NetworkCredentialRule:   overlays{credential.Rule{Secrets: secrets}},
+		families.NetworkCredentialSecret: overlays{secrets},
+		families.NotificationRoute:       route.Hook{},
+		families.PluginAssignment:        plugin.Hook{},
+		families.RoleProfile:             overlays{access.RoleProfile{}},
+		families.User:                    access.UserHook{},
 	}
-	if err == nil {
-		row = lifecycle.Ready(ctx, h.Normalizer, store, row).Held(row, nil)
-		row, err = h.Written(ctx, store, row, row, nil)
-	}
-	if h.Tidy != nil {
-		row = h.Tidy(row)
-	}
-	return row, source, object, err
-}
-
-// Placeholder is the entry of Placeholders for one attribute; nil for none.
-func (h Hook) Placeholder(object family.Record, name string) attr.Value {
-	if h.Placeholders == nil {
-		return nil
-	}
-	return h.Placeholders(object)[name]
-}
-
-// LeftOut is Withheld, for any family.
-func (h Hook) LeftOut(row family.Record) string {
-	if h.Withheld == nil {
-		return ""
-	}
-	return h.Withheld(row)
-}
-
-// Comment is Remark, for any family.
-func (h Hook) Comment(ctx context.Context, store *remote.Store, declared family.Record) string {
-	if h.Remark == nil {
-		return ""
-	}
-	return h.Remark(ctx, store, declared)
-}
-
-// Written is Abridge. An object that is adopted is completed too, and is given the findings that it has as accepted.
-func (h Hook) Written(ctx context.Context, store *remote.Store, state, held, before family.Record) (_ family.Record, err error) {
-	if before == nil && h.Adopt != nil {
-		if state, err = h.Adopt(ctx, store, maps.Clone(state)); err != nil {
-			return state, err
+	for _, f := range families.All {
+		if registry[f] == nil {
+			registry[f] = overlays{}
 		}
 	}
-	if before == nil && h.Findings != nil {
-		state = records.Merged(state, family.Record{finding.Argument: finding.Accepting(h.Findings(state))})
-	}
-	if h.Abridge != nil {
-		state = h.Abridge(state, held, before)
-	}
-	return state, nil
+	return registry
+}
+
+// overlays is a hook that has nothing else.
+type overlays []lifecycle.Overlay
+
+func (o overlays) Overlays() []lifecycle.Overlay { return o }
+
+// OnImport completes an object that is new to Terraform with what the server keeps apart from it.
+// It runs for an import, a list and an export, before AfterRead.
+type OnImport interface {
+	OnImport(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error)
+}
+
+// AfterRead takes out of refreshed state what the provider derives. prior is nil for an object that is new to Terraform.
+type AfterRead interface {
+	AfterRead(state, remote, prior family.Record) family.Record
+}
+
+// AfterUpgrade completes state of an earlier schema version.
+type AfterUpgrade interface {
+	AfterUpgrade(state family.Record, version int64) family.Record
+}
+
+// OnReview lists the faults that an object has by itself. Only an object in force can be refused for one.
+type OnReview interface {
+	OnReview(values family.Record) (found []finding.Finding, inForce bool)
+}
+
+// OnDestroy stands in for a delete that the API lacks.
+type OnDestroy interface {
+	OnDestroy(ctx context.Context, c *lifecycle.Change) error
+}
+
+// OnAbsence tells an account that may view nothing from an object that is gone, where the family's own list cannot.
+type OnAbsence interface {
+	OnAbsence(ctx context.Context, store *remote.Store) (mayBeHidden bool, err error)
 }

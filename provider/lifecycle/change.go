@@ -35,8 +35,8 @@ type Change struct {
 	Rewrites bool
 	// Volatile names the computed attributes that are unknown after an update that writes. Plan may add to it.
 	Volatile []string
-	// Spared is set by Plan when a destroy will leave the object alone, and so needs no review.
-	Spared bool
+	// SkipDelete is set by Plan when a destroy will leave the object alone, and so needs no review.
+	SkipDelete bool
 	// Refreshed says that the object was read just before this plan. That never holds in an apply, or with -refresh=false.
 	Refreshed bool
 	// ConfigUnchanged says, from Review on, that whatever the plan changes has drifted on the server.

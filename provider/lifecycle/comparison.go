@@ -13,10 +13,10 @@ import (
 
 // Normalizer undoes what a server adds to values in ways that the contract cannot describe. Its methods do no I/O.
 type Normalizer interface {
-	// Declared returns values from a configuration, a plan or state in the form in which they are compared.
-	Declared(values family.Record) family.Record
-	// Held returns the server's object as a configuration would declare it. known is state as Declared gives it, or nil.
-	Held(object, known family.Record) family.Record
+	// NormalizeConfig returns values from a configuration, a plan or state in the form in which they are compared.
+	NormalizeConfig(values family.Record) family.Record
+	// NormalizeRemote returns the server's object as a configuration would declare it. known is state as Declared gives it, or nil.
+	NormalizeRemote(object, known family.Record) family.Record
 }
 
 // Fetcher is a Normalizer that needs something from the server first.
@@ -38,8 +38,8 @@ func Ready(ctx context.Context, n Normalizer, store *remote.Store, values ...fam
 
 type unchanged struct{}
 
-func (unchanged) Declared(values family.Record) family.Record { return values }
-func (unchanged) Held(object, _ family.Record) family.Record  { return object }
+func (unchanged) NormalizeConfig(values family.Record) family.Record    { return values }
+func (unchanged) NormalizeRemote(object, _ family.Record) family.Record { return object }
 
 // Comparison compares a family's records. It does no I/O.
 type Comparison struct {
@@ -54,20 +54,20 @@ func (p *Parts) Compare(ctx context.Context, values ...family.Record) Comparison
 
 // Changed names the attributes, of those given, that mean something else in a plan than in state.
 func (c Comparison) Changed(prior, planned family.Record, names []string) []string {
-	return c.failing(c.Declared(planned), c.Declared(prior), names, func(a *family.Attribute, wanted, held attr.Value) bool {
+	return c.failing(c.NormalizeConfig(planned), c.NormalizeConfig(prior), names, func(a *family.Attribute, wanted, held attr.Value) bool {
 		return family.FullyKnown(wanted) && a.Satisfies(wanted, held)
 	})
 }
 
 // Drifted names the attributes, of those given, in which the server's object differs from state.
 func (c Comparison) Drifted(state, object family.Record, names []string) []string {
-	declared := c.Declared(state)
-	return c.failing(declared, c.Held(object, declared), names, (*family.Attribute).Satisfies)
+	declared := c.NormalizeConfig(state)
+	return c.failing(declared, c.NormalizeRemote(object, declared), names, (*family.Attribute).Satisfies)
 }
 
 // Unmet names the attributes, of those given, in which the server's object is not what a write asked for.
 func (c Comparison) Unmet(sent, object family.Record, names []string) []string {
-	return c.failing(c.Declared(sent), c.Held(object, nil), names, (*family.Attribute).Satisfies)
+	return c.failing(c.NormalizeConfig(sent), c.NormalizeRemote(object, nil), names, (*family.Attribute).Satisfies)
 }
 
 func (c Comparison) failing(x, y family.Record, names []string, test func(*family.Attribute, attr.Value, attr.Value) bool) []string {

@@ -4,7 +4,6 @@ package lifecycle
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -26,9 +25,8 @@ type Parts struct {
 	Writer     Writer
 	Remover    Remover
 	Normalizer Normalizer // nil where the contract says all that a comparison needs
-	// Written, if set, rewrites refreshed state as a person would write it. held is the server's object, and before is
-	// nil for an import and a list.
-	Written func(ctx context.Context, store *remote.Store, state, held, before family.Record) (family.Record, error)
+	// AsWritten rewrites refreshed state as a person would write it. prior is nil for an import and a list.
+	AsWritten func(ctx context.Context, state, object, prior family.Record) (family.Record, error)
 	// PartsOf gives the parts of another family, through which a hook writes what goes with its own objects.
 	PartsOf func(*family.Family) *Parts
 	// Upgrade, if set, completes state of an earlier schema version.
@@ -143,12 +141,8 @@ func (Base) Absent(context.Context, *Change) {}
 // Explain implements Overlay.
 func (Base) Explain(context.Context, *Change, *Failure) {}
 
-// OverlayOf returns another family's overlay of a type, and with it what that has seen in this run.
-func OverlayOf[T Overlay](c *Change, f *family.Family) T {
-	for _, overlay := range c.PartsOf(f).Overlays {
-		if found, isWanted := overlay.(T); isWanted {
-			return found
-		}
-	}
-	panic(fmt.Sprintf("%s has no overlay of type %T", f.Name, *new(T)))
-}
+// RemoverFunc is a function that is a Remover.
+type RemoverFunc func(context.Context, *Change) error
+
+// Remove implements Remover.
+func (f RemoverFunc) Remove(ctx context.Context, c *Change) error { return f(ctx, c) }

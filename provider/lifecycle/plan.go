@@ -79,7 +79,7 @@ func (c *Change) planDestroy(ctx context.Context) {
 	if c.Prior == nil {
 		return
 	}
-	if c.plan(ctx); !c.Spared {
+	if c.plan(ctx); !c.SkipDelete {
 		c.review(ctx)
 	}
 }

@@ -95,9 +95,9 @@ func (c *Change) refreshed(ctx context.Context, object, before family.Record) fa
 
 func (c *Change) layOver(ctx context.Context, prior, object, before family.Record) family.Record {
 	comparison := c.Compare(ctx, prior, object)
-	declared := comparison.Declared(prior)
+	declared := comparison.NormalizeConfig(prior)
 	state := records.Merged(prior, nil)
-	object = comparison.Held(object, declared)
+	object = comparison.NormalizeRemote(object, declared)
 	for name, held := range object {
 		a := c.Family.Attribute(name)
 		if a == nil || a.Mode == family.Computed || family.Null(prior[name]) || LeftAlone(a, prior) && !family.Null(held) {
@@ -106,11 +106,9 @@ func (c *Change) layOver(ctx context.Context, prior, object, before family.Recor
 			state[name] = a.Refreshed(declared[name], held)
 		}
 	}
-	if c.Written != nil {
-		var err error
-		if state, err = c.Written(ctx, c.Store, state, object, before); err != nil {
-			c.Report(ctx, "import", object, err)
-		}
+	state, err := c.AsWritten(ctx, state, object, before)
+	if err != nil {
+		c.Report(ctx, "import", object, err)
 	}
 	for _, overlay := range c.Overlays {
 		overlay.CompleteState(state)

@@ -195,7 +195,7 @@ func block(f *family.Family, arguments emulator.Object) string {
 	if f.Rotate != nil {
 		lines = append(lines, `values_wo = { api_token = "material" }`, "values_version = 1")
 	}
-	if hooks.Of(f).Findings != nil {
+	if _, hasFindings := hooks.New()[f].(hooks.OnReview); hasFindings {
 		lines = append(lines, `accepted_findings = ["*"]`) // samples and defaults make nothing that works
 	}
 	for _, first := range f.FirstSecrets {

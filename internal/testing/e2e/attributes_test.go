@@ -100,8 +100,9 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		importStep.ImportStateVerifyIgnore = append(importStep.ImportStateVerifyIgnore, strict...)
 		steps[1] = importStep
 		config := block(f, set)
-		if findingsOf := hooks.Of(f).Findings; findingsOf != nil {
-			config = strings.Replace(config, `["*"]`, finding.Accepting(findingsOf(clitest.Arguments(t, f, family.Document(set)))).String(), 1)
+		if hook, hasFindings := hooks.New()[f].(hooks.OnReview); hasFindings {
+			found, _ := hook.OnReview(clitest.Arguments(t, f, family.Document(set)))
+			config = strings.Replace(config, `["*"]`, finding.Accepting(found).String(), 1)
 		}
 		steps = append(steps, resource.TestStep{
 			Config: config, ResourceName: address, ImportState: true, ImportStateKind: resource.ImportBlockWithID, ImportStateIdFunc: importStep.ImportStateIdFunc,

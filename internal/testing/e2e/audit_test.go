@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/audit"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/audit"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"

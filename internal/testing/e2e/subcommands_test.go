@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/check"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/preflight"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
@@ -55,7 +55,7 @@ func TestCheckSubcommand(t *testing.T) {
 
 	r.Env["SERVICERADAR_API_TOKEN"] = r.server.Account(emulator.Account{Role: "operator"}).APIToken
 	r.run("check -skip network_credential_secrets,Network_Credential_Rules -skip ansible_controllers,role_profiles,users,edge_sites,authorization_settings,").Succeeds("skipped network_credential_rules as asked")
-	var report check.Report
+	var report preflight.Report
 	result := r.run("check -json -wait 10m").Fails().Without(r.Env["SERVICERADAR_API_TOKEN"], "waiting for")
 	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil {
 		t.Fatal(err)

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/unmanaged"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/unmanaged"
 )
 
 func TestUnmanagedListsWhatNoStateHolds(t *testing.T) {

@@ -17,7 +17,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -39,9 +38,6 @@ func New(t *testing.T, f *family.Family) *Bench {
 	}
 	settings.FirstPause = time.Millisecond
 	parts := &lifecycle.Parts{Family: f, Store: catalog.Configure(remote.New(client.New(settings), false))}
-	parts.PartsOf = func(other *family.Family) *lifecycle.Parts {
-		return &lifecycle.Parts{Family: other, Store: parts.Store, Overlays: hooks.Of(other).Overlays()}
-	}
 	return &Bench{Server: server, Parts: parts, t: t}
 }
 

@@ -42,7 +42,7 @@ func TestMappingRules(t *testing.T) {
 		}
 		config := family.Record{list.Name: types.ListValueMust(list.Element.Type, []attr.Value{list.Element.Object(members)})}
 		c := &lifecycle.Change{Config: config, Diags: &diag.Diagnostics{}}
-		hooks.Of(families.AuthorizationSettings).Overlays()[0].(lifecycle.Validator).Validate(c)
+		hooks.New()[families.AuthorizationSettings].Overlays()[0].(lifecycle.Validator).Validate(c)
 		at := ""
 		for _, problem := range *c.Diags {
 			at += problem.(diag.DiagnosticWithPath).Path().String()

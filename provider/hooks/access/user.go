@@ -27,6 +27,12 @@ func ssoFields(user views.User) []family.Text {
 // baseRoles go from the least to the most that a user may do.
 var baseRoles = []string{"viewer", "helpdesk", "operator", "admin"}
 
+// UserHook is the hook of a user.
+type UserHook struct{}
+
+// Overlays implements hooks.Hook.
+func (UserHook) Overlays() []lifecycle.Overlay { return []lifecycle.Overlay{User{}, Unclearable{}} }
+
 // User is the overlay of a user.
 type User struct{ lifecycle.Base }
 
@@ -108,8 +114,8 @@ func (User) Explain(_ context.Context, c *lifecycle.Change, f *lifecycle.Failure
 	}
 }
 
-// WithoutSSOFields keeps an export from declaring what each sign-in rewrites.
-func WithoutSSOFields(account family.Record) family.Record {
+// OmitForExport keeps an export from declaring what each sign-in rewrites.
+func (UserHook) OmitForExport(account family.Record) family.Record {
 	if user := views.UserOf(account); user.HasExternalID().Value() {
 		account = maps.Clone(account)
 		for _, field := range ssoFields(user) {

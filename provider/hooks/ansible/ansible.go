@@ -15,10 +15,13 @@ import (
 )
 
 // Controller is the overlay of an Ansible controller.
-type Controller struct{ lifecycle.Base }
+type Controller struct {
+	lifecycle.Base
+	Secrets *credential.Secrets
+}
 
 // Review warns of an agent or a secret with which the controller cannot reach AWX.
-func (Controller) Review(ctx context.Context, c *lifecycle.Change) {
+func (o Controller) Review(ctx context.Context, c *lifecycle.Change) {
 	controller := views.AnsibleControllerOf(c.Planned)
 	if id := controller.AgentID(); c.Touches(id) {
 		agent.WarnUnlessEnrolled(ctx, c, id.At(), id.Value())
@@ -27,7 +30,7 @@ func (Controller) Review(ctx context.Context, c *lifecycle.Change) {
 		if !c.Touches(id) {
 			continue
 		}
-		if secret, found := credential.FindSecret(ctx, c, id.Value()); found && secret.CredentialProvider().Value() != credential.AWX {
+		if secret, found := o.Secrets.Find(ctx, c.Store, id.Value()); found && secret.CredentialProvider().Value() != credential.AWX {
 			c.Diags.AddAttributeWarning(id.At(), fmt.Sprintf("%s of %s is not an AWX secret", id.Name(), c.Subject(c.Planned)), fmt.Sprintf(
 				`Secret %q is for %s. ServiceRadar accepts it, and the controller then cannot sign in to AWX with it. Use a secret with credential_provider = "awx" and auth_method = "bearer_token".`,
 				secret.Name().Value(), secret.CredentialProvider().Value()))

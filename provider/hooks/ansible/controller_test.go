@@ -8,6 +8,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/ansible"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/credential"
 )
 
 func TestControllerReferences(t *testing.T) {
@@ -19,8 +20,8 @@ func TestControllerReferences(t *testing.T) {
 			want = nil
 			b.Server.Inject(emulator.Fault{Method: http.MethodGet, Times: 10, Effect: emulator.Respond(http.StatusForbidden, "application/json", `{"error":"forbidden"}`)})
 		}
-		overlaytest.Warns(t, ansible.Controller{}, b.Creating(config), want...)
-		overlaytest.Warns(t, ansible.Controller{}, b.Creating(config), want...)
+		overlaytest.Warns(t, ansible.Controller{Secrets: &credential.Secrets{}}, b.Creating(config), want...)
+		overlaytest.Warns(t, ansible.Controller{Secrets: &credential.Secrets{}}, b.Creating(config), want...)
 		if requests := b.Server.Requests(); len(requests) != 2 {
 			t.Errorf("got %v, want one listing of agents and one of secrets", requests)
 		}

@@ -17,7 +17,7 @@ func TestARefThatLooksLikeACommitIsWarnedOf(t *testing.T) {
 		"main": nil, "cafe": nil, "20250101": nil, "fix/3f2a9c1": nil,
 	} {
 		c := bench.Change(nil, overlaytest.Text("git_ref", ref))
-		hooks.Of(families.AnsibleRepository).Overlays()[0].Review(t.Context(), c)
+		hooks.New()[families.AnsibleRepository].Overlays()[0].Review(t.Context(), c)
 		overlaytest.Says(t, c, want...)
 		if c.Diags.HasError() {
 			t.Errorf("%q is refused", ref)

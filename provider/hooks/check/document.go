@@ -11,14 +11,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
-
-// Overlays are a check's parts. The graph is planned before anything reads it.
-func Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, &alerting.Keeper{}, &alerting.Untold{}}
-}
 
 // document handles what the server would fill in, and what no update can do.
 type document struct{ lifecycle.Base }
@@ -78,7 +72,7 @@ func (*document) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[
 			*writes = []lifecycle.Write{{Operation: c.Family.Update}}
 		}
 	}
-	meant := views.DeclarativeCheckOf(Normalizer{}.Declared(c.Planned))
+	meant := views.DeclarativeCheckOf(Normalizer{}.NormalizeConfig(c.Planned))
 	again := slices.DeleteFunc(append(graphParts(meant), meant.AlertPolicy(), meant.Inputs()), func(argument family.Viewer) bool { return !c.Touches(argument) })
 	if c.Touches(meant.Inputs(), meant.ParameterOverrides()) { // an input's type decides how its override is sent
 		again = append(again, meant.ParameterOverrides())

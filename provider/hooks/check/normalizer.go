@@ -16,9 +16,9 @@ import (
 // Normalizer implements lifecycle.Normalizer.
 type Normalizer struct{}
 
-// Declared fills in what the provider derives, quotes a value such as "5" where its input is a string, and drops what
+// NormalizeConfig fills in what the provider derives, quotes a value such as "5" where its input is a string, and drops what
 // the server would fill in or drop.
-func (Normalizer) Declared(values family.Record) family.Record {
+func (Normalizer) NormalizeConfig(values family.Record) family.Record {
 	return withAgentsTimeouts(withFittedTimeouts(canonical(Expanded(alerting.WithStatuses(values)))))
 }
 
@@ -60,9 +60,9 @@ func asText(open family.Text) types.String {
 	return open.Raw()
 }
 
-// Held hides a binding that has outlived its slot, which does nothing and cannot be sent back. A graph that known's
+// NormalizeRemote hides a binding that has outlived its slot, which does nothing and cannot be sent back. A graph that known's
 // shorthand stands for, or whose drift known records, is given as that shorthand's.
-func (Normalizer) Held(object, known family.Record) family.Record {
+func (Normalizer) NormalizeRemote(object, known family.Record) family.Record {
 	held := views.DeclarativeCheckOf(withAgentsTimeouts(canonical(alerting.WithStatuses(object))))
 	held.SetCredentialBindings(slices.DeleteFunc(held.CredentialBindings().All(), func(binding views.CheckBinding) bool {
 		return !slices.ContainsFunc(held.CredentialSlots().All(), func(slot views.CheckSlot) bool { return slot.Slot().Value() == binding.Slot().Value() })
@@ -115,5 +115,5 @@ func Upgrade(state family.Record, _ int64) family.Record {
 	if policy := before.AlertPolicy(); slices.Equal(family.Values(policy.OpenOnStatuses()), []string{down}) {
 		before.SetAlertPolicy(policy.SetOpenOnStatuses(types.ListNull(types.StringType)))
 	}
-	return alerting.Upgraded(Abridge(withAgentsTimeouts(state), Normalizer{}.Held(object, nil), before.Record()))
+	return alerting.Upgraded(Abridge(withAgentsTimeouts(state), Normalizer{}.NormalizeRemote(object, nil), before.Record()))
 }

@@ -117,7 +117,7 @@ func recognised(state, held, before family.Record) (_ family.Record, found bool)
 	} else if !hadOne {
 		return state, false
 	}
-	drift := driftOf(Normalizer{}.Declared(result), held)
+	drift := driftOf(Normalizer{}.NormalizeConfig(result), held)
 	views.DeclarativeCheckOf(result).SetGraphDrift(textOrNull(drift))
 	if !hadOne && (drift != "" || !isValid(result)) {
 		return state, false
@@ -137,7 +137,7 @@ func isValid(values family.Record) bool {
 
 // withLeastChange puts back each member as it was written, or left out, where that stands for the same graph.
 func withLeastChange(values family.Record, shorthand family.Object, written family.Record) family.Record {
-	a, members, graph := shorthand.Attribute(), shorthand.Record(), Normalizer{}.Declared(values)
+	a, members, graph := shorthand.Attribute(), shorthand.Record(), Normalizer{}.NormalizeConfig(values)
 	for i := range a.Fields {
 		member := &a.Fields[i]
 		was := cmp.Or(written[member.Name], member.Null())
@@ -149,7 +149,7 @@ func withLeastChange(values family.Record, shorthand family.Object, written fami
 		// Writing a limit asks for its alert, even where the limit is the default.
 		statuses := views.DeclarativeCheckOf(values).AlertPolicy().OpenOnStatuses().Raw()
 		asks := written == nil && statuses.Equal(alerting.DerivedStatuses(views.DeclarativeCheckOf(values))) && !statuses.Equal(alerting.DerivedStatuses(views.DeclarativeCheckOf(tried)))
-		if !asks && len(differingParts(graph, Normalizer{}.Declared(tried))) == 0 {
+		if !asks && len(differingParts(graph, Normalizer{}.NormalizeConfig(tried))) == 0 {
 			values, members = tried, fewer
 		}
 	}

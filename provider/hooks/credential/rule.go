@@ -24,16 +24,19 @@ var knownPurposes = map[string]map[string][]string{
 }
 
 // Rule is the overlay of a credential rule.
-type Rule struct{ lifecycle.Base }
+type Rule struct {
+	lifecycle.Base
+	Secrets *Secrets
+}
 
 // Review warns of a rule that ServiceRadar stores and never hands a credential out by.
-func (Rule) Review(ctx context.Context, c *lifecycle.Change) {
+func (r Rule) Review(ctx context.Context, c *lifecycle.Change) {
 	rule := views.NetworkCredentialRuleOf(c.Planned)
 	if c.Touches(rule.ScopeType(), rule.ScopeValue()) && rule.ScopeType().Value() == "agent" {
 		agent.WarnUnlessEnrolled(ctx, c, rule.ScopeValue().At(), rule.ScopeValue().Value())
 	}
 	if c.Touches(rule.CredentialProvider(), rule.AuthMethod(), rule.SecretID()) {
-		compareWithSecret(ctx, c, rule)
+		r.compareWithSecret(ctx, c, rule)
 	}
 	if c.Touches(rule.CredentialProvider(), rule.AuthMethod(), rule.Purpose()) {
 		validatePurpose(c, rule)
@@ -41,8 +44,8 @@ func (Rule) Review(ctx context.Context, c *lifecycle.Change) {
 }
 
 // compareWithSecret passes over what a secret does not report: all of it if it is not found, and an older one's method.
-func compareWithSecret(ctx context.Context, c *lifecycle.Change, rule views.NetworkCredentialRule) {
-	secret, _ := FindSecret(ctx, c, rule.SecretID().Value())
+func (r Rule) compareWithSecret(ctx context.Context, c *lifecycle.Change, rule views.NetworkCredentialRule) {
+	secret, _ := r.Secrets.Find(ctx, c.Store, rule.SecretID().Value())
 	argument, held := rule.CredentialProvider(), secret.CredentialProvider().Value()
 	if !argument.IsKnown() || argument.Value() == held {
 		argument, held = rule.AuthMethod(), secret.AuthMethod().Value()

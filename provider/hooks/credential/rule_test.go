@@ -18,14 +18,14 @@ func TestCredentialRuleReferences(t *testing.T) {
 	}
 	unchanged := rule("scope_value", "egde-1")
 	unchanged.Prior = unchanged.Planned
-	if overlaytest.Warns(t, credential.Rule{}, unchanged); len(b.Server.Requests()) != 0 {
+	if overlaytest.Warns(t, credential.Rule{Secrets: &credential.Secrets{}}, unchanged); len(b.Server.Requests()) != 0 {
 		t.Errorf("a plan without changes sent %v", b.Server.Requests())
 	}
-	overlaytest.Warns(t, credential.Rule{}, rule("scope_value", "edge-offline"))
-	overlaytest.Warns(t, credential.Rule{}, rule("scope_value", "egde-1"), `not enrolled|"edge-1"`)
-	overlaytest.Warns(t, credential.Rule{}, rule("auth_method", "v3"), `auth_method|"community"`)
-	overlaytest.Warns(t, credential.Rule{}, rule("credential_provider", "acme"), `credential_provider|"snmp"`)
-	overlaytest.Warns(t, credential.Rule{}, rule("purpose", "snmp"), `Unknown purpose|"snmp_monitoring"`)
+	overlaytest.Warns(t, credential.Rule{Secrets: &credential.Secrets{}}, rule("scope_value", "edge-offline"))
+	overlaytest.Warns(t, credential.Rule{Secrets: &credential.Secrets{}}, rule("scope_value", "egde-1"), `not enrolled|"edge-1"`)
+	overlaytest.Warns(t, credential.Rule{Secrets: &credential.Secrets{}}, rule("auth_method", "v3"), `auth_method|"community"`)
+	overlaytest.Warns(t, credential.Rule{Secrets: &credential.Secrets{}}, rule("credential_provider", "acme"), `credential_provider|"snmp"`)
+	overlaytest.Warns(t, credential.Rule{Secrets: &credential.Secrets{}}, rule("purpose", "snmp"), `Unknown purpose|"snmp_monitoring"`)
 	if requests := b.Server.Requests(); len(requests) != 2 {
 		t.Errorf("got %v, want one listing of agents and one of secrets", requests)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
@@ -28,26 +29,26 @@ var knownMethods = map[[2]string]materialKeys{
 	{"vulncheck", "api_token"}:       {required: []string{"api_token"}},
 }
 
-// Secret is the overlay of a secret.
-type Secret struct {
+// Secrets is the overlay of a secret. Rules and controllers ask it about the secrets that they name.
+type Secrets struct {
 	lifecycle.Base
 	seen sync.Map // the record of each secret that the run has read or written, by ID
 }
 
 // Plan keeps the empty auth_method of an older secret, which does not report it, so that no value replaces the secret.
-func (*Secret) Plan(_ context.Context, c *lifecycle.Change) {
+func (*Secrets) Plan(_ context.Context, c *lifecycle.Change) {
 	if method := views.NetworkCredentialSecretOf(c.Prior).AuthMethod(); c.Updates() && method.IsNull() {
 		views.NetworkCredentialSecretOf(c.Planned).SetAuthMethod(method.Raw())
 	}
 }
 
 // Observed spares the rules and controllers that refer to a secret a request for it.
-func (s *Secret) Observed(_ context.Context, _ *lifecycle.Change, seen lifecycle.Observation) {
+func (s *Secrets) Observed(_ context.Context, _ *lifecycle.Change, seen lifecycle.Observation) {
 	s.seen.Store(seen.Object.Text(family.ID), maps.Clone(seen.Object))
 }
 
 // Review compares the keys of the material with those that the method is known to take.
-func (*Secret) Review(_ context.Context, c *lifecycle.Change) {
+func (*Secrets) Review(_ context.Context, c *lifecycle.Change) {
 	planned := views.NetworkCredentialSecretOf(c.Planned)
 	if c.Creates() && planned.AuthMethod().IsNull() {
 		c.Diags.AddAttributeError(planned.AuthMethod().At(), "Invalid value for "+planned.AuthMethod().Name(),
@@ -84,12 +85,12 @@ func (*Secret) Review(_ context.Context, c *lifecycle.Change) {
 	}
 }
 
-// FindSecret serves warnings only: it finds nothing for an ID that is not known yet, or if secrets cannot be listed.
-func FindSecret(ctx context.Context, c *lifecycle.Change, id string) (_ views.NetworkCredentialSecret, found bool) {
-	stored, _ := lifecycle.OverlayOf[*Secret](c, families.NetworkCredentialSecret).seen.Load(id)
+// Find serves warnings only: it finds nothing for an ID that is not known yet, or if secrets cannot be listed.
+func (s *Secrets) Find(ctx context.Context, store *remote.Store, id string) (_ views.NetworkCredentialSecret, found bool) {
+	stored, _ := s.seen.Load(id)
 	object, found := stored.(family.Record)
 	if !found && id != "" {
-		rows, _ := c.Store.ListAtStart(ctx, families.NetworkCredentialSecret)
+		rows, _ := store.ListAtStart(ctx, families.NetworkCredentialSecret)
 		if i := slices.IndexFunc(rows, func(row family.Record) bool { return row.Text(family.ID) == id }); i >= 0 {
 			object = rows[i]
 		}

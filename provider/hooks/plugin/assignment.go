@@ -41,8 +41,8 @@ var packageSource = &family.Family{Name: "plugin_package", Traits: family.Traits
 	FindBy: []string{views.PluginPackageOf(nil).PluginID().Name(), views.PluginPackageOf(nil).Version().Name()},
 }}
 
-// LookUpPackage gives export the package of an assignment, and the data source that finds it.
-func LookUpPackage(ctx context.Context, store *remote.Store, values family.Record) (*family.Family, family.Record, error) {
+// ExportLookup gives export the package of an assignment, and the data source that finds it.
+func (Hook) ExportLookup(ctx context.Context, store *remote.Store, values family.Record) (*family.Family, family.Record, error) {
 	found, err := packageOf(ctx, store, values)
 	if err != nil || found.Id == "" {
 		return nil, nil, err
@@ -53,7 +53,13 @@ func LookUpPackage(ctx context.Context, store *remote.Store, values family.Recor
 }
 
 // Hook is the overlay of a plugin assignment.
-type Hook struct{ lifecycle.Base }
+type Hook struct {
+	lifecycle.Base
+	Normalizer
+}
+
+// Overlays implements hooks.Hook.
+func (h Hook) Overlays() []lifecycle.Overlay { return []lifecycle.Overlay{h} }
 
 // Plan implements lifecycle.Overlay.
 func (Hook) Plan(ctx context.Context, c *lifecycle.Change) {
@@ -202,8 +208,8 @@ func (Normalizer) Fetch(ctx context.Context, store *remote.Store, values ...fami
 	return packages
 }
 
-// Declared implements lifecycle.Normalizer.
-func (n Normalizer) Declared(values family.Record) family.Record {
+// NormalizeConfig implements lifecycle.Normalizer.
+func (n Normalizer) NormalizeConfig(values family.Record) family.Record {
 	if !family.Known(assignmentOf(values).Params().Raw()) {
 		return values
 	}
@@ -215,13 +221,13 @@ func (n Normalizer) Declared(values family.Record) family.Record {
 	return declared
 }
 
-// Held implements lifecycle.Normalizer. Without its package, the server's defaults cannot be told from a person's
+// NormalizeRemote implements lifecycle.Normalizer. Without its package, the server's defaults cannot be told from a person's
 // edits, but an assignment that has not been written since it was last seen has neither.
-func (n Normalizer) Held(object, known family.Record) family.Record {
+func (n Normalizer) NormalizeRemote(object, known family.Record) family.Record {
 	_, readable := n[packageIDOf(object)]
 	if at := assignmentOf(known).UpdatedAt().Raw(); !readable && family.Known(at) && at.Equal(assignmentOf(object).UpdatedAt().Raw()) {
 		object = maps.Clone(object)
 		assignmentOf(object).SetParams(assignmentOf(known).Params().Raw())
 	}
-	return n.Declared(object)
+	return n.NormalizeConfig(object)
 }

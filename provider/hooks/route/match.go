@@ -42,7 +42,7 @@ func (match) Validate(c *lifecycle.Change) {
 		c.Diags.AddAttributeError(expression.At(), "Conflicting arguments",
 			"match_labels and match_severities are the short form of match_expression. Write one form, and leave the other out or null.")
 	}
-	declared, isObject := routeOf(Normalizer{}.Declared(c.Config)).MatchExpression().Sent().(monitoring.Expression)
+	declared, isObject := routeOf(Normalizer{}.NormalizeConfig(c.Config)).MatchExpression().Sent().(monitoring.Expression)
 	if !isObject || c.Diags.HasError() {
 		return
 	}
@@ -90,7 +90,7 @@ func changesMatch(ctx context.Context, c *lifecycle.Change) bool {
 
 // BeforeWrite sends the expression that the plan means, and only if that is another than the route has.
 func (match) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	meant := routeOf(Normalizer{}.Declared(c.Planned)).MatchExpression()
+	meant := routeOf(Normalizer{}.NormalizeConfig(c.Planned)).MatchExpression()
 	if c.Creates() || changesMatch(ctx, c) {
 		c.Send(writes, meant.Name(), meant.Canonical())
 		return
@@ -120,5 +120,5 @@ func withExpression(values family.Record) family.Record {
 	if writtenShortForm(routeOf(values)).marker() != "" && routeOf(values).MatchExpression().IsNull() {
 		return routeOf(maps.Clone(values)).SetMatchExpression(types.StringUnknown()).Record()
 	}
-	return Normalizer{}.Declared(values)
+	return Normalizer{}.NormalizeConfig(values)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
@@ -22,9 +23,17 @@ var (
 	literal = types.StringValue
 )
 
-// Overlays are a route's parts.
-func Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{match{}, &policies{}, &review{}, power{}}
+// Hook is the hook of a notification route.
+type Hook struct{ Normalizer }
+
+// Overlays implements hooks.Hook.
+func (Hook) Overlays() []lifecycle.Overlay {
+	return []lifecycle.Overlay{Park{}, match{}, &policies{}, &review{}, power{}}
+}
+
+// OnReview implements hooks.OnReview.
+func (Hook) OnReview(values family.Record) ([]finding.Finding, bool) {
+	return Findings(values), !IsDisabled(values)
 }
 
 // power enables a route that was disabled in the UI.
@@ -49,11 +58,8 @@ func IsDisabled(values family.Record) bool {
 	return routeOf(values).Enabled().Raw().Equal(types.BoolValue(false))
 }
 
-// Enabled is true of every route that a plan leaves behind.
-func Enabled(values family.Record) bool { return !IsDisabled(values) }
-
-// Withheld says why export leaves a route out; "" if it does not.
-func Withheld(values family.Record) string {
+// ExportSkipReason says why export leaves a route out; "" if it does not.
+func (Hook) ExportSkipReason(values family.Record) string {
 	if IsDisabled(values) {
 		return "it is disabled, and an apply would enable it. Enable it in ServiceRadar first, or import it by hand"
 	}
@@ -71,8 +77,8 @@ func (Park) Review(_ context.Context, c *lifecycle.Change) {
 	}
 }
 
-// Remove leaves the throttle and the schedule alone, under which all-clears still go out.
-func (Park) Remove(ctx context.Context, c *lifecycle.Change) error {
+// OnDestroy leaves the throttle and the schedule alone, under which all-clears still go out.
+func (Hook) OnDestroy(ctx context.Context, c *lifecycle.Change) error {
 	route := routeOf(c.Prior)
 	parked := routeOf(nil).SetName(literal(fmt.Sprintf("%s%s (%s)", catalog.ParkedPrefix, route.Name().Value(), route.ID().Value()))).
 		SetMatchExpression(literal(catalog.ParkedMatch)).Record()
@@ -80,14 +86,14 @@ func (Park) Remove(ctx context.Context, c *lifecycle.Change) error {
 	return err
 }
 
-// ListsNothing goes by the policies, which need the same permission and outlast any route.
-func ListsNothing(ctx context.Context, store *remote.Store) (bool, error) {
+// OnAbsence goes by the policies, which need the same permission and outlast any route.
+func (Hook) OnAbsence(ctx context.Context, store *remote.Store) (bool, error) {
 	all, err := catalog.Policies(ctx, store)
 	return len(all) == 0, err
 }
 
-// Abridge leaves out what a route's short forms stand for. before is nil for a route that is adopted.
-func Abridge(state, held, before family.Record) family.Record {
+// AfterRead leaves out what a route's short forms stand for. before is nil for a route that is adopted.
+func (Hook) AfterRead(state, held, before family.Record) family.Record {
 	route := routeOf(maps.Clone(state))
 	if before == nil {
 		if route.Steps().IsKnown() {
@@ -109,8 +115,8 @@ func Abridge(state, held, before family.Record) family.Record {
 	return route.Record()
 }
 
-// WithoutImplied drops the arguments that Abridge has left null, which export would take for damage.
-func WithoutImplied(values family.Record) family.Record {
+// OmitForExport drops the arguments that Abridge has left null, which export would take for damage.
+func (Hook) OmitForExport(values family.Record) family.Record {
 	maps.DeleteFunc(values, func(_ string, value attr.Value) bool { return family.Null(value) })
 	return values
 }

@@ -190,8 +190,8 @@ func refreshShortForm(state, held views.NotificationRoute) {
 // Normalizer implements lifecycle.Normalizer.
 type Normalizer struct{}
 
-// Declared fills in the expression that the short form stands for.
-func (Normalizer) Declared(values family.Record) family.Record {
+// NormalizeConfig fills in the expression that the short form stands for.
+func (Normalizer) NormalizeConfig(values family.Record) family.Record {
 	route := routeOf(values)
 	if !usesShortForm(route) || !family.Null(route.MatchExpression().Raw()) {
 		return values
@@ -203,8 +203,8 @@ func (Normalizer) Declared(values family.Record) family.Record {
 	return routeOf(maps.Clone(values)).SetMatchExpression(expression).Record()
 }
 
-// Held gives the server's match as state has it, if that is what state's short form or its marker stands for.
-func (Normalizer) Held(object, known family.Record) family.Record {
+// NormalizeRemote gives the server's match as state has it, if that is what state's short form or its marker stands for.
+func (Normalizer) NormalizeRemote(object, known family.Record) family.Record {
 	state := routeOf(known)
 	written := writtenShortForm(state)
 	if !usesShortForm(state) || !family.SameJSON(written.expression(), state.MatchExpression().Value()) {
@@ -218,8 +218,8 @@ func (Normalizer) Held(object, known family.Record) family.Record {
 	return held.Record()
 }
 
-// Upgrade drops the expression that state before schema version 2 held beside the short form.
-func Upgrade(state family.Record, _ int64) family.Record {
+// AfterUpgrade drops the expression that state before schema version 2 held beside the short form.
+func (Hook) AfterUpgrade(state family.Record, _ int64) family.Record {
 	if route := routeOf(state); usesShortForm(route) {
 		route.SetMatchExpression(types.StringNull())
 	}

@@ -161,8 +161,8 @@ func linkedWith(ctx context.Context, store *remote.Store, id string) (monitoring
 	return catalog.WithLinks(ctx, store, routing)
 }
 
-// Adopt gives a route its steps, if its policy is one that the provider would make for them.
-func Adopt(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error) {
+// OnImport gives a route its steps, if its policy is one that the provider would make for them.
+func (Hook) OnImport(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error) {
 	id := routeOf(state).EscalationPolicyID().Value()
 	routing, err := linkedWith(ctx, store, id)
 	if policy := routing.Policies[id]; err == nil && (routing.LinksKnown || len(policy.Steps) == 0) && strings.HasPrefix(policy.Name, nameOf(policy)) {

@@ -14,6 +14,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -49,8 +50,8 @@ func validateBucket(c *lifecycle.Change, rule views.AlertRule) {
 	}
 }
 
-// BucketPlaceholder replaces a bucket that does not divide its window, or might not once either has a placeholder.
-func BucketPlaceholder(object family.Record) family.Record {
+// ExportPlaceholders replaces a bucket that does not divide its window, or might not once either has a placeholder.
+func (AlertHook) ExportPlaceholders(object family.Record) family.Record {
 	rule := views.AlertRuleOf(object)
 	if bucket, window := rule.BucketSeconds().Value(), rule.WindowSeconds().Value(); bucket < 1 || window < 1 || window%bucket != 0 {
 		return family.Record{rule.BucketSeconds().Name(): types.Int64Value(1)}
@@ -124,4 +125,28 @@ func EventFindings(values family.Record) (found []finding.Finding) {
 		}
 	}
 	return found
+}
+
+// AlertHook is the hook of an alert rule.
+type AlertHook struct{ Keeper *alerting.Keeper }
+
+// Overlays implements hooks.Hook.
+func (h AlertHook) Overlays() []lifecycle.Overlay {
+	return []lifecycle.Overlay{Alert{}, alerting.Duplicate{Keeper: h.Keeper}}
+}
+
+// OnReview implements hooks.OnReview.
+func (AlertHook) OnReview(values family.Record) ([]finding.Finding, bool) {
+	return AlertFindings(values), Enabled(values)
+}
+
+// EventHook is the hook of an event rule.
+type EventHook struct{}
+
+// Overlays implements hooks.Hook.
+func (EventHook) Overlays() []lifecycle.Overlay { return nil }
+
+// OnReview implements hooks.OnReview.
+func (EventHook) OnReview(values family.Record) ([]finding.Finding, bool) {
+	return EventFindings(values), Enabled(values)
 }

@@ -35,7 +35,7 @@ func finds(t *testing.T, f *family.Family, config family.Record, want ...string)
 		}
 	}
 	maps.Copy(values, config)
-	got := hooks.Of(f).Findings(values)
+	got := hooks.New()[f].Findings(values)
 	if !slices.EqualFunc(got, want, func(got finding.Finding, want string) bool {
 		parts := strings.Split(want+"||", "|")
 		return string(got.Level)+" "+got.Name == parts[0] && strings.Contains(got.Summary, parts[1]) && strings.Contains(got.Detail, parts[2])

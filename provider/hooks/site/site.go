@@ -22,8 +22,8 @@ var outsideSlug = regexp.MustCompile(`[^a-z0-9]+`)
 // Normalizer fills in the slug that the server makes from a name. Only a slug tells sites apart.
 type Normalizer struct{}
 
-// Declared implements lifecycle.Normalizer.
-func (Normalizer) Declared(values family.Record) family.Record {
+// NormalizeConfig implements lifecycle.Normalizer.
+func (Normalizer) NormalizeConfig(values family.Record) family.Record {
 	site := views.EdgeSiteOf(maps.Clone(values))
 	// The server lower-cases in full: İ becomes i and a combining dot, where strings.ToLower gives i alone.
 	lower := cases.Lower(language.Und).String(site.Name().Value())
@@ -34,11 +34,17 @@ func (Normalizer) Declared(values family.Record) family.Record {
 	return site.Record()
 }
 
-// Held implements lifecycle.Normalizer.
-func (Normalizer) Held(object, _ family.Record) family.Record { return object }
+// NormalizeRemote implements lifecycle.Normalizer.
+func (Normalizer) NormalizeRemote(object, _ family.Record) family.Record { return object }
 
 // Hook is the overlay of an edge site.
-type Hook struct{ lifecycle.Base }
+type Hook struct {
+	lifecycle.Base
+	Normalizer
+}
+
+// Overlays implements hooks.Hook.
+func (h Hook) Overlays() []lifecycle.Overlay { return []lifecycle.Overlay{h} }
 
 // Plan counts a slug that is given and not yet known as a change, which Normalizer would take for one that is left out.
 func (Hook) Plan(_ context.Context, c *lifecycle.Change) {
@@ -49,7 +55,7 @@ func (Hook) Plan(_ context.Context, c *lifecycle.Change) {
 
 // Review refuses a create that is sure to fail, before a replacement has deleted the old site.
 func (Hook) Review(_ context.Context, c *lifecycle.Change) {
-	site := views.EdgeSiteOf(Normalizer{}.Declared(c.Config))
+	site := views.EdgeSiteOf(Normalizer{}.NormalizeConfig(c.Config))
 	if c.Creates() && site.Slug().IsNull() && family.Known(site.Name().Raw()) {
 		c.Diags.AddAttributeError(site.Name().At(), "Cannot make a slug for "+c.Subject(c.Config),
 			"ServiceRadar makes a slug from the ASCII letters and digits of the name, and this one has none. Set slug.")
@@ -59,6 +65,6 @@ func (Hook) Review(_ context.Context, c *lifecycle.Change) {
 // BeforeWrite expects the slug that the server will make, without sending it, so that a create whose answer is lost is found.
 func (Hook) BeforeWrite(_ context.Context, _ *lifecycle.Change, writes *[]lifecycle.Write) {
 	for i, w := range *writes {
-		(*writes)[i].Target = Normalizer{}.Declared(w.Target)
+		(*writes)[i].Target = Normalizer{}.NormalizeConfig(w.Target)
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 func TestASiteThatCannotBeCreatedIsRefusedAtPlan(t *testing.T) {
 	t.Parallel()
-	bench, hook := overlaytest.New(t, families.EdgeSite), hooks.Of(families.EdgeSite).Overlays()[0]
-	bench.Parts.Normalizer = hooks.Of(families.EdgeSite).Normalizer
+	bench, hook := overlaytest.New(t, families.EdgeSite), hooks.New()[families.EdgeSite].Overlays()[0]
+	bench.Parts.Normalizer = hooks.New()[families.EdgeSite].(lifecycle.Normalizer)
 	old := bench.Insert(emulator.Object{"name": "Old", "slug": "old"})
 	bench.Insert(emulator.Object{"name": "Other", "slug": "north-2"})
 	for _, test := range []struct{ config, says []string }{

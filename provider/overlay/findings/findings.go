@@ -19,9 +19,8 @@ import (
 // Gate is the overlay behind accepted_findings.
 type Gate struct {
 	lifecycle.Base
-	Of      func(family.Record) []finding.Finding
-	Enabled func(family.Record) bool
-	Next    lifecycle.Remover
+	Of   func(family.Record) (found []finding.Finding, inForce bool)
+	Next lifecycle.Remover
 
 	mutex   sync.Mutex
 	removed []finding.Finding
@@ -44,10 +43,11 @@ func (g *Gate) had(prior family.Record) []finding.Finding {
 		defer g.mutex.Unlock()
 		return g.removed
 	}
-	if !g.Enabled(prior) {
+	found, inForce := g.Of(prior)
+	if !inForce {
 		return nil
 	}
-	return g.Of(prior)
+	return found
 }
 
 // Validate refuses a code that does not exist.
@@ -73,13 +73,13 @@ func (g *Gate) Review(_ context.Context, c *lifecycle.Change) {
 	if c.Replacement != nil {
 		prior = c.Replacement.Prior
 	}
-	found := g.Of(c.Planned)
+	found, inForce := g.Of(c.Planned)
 	var had []finding.Finding
 	if len(found) > 0 {
 		had = g.had(prior)
 	}
 	for _, f := range found {
-		if c.ConfigUnchanged || !g.Enabled(c.Planned) || !isNew(f, found, had) {
+		if c.ConfigUnchanged || !inForce || !isNew(f, found, had) {
 			f.Code = f.AsWarning()
 		}
 		Report(c, f)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/keyed"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -19,10 +20,6 @@ type Strategy interface {
 	Around(lifecycle.Remover) lifecycle.Remover
 }
 
-type removerFunc func(context.Context, *lifecycle.Change) error
-
-func (f removerFunc) Remove(ctx context.Context, c *lifecycle.Change) error { return f(ctx, c) }
-
 // Common is what every Strategy shares. It remembers what this run has created and is deleting.
 type Common struct {
 	lifecycle.Base
@@ -32,7 +29,7 @@ type Common struct {
 	created  sync.Map // IDs
 	removing sync.Map // IDs
 	removed  atomic.Int64
-	locks    sync.Map // idempotency keys or slugs to *sync.Mutex
+	locks    keyed.Mutex // keeps a create apart from a delete in flight under the same idempotency key or slug
 }
 
 func (s *Common) isBeingRemoved(object family.Record) bool {
@@ -62,7 +59,7 @@ func (s *Common) claim(c *lifecycle.Change, object family.Record) (family.Record
 
 // Around notes a delete in flight, and forgets a removed object, whose ID may come back where it is a slug or a singleton's.
 func (s *Common) Around(next lifecycle.Remover) lifecycle.Remover {
-	return removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
+	return lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
 		id := c.Prior.Text(family.ID)
 		s.removing.Store(id, true)
 		defer s.removing.Delete(id)
@@ -73,15 +70,4 @@ func (s *Common) Around(next lifecycle.Remover) lifecycle.Remover {
 		}
 		return err
 	})
-}
-
-// lock keeps a create apart from a delete in flight under the same key. An empty key locks nothing.
-func (s *Common) lock(key string) (unlock func()) {
-	if key == "" {
-		return func() {}
-	}
-	entry, _ := s.locks.LoadOrStore(key, &sync.Mutex{})
-	mutex, _ := entry.(*sync.Mutex)
-	mutex.Lock()
-	return mutex.Unlock
 }

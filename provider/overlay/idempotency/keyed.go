@@ -45,7 +45,7 @@ func (k *Keyed) Schema(s *schema.Schema) {
 // delete of a deposed object during the apply.
 func (k *Keyed) Plan(_ context.Context, c *lifecycle.Change) {
 	if c.Destroys() {
-		c.Spared = k.replayedForAnother(c)
+		c.SkipDelete = k.replayedForAnother(c)
 	} else if c.Updates() && keyAttribute.Same(c.Prior[KeyArgument], c.Planned[KeyArgument]) {
 		c.KeepSpelling(KeyArgument)
 	}
@@ -89,8 +89,8 @@ func (k *Keyed) Absent(_ context.Context, c *lifecycle.Change) {
 
 // Around implements Strategy.
 func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
-	return removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
-		defer k.lock(keyOf(c.Prior))()
+	return lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
+		defer k.locks.Lock(keyOf(c.Prior))()
 		if k.replayedForAnother(c) {
 			// Failing would leave the old entry in state, and the next run would delete the live object.
 			c.Diags.AddWarning("Kept "+c.Subject(c.Prior)+" instead of replacing it",

@@ -28,7 +28,7 @@ func (k *Keyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 }
 
 func (k *Keyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
-	defer k.lock(keyOf(c.Planned))()
+	defer k.locks.Lock(keyOf(c.Planned))()
 	var fractional family.Record
 	w.Call.Values, fractional = splitFractions(c.Family, w.Call.Values)
 	written, err := k.walkKeys(ctx, c, w)

@@ -48,7 +48,7 @@ func saysTaken(f *family.Family, refusal *client.Error) bool {
 
 // holdersOf returns the other objects that share a unique key with the given values.
 func holdersOf(ctx context.Context, c *lifecycle.Change, values family.Record) ([]family.Record, error) {
-	holders, err := c.Store.Holders(ctx, c.Family, c.Compare(ctx, values).Declared(values))
+	holders, err := c.Store.Holders(ctx, c.Family, c.Compare(ctx, values).NormalizeConfig(values))
 	return slices.DeleteFunc(holders, values.SameObject), err
 }
 

@@ -107,7 +107,7 @@ func TestADisabledAssignmentIsNeverSentAgainOnAGuess(t *testing.T) {
 	for looks, lands := range map[int]bool{1: true, 5: true, 100: false} {
 		for _, fault := range []emulator.Effect{gateway, emulator.Drop()} {
 			b := overlaytest.New(t, families.PluginAssignment)
-			b.Parts.Normalizer = hooks.Of(families.PluginAssignment).Normalizer
+			b.Parts.Normalizer = hooks.New()[families.PluginAssignment].(lifecycle.Normalizer)
 			packages := b.Server.Objects(emulator.PluginPackages)
 			approved := packages[slices.IndexFunc(packages, func(p emulator.Object) bool { return p.Text("status") == "approved" })]
 			planned := overlaytest.Text("agent_uid", "edge-1", "plugin_package_id", approved.Text("id"), "params", `{"url":"https://a.example.com"}`)

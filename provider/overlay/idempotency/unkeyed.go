@@ -25,8 +25,8 @@ const lateLooks = 7
 // Around implements Strategy. Where a write names its object by a slug, no create takes that slug until the last
 // attempt at the delete is over.
 func (u *Unkeyed) Around(next lifecycle.Remover) lifecycle.Remover {
-	return u.Common.Around(removerFunc(func(ctx context.Context, c *lifecycle.Change) error {
-		defer u.lock(c.Family.KeyOf(c.Prior))()
+	return u.Common.Around(lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
+		defer u.locks.Lock(c.Family.KeyOf(c.Prior))()
 		return next.Remove(ctx, c)
 	}))
 }
@@ -38,7 +38,7 @@ func (u *Unkeyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 
 func (u *Unkeyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
 	f := c.Family
-	defer u.lock(f.KeyOf(c.Planned))()
+	defer u.locks.Lock(f.KeyOf(c.Planned))()
 	// A shared listing can tell this create's object from an older one only where objects show their age.
 	before, shared, err := c.Store.HoldersFromListing(ctx, f, w.Target, f.LooselyUnique || f.Attribute(family.InsertedAt) == nil)
 	if err != nil {

@@ -37,7 +37,7 @@ func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
 		}
 		return
 	}
-	wanted := f.Sendable(c.Compare(ctx, c.Planned).Declared(c.Planned), names)
+	wanted := f.Sendable(c.Compare(ctx, c.Planned).NormalizeConfig(c.Planned), names)
 	if r != nil && f.Matches(r.Prior, wanted) {
 		if permanent {
 			refuse(names[0], fmt.Sprintf("The old %s stays on the server, and keeps the %s that the new one needs.", f.Noun, names[0]))

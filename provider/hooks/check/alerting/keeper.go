@@ -15,6 +15,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/keyed"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
@@ -25,21 +26,14 @@ type Keeper struct {
 	lifecycle.Base
 	creator lifecycle.Creator
 	writer  lifecycle.Writer
-	planned sync.Map // by slug, the statuses for which each check of the run keeps a rule
-	owners  sync.Map // by rule name, the family of the resource that this run first found to own it
-	slugs   sync.Map // to *sync.Mutex, since one apply can destroy a check and create another under its slug
+	planned sync.Map    // by slug, the statuses for which each check of the run keeps a rule
+	owners  sync.Map    // by rule name, the family of the resource that this run first found to own it
+	slugs   keyed.Mutex // one apply can destroy a check and create another under its slug
 }
 
 // Wrap implements lifecycle.Wrapper.
 func (k *Keeper) Wrap(p *lifecycle.Parts) {
 	k.creator, k.writer, p.Creator, p.Writer = p.Creator, p.Writer, k, k
-}
-
-func (k *Keeper) lock(slug string) (unlock func()) {
-	entry, _ := k.slugs.LoadOrStore(slug, &sync.Mutex{})
-	mutex, _ := entry.(*sync.Mutex)
-	mutex.Lock()
-	return mutex.Unlock
 }
 
 // inPlay names the rules that a write has to look at: those that are wanted, those that were seen, and the server's own.
@@ -81,7 +75,7 @@ func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 	} else if names == nil {
 		return k.creator.Create(ctx, c, w)
 	}
-	unlock := k.lock(c.Family.KeyOf(c.Planned))
+	unlock := k.slugs.Lock(c.Family.KeyOf(c.Planned))
 	var holders []family.Record
 	before, err := read(ctx, c.Store, names...)
 	if err == nil {
@@ -173,7 +167,7 @@ func refuseEdits(c *lifecycle.Change, names []string, current, wanted rules) err
 }
 
 func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) error {
-	defer k.lock(c.Family.KeyOf(c.Prior))()
+	defer k.slugs.Lock(c.Family.KeyOf(c.Prior))()
 	names := inPlay(c, c.Prior, rulesOf(c.Prior))
 	current, err := read(ctx, c.Store, names...)
 	if err != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
@@ -156,14 +155,17 @@ func changesRules(c *lifecycle.Change) bool {
 }
 
 // Duplicate is an alert rule's overlay. A rule that refers to a check is planned after it.
-type Duplicate struct{ lifecycle.Base }
+type Duplicate struct {
+	lifecycle.Base
+	Keeper *Keeper
+}
 
 // Review warns of a rule on a status for which a check of this run keeps its own.
-func (Duplicate) Review(_ context.Context, c *lifecycle.Change) {
+func (d Duplicate) Review(_ context.Context, c *lifecycle.Change) {
 	if c.Destroys() {
 		return
 	}
-	keeper := lifecycle.OverlayOf[*Keeper](c, families.DeclarativeCheck)
+	keeper := d.Keeper
 	rule := declared.Rule(c.Planned)
 	if isKept(c.Prior) && !isKept(c.Planned) && c.ConfigUnchanged { // a check has written over it since the last apply
 		refuseSharedName(c, rule.Name)

@@ -1,0 +1,57 @@
+package command
+
+import (
+	"context"
+	"flag"
+	"slices"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/audit"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/tfstate"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/route"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+func (p Program) audit(ctx context.Context, arguments []string) int {
+	flags := flag.NewFlagSet("audit", flag.ContinueOnError)
+	flags.SetOutput(p.Stderr)
+	states := stateFlag(flags, "let only the objects of this state `file` decide the exit code; repeatable, and - is standard input")
+	asJSON := flags.Bool("json", false, "print the report as JSON")
+	if code, ok := p.parse(flags, arguments); !ok {
+		return code
+	}
+	report, err := p.runAudit(ctx, *states)
+	if err == nil {
+		err = writeReport(p.Stdout, *asJSON, report, report.Text())
+	}
+	if err != nil {
+		say(p.Stderr, "Error: %s\n", err)
+		return failed
+	}
+	say(p.Stderr, "%s", report.Summary())
+	if report.Gaps > 0 {
+		return found
+	}
+	return succeeded
+}
+
+func (p Program) runAudit(ctx context.Context, paths []string) (audit.Report, error) {
+	states, err := tfstate.ReadFiles(paths, p.Stdin)
+	if err != nil {
+		return audit.Report{}, err
+	}
+	store, err := p.store()
+	if err != nil {
+		return audit.Report{}, err
+	}
+	return audit.Run(ctx, store, audit.Options{State: slices.Concat(states...), Review: route.Review, Findings: func(f *family.Family, row family.Record) []finding.Finding {
+		hook := hooks.New()[f]
+		if normalizer, ok := hook.(lifecycle.Normalizer); ok {
+			row = normalizer.NormalizeRemote(row, nil)
+		}
+		found, _ := hook.(hooks.OnReview).OnReview(row)
+		return found
+	}})
+}

@@ -1,0 +1,143 @@
+// Package command is the provider's binary when a person or a pipeline runs it.
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/preflight"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+)
+
+const help = `This is the Terraform provider for ServiceRadar. Terraform starts it by itself; by hand it takes a command.
+
+Usage:
+  terraform-provider-serviceradar check [-wait DURATION] [-json] [-skip KINDS]
+      Test settings, DNS, proxy, TLS, readiness, the credential and read access.
+  terraform-provider-serviceradar export -out DIR [-state FILE ...] [-skip KINDS] [-best-effort] [-source ADDRESS]
+      Write a root module that imports what the server holds; with -state, add to a root what no state holds.
+  terraform-provider-serviceradar unmanaged -state FILE [-state FILE ...] [-json] [-skip KINDS] [-best-effort]
+      List what the server holds and no given state does. Exits with 3 if there is any.
+  terraform-provider-serviceradar audit [-state FILE ...] [-json]
+      Follow every enabled check and alert rule to a person, and say who is told and when. Exits with 3 on a gap.
+  terraform-provider-serviceradar version
+
+The commands only read the server, and take the provider's environment variables:
+  SERVICERADAR_ENDPOINT
+  SERVICERADAR_API_KEY, or SERVICERADAR_API_TOKEN, or SERVICERADAR_CLIENT_ID and SERVICERADAR_CLIENT_SECRET
+  SERVICERADAR_CA_CERTIFICATE (PEM text, for a private CA)
+  SERVICERADAR_CLIENT_CERTIFICATE and SERVICERADAR_CLIENT_KEY (PEM text, for an ingress that wants mutual TLS)
+  SERVICERADAR_HEADERS (one "Name: value" on each line, or a JSON object, for an ingress that wants a service token)
+`
+
+const bestEffortUsage = "past the server's list cap, go on with all that can be found, and say what could not be proved"
+
+// The exit codes.
+const (
+	succeeded = 0
+	failed    = 1
+	misused   = 2
+	found     = 3 // the command worked, and found what it looks for
+)
+
+// Program is one invocation.
+type Program struct {
+	Version        string
+	Address        string // the provider's source address
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run carries out a command, and returns the exit code.
+func (p Program) Run(ctx context.Context, arguments []string) int {
+	if len(arguments) == 0 {
+		arguments = []string{"help"}
+	}
+	switch arguments[0] {
+	case "audit":
+		return p.audit(ctx, arguments[1:])
+	case "check":
+		return p.check(ctx, arguments[1:])
+	case "export":
+		return p.export(ctx, arguments[1:])
+	case "unmanaged":
+		return p.unmanaged(ctx, arguments[1:])
+	case "version", "-version", "--version":
+		say(p.Stdout, "terraform-provider-serviceradar %s\n", p.Version)
+	case "help", "-h", "-help", "--help":
+		say(p.Stdout, "%s", help)
+	default:
+		say(p.Stderr, "Unknown command %q.\n\n%s", arguments[0], help)
+		return misused
+	}
+	return succeeded
+}
+
+// say has nowhere to report that a terminal cannot be written to.
+func say(to io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(to, format, args...) }
+
+func writeReport[Report any](to io.Writer, asJSON bool, report Report, text string) error {
+	if !asJSON {
+		_, err := io.WriteString(to, text)
+		return err
+	}
+	encoder := json.NewEncoder(to)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
+	flags := flag.NewFlagSet(command, flag.ContinueOnError)
+	flags.SetOutput(p.Stderr)
+	limits := preflight.SkipLimits()
+	flags.Func("skip", "leave out these `kinds`, separated by commas: "+strings.Join(limits.Enum, ", "), func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			if problem := limits.TextProblem(name); problem != "" {
+				return errors.New("each kind " + problem)
+			}
+			if name = limits.Clean(name); name != "" {
+				*skip = append(*skip, name)
+			}
+		}
+		return nil
+	})
+	return flags
+}
+
+func stateFlag(flags *flag.FlagSet, usage string) (paths *[]string) {
+	paths = new([]string)
+	flags.Func("state", usage, func(path string) error {
+		*paths = append(*paths, path)
+		return nil
+	})
+	return paths
+}
+
+// parse returns the exit code, and false, when the command should not run.
+func (p Program) parse(flags *flag.FlagSet, arguments []string) (int, bool) {
+	switch err := flags.Parse(arguments); {
+	case errors.Is(err, flag.ErrHelp):
+		return succeeded, false
+	case err != nil:
+		return misused, false
+	case flags.NArg() > 0:
+		say(p.Stderr, "Unexpected argument %q: %s takes only flags.\n", flags.Arg(0), flags.Name())
+		return misused, false
+	}
+	return succeeded, true
+}
+
+func (p Program) store() (*remote.Store, error) {
+	settings, err := client.Resolve(client.Arguments{}, p.Version)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Configure(remote.New(client.New(settings), false)), nil
+}

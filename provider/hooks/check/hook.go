@@ -1,0 +1,50 @@
+package check
+
+import (
+	"context"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Hook is the hook of a check.
+type Hook struct {
+	Normalizer
+	Keeper *alerting.Keeper
+}
+
+// Overlays implements hooks.Hook. The graph is planned before anything reads it.
+func (h Hook) Overlays() []lifecycle.Overlay {
+	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, h.Keeper, &alerting.Untold{}}
+}
+
+// OnImport implements hooks.OnImport.
+func (Hook) OnImport(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error) {
+	return alerting.Adopt(ctx, store, state)
+}
+
+// AfterRead implements hooks.AfterRead.
+func (Hook) AfterRead(state, remote, prior family.Record) family.Record {
+	return Abridge(state, remote, prior)
+}
+
+// AfterUpgrade implements hooks.AfterUpgrade.
+func (Hook) AfterUpgrade(state family.Record, version int64) family.Record {
+	return Upgrade(state, version)
+}
+
+// OnReview implements hooks.OnReview.
+func (Hook) OnReview(values family.Record) ([]finding.Finding, bool) {
+	return Findings(values), Enabled(values)
+}
+
+// OmitForExport implements hooks.OmitForExport.
+func (Hook) OmitForExport(object family.Record) family.Record { return WithoutImplied(object) }
+
+// ExportComment implements hooks.ExportComment.
+func (Hook) ExportComment(ctx context.Context, store *remote.Store, object family.Record) string {
+	return alerting.Remark(ctx, store, object)
+}
