@@ -22,10 +22,10 @@ import (
 // family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := r.hooks[f]
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, PartsOf: r.PartsOf, Unlisted: export.HoldsPassword}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, PartsOf: r.PartsOf, HoldsPassword: export.HoldsPassword}
 	p.Normalizer, _ = hook.(lifecycle.Normalizer)
-	p.AsWritten = func(ctx context.Context, state, object, prior family.Record) (family.Record, error) {
-		return hooks.AsWritten(ctx, hook, r.store, state, object, prior)
+	p.AfterRead = func(ctx context.Context, state, object, prior family.Record) (family.Record, error) {
+		return hooks.RunAfterRead(ctx, hook, r.store, state, object, prior)
 	}
 	if h, ok := hook.(hooks.AfterUpgrade); ok {
 		p.Upgrade = h.AfterUpgrade
@@ -48,7 +48,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	// The hook goes after every overlay that makes a write, so that it completes them all. The writer goes after it,
 	// since a tag vouches for state as all the others left it.
 	p.Overlays = slices.Concat(
-		[]lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SoleHolder{}, protection},
+		[]lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SingleAddress{}, protection},
 		removalGuards,
 		[]lifecycle.Overlay{creator, validate.Text{}, validate.Exclusive{}},
 		visibilityOf(f, hook),
@@ -59,7 +59,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	)
 	p.Creator = creator
 	p.Writer = writer
-	p.Remover = creator.Around(protection)
+	p.Remover = creator.WrapRemover(protection)
 	for _, overlay := range p.Overlays {
 		if wrapper, ok := overlay.(lifecycle.Wrapper); ok {
 			wrapper.Wrap(p)
@@ -73,9 +73,9 @@ func creatorOf(f *family.Family) idempotency.Strategy {
 	case f.Create == nil:
 		return &idempotency.Takeover{}
 	case f.Idempotent:
-		return &idempotency.Keyed{Common: idempotency.Common{Families: families.All}}
+		return &idempotency.Keyed{Base: idempotency.Base{Families: families.All}}
 	}
-	return &idempotency.Unkeyed{Common: idempotency.Common{Families: families.All}}
+	return &idempotency.Unkeyed{Base: idempotency.Base{Families: families.All}}
 }
 
 func writerOf(f *family.Family) *precondition.Writer {

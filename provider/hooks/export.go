@@ -37,8 +37,8 @@ type ExportComment interface {
 // AsExported returns a row of the server as a configuration would declare it.
 func AsExported(ctx context.Context, hook Hook, store *remote.Store, row family.Record) (family.Record, error) {
 	normalizer, _ := hook.(lifecycle.Normalizer)
-	row = lifecycle.Ready(ctx, normalizer, store, row).NormalizeRemote(row, nil)
-	object, err := AsWritten(ctx, hook, store, row, row, nil)
+	row = lifecycle.FetchNormalizer(ctx, normalizer, store, row).NormalizeRemote(row, nil)
+	object, err := RunAfterRead(ctx, hook, store, row, row, nil)
 	if h, ok := hook.(OmitForExport); ok && err == nil {
 		object = h.OmitForExport(object)
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// AsWritten rewrites refreshed state as a person would write it. An object that is new to Terraform, for which prior is
+// RunAfterRead rewrites refreshed state as a person would write it. An object that is new to Terraform, for which prior is
 // nil, is completed first, and accepts the findings that it has.
-func AsWritten(ctx context.Context, hook Hook, store *remote.Store, state, object, prior family.Record) (family.Record, error) {
+func RunAfterRead(ctx context.Context, hook Hook, store *remote.Store, state, object, prior family.Record) (family.Record, error) {
 	if prior == nil {
 		var err error
 		state, err = adopt(ctx, hook, store, maps.Clone(state))

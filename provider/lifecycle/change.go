@@ -52,8 +52,8 @@ type Change struct {
 // update, then as a create whose warnings it drops.
 type Replacement struct {
 	Prior family.Record
-	// Announced says that the first plan knew of the replacement. It does not know of -replace.
-	Announced bool
+	// Forced says that the first plan knew of the replacement. It does not know of -replace.
+	Forced bool
 	// Preview marks the create as the first plan foresees it, which is where warnings are still shown.
 	Preview bool
 }

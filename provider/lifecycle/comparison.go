@@ -25,8 +25,8 @@ type Fetcher interface {
 	Fetch(ctx context.Context, store *remote.Store, values ...family.Record) Normalizer
 }
 
-// Ready returns a Normalizer, which may be nil, with all that it needs for the given records.
-func Ready(ctx context.Context, n Normalizer, store *remote.Store, values ...family.Record) Normalizer {
+// FetchNormalizer returns a Normalizer, which may be nil, with all that it needs for the given records.
+func FetchNormalizer(ctx context.Context, n Normalizer, store *remote.Store, values ...family.Record) Normalizer {
 	if fetcher, ok := n.(Fetcher); ok {
 		return fetcher.Fetch(ctx, store, values...)
 	}
@@ -49,7 +49,7 @@ type Comparison struct {
 
 // Compare fetches whatever is needed to compare the given records.
 func (p *Parts) Compare(ctx context.Context, values ...family.Record) Comparison {
-	return Comparison{Ready(ctx, p.Normalizer, p.Store, values...), p.Family}
+	return Comparison{FetchNormalizer(ctx, p.Normalizer, p.Store, values...), p.Family}
 }
 
 // Changed names the attributes, of those given, that mean something else in a plan than in state.

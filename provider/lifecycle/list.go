@@ -63,7 +63,7 @@ func (r *Resource) List(ctx context.Context, req list.ListRequest, stream *list.
 	}
 	var withheld []string
 	rows = slices.DeleteFunc(slices.DeleteFunc(rows, c.Family.OwnedElsewhere.Owns), func(row family.Record) bool {
-		unlisted := c.Unlisted(c.Family, row)
+		unlisted := c.HoldsPassword(c.Family, row)
 		if unlisted {
 			withheld = append(withheld, fmt.Sprintf("\n  %q (%s)", c.Family.Title(row), c.Family.ImportID(row)))
 		}

@@ -25,16 +25,16 @@ type Parts struct {
 	Writer     Writer
 	Remover    Remover
 	Normalizer Normalizer // nil where the contract says all that a comparison needs
-	// AsWritten rewrites refreshed state as a person would write it. prior is nil for an import and a list.
-	AsWritten func(ctx context.Context, state, object, prior family.Record) (family.Record, error)
+	// AfterRead rewrites refreshed state as a person would write it. prior is nil for an import and a list.
+	AfterRead func(ctx context.Context, state, object, prior family.Record) (family.Record, error)
 	// PartsOf gives the parts of another family, through which a hook writes what goes with its own objects.
 	PartsOf func(*family.Family) *Parts
 	// Upgrade, if set, completes state of an earlier schema version.
 	Upgrade func(state family.Record, version int64) family.Record
 	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
 	Markers map[string]string
-	// Unlisted recognises the objects that `terraform query` leaves out because their configuration would hold a password.
-	Unlisted func(*family.Family, family.Record) bool
+	// HoldsPassword recognises the objects that `terraform query` leaves out because their configuration would hold a password.
+	HoldsPassword func(*family.Family, family.Record) bool
 
 	firstPlans sync.Map // a state entry's entryID to its firstPlan
 	unplanned  sync.Map // the entryID of each object that has been read, and not planned since
@@ -97,8 +97,8 @@ type Write struct {
 	Moves []string
 	// Unwatched names the attributes that others may change without stopping the write.
 	Unwatched []string
-	// Exclusive says that finding Target in place counts as success only if an attempt of ours may have landed.
-	Exclusive bool
+	// MustBeOurs says that finding Target in place counts as success only if an attempt of ours may have landed.
+	MustBeOurs bool
 }
 
 // Outcome is what came of a Write.

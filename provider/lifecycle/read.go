@@ -106,7 +106,7 @@ func (c *Change) layOver(ctx context.Context, prior, object, before family.Recor
 			state[name] = a.Refreshed(declared[name], held)
 		}
 	}
-	state, err := c.AsWritten(ctx, state, object, before)
+	state, err := c.AfterRead(ctx, state, object, before)
 	if err != nil {
 		c.Report(ctx, "import", object, err)
 	}

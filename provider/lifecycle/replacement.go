@@ -48,14 +48,14 @@ func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
 		c.Report(ctx, "plan", c.Planned, err)
 		return nil
 	}
-	return &Replacement{Prior: r.record(ctx, c, prior), Announced: first.announced}
+	return &Replacement{Prior: r.record(ctx, c, prior), Forced: first.announced}
 }
 
 // previewCreate plans the create of a replacement early, since Terraform drops the warnings of the second plan.
 func (c *Change) previewCreate(ctx context.Context) {
 	preview := &Change{
 		Parts: c.Parts, Config: c.Config, Planned: maps.Clone(c.Config), Private: PrivateState{}, Diags: c.Diags,
-		Replacement: &Replacement{Prior: c.Prior, Announced: true, Preview: true},
+		Replacement: &Replacement{Prior: c.Prior, Forced: true, Preview: true},
 	}
 	preview.applyDefaults()
 	preview.planCreate(ctx)

@@ -30,7 +30,7 @@ func TestASiteThatCannotBeCreatedIsRefusedAtPlan(t *testing.T) {
 		c := bench.Change(nil, overlaytest.Text(test.config...))
 		c.Replacement = &lifecycle.Replacement{Prior: old}
 		hook.Review(t.Context(), c)
-		new(idempotency.Common).Review(t.Context(), c)
+		new(idempotency.Base).Review(t.Context(), c)
 		overlaytest.Says(t, c, test.says...)
 	}
 

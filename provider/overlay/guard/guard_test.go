@@ -68,7 +68,7 @@ func TestAbsenceCountsOnlyWhereTheObjectWasSeen(t *testing.T) {
 }
 
 func TestAnObjectIsNotBothKeptAndDestroyed(t *testing.T) {
-	b, sole, state := overlaytest.New(t, families.EventRule), &guard.SoleHolder{}, overlaytest.Text("id", "one")
+	b, sole, state := overlaytest.New(t, families.EventRule), &guard.SingleAddress{}, overlaytest.Text("id", "one")
 	keep, destroySame, destroyOther := b.Change(state, state), b.Change(state, nil), b.Change(state, nil)
 	destroyOther.Private = family.Members(`{"entry":"another"}`)
 	for _, c := range []*lifecycle.Change{keep, destroySame, destroyOther} {

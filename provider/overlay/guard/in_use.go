@@ -26,7 +26,7 @@ type InUse struct {
 // create_before_destroy and a new name. A -replace that keeps the name is refused.
 func (u *InUse) Review(ctx context.Context, c *lifecycle.Change) {
 	r := c.Replacement
-	if r == nil || !r.Preview && (r.Announced || c.Subject(r.Prior) != c.Subject(c.Planned)) {
+	if r == nil || !r.Preview && (r.Forced || c.Subject(r.Prior) != c.Subject(c.Planned)) {
 		return
 	}
 	referrers := findReferrers(c, u.Families, r.Prior, func(other *family.Family) ([]family.Record, error) {

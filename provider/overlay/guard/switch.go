@@ -71,7 +71,7 @@ func (s *Switch) Remove(ctx context.Context, c *lifecycle.Change) error {
 		return s.Next.Remove(ctx, c)
 	}
 	off := turn(c.Family, false)
-	off.Exclusive = true
+	off.MustBeOurs = true
 	outcome, err := c.Apply(ctx, off)
 	switchedOff := err == nil || outcome.MayHaveLanded
 	if err == nil {

@@ -13,7 +13,7 @@ import (
 
 // Explain names the object that holds a unique key or the reference that leads nowhere, and otherwise says what a lost
 // create may have left.
-func (s *Common) Explain(ctx context.Context, c *lifecycle.Change, f *lifecycle.Failure) {
+func (s *Base) Explain(ctx context.Context, c *lifecycle.Change, f *lifecycle.Failure) {
 	if f.Verb != "create" && f.Verb != "update" {
 		return
 	}

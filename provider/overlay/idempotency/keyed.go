@@ -27,7 +27,7 @@ func keyOf(values family.Record) string {
 
 // Keyed creates with an Idempotency-Key.
 type Keyed struct {
-	Common
+	Base
 	replayable sync.Map // IDs that a configured key may have replayed, to the state entries of those creates
 	holders    sync.Map // keys to the ID of a live object whose state has that key
 }
@@ -58,7 +58,7 @@ func (k *Keyed) replayedForAnother(c *lifecycle.Change) bool {
 
 // Review refuses a create that would be answered with an object that is in state already.
 func (k *Keyed) Review(ctx context.Context, c *lifecycle.Change) {
-	k.Common.Review(ctx, c)
+	k.Base.Review(ctx, c)
 	key := keyOf(c.Planned)
 	if !c.Creates() || key == "" {
 		return
@@ -87,8 +87,8 @@ func (k *Keyed) Absent(_ context.Context, c *lifecycle.Change) {
 	k.holders.CompareAndDelete(keyOf(c.Prior), c.Prior.Text(family.ID))
 }
 
-// Around implements Strategy.
-func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
+// WrapRemover implements Strategy.
+func (k *Keyed) WrapRemover(next lifecycle.Remover) lifecycle.Remover {
 	return lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
 		defer k.locks.Lock(keyOf(c.Prior))()
 		if k.replayedForAnother(c) {
@@ -97,7 +97,7 @@ func (k *Keyed) Around(next lifecycle.Remover) lifecycle.Remover {
 				"Its idempotency_key made the server answer the create with the existing object, so that was not deleted. To really replace it, set a new key.")
 			return nil
 		}
-		err := k.Common.Around(next).Remove(ctx, c)
+		err := k.Base.WrapRemover(next).Remove(ctx, c)
 		if err == nil {
 			k.Absent(ctx, c)
 		}

@@ -59,7 +59,7 @@ type danglingReference struct {
 	id     string
 }
 
-func (s *Common) findDangling(ctx context.Context, c *lifecycle.Change, values family.Record) (found *danglingReference) {
+func (s *Base) findDangling(ctx context.Context, c *lifecycle.Change, values family.Record) (found *danglingReference) {
 	for name, value := range c.Family.Sendable(values, c.Family.Writable()) {
 		c.Family.Attribute(name).Walk(path.Root(name), value, func(at path.Path, a *family.Attribute, value attr.Value) {
 			i := slices.IndexFunc(s.Families, func(f *family.Family) bool { return f.Name == a.References })
@@ -76,7 +76,7 @@ func (s *Common) findDangling(ctx context.Context, c *lifecycle.Change, values f
 }
 
 // createWhenFree repeats a create that another object was in the way of, if that object goes within a few seconds.
-func (s *Common) createWhenFree(ctx context.Context, c *lifecycle.Change, attempt func() (family.Record, error)) (family.Record, error) {
+func (s *Base) createWhenFree(ctx context.Context, c *lifecycle.Change, attempt func() (family.Record, error)) (family.Record, error) {
 	for clashes := 1; ; clashes++ {
 		removedBefore := s.removed.Load()
 		object, err := attempt()
@@ -97,7 +97,7 @@ var errStillHeld = errors.New("the key is still held")
 
 // awaitRelease reports whether an object that held one of a create's keys has gone. It waits past holderPatience only
 // for a delete that this run has begun.
-func (s *Common) awaitRelease(ctx context.Context, c *lifecycle.Change, removedBefore int64) bool {
+func (s *Base) awaitRelease(ctx context.Context, c *lifecycle.Change, removedBefore int64) bool {
 	deadline := time.Now().Add(holderPatience * c.Store.Client.Settings.FirstPause)
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
 		holders, err := holdersOf(ctx, c, c.Planned)

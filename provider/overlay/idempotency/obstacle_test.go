@@ -22,7 +22,7 @@ import (
 )
 
 func keyed() *idempotency.Keyed {
-	return &idempotency.Keyed{Common: idempotency.Common{Families: families.All}}
+	return &idempotency.Keyed{Base: idempotency.Base{Families: families.All}}
 }
 
 func posts(server *emulator.Server) int { return len(clitest.Writes(server)) }

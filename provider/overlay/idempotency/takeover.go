@@ -11,7 +11,7 @@ import (
 
 // Takeover creates a singleton, which always exists. It writes only over the server's defaults, so that nobody's
 // settings are replaced without a plan having shown them.
-type Takeover struct{ Common }
+type Takeover struct{ Base }
 
 // Create implements lifecycle.Creator.
 func (t *Takeover) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {

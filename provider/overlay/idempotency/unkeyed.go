@@ -17,15 +17,15 @@ import (
 
 // Unkeyed sends a create that the server cannot recognise when it comes again. After a lost answer it looks for the
 // object by its unique key, and takes it only if it is what was sent and was not there before.
-type Unkeyed struct{ Common }
+type Unkeyed struct{ Base }
 
 // lateLooks is how often a create that may still be on its way is looked for. With the default pauses that takes about 8 s.
 const lateLooks = 7
 
-// Around implements Strategy. Where a write names its object by a slug, no create takes that slug until the last
+// WrapRemover implements Strategy. Where a write names its object by a slug, no create takes that slug until the last
 // attempt at the delete is over.
-func (u *Unkeyed) Around(next lifecycle.Remover) lifecycle.Remover {
-	return u.Common.Around(lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
+func (u *Unkeyed) WrapRemover(next lifecycle.Remover) lifecycle.Remover {
+	return u.Base.WrapRemover(lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
 		defer u.locks.Lock(c.Family.KeyOf(c.Prior))()
 		return next.Remove(ctx, c)
 	}))

@@ -14,7 +14,7 @@ import (
 // Review refuses a create whose unique key is taken, before the plan destroys anything for it. That is a replacement
 // onto another object's key and, in a family that keeps its keys, any create onto a key that was ever used. Any other
 // create may follow a destroy that frees its key, and looks when it runs.
-func (s *Common) Review(ctx context.Context, c *lifecycle.Change) {
+func (s *Base) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Updates() {
 		refuseTakenRename(ctx, c)
 		return

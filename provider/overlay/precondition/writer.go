@@ -53,7 +53,7 @@ func (p *Writer) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 		}
 		defer release()
 		// An exclusive write reads first, so that what was in place before it is not taken for its result.
-		if last != nil || w.Call.IfMatch == "" || w.Exclusive {
+		if last != nil || w.Call.IfMatch == "" || w.MustBeOurs {
 			current, landed, err := recheck(ctx, c, w, result.MayHaveLanded)
 			// What was read a moment ago and is gone after an attempt of ours has been deleted, not hidden.
 			if landed || !p.ifMatch && result.MayHaveLanded && w.Operation == c.Family.Delete && errors.Is(err, remote.ErrAbsent) {
@@ -104,7 +104,7 @@ func recheck(ctx context.Context, c *lifecycle.Change, w lifecycle.Write, mayHav
 	comparison := c.Compare(ctx, c.State, current)
 	watched := slices.DeleteFunc(c.Watched(c.State), func(name string) bool { return slices.Contains(w.Unwatched, name) })
 	edited := comparison.Drifted(c.State, current, watched)
-	if len(w.Target) > 0 && (mayHaveLanded || !w.Exclusive) {
+	if len(w.Target) > 0 && (mayHaveLanded || !w.MustBeOurs) {
 		inPlace := len(comparison.Unmet(records.Merged(c.State, w.Target), current, slices.Collect(maps.Keys(w.Target)))) == 0 &&
 			len(comparison.Drifted(c.State, current, w.Moves)) == len(w.Moves)
 		// An edit that came after our own write does not fail it, just as when the answer arrives.

@@ -32,7 +32,7 @@ func (m *Material) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[
 		*writes = []lifecycle.Write{{Operation: f.Update}}
 	}
 	w := &(*writes)[0]
-	w.Call.Material, w.Moves, w.Exclusive = material, moves, true
+	w.Call.Material, w.Moves, w.MustBeOurs = material, moves, true
 	if name := m.Trait.Name; m.Trait.Embedded() {
 		w.Target = records.Merged(w.Target, f.Sendable(c.Planned, []string{name}))
 		document := cmp.Or(w.Call.Values.Text(name), w.Target.Text(name))

@@ -16,12 +16,12 @@ import (
 type Strategy interface {
 	lifecycle.Overlay
 	lifecycle.Creator
-	// Around wraps a family's remover, so that a delete and a create of one run do not undo each other.
-	Around(lifecycle.Remover) lifecycle.Remover
+	// WrapRemover wraps a family's remover, so that a delete and a create of one run do not undo each other.
+	WrapRemover(lifecycle.Remover) lifecycle.Remover
 }
 
-// Common is what every Strategy shares. It remembers what this run has created and is deleting.
-type Common struct {
+// Base is what every Strategy shares. It remembers what this run has created and is deleting.
+type Base struct {
 	lifecycle.Base
 	// Families are where the objects that arguments refer to are looked for.
 	Families []*family.Family
@@ -32,18 +32,18 @@ type Common struct {
 	locks    keyed.Mutex // keeps a create apart from a delete in flight under the same idempotency key or slug
 }
 
-func (s *Common) isBeingRemoved(object family.Record) bool {
+func (s *Base) isBeingRemoved(object family.Record) bool {
 	_, found := s.removing.Load(object.Text(family.ID))
 	return found
 }
 
-func (s *Common) claimed(object family.Record) bool {
+func (s *Base) claimed(object family.Record) bool {
 	_, found := s.created.Load(object.Text(family.ID))
 	return found
 }
 
 // claim refuses an object that another create of this run has returned.
-func (s *Common) claim(c *lifecycle.Change, object family.Record) (family.Record, error) {
+func (s *Base) claim(c *lifecycle.Change, object family.Record) (family.Record, error) {
 	if _, taken := s.created.LoadOrStore(object.Text(family.ID), true); taken {
 		remedy := "A server has only one, so declare it once."
 		if c.Family.Idempotent {
@@ -57,8 +57,8 @@ func (s *Common) claim(c *lifecycle.Change, object family.Record) (family.Record
 	return object, nil
 }
 
-// Around notes a delete in flight, and forgets a removed object, whose ID may come back where it is a slug or a singleton's.
-func (s *Common) Around(next lifecycle.Remover) lifecycle.Remover {
+// WrapRemover notes a delete in flight, and forgets a removed object, whose ID may come back where it is a slug or a singleton's.
+func (s *Base) WrapRemover(next lifecycle.Remover) lifecycle.Remover {
 	return lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
 		id := c.Prior.Text(family.ID)
 		s.removing.Store(id, true)

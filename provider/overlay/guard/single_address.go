@@ -10,15 +10,15 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// SoleHolder refuses a plan that destroys an object at one address and keeps it at another, and warns of one
+// SingleAddress refuses a plan that destroys an object at one address and keeps it at another, and warns of one
 // that keeps it at two.
-type SoleHolder struct {
+type SingleAddress struct {
 	lifecycle.Base
 	kept, destroyed sync.Map // IDs to their state entries
 }
 
 // Review implements lifecycle.Overlay. Whichever of the two entries is planned second finds the first.
-func (s *SoleHolder) Review(_ context.Context, c *lifecycle.Change) {
+func (s *SingleAddress) Review(_ context.Context, c *lifecycle.Change) {
 	if c.Creates() {
 		return
 	}
