@@ -35,7 +35,7 @@ func finds(t *testing.T, f *family.Family, config family.Record, want ...string)
 		}
 	}
 	maps.Copy(values, config)
-	got := hooks.New()[f].Findings(values)
+	got, _ := hooks.New()[f].(hooks.OnReview).OnReview(values)
 	if !slices.EqualFunc(got, want, func(got finding.Finding, want string) bool {
 		parts := strings.Split(want+"||", "|")
 		return string(got.Level)+" "+got.Name == parts[0] && strings.Contains(got.Summary, parts[1]) && strings.Contains(got.Detail, parts[2])
