@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/export"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
@@ -22,7 +22,7 @@ import (
 // family it has.
 func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	hook := r.hooks[f]
-	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, PartsOf: r.PartsOf, HoldsPassword: export.HoldsPassword}
+	p := &lifecycle.Parts{Family: f, Store: r.store, CLIVersion: r.cliVersion, PartsOf: r.PartsOf, HoldsPassword: passwords.AnyIn}
 	p.Normalizer, _ = hook.(lifecycle.Normalizer)
 	p.AfterRead = func(ctx context.Context, state, object, prior family.Record) (family.Record, error) {
 		return hooks.RunAfterRead(ctx, hook, r.store, state, object, prior)

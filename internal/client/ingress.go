@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/pemtext"
 )
 
 // resolveIngress checks the settings that are for what stands in front of ServiceRadar.
@@ -16,7 +18,8 @@ func (s *Settings) resolveIngress(arguments Arguments) (err error) {
 	if s.Headers, err = resolveHeaders(arguments.Headers); err != nil {
 		return &SettingError{"headers", err.Error()}
 	}
-	certificate, key := plainPEM(Setting("client_certificate", arguments.ClientCertificate)), plainPEM(Setting("client_key", arguments.ClientKey))
+	certificate := pemtext.Unindent(Setting("client_certificate", arguments.ClientCertificate))
+	key := pemtext.Unindent(Setting("client_key", arguments.ClientKey))
 	switch {
 	case certificate == "" && key == "":
 		return nil
@@ -39,22 +42,8 @@ func (s *Settings) resolveIngress(arguments Arguments) (err error) {
 	return nil
 }
 
-// plainPEM takes out byte order marks and indentation, either of which hides a block from encoding/pem.
-func plainPEM(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\ufeff", ""), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-	}
-	return strings.Join(lines, "\n")
-}
-
 func holdsPEM(text, kind string) bool {
-	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
-		if strings.HasSuffix(block.Type, kind) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(pemtext.Blocks(text), func(block *pem.Block) bool { return strings.HasSuffix(block.Type, kind) })
 }
 
 // mutualTLS presents the client certificate, and remembers that one was asked for, which explains a later refusal.

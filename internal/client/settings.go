@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/pemtext"
 )
 
 // The defaults of the two settings that bound a wait.
@@ -83,7 +85,7 @@ func Resolve(arguments Arguments, version string) (Settings, error) {
 		if s.Roots, err = x509.SystemCertPool(); err != nil {
 			return s, &SettingError{"ca_certificate", "cannot be added to the system's roots: " + err.Error()}
 		}
-		if !s.Roots.AppendCertsFromPEM([]byte(separateBlocks(bundle))) {
+		if !s.Roots.AppendCertsFromPEM([]byte(pemtext.SplitJoined(bundle))) {
 			return s, &SettingError{"ca_certificate", `holds no PEM certificate: give the text, unindented, and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
 		}
 	}
@@ -136,11 +138,6 @@ func (s *Settings) resolveCredential(arguments Arguments) error {
 		return &SettingError{"client_secret", "is not set, and client_id needs it"}
 	}
 	return nil
-}
-
-// separateBlocks mends PEM files that were joined. A PEM reader silently skips a block that does not start its line.
-func separateBlocks(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\ufeff", ""), "----------BEGIN", "-----\n-----BEGIN")
 }
 
 // parseEndpoint gives every spelling of an endpoint one form, because state remembers it.

@@ -2,7 +2,6 @@ package family
 
 import (
 	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net/mail"
 	"net/url"
@@ -10,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/pemtext"
 )
 
 // The formats that Limits checks.
@@ -74,18 +75,13 @@ func isTime(layout string) func(string) bool {
 	return parses(func(text string) (time.Time, error) { return time.Parse(layout, text) })
 }
 
-// separateCertificates mends files that were joined. A PEM reader silently skips a block that does not start its line.
-func separateCertificates(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\ufeff", ""), "----------BEGIN", "-----\n-----BEGIN")
-}
-
 // certificatesProblem leaves expiry to the server: a rule with an expired certificate must still be planned.
 func certificatesProblem(text string) string {
-	block, rest := pem.Decode([]byte(text))
-	if block == nil {
+	blocks := pemtext.Blocks(text)
+	if len(blocks) == 0 {
 		return "must be PEM text that starts with an unindented -----BEGIN CERTIFICATE----- line; use file() for a path"
 	}
-	for ; block != nil; block, rest = pem.Decode(rest) {
+	for _, block := range blocks {
 		if block.Type != "CERTIFICATE" {
 			return fmt.Sprintf("must hold only certificates, and has a block of type %q", block.Type)
 		}

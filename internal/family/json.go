@@ -2,6 +2,7 @@ package family
 
 import (
 	"encoding/json"
+	"iter"
 	"strings"
 )
 
@@ -25,15 +26,36 @@ func Document[T any](value T) string {
 
 // HasFraction reports whether a JSON text holds a number that is not written as an integer.
 func HasFraction(document string) bool {
-	decoder := json.NewDecoder(strings.NewReader(document))
-	decoder.UseNumber()
-	for {
-		token, err := decoder.Token()
-		if err != nil {
-			return false
-		}
-		if number, ok := token.(json.Number); ok && strings.ContainsAny(string(number), ".eE") {
+	for token := range jsonTokens(document) {
+		if number, ok := token.(json.Number); ok && isWrittenAsFraction(number) {
 			return true
+		}
+	}
+	return false
+}
+
+func isWrittenAsFraction(number json.Number) bool { return strings.ContainsAny(string(number), ".eE") }
+
+// jsonTokens yields a document's tokens as far as its first syntax error, each with the number of brackets open after it.
+func jsonTokens(document string) iter.Seq2[json.Token, int] {
+	return func(yield func(json.Token, int) bool) {
+		decoder := json.NewDecoder(strings.NewReader(document))
+		decoder.UseNumber()
+		depth := 0
+		for {
+			token, err := decoder.Token()
+			if err != nil {
+				return
+			}
+			switch token {
+			case json.Delim('{'), json.Delim('['):
+				depth++
+			case json.Delim('}'), json.Delim(']'):
+				depth--
+			}
+			if !yield(token, depth) {
+				return
+			}
 		}
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-const (
-	maxJSONBytes = 4 << 20
-	maxJSONDepth = 100
-)
+const maxJSONBytes = 4 << 20
+
+// MaxJSONDepth bounds the nesting of a document, since the cost of converting one grows with the square of its depth.
+const MaxJSONDepth = 100
 
 // Terraform validates the configuration before a destroy too, so a refusal has to name the way out.
 const wayOut = ". To destroy an object that already holds it, first remove the argument from the configuration"
@@ -39,22 +39,13 @@ func jsonObjectProblem(text string) string {
 	return ""
 }
 
-// jsonLimitProblem reads a document as far as its first problem or syntax error.
+// jsonLimitProblem returns the first limit that a document breaks before any syntax error, or "".
 func jsonLimitProblem(document string) string {
-	decoder := json.NewDecoder(strings.NewReader(document))
-	decoder.UseNumber()
-	for depth := 0; depth <= maxJSONDepth; {
-		token, err := decoder.Token()
-		if err != nil {
-			return ""
+	for token, depth := range jsonTokens(document) {
+		if depth > MaxJSONDepth {
+			return tooDeep
 		}
 		switch v := token.(type) {
-		case json.Delim:
-			if v == '{' || v == '[' {
-				depth++
-			} else {
-				depth--
-			}
 		case json.Number:
 			if _, fits := double(v); !fits {
 				return "holds a number beyond the range of a double" + wayOut
@@ -65,5 +56,15 @@ func jsonLimitProblem(document string) string {
 			}
 		}
 	}
-	return tooDeep
+	return ""
+}
+
+// IsTooDeep reports whether a JSON document is nested more than MaxJSONDepth levels deep.
+func IsTooDeep(document string) bool {
+	for _, depth := range jsonTokens(document) {
+		if depth > MaxJSONDepth {
+			return true
+		}
+	}
+	return false
 }

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/pemtext"
 )
 
 // Limits are the contract's rules for a value or, in a collection, for each element.
@@ -38,7 +40,7 @@ type Limits struct {
 // Clean returns text as it is sent, without what editors, heredocs and shells add to it.
 func (l Limits) Clean(text string) string {
 	if l.Format == FormatCertificates {
-		text = separateCertificates(text)
+		text = pemtext.SplitJoined(text)
 	}
 	if !l.Verbatim {
 		text = trimmed(text)

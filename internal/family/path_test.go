@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -27,8 +26,8 @@ func TestPathOf(t *testing.T) {
 
 func TestWalkVisitsWhatIsNotNull(t *testing.T) {
 	var got []string
-	nodes.Walk(path.Root("nodes"), valueOf(t, &nodes, `[{"id":"?","http":{"tags":["a"]}}]`), func(at path.Path, _ *family.Attribute, _ attr.Value) {
-		got = append(got, at.String())
+	nodes.View(valueOf(t, &nodes, `[{"id":"?","http":{"tags":["a"]}}]`)).Walk(func(v family.View) {
+		got = append(got, v.ExactPath().String())
 	})
 	want := []string{"nodes", "nodes[0]", "nodes[0].id", "nodes[0].http", "nodes[0].http.tags", `nodes[0].http.tags[Value("a")]`}
 	if !slices.Equal(got, want) {

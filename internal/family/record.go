@@ -2,6 +2,7 @@ package family
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -47,6 +48,28 @@ func Unknown(v attr.Value) bool { return v != nil && v.IsUnknown() }
 
 // Known reports whether a value is neither null nor unknown.
 func Known(v attr.Value) bool { return !Null(v) && !v.IsUnknown() }
+
+// FullyKnown reports whether a value holds no unknown at any depth. A null or missing value holds none.
+func FullyKnown(value attr.Value) bool {
+	if !Known(value) {
+		return !Unknown(value)
+	}
+	var inner []attr.Value
+	switch v := value.(type) {
+	case types.Object:
+		inner = slices.Collect(maps.Values(v.Attributes()))
+	case types.Map:
+		inner = slices.Collect(maps.Values(v.Elements()))
+	case sequence:
+		inner = v.Elements()
+	}
+	for _, part := range inner {
+		if !FullyKnown(part) {
+			return false
+		}
+	}
+	return true
+}
 
 // SameObject reports whether two records have one ID.
 func (r Record) SameObject(other Record) bool { return r.Text(ID) == other.Text(ID) }

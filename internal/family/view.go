@@ -26,7 +26,12 @@ type View struct {
 	attribute *Attribute
 	value     attr.Value
 	parent    *View
-	step      path.PathStep // nil for a whole object, and for a set's element, which Terraform cannot point to
+	step      path.PathStep // from the parent to the value; nil for a whole object
+}
+
+// View views the value of a top-level attribute by itself.
+func (a *Attribute) View(value attr.Value) View {
+	return View{attribute: a, value: value, parent: &View{}, step: path.PathStepAttributeName(a.Name)}
 }
 
 // Attribute describes the value.
@@ -52,20 +57,30 @@ func (v View) IsKnown() bool { return !v.IsUnknown() && !v.IsNull() }
 // IsFullyKnown reports a value that holds no unknown at any depth.
 func (v View) IsFullyKnown() bool { return FullyKnown(v.value) }
 
-// At is the path for a diagnostic.
-func (v View) At() path.Path {
+// At is the path for a diagnostic. Terraform cannot point to a set's element, so that step is left out.
+func (v View) At() path.Path { return v.path(false) }
+
+// ExactPath is At with the steps into sets, for the text of a message.
+func (v View) ExactPath() path.Path { return v.path(true) }
+
+func (v View) path(intoSets bool) path.Path {
 	if v.parent == nil {
 		return path.Empty()
 	}
+	outer := v.parent.path(intoSets)
 	switch step := v.step.(type) {
 	case path.PathStepAttributeName:
-		return v.parent.At().AtName(string(step))
+		return outer.AtName(string(step))
 	case path.PathStepElementKeyString:
-		return v.parent.At().AtMapKey(string(step))
+		return outer.AtMapKey(string(step))
 	case path.PathStepElementKeyInt:
-		return v.parent.At().AtListIndex(int(step))
+		return outer.AtListIndex(int(step))
+	case path.PathStepElementKeyValue:
+		if intoSets {
+			return outer.AtSetValue(step.Value)
+		}
 	}
-	return v.parent.At()
+	return outer
 }
 
 // IsWithin reports whether the value is, or lies inside, a member with the name of one of the others.
@@ -86,7 +101,7 @@ func (v View) Sent() (decoded any) {
 	return decoded
 }
 
-// Walk visits the value and each one inside it that is set, in a steady order.
+// Walk visits the value and then every value inside it, in a steady order. It skips nulls, but not unknowns.
 func (v View) Walk(visit func(View)) {
 	if Null(v.value) {
 		return
@@ -104,15 +119,19 @@ func (v View) Walk(visit func(View)) {
 	}
 }
 
-func (v View) elements() (views []View) {
+// elements views the entries of a map in the order of their keys, or the elements of a list or a set.
+func (v View) elements() []View {
+	var views []View
 	entries := entriesOf(v.value)
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		views = append(views, View{v.attribute.Element, entries[key], &v, path.PathStepElementKeyString(key)})
 	}
 	for i, element := range elementsOf(v.value) {
-		if views = append(views, View{v.attribute.Element, element, &v, path.PathStepElementKeyInt(i)}); v.attribute.isSet() {
-			views[i].step = nil
+		var step path.PathStep = path.PathStepElementKeyInt(i)
+		if v.attribute.isSet() {
+			step = path.PathStepElementKeyValue{Value: element}
 		}
+		views = append(views, View{v.attribute.Element, element, &v, step})
 	}
 	return views
 }

@@ -1,7 +1,6 @@
 package srql
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,17 +12,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
-)
 
-// maxDepth bounds a row's nesting, since the cost of converting it grows with the square.
-const maxDepth = 100
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+)
 
 // Value converts rows as jsondecode would, and gives each row that is an object a null for every key that only others have.
 func Value(ctx context.Context, rows []json.RawMessage) (attr.Value, error) {
 	values, columns := make([]cty.Value, len(rows)), map[string]cty.Type{}
 	for i, row := range rows {
-		if tooDeep(row) {
-			return nil, fmt.Errorf("row %d is nested more than %d deep; leave that field out of the query", i+1, maxDepth)
+		if family.IsTooDeep(string(row)) {
+			return nil, fmt.Errorf("row %d is nested more than %d deep; leave that field out of the query", i+1, family.MaxJSONDepth)
 		}
 		var decoded ctyjson.SimpleJSONValue
 		if err := decoded.UnmarshalJSON(row); err != nil {
@@ -66,20 +64,4 @@ func withColumns(row cty.Value, columns map[string]cty.Type) cty.Value {
 		}
 	}
 	return cty.ObjectVal(cells)
-}
-
-func tooDeep(row json.RawMessage) bool {
-	decoder := json.NewDecoder(bytes.NewReader(row))
-	decoder.UseNumber()
-	for depth := 0; depth <= maxDepth; {
-		switch token, err := decoder.Token(); {
-		case err != nil:
-			return false
-		case token == json.Delim('{'), token == json.Delim('['):
-			depth++
-		case token == json.Delim('}'), token == json.Delim(']'):
-			depth--
-		}
-	}
-	return true
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/hclpath"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 )
 
 // resourceWriter writes the arguments of one resource block, following each attribute's tree.
@@ -23,7 +25,7 @@ type resourceWriter struct {
 	at address
 	// ignored holds the path of each placeholder, for ignore_changes.
 	ignored   []hclwrite.Tokens
-	passwords map[string]bool // by pathText
+	passwords passwords.Paths
 	variables []variable
 }
 
@@ -121,14 +123,15 @@ func (w *resourceWriter) value(path hcl.Traversal, a *family.Attribute, value at
 		var entries []hclwrite.ObjectAttrTokens
 		elements := v.Elements()
 		for _, key := range slices.Sorted(maps.Keys(elements)) {
-			entries = append(entries, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: w.element(path, cty.StringVal(key), a, elements[key])})
+			written := w.element(hclpath.Key(path, key), a.Element, elements[key])
+			entries = append(entries, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: written})
 		}
 		return hclwrite.TokensForObject(entries)
 	case collection:
 		var elements []hclwrite.Tokens
 		before := len(w.ignored)
 		for i, element := range v.Elements() {
-			elements = append(elements, w.element(path, cty.NumberIntVal(int64(i)), a, element))
+			elements = append(elements, w.element(hclpath.Index(path, i), a.Element, element))
 		}
 		if _, isSet := value.(types.Set); isSet && len(w.ignored) > before {
 			w.ignored = append(w.ignored[:before], hclwrite.TokensForTraversal(path)) // no path leads into a set
@@ -145,12 +148,13 @@ func (w *resourceWriter) value(path hcl.Traversal, a *family.Attribute, value at
 	return expression(a, value)
 }
 
-func (w *resourceWriter) element(path hcl.Traversal, key cty.Value, parent *family.Attribute, value attr.Value) hclwrite.Tokens {
-	path = below(path, key)
-	if isRefused(parent.Element, value) {
-		return w.ignore(path, sample(parent.Element))
+// element writes one element of a collection, or a placeholder for one that `terraform validate` would refuse.
+func (w *resourceWriter) element(path hcl.Traversal, a *family.Attribute, value attr.Value) hclwrite.Tokens {
+	if isRefused(a, value) {
+		w.ignore(path, nil)
+		return sample(a)
 	}
-	return w.value(path, parent.Element, value)
+	return w.value(path, a, value)
 }
 
 func (w *resourceWriter) object(path hcl.Traversal, a *family.Attribute, values map[string]attr.Value) hclwrite.Tokens {

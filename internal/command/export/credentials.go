@@ -14,12 +14,15 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/hclpath"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 )
 
-// variable stands in for a password, which is never written to disk.
+// variable is an input variable that stands in for a password, which is never written to disk.
 type variable struct {
-	name, place string
-	kind        cty.Type
+	name  string
+	place string // the argument and the resource, for the description
+	kind  cty.Type
 }
 
 // secretPrefix is followed by a secret's ID where a JSON document refers to one.
@@ -31,43 +34,48 @@ func (w *resourceWriter) withoutCredentials(path hcl.Traversal, a *family.Attrib
 	if len(w.passwords) == 0 && !strings.Contains(text, secretPrefix) {
 		return nil
 	}
-	if w.passwords[pathText(path)] {
+	if w.passwords.Has(path) {
 		return w.variableFor(path, cty.String)
 	}
-	if document, ok := documentIn(text); ok && (a.IsJSON() || a.IsOpen()) {
+	if document, ok := passwords.DecodeDocument(text); ok && (a.IsJSON() || a.IsOpen()) {
 		return hclwrite.TokensForFunctionCall("jsonencode", w.document(path, document))
 	}
 	return nil
 }
 
+// document writes decoded JSON, with a variable for each password and a reference for each exported secret's ID.
 func (w *resourceWriter) document(path hcl.Traversal, value cty.Value) hclwrite.Tokens {
+	if value.IsNull() {
+		return tokens(value)
+	}
 	switch t := value.Type(); {
-	case value.IsNull():
 	case t.IsTupleType():
 		var elements []hclwrite.Tokens
 		for i, element := range value.AsValueSlice() {
-			elements = append(elements, w.document(below(path, cty.NumberIntVal(int64(i))), element))
+			elements = append(elements, w.document(hclpath.Index(path, i), element))
 		}
 		return hclwrite.TokensForTuple(elements)
 	case t.IsObjectType():
 		var members []hclwrite.ObjectAttrTokens
 		values := value.AsValueMap()
 		for _, key := range slices.Sorted(maps.Keys(values)) {
-			members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: w.document(below(path, cty.StringVal(key)), values[key])})
+			written := w.document(hclpath.Key(path, key), values[key])
+			members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(key), Value: written})
 		}
 		return hclwrite.TokensForObject(members)
-	case w.passwords[pathText(path)]:
+	case w.passwords.Has(path):
 		return w.variableFor(path, t)
 	case t == cty.String:
 		id, isReference := strings.CutPrefix(value.AsString(), secretPrefix)
-		if target, exported := w.addresses[objectKey{families.NetworkCredentialSecret.Name, id}]; isReference && exported {
-			return interpolated(secretPrefix, append(target.traversal(), hcl.TraverseAttr{Name: family.ID}))
+		target, exported := w.addresses[objectKey{families.NetworkCredentialSecret.Name, id}]
+		if isReference && exported {
+			return interpolated(secretPrefix, hclpath.Member(target.traversal(), family.ID))
 		}
 	}
 	return tokens(value)
 }
 
-// interpolated takes only the program's own words as the prefix, which it does not escape.
+// interpolated writes "prefix${reference}". The prefix is not escaped, so it must not come from the server.
 func interpolated(prefix string, reference hcl.Traversal) hclwrite.Tokens {
 	return slices.Concat(
 		hclwrite.Tokens{
@@ -80,18 +88,19 @@ func interpolated(prefix string, reference hcl.Traversal) hclwrite.Tokens {
 	)
 }
 
-// unfitForAName leaves what a shell accepts after TF_VAR_.
+// unfitForAName matches what is replaced in a variable's name, so that a shell accepts it after TF_VAR_.
 var unfitForAName = regexp.MustCompile(`[^a-z0-9]+`)
 
+// variableFor declares a variable for the password at a path, and returns the reference to it.
 func (w *resourceWriter) variableFor(path hcl.Traversal, kind cty.Type) hclwrite.Tokens {
-	inside := pathText(path)
-	base := strings.TrimRight(unfitForAName.ReplaceAllString(strings.ToLower(w.at.label+"_"+inside), "_"), "_")
-	name := w.root.variables.claim(base)
+	argument := hclpath.String(path)
+	base := unfitForAName.ReplaceAllString(strings.ToLower(w.at.label+"_"+argument), "_")
+	name := w.root.variables.claim(strings.TrimRight(base, "_"))
+	place := fmt.Sprintf("%s of %s.%s", argument, w.at.typeName, w.at.label)
+	w.variables = append(w.variables, variable{name: name, place: place, kind: kind})
 	w.secrets++
-	place := fmt.Sprintf("%s of %s.%s", inside, w.at.typeName, w.at.label)
-	w.variables = append(w.variables, variable{name, place, kind})
 	_, _ = fmt.Fprintf(w.progress, "%s looks like a password, so the sensitive variable %s stands in its place.\n", place, name)
-	return hclwrite.TokensForTraversal(hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: name}})
+	return hclwrite.TokensForTraversal(hclpath.Member(hclpath.Root("var"), name))
 }
 
 func (w *resourceWriter) appendVariables(body *hclwrite.Body) {

@@ -14,6 +14,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 )
 
 // module turns a server's contents into files.
@@ -187,7 +188,7 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 		_, _ = fmt.Fprintf(m.progress, "%s.%s: %s\n", at.typeName, at.label, remark)
 	}
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
-	w := resourceWriter{module: m, at: at, passwords: passwordsIn(f, row)}
+	w := resourceWriter{module: m, at: at, passwords: passwords.Find(f, row)}
 	w.appendArguments(resource, f, row)
 	if len(w.ignored) > 0 {
 		resource.AppendNewline()

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/path"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -29,9 +26,9 @@ func findReferrers(c *lifecycle.Change, among []*family.Family, object family.Re
 			var through []string
 			for i := range other.Attributes {
 				top := &other.Attributes[i]
-				top.Walk(path.Root(top.Name), row[top.Name], func(at path.Path, a *family.Attribute, value attr.Value) {
-					if a.References == c.Family.Name && a.Same(value, object[family.ID]) {
-						through = append(through, at.String())
+				top.View(row[top.Name]).Walk(func(v family.View) {
+					if a := v.Attribute(); a.References == c.Family.Name && a.Same(v.Stored(), object[family.ID]) {
+						through = append(through, v.ExactPath().String())
 					}
 				})
 			}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -61,14 +60,14 @@ type danglingReference struct {
 
 func (s *Base) findDangling(ctx context.Context, c *lifecycle.Change, values family.Record) (found *danglingReference) {
 	for name, value := range c.Family.Sendable(values, c.Family.Writable()) {
-		c.Family.Attribute(name).Walk(path.Root(name), value, func(at path.Path, a *family.Attribute, value attr.Value) {
-			i := slices.IndexFunc(s.Families, func(f *family.Family) bool { return f.Name == a.References })
-			id, isText := value.(types.String)
+		c.Family.Attribute(name).View(value).Walk(func(v family.View) {
+			i := slices.IndexFunc(s.Families, func(f *family.Family) bool { return f.Name == v.Attribute().References })
+			id, isText := v.Stored().(types.String)
 			if i < 0 || !isText || id.IsUnknown() || found != nil {
 				return
 			}
 			if _, err := c.Store.Get(ctx, s.Families[i], family.Record{s.Families[i].Key: id}); errors.Is(err, remote.ErrAbsent) {
-				found = &danglingReference{at, s.Families[i], id.ValueString()}
+				found = &danglingReference{v.ExactPath(), s.Families[i], id.ValueString()}
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package export
+package passwords
 
 import "testing"
 
@@ -16,8 +16,9 @@ func TestTellsTextThatHoldsAPassword(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			s := search{map[string]bool{}, map[string]bool{}}
-			if s.text(nil, text, false); (len(s.found) > 0) != want {
+			s := search{found: Paths{}, passwordKeys: map[string]bool{}}
+			s.text(nil, text, false)
+			if (len(s.found) > 0) != want {
 				t.Errorf("%q: want %t", text, want)
 			}
 		}
