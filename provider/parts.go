@@ -9,7 +9,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
@@ -39,7 +39,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	remover, removalGuards := removerOf(f, hook, r.disableBeforeDestroy)
 	var gates []lifecycle.Overlay
 	if h, ok := hook.(hooks.OnReview); ok {
-		gate := &findings.Gate{Of: h.OnReview, Next: remover}
+		gate := &accepted.Gate{Of: h.OnReview, Next: remover}
 		remover = gate
 		gates = append(gates, gate)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/access"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/ansible"
@@ -81,7 +81,7 @@ type AfterUpgrade interface {
 
 // OnReview lists the faults that an object has by itself. Only an object in force can be refused for one.
 type OnReview interface {
-	OnReview(values family.Record) (found []finding.Finding, inForce bool)
+	OnReview(values family.Record) (found []findings.Finding, inForce bool)
 }
 
 // OnDestroy stands in for a delete that the API lacks.

@@ -4,8 +4,9 @@ import (
 	"context"
 	"maps"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
@@ -35,7 +36,7 @@ func adopt(ctx context.Context, hook Hook, store *remote.Store, state family.Rec
 	}
 	if h, ok := hook.(OnReview); ok {
 		found, _ := h.OnReview(state)
-		state[finding.Argument] = finding.Accepting(found)
+		state[codec.AcceptedFindingsArgument] = codec.Accepting(found)
 	}
 	return state, nil
 }

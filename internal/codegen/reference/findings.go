@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 )
 
 const findingsIntroduction = `---
@@ -38,7 +38,7 @@ A value that any server would refuse has no code, and fails ~terraform validate~
 func writeFindings(guides string) error {
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(findingsIntroduction, "~", "`"))
-	for _, code := range finding.Codes {
+	for _, code := range findings.Codes {
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", code.Name, code.Level, code.Meaning)
 	}
 	return errors.Join(os.MkdirAll(guides, 0o750), os.WriteFile(filepath.Join(guides, "check-findings.md"), []byte(page.String()), 0o600))

@@ -16,8 +16,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/tfstate"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
@@ -25,12 +25,12 @@ import (
 type Options struct {
 	State []tfstate.Instance // none lets every object decide that the server does not own
 	// Findings lists the faults of a row by itself, and Review those of a route that hang on the rest of the server.
-	Findings func(*family.Family, family.Record) []finding.Finding
-	Review   func(family.Record, monitoring.Routing, []monitoring.Rule) []finding.Finding
+	Findings func(*family.Family, family.Record) []findings.Finding
+	Review   func(family.Record, monitoring.Routing, []monitoring.Rule) []findings.Finding
 }
 
 // gapCodes are the warnings that count as gaps, as every error does.
-var gapCodes = []finding.Code{finding.NoAlertRule, finding.AlertsTwice, finding.NobodyIsTold, finding.StaleVerdict, finding.OrphanedRule}
+var gapCodes = []findings.Code{findings.NoAlertRule, findings.AlertsTwice, findings.NobodyIsTold, findings.StaleVerdict, findings.OrphanedRule}
 
 type auditor struct {
 	Options
@@ -70,7 +70,7 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 	a.coverage = monitoring.NewCoverage(rules)
 
 	report := Report{Notes: a.notes, Objects: []Object{}}
-	add := func(f *family.Family, row family.Record, alerts []Alert, found []finding.Finding) {
+	add := func(f *family.Family, row family.Record, alerts []Alert, found []findings.Finding) {
 		object := a.judge(f, row, alerts, append(found, a.Findings(f, row)...))
 		report.Objects, report.Gaps = append(report.Objects, object), report.Gaps+object.gaps()
 	}
@@ -80,7 +80,7 @@ func Run(ctx context.Context, store *remote.Store, options Options) (_ Report, e
 	}
 	orphans := catalog.OrphanedRules(a.rows[families.AlertRule], a.rows[families.DeclarativeCheck])
 	for _, row := range orphans {
-		add(families.AlertRule, row, nil, []finding.Finding{{Code: finding.OrphanedRule, Summary: "The rule has outlived its check",
+		add(families.AlertRule, row, nil, []findings.Finding{{Code: findings.OrphanedRule, Summary: "The rule has outlived its check",
 			Detail: "It would alert for the next check that takes the slug. Delete it in ServiceRadar."}})
 	}
 	for _, row := range slices.DeleteFunc(otherRules, func(row family.Record) bool { return slices.ContainsFunc(orphans, row.SameObject) }) {
@@ -131,7 +131,7 @@ func (a *auditor) readState() error {
 	return nil
 }
 
-func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, found []finding.Finding) {
+func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, found []findings.Finding) {
 	policy := check.AlertPolicy()
 	emits, covering := policy.EmitOCSFTransition().Value(), map[monitoring.Status]int{}
 	for _, status := range monitoring.Outages {
@@ -149,13 +149,13 @@ func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, fou
 			alerts, found, names = append(alerts, followed...), append(found, untold...), append(names, rule.Name)
 		}
 		if covering[status] = len(names); len(names) > 1 {
-			found = append(found, finding.Finding{Code: finding.AlertsTwice, Summary: fmt.Sprintf("The rules %q all open on %s", names, status), Detail: "Each raises its own alert. Keep one."})
+			found = append(found, findings.Finding{Code: findings.AlertsTwice, Summary: fmt.Sprintf("The rules %q all open on %s", names, status), Detail: "Each raises its own alert. Keep one."})
 		}
 	}
 	degradedAlone := covering[monitoring.Degraded] > 0 && slices.Equal(family.Values(policy.OpenOnStatuses()), []string{string(monitoring.Degraded)})
 	if covering[monitoring.Down] == 0 && !degradedAlone {
 		remedy := map[bool]string{true: "Have the check keep its own rules, or add an enabled one with a threshold of 1.", false: "With emit_ocsf_transition = false, the check writes no event for a rule to see."}
-		found = append(found, finding.Finding{Code: finding.NoAlertRule, Summary: "No alert rule opens when the check is down", Detail: remedy[emits]})
+		found = append(found, findings.Finding{Code: findings.NoAlertRule, Summary: "No alert rule opens when the check is down", Detail: remedy[emits]})
 	}
 	for _, row := range a.ownRules[check.Slug().Value()] {
 		for _, f := range a.Findings(families.AlertRule, row) {
@@ -167,7 +167,7 @@ func (a *auditor) followCheck(check views.DeclarativeCheck) (alerts []Alert, fou
 }
 
 // follow returns who is told of each alert that a rule raises, and a finding for each that nobody is told of.
-func (a *auditor) follow(rule string, status monitoring.Status, raised ...monitoring.Alert) (alerts []Alert, found []finding.Finding) {
+func (a *auditor) follow(rule string, status monitoring.Status, raised ...monitoring.Alert) (alerts []Alert, found []findings.Finding) {
 	for _, one := range raised {
 		severity, _ := one["severity"].(string)
 		alert, delivery := Alert{Status: status, Rule: inventory.Printable(rule), Severity: severity, Told: []Message{}}, a.routing.Follow(one)
@@ -184,22 +184,22 @@ func (a *auditor) follow(rule string, status monitoring.Status, raised ...monito
 		if labels := monitoring.Labels(one); len(labels) > 0 {
 			detail = fmt.Sprintf("Its labels are %q.", slices.Sorted(maps.Keys(labels))) // a value can be a URL
 		}
-		found = append(found, finding.Finding{
-			Code: finding.NobodyIsTold, Summary: fmt.Sprintf("Nobody is told of the %s alert of rule %q: %s", severity, rule, delivery.WhyNone), Detail: detail,
+		found = append(found, findings.Finding{
+			Code: findings.NobodyIsTold, Summary: fmt.Sprintf("Nobody is told of the %s alert of rule %q: %s", severity, rule, delivery.WhyNone), Detail: detail,
 		})
 	}
 	return alerts, found
 }
 
 // judge says which of an object's findings are gaps.
-func (a *auditor) judge(f *family.Family, row family.Record, alerts []Alert, found []finding.Finding) Object {
+func (a *auditor) judge(f *family.Family, row family.Record, alerts []Alert, found []findings.Finding) Object {
 	id := row.Text(family.ID)
 	accepted, held := a.accepted[stateKey(f, id)]
 	object := Object{
 		Type: f.TypeName(), ID: inventory.Printable(id), Name: inventory.Printable(f.Title(row)), noun: f.Noun,
 		Alerts: append([]Alert{}, alerts...), Findings: []Finding{},
 	}
-	isOrphan := slices.ContainsFunc(found, func(one finding.Finding) bool { return one.Code == finding.OrphanedRule })
+	isOrphan := slices.ContainsFunc(found, func(one findings.Finding) bool { return one.Code == findings.OrphanedRule })
 	if f.OwnedElsewhere.Owns(row) && !isOrphan {
 		object.Ignored = OwnedElsewhere
 	} else if len(a.State) > 0 && !held {
@@ -207,8 +207,8 @@ func (a *auditor) judge(f *family.Family, row family.Record, alerts []Alert, fou
 	}
 	for _, one := range found {
 		object.Findings = append(object.Findings, Finding{
-			Code: one.Name, Level: one.Level, Summary: oneLine(one.Summary), Detail: oneLine(one.Detail), Accepted: one.In(accepted),
-			Gap: object.Ignored == "" && !one.In(accepted) && (one.Level == finding.Error || slices.Contains(gapCodes, one.Code)),
+			Code: one.Name, Level: one.Level, Summary: oneLine(one.Summary), Detail: oneLine(one.Detail), Accepted: one.IsAccepted(accepted),
+			Gap: object.Ignored == "" && !one.IsAccepted(accepted) && (one.Level == findings.Error || slices.Contains(gapCodes, one.Code)),
 		})
 	}
 	return object

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // Report is the result, and what -json prints. No list in it is null.
@@ -58,12 +58,12 @@ type Message struct {
 
 // Finding is one fault of an object.
 type Finding struct {
-	Code     string        `json:"code"`
-	Level    finding.Level `json:"level"`
-	Summary  string        `json:"summary"`
-	Detail   string        `json:"detail"`
-	Accepted bool          `json:"accepted"`
-	Gap      bool          `json:"gap"`
+	Code     string         `json:"code"`
+	Level    findings.Level `json:"level"`
+	Summary  string         `json:"summary"`
+	Detail   string         `json:"detail"`
+	Accepted bool           `json:"accepted"`
+	Gap      bool           `json:"gap"`
 }
 
 func (o Object) gaps() int {

@@ -15,8 +15,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 )
@@ -117,7 +117,7 @@ func (s *server) enabled(f *family.Family) []family.Record {
 
 // staleness goes by the newest verdict, since a target that has left the check can keep its last. Targets that the check
 // lists by ID are each held to their own.
-func (s *server) staleness(check views.DeclarativeCheck) []finding.Finding {
+func (s *server) staleness(check views.DeclarativeCheck) []findings.Finding {
 	verdicts, limit := s.verdicts[check.Slug().Value()], catalog.MaxVerdictAge(check)+agentPoll
 	var last time.Time
 	for _, at := range verdicts {
@@ -137,6 +137,6 @@ func (s *server) staleness(check views.DeclarativeCheck) []finding.Finding {
 	if s.now.Sub(last) <= limit {
 		return nil
 	}
-	return []finding.Finding{{Code: finding.StaleVerdict, Summary: fmt.Sprintf(summary, s.now.Sub(last).Round(time.Second)), Detail: fmt.Sprintf(
+	return []findings.Finding{{Code: findings.StaleVerdict, Summary: fmt.Sprintf(summary, s.now.Sub(last).Round(time.Second)), Detail: fmt.Sprintf(
 		"Its schedule allows %s, and silence raises no alert. See that its agent is alive, and that it has targets, its credential and an approved runner.", limit)}}
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/hclpath"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 )
@@ -35,8 +36,8 @@ func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, 
 		if !row.Has(a.Name) {
 			continue
 		}
-		for _, code := range finding.Codes {
-			if a.Name == finding.Argument && code.In(finding.Accepted(row)) {
+		for _, code := range findings.Codes {
+			if a.Name == codec.AcceptedFindingsArgument && code.IsAccepted(codec.AcceptedFindings(row)) {
 				comment(body, code.Name+": "+code.Meaning+".")
 			}
 		}
@@ -65,7 +66,7 @@ func arguments(attributes []family.Attribute, naming []string) []*family.Attribu
 			return i - len(naming)
 		case a.Mode == family.Required:
 			return 0
-		case a.Name == finding.Argument:
+		case a.Name == codec.AcceptedFindingsArgument:
 			return 3
 		case holdsObjects(a):
 			return 2

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -89,9 +88,20 @@ func NeedsTerraform(t testing.TB, least string) {
 }
 
 // Root is the module's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+func Root() string { return root }
+
+// root is looked for before any test changes the working directory.
+var root = findModule()
+
+func findModule() string {
+	dir, _ := os.Getwd() // without one, each read of a project's file names its path
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 // ProjectFile returns a file by its path from Root.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
@@ -41,7 +41,7 @@ func RecordedVerdicts(t *testing.T) (map[string]monitoring.Conditions, []Recorde
 		Situations map[string]monitoring.Conditions `json:"situations"`
 		Graphs     []RecordedGraph                  `json:"graphs"`
 	}
-	if err := json.Unmarshal([]byte(ProjectFile(t, "internal/monitoring/testdata/runner-verdicts.json")), &file); err != nil {
+	if err := json.Unmarshal([]byte(ProjectFile(t, "internal/monitoring/graph/testdata/runner-verdicts.json")), &file); err != nil {
 		t.Fatal(err)
 	}
 	return file.Situations, file.Graphs

@@ -8,13 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
@@ -102,7 +103,7 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		config := block(f, set)
 		if hook, hasFindings := hooks.New()[f].(hooks.OnReview); hasFindings {
 			found, _ := hook.OnReview(clitest.Arguments(t, f, family.Document(set)))
-			config = strings.Replace(config, `["*"]`, finding.Accepting(found).String(), 1)
+			config = strings.Replace(config, `["*"]`, codec.Accepting(found).String(), 1)
 		}
 		steps = append(steps, resource.TestStep{
 			Config: config, ResourceName: address, ImportState: true, ImportStateKind: resource.ImportBlockWithID, ImportStateIdFunc: importStep.ImportStateIdFunc,

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/audit"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
@@ -94,7 +94,7 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 	r := newAuditRunner(t)
 	r.server.SeedChecks()
 	r.server.SeedRules()
-	r.wantGaps("").Succeeds("No gap.", "(the server owns it)", finding.NoAlertRule.Name, finding.NobodyIsTold.Name)
+	r.wantGaps("").Succeeds("No gap.", "(the server owns it)", findings.NoAlertRule.Name, findings.NobodyIsTold.Name)
 
 	r.addWatched("shop", "shop", nil)
 	r.wantGaps("", "shop nobody_is_told").Exits(3, "no route takes it", "either it has none, or this account lacks notifications.routes.view")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 type groupKey struct{ rule, group string }

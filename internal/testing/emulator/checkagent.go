@@ -7,7 +7,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 const defaultAgentPoll = 300 * time.Second

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // checkRun is one run of a check, with all that it needs from the database, so that it can probe without the lock.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 const sweepInterval = time.Minute

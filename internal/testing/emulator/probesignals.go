@@ -3,7 +3,7 @@ package emulator
 import (
 	"cmp"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // conditionsOf tells the evaluator what a probe, or one step of a journey, met.

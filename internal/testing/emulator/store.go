@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // row is never changed once stored, at any depth, so answers and snapshots can share it without a copy.

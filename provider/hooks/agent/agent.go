@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
 
 // WarnUnlessEnrolled warns unless an agent is enrolled. It passes over "", which is how an unknown value reads.
@@ -28,8 +30,8 @@ func WarnUnlessEnrolled(ctx context.Context, c *lifecycle.Change, at path.Path, 
 		return
 	}
 	detail := "ServiceRadar accepts any agent ID, and does nothing for this one until an agent enrolls under it. " + Suggest(uid, agents)
-	if c.Planned.Has(finding.Argument) {
-		findings.Warn(c, finding.Finding{Code: finding.UnknownAgent, Path: at, Summary: fmt.Sprintf("Agent %q is not enrolled", uid), Detail: detail})
+	if c.Planned.Has(codec.AcceptedFindingsArgument) {
+		accepted.Warn(c, findings.Finding{Code: findings.UnknownAgent, Path: codec.MonitoringPath(at), Summary: fmt.Sprintf("Agent %q is not enrolled", uid), Detail: detail})
 	} else {
 		c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)), detail)
 	}

@@ -11,20 +11,21 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
 
 // Findings lists what ServiceRadar would store, and then not do as it is written.
-func Findings(values family.Record) []finding.Finding {
+func Findings(values family.Record) []findings.Finding {
 	_, isShort := shorthandIn(views.DeclarativeCheckOf(values))
 	found := lint.Behavior(Runnable(expand(assumingKnown(values), toJudge)), isShort)
 	for i := range found {
-		found[i].Path = asWritten(values, found[i].Path)
+		found[i].Path = codec.MonitoringPath(asWritten(values, codec.FrameworkPath(found[i].Path)))
 	}
 	return found
 }
@@ -51,7 +52,7 @@ func (refusals) Validate(c *lifecycle.Change) {
 
 func refuse(c *lifecycle.Change, values family.Record) {
 	for _, f := range lint.Structure(values) {
-		c.Diags.AddAttributeError(asWritten(c.Config, f.Path), f.Summary, f.Detail)
+		c.Diags.AddAttributeError(asWritten(c.Config, codec.FrameworkPath(f.Path)), f.Summary, f.Detail)
 	}
 }
 
@@ -80,7 +81,7 @@ func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
 	if err != nil || slices.ContainsFunc(packages, func(p api.PluginPackage) bool { return p.Status == api.PluginPackageStatusApproved }) {
 		return
 	}
-	findings.Warn(c, finding.Finding{Code: finding.NoRunner, Path: asWritten(c.Config, needs.Probes[0]), Summary: "The check runner is not approved", Detail: fmt.Sprintf(
+	accepted.Warn(c, findings.Finding{Code: findings.NoRunner, Path: codec.MonitoringPath(asWritten(c.Config, needs.Probes[0])), Summary: "The check runner is not approved", Detail: fmt.Sprintf(
 		"Agents run probes through the plugin %s, and the server has no approved package of it. ServiceRadar accepts the check, and never runs "+
 			"its probes. Import and approve the package in ServiceRadar.", lint.RunnerPlugin)})
 }

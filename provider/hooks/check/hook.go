@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -37,7 +37,7 @@ func (Hook) AfterUpgrade(state family.Record, version int64) family.Record {
 }
 
 // OnReview implements hooks.OnReview.
-func (Hook) OnReview(values family.Record) ([]finding.Finding, bool) {
+func (Hook) OnReview(values family.Record) ([]findings.Finding, bool) {
 	return Findings(values), Enabled(values)
 }
 

@@ -6,13 +6,15 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // timeoutSetters has, for each kind of probe that takes a timeout, the function that sets it.
@@ -51,7 +53,7 @@ func retimed(values family.Record, choose chooser) family.Record {
 // fitting chooses the timeouts that are left out. The agent's own default is the whole run, and a run that takes all of
 // its time reports nothing.
 func fitting(values family.Record, nodes []views.CheckNode, edges []views.CheckEdge) chooser {
-	optedOut := slices.Contains(finding.Accepted(values), finding.NoVerdictOnHang.Name)
+	optedOut := slices.Contains(codec.AcceptedFindings(values), findings.NoVerdictOnHang.Name)
 	graph := sync.OnceValue(func() *monitoring.Check {
 		return declared.Graph(values, slices.DeleteFunc(slices.Clone(nodes), func(n views.CheckNode) bool { kind, _ := declared.KindOf(n); return kind == monitoring.DecisionTable }), edges)
 	})

@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
@@ -22,23 +24,23 @@ var words = map[string][]string{
 	"alert.source_type": {"service_check", "device", "gateway", "agent", "event", "system", "external"},
 }
 
-func fault(code finding.Code, at family.Viewer, summary, detail string) finding.Finding {
-	return finding.Finding{Code: code, Path: at.At(), Summary: summary, Detail: detail}
+func fault(code findings.Code, at family.Viewer, summary, detail string) findings.Finding {
+	return findings.Finding{Code: code, Path: codec.PathOf(at), Summary: summary, Detail: detail}
 }
 
 // Findings lists what ServiceRadar accepts in a route, and then tells nobody by.
-func Findings(values family.Record) (found []finding.Finding) {
+func Findings(values family.Record) (found []findings.Finding) {
 	values = withExpression(values)
 	route := routeOf(values)
 	for _, test := range monitoring.Tests(declared.Route(values).Match, false) {
 		if slices.Contains(unsetFields, test.Field) {
-			found = append(found, fault(finding.UnsetField, route.MatchExpression(), "No alert from a rule has "+test.Field,
+			found = append(found, fault(findings.UnsetField, route.MatchExpression(), "No alert from a rule has "+test.Field,
 				"Only an alert that is posted to the API can. Give the check or the rule a label, and match that with match_labels."))
 		}
 		for _, operand := range test.Operands() {
 			word, _ := operand.(string)
 			if known := words[test.Field]; known != nil && (test.Operator == "equals" || test.Operator == "in") && !slices.Contains(known, word) {
-				found = append(found, fault(finding.NeverMatches, route.MatchExpression(), fmt.Sprintf("%s is never %s", test.Field, family.Document(operand)),
+				found = append(found, fault(findings.NeverMatches, route.MatchExpression(), fmt.Sprintf("%s is never %s", test.Field, family.Document(operand)),
 					"Letter case counts. Write one of "+strings.Join(known, ", ")+"."))
 			}
 		}
@@ -49,20 +51,20 @@ func Findings(values family.Record) (found []finding.Finding) {
 	return found
 }
 
-func stepFindings(policy monitoring.Policy, linksKnown bool, at family.Viewer) (found []finding.Finding) {
+func stepFindings(policy monitoring.Policy, linksKnown bool, at family.Viewer) (found []findings.Finding) {
 	if len(policy.Steps) == 0 {
-		return append(found, fault(finding.IdleStep, at, "The route has no step", "It takes its alerts from later routes, and tells nobody. Add a step."))
+		return append(found, fault(findings.IdleStep, at, "The route has no step", "It takes its alerts from later routes, and tells nobody. Add a step."))
 	}
 	if !(monitoring.Routing{LinksKnown: linksKnown}).StartsAtOnce(policy) {
-		found = append(found, fault(finding.NoFirstStep, at, "No step is due when an alert fires", "ServiceRadar then never looks at the alert again, and nobody is told. "+
+		found = append(found, fault(findings.NoFirstStep, at, "No step is due when an alert fires", "ServiceRadar then never looks at the alert again, and nobody is told. "+
 			"Give a step with a channel delay_seconds = 0. To hold the first message back, set group_wait_seconds."))
 	}
 	for i, step := range policy.Steps {
 		if len(step.Channels) == 0 && linksKnown {
-			found = append(found, fault(finding.IdleStep, at, fmt.Sprintf("Step %d has no channel", i+1), "It tells nobody. Name a channel, or remove the step."))
+			found = append(found, fault(findings.IdleStep, at, fmt.Sprintf("Step %d has no channel", i+1), "It tells nobody. Name a channel, or remove the step."))
 		}
 		if i > 0 && step.DelaySeconds < policy.Steps[i-1].DelaySeconds {
-			found = append(found, fault(finding.FallingDelay, at, fmt.Sprintf("Step %d is due before step %d", i+1, i), "Each delay counts from when the alert fired, not from the step before. Add the delays up."))
+			found = append(found, fault(findings.FallingDelay, at, fmt.Sprintf("Step %d is due before step %d", i+1, i), "Each delay counts from when the alert fired, not from the step before. Add the delays up."))
 		}
 	}
 	return found
@@ -101,7 +103,7 @@ func linkedInstead(missing string, route views.NotificationRoute, routing monito
 }
 
 // Review lists the findings of a route that hang on what else the server holds.
-func Review(values family.Record, routing monitoring.Routing, rules []monitoring.Rule) (found []finding.Finding) {
+func Review(values family.Record, routing monitoring.Routing, rules []monitoring.Rule) (found []findings.Finding) {
 	route := routeOf(values)
 	var at family.Viewer = route.Steps()
 	policy, unknown := withChannelIDs(contentOf(route), routing)
@@ -110,11 +112,11 @@ func Review(values family.Record, routing monitoring.Routing, rules []monitoring
 		found = stepFindings(policy, routing.LinksKnown, at)
 	}
 	for _, name := range unknown {
-		found = append(found, fault(finding.UnknownChannel, at, fmt.Sprintf("Unknown channel %q", name), unknownChannel(name, routing)+linkedInstead(name, route, routing)+" Without it the apply fails, even if the finding is accepted."))
+		found = append(found, fault(findings.UnknownChannel, at, fmt.Sprintf("Unknown channel %q", name), unknownChannel(name, routing)+linkedInstead(name, route, routing)+" Without it the apply fails, even if the finding is accepted."))
 	}
 	for _, id := range slices.Sorted(maps.Keys(routing.Channels)) {
 		if channel := routing.Channels[id]; channel.Fault() != "" && slices.ContainsFunc(policy.Steps, func(s monitoring.Step) bool { return slices.Contains(s.Channels, id) }) {
-			found = append(found, fault(finding.DeadChannel, at, fmt.Sprintf("Channel %q is %s", channel.Name, channel.Fault()), "Its messages may reach nobody. Mend it in the UI, or name another."))
+			found = append(found, fault(findings.DeadChannel, at, fmt.Sprintf("Channel %q is %s", channel.Name, channel.Fault()), "Its messages may reach nobody. Mend it in the UI, or name another."))
 		}
 	}
 	if route.MatchExpression().IsUnknown() || route.Priority().IsUnknown() || route.Continue().IsUnknown() {
@@ -131,24 +133,24 @@ func Review(values family.Record, routing monitoring.Routing, rules []monitoring
 	}
 	for _, rule := range rules {
 		if rule.Enabled && !rule.Managed && rule.CooldownSeconds > 0 && slices.ContainsFunc(rule.Forecasts(), takes) {
-			return append(found, fault(finding.SwallowedMessage, route.Name(), fmt.Sprintf("The cooldown of rule %q can swallow a message", rule.Name), fmt.Sprintf(
+			return append(found, fault(findings.SwallowedMessage, route.Name(), fmt.Sprintf("The cooldown of rule %q can swallow a message", rule.Name), fmt.Sprintf(
 				"Within %d s of a message, ServiceRadar drops the all-clear and the page for a second outage. Set cooldown_seconds = 0 on the rules that this route takes.", rule.CooldownSeconds)))
 		}
 	}
 	return found
 }
 
-func orderFindings(own monitoring.Route, ordered []monitoring.Route, at family.Viewer) (found []finding.Finding) {
+func orderFindings(own monitoring.Route, ordered []monitoring.Route, at family.Viewer) (found []findings.Finding) {
 	place := slices.IndexFunc(ordered, func(r monitoring.Route) bool { return r.Name == own.Name })
 	for i, other := range ordered {
 		first, second := ordered[min(i, place)], ordered[max(i, place)]
 		switch {
 		case i == place:
 		case !first.Continue && len(monitoring.Tests(first.Match, false)) == 0 && monitoring.Matches(first.Match, nil) == monitoring.Yes:
-			found = append(found, fault(finding.ShadowedRoute, at, fmt.Sprintf("Route %q is never reached", second.Name),
+			found = append(found, fault(findings.ShadowedRoute, at, fmt.Sprintf("Route %q is never reached", second.Name),
 				fmt.Sprintf("Route %q is tried first, and takes every alert. Give that one a higher number as its priority, or continue = true.", first.Name)))
 		case other.Priority == own.Priority && (!own.Continue || !other.Continue) && canShare(own.Match, other.Match):
-			found = append(found, fault(finding.ShadowedRoute, at, fmt.Sprintf("Route %q has the same priority", other.Name),
+			found = append(found, fault(findings.ShadowedRoute, at, fmt.Sprintf("Route %q has the same priority", other.Name),
 				"One alert can match both, and then goes to whichever was made first. Give them different priorities."))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 func TestGrammar(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
 
 // review reports the findings that hang on the server, and on the other routes of the plan.
@@ -73,7 +73,7 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 	wanted, _ := withChannelIDs(contentOf(route), routing)
 	if changesSteps(c) && contentIsKnown(route) && wanted.RepeatCount > 0 && wanted.RepeatIntervalSeconds < slowest.RenotifySeconds && choose(routing, wanted).ID == "" {
 		orLower := map[bool]string{false: ", or lower that rule's first"}[slowest.Managed]
-		found = append(found, fault(finding.RepeatUnderFloor, route.RepeatIntervalSeconds(), "The repeat interval is under the server's floor", fmt.Sprintf(
+		found = append(found, fault(findings.RepeatUnderFloor, route.RepeatIntervalSeconds(), "The repeat interval is under the server's floor", fmt.Sprintf(
 			"ServiceRadar refuses a policy that repeats sooner than the renotify_seconds of any enabled alert rule, and rule %q has %d. "+
 				"Set repeat_interval_seconds = %[2]d or more%s. Under the floor the apply fails, even if the finding is accepted.", slowest.Name, slowest.RenotifySeconds, orLower)))
 	}
@@ -81,6 +81,6 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 		if !newPolicy {
 			f.Code = f.AsWarning()
 		}
-		findings.Report(c, f)
+		accepted.Report(c, f)
 	}
 }

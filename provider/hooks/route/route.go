@@ -12,7 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/guard"
@@ -32,7 +32,7 @@ func (Hook) Overlays() []lifecycle.Overlay {
 }
 
 // OnReview implements hooks.OnReview.
-func (Hook) OnReview(values family.Record) ([]finding.Finding, bool) {
+func (Hook) OnReview(values family.Record) ([]findings.Finding, bool) {
 	return Findings(values), !IsDisabled(values)
 }
 

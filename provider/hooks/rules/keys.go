@@ -13,8 +13,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
@@ -23,14 +24,14 @@ type jsonObject = map[string]any
 
 // fault is a finding at a place such as "match.recovery.always". A key that nothing can satisfy stops the rule only
 // in the match itself.
-func fault(code finding.Code, place, summary, detail string) finding.Finding {
+func fault(code findings.Code, place, summary, detail string) findings.Finding {
 	argument, _, _ := strings.Cut(place, ".")
-	if code.Name == finding.NeverMatches.Name && strings.HasPrefix(place, "match."+recoveryKey) {
-		code = finding.NeverResolves
-	} else if code.Name == finding.NeverMatches.Name && argument != "match" {
-		code = finding.IgnoredKey
+	if code.Name == findings.NeverMatches.Name && strings.HasPrefix(place, "match."+recoveryKey) {
+		code = findings.NeverResolves
+	} else if code.Name == findings.NeverMatches.Name && argument != "match" {
+		code = findings.IgnoredKey
 	}
-	return finding.Finding{Code: code, Path: path.Root(argument), Summary: summary, Detail: detail}
+	return findings.Finding{Code: code, Path: codec.MonitoringPath(path.Root(argument)), Summary: summary, Detail: detail}
 }
 
 // objectIn decodes a JSON argument. Null reads as an empty object.
@@ -40,7 +41,7 @@ func objectIn(argument family.Text) (object jsonObject, known bool) {
 }
 
 // keyFindings lists the keys and values of an argument that the server does not read as they were meant.
-func keyFindings(argument family.Text, schema string) []finding.Finding {
+func keyFindings(argument family.Text, schema string) []findings.Finding {
 	object, _ := objectIn(argument)
 	keys, _ := family.CompileSchema(schema) // generating the reference has compiled each
 	return validateKeys(argument.Name(), object, keys)
@@ -48,7 +49,7 @@ func keyFindings(argument family.Text, schema string) []finding.Finding {
 
 // validateKeys holds an object, and those inside it, against its table of keys. The comment on families.AllKeys says
 // which annotation holds which words.
-func validateKeys(place string, object jsonObject, keys *jsonschema.Schema) (findings []finding.Finding) {
+func validateKeys(place string, object jsonObject, keys *jsonschema.Schema) (found []findings.Finding) {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		at, key, value := place+"."+name, keys.Properties[name], object[name]
 		failure, failed := errors.AsType[*jsonschema.ValidationError](keys.Validate(jsonObject{name: value}))
@@ -56,25 +57,25 @@ func validateKeys(place string, object jsonObject, keys *jsonschema.Schema) (fin
 		case !failed:
 		case key == nil:
 			names := slices.Sorted(maps.Keys(keys.Properties))
-			findings = append(findings, unread(at, "Unknown key ", keys.Comment, fmt.Sprintf("The nearest key is %q. The keys of %s are %s.",
+			found = append(found, unread(at, "Unknown key ", keys.Comment, fmt.Sprintf("The nearest key is %q. The keys of %s are %s.",
 				nearestKey(name, names), strings.ReplaceAll(keys.Title, "`", ""), strings.Join(names, ", "))))
 		case value == nil:
-			findings = append(findings, unread(at, "Null for ", "", "Give it a value, or leave the key out."))
+			found = append(found, unread(at, "Null for ", "", "Give it a value, or leave the key out."))
 		case isObject && key.AllOf != nil:
-			findings = append(findings, validateKeys(at, nested, key.AllOf[0])...)
+			found = append(found, validateKeys(at, nested, key.AllOf[0])...)
 		default:
-			findings = append(findings, explainValue(at, name, key, value, failure)...)
+			found = append(found, explainValue(at, name, key, value, failure)...)
 		}
 	}
-	return findings
+	return found
 }
 
 // unread is the finding for a key that the server cannot read, and skips unless the contract names another effect.
-func unread(at, problem, effect, remedy string) finding.Finding {
+func unread(at, problem, effect, remedy string) findings.Finding {
 	if effect == "" {
-		return fault(finding.IgnoredKey, at, problem+at, "ServiceRadar stores the key and skips it. "+remedy)
+		return fault(findings.IgnoredKey, at, problem+at, "ServiceRadar stores the key and skips it. "+remedy)
 	}
-	return fault(finding.NeverMatches, at, problem+at, effect+" "+remedy)
+	return fault(findings.NeverMatches, at, problem+at, effect+" "+remedy)
 }
 
 // nearestKey prefers a key that a short form such as "body" or "metric" is the start of.
@@ -87,32 +88,32 @@ func nearestKey(name string, names []string) string {
 }
 
 // explainValue words the failures of a key's value. A wrong type hides the others.
-func explainValue(at, name string, key *jsonschema.Schema, value any, failure *jsonschema.ValidationError) (findings []finding.Finding) {
+func explainValue(at, name string, key *jsonschema.Schema, value any, failure *jsonschema.ValidationError) (found []findings.Finding) {
 	for _, cause := range causes(failure) {
 		mismatch, isPattern := cause.(*kind.Pattern)
 		_, isLow := cause.(*kind.Minimum)
 		switch _, isHigh := cause.(*kind.Maximum); {
 		case isPattern && key.Examples != nil:
-			code := finding.NeverMatches
+			code := findings.NeverMatches
 			if name == "severity_text" { // an event from elsewhere may have that name
 				code = code.AsWarning()
 			}
-			findings = append(findings, fault(code, at, fmt.Sprintf("Unknown value %q for %s", mismatch.Got, at),
+			found = append(found, fault(code, at, fmt.Sprintf("Unknown value %q for %s", mismatch.Got, at),
 				cmp.Or(key.Comment, "ServiceRadar skips it.")+" Write one of "+strings.Join(textsIn(key.Examples), ", ")+"."))
 		case isLow || isHigh:
-			code, effect := finding.IgnoredKey, "No severity has that number."
+			code, effect := findings.IgnoredKey, "No severity has that number."
 			if name == severityMin && isHigh || name == severityMax && isLow {
-				code, effect = finding.NeverMatches, "No record is within that bound, so it never matches."
+				code, effect = findings.NeverMatches, "No record is within that bound, so it never matches."
 			} else if name == severityMin || name == severityMax {
 				effect = "Every record is within that bound, so it narrows nothing."
 			}
-			findings = append(findings, fault(code, at, "Severity out of range for "+at,
+			found = append(found, fault(code, at, "Severity out of range for "+at,
 				fmt.Sprintf("%s Write a number from %s to %s. Events count from 0 to 6, and logs from 1 to 24.", effect, key.Minimum.RatString(), key.Maximum.RatString())))
 		default:
-			return []finding.Finding{unread(at, "Wrong type for ", key.Comment, fmt.Sprintf("Its type is %s, and %s was given.", key.Title, describeValue(value)))}
+			return []findings.Finding{unread(at, "Wrong type for ", key.Comment, fmt.Sprintf("Its type is %s, and %s was given.", key.Title, describeValue(value)))}
 		}
 	}
-	return findings
+	return found
 }
 
 func causes(failure *jsonschema.ValidationError) (kinds []jsonschema.ErrorKind) {

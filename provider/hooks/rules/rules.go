@@ -12,7 +12,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -63,7 +63,7 @@ func (AlertHook) ExportPlaceholders(object family.Record) family.Record {
 func Enabled(values family.Record) bool { return family.Get[types.Bool](values, "enabled").ValueBool() }
 
 // AlertFindings lists what ServiceRadar accepts in an alert rule and then never fires on, or fires on always.
-func AlertFindings(values family.Record) (found []finding.Finding) {
+func AlertFindings(values family.Record) (found []findings.Finding) {
 	rule := views.AlertRuleOf(values)
 	switch signal := rule.Signal(); signal.Value() {
 	case "": // not known yet
@@ -72,33 +72,33 @@ func AlertFindings(values family.Record) (found []finding.Finding) {
 	case "metric":
 		found = matchFindings(rule.Match(), families.MetricMatchKeys, "sample")
 	case "log":
-		found = append(matchFindings(rule.Match(), families.LogMatchKeys, "log"), fault(finding.NeverFires, signal.Name(), `Signal "log" is never evaluated`,
+		found = append(matchFindings(rule.Match(), families.LogMatchKeys, "log"), fault(findings.NeverFires, signal.Name(), `Signal "log" is never evaluated`,
 			`No known ServiceRadar release hands logs to alert rules, so with "log", which is the default, the rule never fires. Write signal = "event" or "metric". `+
 				`To alert on logs, promote them with a serviceradar_event_rule that sets event.log_name, and count those events here with that name as match.subject_prefix.`))
 	default:
-		found = append(found, fault(finding.NeverFires, signal.Name(), fmt.Sprintf("Unknown signal %q", signal.Value()),
+		found = append(found, fault(findings.NeverFires, signal.Name(), fmt.Sprintf("Unknown signal %q", signal.Value()),
 			`ServiceRadar either refuses it, or stores a rule that never fires. Write "event" or "metric".`))
 	}
 	found = slices.Concat(found, groupFindings(rule), keyFindings(rule.Event(), families.FiredEventKeys), keyFindings(rule.Alert(), families.FiredAlertKeys))
 	if alert, _ := objectIn(rule.Alert()); alert["enabled"] == false {
-		found = append(found, fault(finding.NeverFires, rule.Alert().Name(), "alert.enabled is false",
+		found = append(found, fault(findings.NeverFires, rule.Alert().Name(), "alert.enabled is false",
 			"No alert is raised, and ServiceRadar counts each firing as a failure. Set the rule's own enabled = false instead."))
 	}
 	return found
 }
 
-func groupFindings(rule views.AlertRule) (found []finding.Finding) {
+func groupFindings(rule views.AlertRule) (found []findings.Finding) {
 	const at, syncKey, hostKey = "group_by", "serviceradar.sync.integration_source_id", "host.name"
 	keys, signal := slices.Sorted(slices.Values(family.Values(rule.GroupBy()))), rule.Signal().Value()
 	if len(slices.Compact(slices.Clone(keys))) < len(keys) {
-		found = append(found, fault(finding.DropsRecords, at, "Repeated key of group_by", "ServiceRadar then drops every record, so the rule never fires. List each key once."))
+		found = append(found, fault(findings.DropsRecords, at, "Repeated key of group_by", "ServiceRadar then drops every record, so the rule never fires. List each key once."))
 	}
 	if slices.Contains(keys, syncKey) && (signal == "metric" || !rule.Match().IsUnknown() && !namesSync(rule.Match())) {
-		found = append(found, fault(finding.DropsRecords, at, "group_by has the key of sync logs",
+		found = append(found, fault(findings.DropsRecords, at, "group_by has the key of sync logs",
 			"A record that lacks "+syncKey+" is dropped, and only sync logs have it, so on anything else the rule never fires. Leave that key out."))
 	}
 	if slices.Contains(keys, hostKey) && signal == "event" && !rule.Match().IsUnknown() && !strings.Contains(rule.Match().Value(), hostKey) {
-		found = append(found, fault(finding.NoHostName, at, "group_by has host.name",
+		found = append(found, fault(findings.NoHostName, at, "group_by has host.name",
 			"A record that lacks a key is dropped, and an event promoted from syslog has no host.name. For those, group by service_name, which holds the sender."))
 	}
 	return found
@@ -113,15 +113,15 @@ func namesSync(argument family.Text) bool {
 }
 
 // EventFindings lists what ServiceRadar accepts in an event rule and then promotes no log by, or every log.
-func EventFindings(values family.Record) (found []finding.Finding) {
+func EventFindings(values family.Record) (found []findings.Finding) {
 	switch rule := views.EventRuleOf(values); rule.SourceType().Value() {
 	case "metric":
-		found = append(found, fault(finding.NeverFires, rule.SourceType().Name(), `Source type "metric" is never evaluated`,
+		found = append(found, fault(findings.NeverFires, rule.SourceType().Name(), `Source type "metric" is never evaluated`,
 			`ServiceRadar applies event rules to logs only, so the rule writes no event. Use a serviceradar_alert_rule with signal = "metric".`))
 	case "log":
 		found = append(matchFindings(rule.Match(), families.PromotionMatchKeys, "log"), keyFindings(rule.Event(), families.PromotedEventKeys)...)
 		if source, _ := objectIn(rule.Source()); len(source) > 0 {
-			found = append(found, fault(finding.IgnoredKey, rule.Source().Name(), "Unused source", "ServiceRadar does not read source for logs, so it narrows nothing. Say which logs in match."))
+			found = append(found, fault(findings.IgnoredKey, rule.Source().Name(), "Unused source", "ServiceRadar does not read source for logs, so it narrows nothing. Say which logs in match."))
 		}
 	}
 	return found
@@ -136,7 +136,7 @@ func (h AlertHook) Overlays() []lifecycle.Overlay {
 }
 
 // OnReview implements hooks.OnReview.
-func (AlertHook) OnReview(values family.Record) ([]finding.Finding, bool) {
+func (AlertHook) OnReview(values family.Record) ([]findings.Finding, bool) {
 	return AlertFindings(values), Enabled(values)
 }
 
@@ -147,6 +147,6 @@ type EventHook struct{}
 func (EventHook) Overlays() []lifecycle.Overlay { return nil }
 
 // OnReview implements hooks.OnReview.
-func (EventHook) OnReview(values family.Record) ([]finding.Finding, bool) {
+func (EventHook) OnReview(values family.Record) ([]findings.Finding, bool) {
 	return EventFindings(values), Enabled(values)
 }

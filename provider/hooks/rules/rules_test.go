@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/overlaytest"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/rules"
@@ -36,7 +38,7 @@ func finds(t *testing.T, f *family.Family, config family.Record, want ...string)
 	}
 	maps.Copy(values, config)
 	got, _ := hooks.New()[f].(hooks.OnReview).OnReview(values)
-	if !slices.EqualFunc(got, want, func(got finding.Finding, want string) bool {
+	if !slices.EqualFunc(got, want, func(got findings.Finding, want string) bool {
 		parts := strings.Split(want+"||", "|")
 		return string(got.Level)+" "+got.Name == parts[0] && strings.Contains(got.Summary, parts[1]) && strings.Contains(got.Detail, parts[2])
 	}) {
@@ -137,9 +139,9 @@ func TestRulesOnChecks(t *testing.T) {
 func TestAMetricRulesAgentsAreLookedUp(t *testing.T) {
 	b := overlaytest.New(t, families.AlertRule)
 	config := overlaytest.Text("signal", "metric", "match", `{"agent_id":["edge-2","egde-1"]}`)
-	config[finding.Argument] = types.SetNull(types.StringType)
+	config[codec.AcceptedFindingsArgument] = types.SetNull(types.StringType)
 	overlaytest.Warns(t, rules.Alert{}, b.Creating(config), `"egde-1"|"edge-1"`)
-	config[finding.Argument] = finding.Accepting([]finding.Finding{{Code: finding.UnknownAgent}})
+	config[codec.AcceptedFindingsArgument] = codec.Accepting([]findings.Finding{{Code: findings.UnknownAgent}})
 	overlaytest.Warns(t, rules.Alert{}, b.Creating(config))
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -14,10 +16,10 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
 
 // refusedLabels are those that no route could match, or that the server takes for its own.
@@ -80,7 +82,7 @@ func (k *Keeper) Review(ctx context.Context, c *lifecycle.Change) {
 	for _, unused := range []family.Viewer{check.AlertLabels(), check.AlertSeverity()} {
 		if len(opens) == 0 && unused.IsKnown() && !check.ManageAlertRules().IsUnknown() &&
 			family.FullyKnown(views.DeclarativeCheckOf(WithStatuses(c.Planned)).AlertPolicy().Raw()) {
-			findings.Warn(c, finding.Finding{Code: finding.IgnoredArgument, Path: unused.At(), Summary: unused.Attribute().Name + " has no effect",
+			accepted.Warn(c, findings.Finding{Code: findings.IgnoredArgument, Path: codec.PathOf(unused), Summary: unused.Attribute().Name + " has no effect",
 				Detail: "It goes into the check's own alert rules, and with this alert_policy or manage_alert_rules it keeps none."})
 		}
 	}
@@ -178,7 +180,7 @@ func (d Duplicate) Review(_ context.Context, c *lifecycle.Change) {
 		if slices.ContainsFunc(opens, func(status string) bool {
 			return rule.Opens(monitoring.StatusChange{Slug: slug, Name: slug, TargetKey: monitoring.Singleton, To: monitoring.Status(status)}.Event())
 		}) {
-			findings.Warn(c, finding.Finding{Code: finding.AlertsTwice, Path: views.AlertRuleOf(c.Planned).Match().At(), Summary: "One outage would alert twice", Detail: fmt.Sprintf(
+			accepted.Warn(c, findings.Finding{Code: findings.AlertsTwice, Path: codec.PathOf(views.AlertRuleOf(c.Planned).Match()), Summary: "One outage would alert twice", Detail: fmt.Sprintf(
 				"Check %q keeps a rule for the same status. Delete this rule, or set alert_policy = { open_on_statuses = [] } on the check.", slug)})
 		}
 	}

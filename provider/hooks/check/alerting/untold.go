@@ -8,14 +8,16 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
 
 // Untold warns, once in a run, of a check whose alert no route would deliver.
@@ -31,7 +33,7 @@ const fewChannels = 8
 func (u *Untold) Observed(ctx context.Context, c *lifecycle.Change, observed lifecycle.Observation) {
 	check := views.DeclarativeCheckOf(c.State)
 	if observed.Write != nil || u.warned.Load() || c.Store.HasWritten() || c.Diags.HasError() || check.State().Value() != "enabled" ||
-		!check.AlertPolicy().EmitOCSFTransition().Value() || finding.NobodyIsTold.In(finding.Accepted(c.State)) {
+		!check.AlertPolicy().EmitOCSFTransition().Value() || findings.NobodyIsTold.IsAccepted(codec.AcceptedFindings(c.State)) {
 		return
 	}
 	routing, err := catalog.RoutingOnce(ctx, c.Store)
@@ -48,8 +50,8 @@ func (u *Untold) Observed(ctx context.Context, c *lifecycle.Change, observed lif
 				labels = fmt.Sprintf("the labels %q", slices.Sorted(maps.Keys(monitoring.Labels(alert))))
 			}
 			detail := strings.TrimSpace(fmt.Sprintf("Its %s alert has %s, and %s. %s", alert["severity"], labels, delivery.WhyNone, routing.EmptyCauses()))
-			findings.Report(&lifecycle.Change{Parts: c.Parts, Planned: c.State, Diags: c.Diags}, finding.Finding{
-				Code: finding.NobodyIsTold, Summary: "Nobody would be told of an outage",
+			accepted.Report(&lifecycle.Change{Parts: c.Parts, Planned: c.State, Diags: c.Diags}, findings.Finding{
+				Code: findings.NobodyIsTold, Summary: "Nobody would be told of an outage",
 				Detail: detail + " Others may be in the same position: `terraform-provider-serviceradar audit` lists them. " + proposeRoute(check, alert, i > 0, routing, delivery.Blocker),
 			})
 		}

@@ -7,24 +7,25 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 const alertsOnUnknown = `"alert_policy":{"open_on_statuses":["down","unknown"]}`
 
-func findings(values family.Record) []finding.Finding {
+func findingsOf(values family.Record) []findings.Finding {
 	return append(lint.Structure(values), check.Findings(values)...)
 }
 
 // causes leaves out what a mistake leads to, which TestOutages is about.
-func causes(values family.Record) []finding.Finding {
-	return slices.DeleteFunc(findings(values), func(f finding.Finding) bool {
-		return slices.Contains([]finding.Code{finding.StaysHealthy, finding.OutageIsUnknown, finding.NeverHealthy, finding.NoVerdictOnHang.AsWarning()}, f.Code)
+func causes(values family.Record) []findings.Finding {
+	return slices.DeleteFunc(findingsOf(values), func(f findings.Finding) bool {
+		return slices.Contains([]findings.Code{findings.StaysHealthy, findings.OutageIsUnknown, findings.NeverHealthy, findings.NoVerdictOnHang.AsWarning()}, f.Code)
 	})
 }
 
@@ -48,7 +49,7 @@ var soundChecks = []document{
 
 func TestSoundChecksGetNoFinding(t *testing.T) {
 	for _, sound := range soundChecks {
-		run(t, findings, []row{{sound, ""}})
+		run(t, findingsOf, []row{{sound, ""}})
 	}
 }
 
@@ -175,7 +176,7 @@ func TestUnknownValuesGiveNoFinding(t *testing.T) {
 				}
 				edited := maps.Clone(values)
 				edited[name], err = value.Type(t.Context()).ValueFromTerraform(t.Context(), partial)
-				if found := findings(edited); len(found) > 0 {
+				if found := findingsOf(edited); len(found) > 0 {
 					t.Errorf("with %s %s unknown in %v: %s", name, hidden, sound, found[0].Summary)
 				}
 				return true, err

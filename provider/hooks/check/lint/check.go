@@ -6,8 +6,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // The kinds of node, for comparing.
@@ -53,7 +53,7 @@ type check struct {
 	// wired says that every node's kind and both ends of every edge are known.
 	wired     bool
 	evaluator evaluator
-	findings  []finding.Finding
+	findings  []findings.Finding
 }
 
 type node struct {

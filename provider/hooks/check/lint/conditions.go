@@ -9,7 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
@@ -33,10 +33,10 @@ func (c *check) conditions() {
 		for _, limit := range n.limits() {
 			op, operand := limit.Op(), limit.Value()
 			if op.Text() == "matches" && c.evaluator == onAgent {
-				c.report(finding.DeadCondition, op, "The agent does not support matches", "The agent evaluates this graph, and there matches never holds, so the check stays healthy. Use contains, or an extract_field with a regex.")
+				c.report(findings.DeadCondition, op, "The agent does not support matches", "The agent evaluates this graph, and there matches never holds, so the check stays healthy. Use contains, or an extract_field with a regex.")
 			}
 			if op.Text() == "contains" && n.compared() == "answers" && n.parent().is(lookup) {
-				c.report(finding.AmbiguousCondition, op, "contains does not test membership of answers", "The agent searches the list's JSON text, so part of an address matches, and on the server the node is unknown. "+
+				c.report(findings.AmbiguousCondition, op, "contains does not test membership of answers", "The agent searches the list's JSON text, so part of an address matches, and on the server the node is unknown. "+
 					`Compare the field "value", which is the sorted answers joined with commas, with == or !=.`)
 			}
 			if operand.IsKnown() && !placeholderPattern.MatchString(operand.Value()) {
@@ -58,21 +58,21 @@ func (c *check) operand(n *node, op string, operand family.Text) {
 	switch op {
 	case "in":
 		if !isList {
-			c.report(finding.DeadCondition, operand, "in needs a list", "With anything else the condition never holds. Write jsonencode([500, 503]).")
+			c.report(findings.DeadCondition, operand, "in needs a list", "With anything else the condition never holds. Write jsonencode([500, 503]).")
 		}
 	case ">", ">=", "<", "<=":
 		if !isNumber && err != nil {
-			c.report(finding.DeadCondition, operand, op+" needs a number", "With anything else the condition never holds on the agent, and the node is unknown on the server. Write a plain number, without a unit.")
+			c.report(findings.DeadCondition, operand, op+" needs a number", "With anything else the condition never holds on the agent, and the node is unknown on the server. Write a plain number, without a unit.")
 		}
 	case "==", "!=":
 		wantsBool := n.parent().is(probeKinds...) && slices.Contains(booleanFields, n.compared())
 		switch {
 		case isList:
-			c.report(finding.DeadCondition, operand, op+" needs one value", `The list is compared as a whole, and equals nothing. Use op = "in".`)
+			c.report(findings.DeadCondition, operand, op+" needs one value", `The list is compared as a whole, and equals nothing. Use op = "in".`)
 		case wantsBool && !isBool && text != "true" && text != "false":
-			c.report(finding.DeadCondition, operand, "Value never equals a boolean", fmt.Sprintf("%s is true or false, and neither 0, 1 nor another letter case equals it. Write true or false.", n.compared()))
+			c.report(findings.DeadCondition, operand, "Value never equals a boolean", fmt.Sprintf("%s is true or false, and neither 0, 1 nor another letter case equals it. Write true or false.", n.compared()))
 		case err == nil && strings.Contains(text, ".") && parsed == math.Trunc(parsed):
-			c.report(finding.AmbiguousCondition, operand, "Number is written as text", fmt.Sprintf("The agent compares it as a number and the server as text, so the two disagree. Write %.0f.", parsed))
+			c.report(findings.AmbiguousCondition, operand, "Number is written as text", fmt.Sprintf("The agent compares it as a number and the server as text, so the two disagree. Write %.0f.", parsed))
 		}
 	}
 }
@@ -82,7 +82,7 @@ func (c *check) decisions() {
 	for _, n := range c.nodesOf(table) {
 		for _, input := range n.DecisionTable().Inputs().All() {
 			if source := input.SourceNodeID(); source.IsKnown() && ids.lacks(source.Text()) && n.boundTo(input) == nil && c.wired {
-				c.report(finding.UnknownField, source, fmt.Sprintf("Input reads unknown node %q", source.Text()), `The input is "unknown" on every run. Name the node that feeds it.`+spelling.DidYouMean(source.Text(), ids.known))
+				c.report(findings.UnknownField, source, fmt.Sprintf("Input reads unknown node %q", source.Text()), `The input is "unknown" on every run. Name the node that feeds it.`+spelling.DidYouMean(source.Text(), ids.known))
 			}
 		}
 		keys := n.inputKeys()
@@ -91,7 +91,7 @@ func (c *check) decisions() {
 				// The agent also reads a node's id as that node's status, and anything matches its wildcards.
 				agentReads := !ids.lacks(key) || wanted.IsUnknown() || wanted.Text() == "*" || strings.EqualFold(wanted.Text(), "any")
 				if keys.lacks(key) && (c.evaluator == onServer || !agentReads) {
-					c.report(finding.DeadCondition, wanted, fmt.Sprintf("Rule matches undeclared input %q", key), "The rule never sees a real value for it, so a later rule decides. Declare the key in the table's inputs."+spelling.DidYouMean(key, keys.known))
+					c.report(findings.DeadCondition, wanted, fmt.Sprintf("Rule matches undeclared input %q", key), "The rule never sees a real value for it, so a later rule decides. Declare the key in the table's inputs."+spelling.DidYouMean(key, keys.known))
 				}
 			}
 		}

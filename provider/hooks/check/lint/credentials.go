@@ -6,7 +6,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
@@ -49,12 +49,12 @@ func (c *check) bindings() {
 	bound := namesIn(c.CredentialBindings(), views.CheckBinding.Slot)
 	for i, slot := range bound.known {
 		if slices.Contains(bound.known[:i], slot) {
-			c.report(finding.IgnoredArgument, c.CredentialBindings(), fmt.Sprintf("Slot %q is bound twice", slot), "ServiceRadar keeps one binding for a slot, so the plan would never settle. Remove one.")
+			c.report(findings.IgnoredArgument, c.CredentialBindings(), fmt.Sprintf("Slot %q is bound twice", slot), "ServiceRadar keeps one binding for a slot, so the plan would never settle. Remove one.")
 		}
 	}
 	for _, use := range c.slotUses() {
 		if slot := use.Text(); bound.lacks(slot) {
-			c.report(finding.UnboundSlot, use, fmt.Sprintf("Credential slot %q is not bound", slot), fmt.Sprintf(
+			c.report(findings.UnboundSlot, use, fmt.Sprintf("Credential slot %q is not bound", slot), fmt.Sprintf(
 				"ServiceRadar leaves out every target of a probe whose slot has no binding, even with required = false, so the check never runs. "+
 					"Add { slot = %q, credential_secret_id = ... } to credential_bindings.", slot))
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 )
 
 // document is a check in short: nodes as `id kind {config}`, edges as `a>b` or `a/handle>b/handle`, and other
@@ -95,11 +95,11 @@ type row struct {
 	want  string // findings are separated by "; "
 }
 
-func run(t *testing.T, findings func(family.Record) []finding.Finding, rows []row) {
+func run(t *testing.T, find func(family.Record) []findings.Finding, rows []row) {
 	t.Helper()
 	for _, each := range rows {
 		var got []string
-		for _, f := range findings(each.check.record(t)) {
+		for _, f := range find(each.check.record(t)) {
 			got = append(got, fmt.Sprintf("%s %s: %s", strings.ToUpper(string(f.Level[:1])), f.Path, f.Summary))
 			if strings.Contains(f.Summary+f.Detail, "hunter2") {
 				t.Errorf("%s repeats a secret", f.Path)

@@ -8,8 +8,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // CanEvaluate reports whether all that a check's verdict hangs on is known.
@@ -32,18 +32,18 @@ func (c *check) evaluate(proven bool) {
 	if proven || c.mode() == srqlDevices && len(graph.Probes()) > 0 {
 		return
 	}
-	explained := slices.ContainsFunc(c.findings, func(f finding.Finding) bool { return f.Level == finding.Error && f.Code != finding.NoVerdictOnHang })
+	explained := slices.ContainsFunc(c.findings, func(f findings.Finding) bool { return f.Level == findings.Error && f.Code != findings.NoVerdictOnHang })
 	neverHealthy := graph.NeverHealthy()
 	if isInverted := c.outages(graph, neverHealthy); neverHealthy && !isInverted && !explained {
 		sound, _ := graph.Evaluate(monitoring.Situation{Conditions: monitoring.Conditions{Body: new("")}})
-		c.report(finding.NeverHealthy, c.Nodes(), "No answer makes the check healthy", fmt.Sprintf(
+		c.report(findings.NeverHealthy, c.Nodes(), "No answer makes the check healthy", fmt.Sprintf(
 			"With a sound target this check is %s, and no other answer makes it healthy. Try the graph with provider::serviceradar::verdict().", sound.Status))
 	}
 	c.unseenBody(graph)
 	for _, n := range c.nodesOf(kinds.TLSHandshake()) {
 		given := n.TLSHandshake().MinDaysRemaining()
 		if least, isSet := given.Number(); isSet && least >= 1 && statusIn(graph, monitoring.Conditions{DaysRemaining: new(least - 0.5)}) == monitoring.Healthy {
-			c.report(finding.IgnoredArgument, given, "min_days_remaining has no effect", "It sets the probe's status, which a threshold ignores. Put a crit on the field leaf_days_remaining.")
+			c.report(findings.IgnoredArgument, given, "min_days_remaining has no effect", "It sets the probe's status, which a threshold ignores. Put a crit on the field leaf_days_remaining.")
 		}
 	}
 }
@@ -69,9 +69,9 @@ func (c *check) aims(graph *monitoring.Check) {
 				at = keys[given]
 			}
 			if aim.Flaw != "" && aim.Fate == monitoring.Dropped {
-				c.report(finding.DroppedTarget, at, "The server drops this target", "It says so only in its log, and the check never gets a verdict. "+aim.Flaw)
+				c.report(findings.DroppedTarget, at, "The server drops this target", "It says so only in its log, and the check never gets a verdict. "+aim.Flaw)
 			} else if aim.Flaw != "" {
-				c.report(finding.NeverAnswers, at, "The probe can never succeed", "It is down on every run. "+aim.Flaw)
+				c.report(findings.NeverAnswers, at, "The probe can never succeed", "It is down on every run. "+aim.Flaw)
 			}
 		}
 	}
@@ -82,7 +82,7 @@ const longestRunSeconds = 300
 func (c *check) hangs(graph *monitoring.Check) {
 	const effect = "A run that passes schedule.timeout_seconds reports nothing, so the last verdict stays. "
 	for _, n := range c.nodesOf(journey) {
-		c.report(finding.NoVerdictOnHang.AsWarning(), n.config, "A journey that hangs gives no verdict", effect+
+		c.report(findings.NoVerdictOnHang.AsWarning(), n.config, "A journey that hangs gives no verdict", effect+
 			"Nothing shortens a step's wait, so watch the same host with an http check too.")
 	}
 	for _, probe := range graph.Probes() {
@@ -91,7 +91,7 @@ func (c *check) hangs(graph *monitoring.Check) {
 			if seconds > longestRunSeconds {
 				remedy = fmt.Sprintf("That needs timeout_seconds = %d, and the most is %d. Split the check", seconds, longestRunSeconds)
 			}
-			c.report(finding.NoVerdictOnHang, c.node(probe.ID).config, "A target that hangs gives no verdict", effect+"Targets and probes wait in turn, "+
+			c.report(findings.NoVerdictOnHang, c.node(probe.ID).config, "A target that hangs gives no verdict", effect+"Targets and probes wait in turn, "+
 				"TLS and DNS twice, and a sixth of the run is margin. "+remedy+". A timeout_ms that is left out is made to fit, if that leaves 1 s and its latency limits.")
 			return
 		}
@@ -103,7 +103,7 @@ func (c *check) unreachableLimits(graph *monitoring.Check) {
 		judge := graph.Node(n.id)
 		for i, written := range []views.CheckCondition{n.ThresholdAssert().Warn(), n.ThresholdAssert().Crit()} {
 			if why := graph.Unreachable(judge, []*monitoring.Condition{judge.Warn, judge.Crit}[i]); why != "" {
-				c.report(finding.UnreachableLimit, written, "Nothing can reach the "+written.Attribute().Name+" limit", why)
+				c.report(findings.UnreachableLimit, written, "Nothing can reach the "+written.Attribute().Name+" limit", why)
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func (c *check) unreachableLimits(graph *monitoring.Check) {
 func (c *check) unseenBody(graph *monitoring.Check) {
 	requests, long := c.nodesOf(request), strings.Repeat("~", 2*monitoring.BodySeen)
 	if len(requests) > 0 && statusIn(graph, monitoring.Conditions{}) == "" && statusIn(graph, monitoring.Conditions{Body: &long}) == monitoring.Healthy {
-		c.report(finding.TruncatedBody, requests[0].config, "A long body passes unread", "A probe keeps only the first 1024 bytes of a body. Text past them is not found, "+
+		c.report(findings.TruncatedBody, requests[0].config, "A long body passes unread", "A probe keeps only the first 1024 bytes of a body. Text past them is not found, "+
 			"and nor is any JSON value of a longer body, and this check is then healthy. Test for text that must be there, near the start, and give an extraction no default.")
 	}
 }

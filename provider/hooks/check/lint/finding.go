@@ -3,13 +3,14 @@
 package lint
 
 import (
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 )
 
 // Structure returns what the server refuses to store, beyond the limits that the contract states. Parsing SRQL and
 // regular expressions is left to the server. These findings have no code.
-func Structure(values family.Record) []finding.Finding {
+func Structure(values family.Record) []findings.Finding {
 	c := read(values)
 	c.uniqueNames()
 	c.targetMode()
@@ -24,7 +25,7 @@ func Structure(values family.Record) []finding.Finding {
 
 // Behavior returns what the server stores and then does not do. It expects a check whose Structure is sound.
 // proven skips the search for an outage that goes unseen, for a graph that is known to have none.
-func Behavior(values family.Record, proven bool) []finding.Finding {
+func Behavior(values family.Record, proven bool) []findings.Finding {
 	c := read(values)
 	c.settings()
 	c.bindings()
@@ -39,9 +40,9 @@ func Behavior(values family.Record, proven bool) []finding.Finding {
 }
 
 func (c *check) refuse(at family.Viewer, summary, detail string) {
-	c.findings = append(c.findings, finding.Finding{Code: finding.Code{Level: finding.Error}, Path: at.At(), Summary: summary, Detail: detail})
+	c.findings = append(c.findings, findings.Finding{Code: findings.Code{Level: findings.Error}, Path: codec.PathOf(at), Summary: summary, Detail: detail})
 }
 
-func (c *check) report(code finding.Code, at family.Viewer, summary, detail string) {
-	c.findings = append(c.findings, finding.Finding{Code: code, Path: at.At(), Summary: summary, Detail: detail})
+func (c *check) report(code findings.Code, at family.Viewer, summary, detail string) {
+	c.findings = append(c.findings, findings.Finding{Code: code, Path: codec.PathOf(at), Summary: summary, Detail: detail})
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 )
 
 var (
@@ -30,8 +30,8 @@ func FuzzFindings(f *testing.F) {
 		}
 		threshold := `"field":` + family.Document(field) + `,"warn":` + condition(warnOp, warn) + `,"crit":` + condition(critOp, crit)
 		values := limit(fuzzedSources[int(source)%len(fuzzedSources)], threshold).record(t)
-		same := func(x, y finding.Finding) bool { return x.Code == y.Code && x.Summary == y.Summary }
-		if first, second := findings(values), findings(values); !slices.EqualFunc(first, second, same) {
+		same := func(x, y findings.Finding) bool { return x.Code == y.Code && x.Summary == y.Summary }
+		if first, second := findingsOf(values), findingsOf(values); !slices.EqualFunc(first, second, same) {
 			t.Errorf("one check has the findings %v, and then %v", first, second)
 		}
 	})

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 // outage is one way for a target to fail.
@@ -44,14 +44,14 @@ func (c *check) outages(graph *monitoring.Check, neverHealthy bool) (staysHealth
 		if i == 0 {
 			whenRefused = status
 		}
-		code := finding.StaysHealthy
+		code := findings.StaysHealthy
 		switch {
 		case len(hit) == 0, o.likeRefusal && status == whenRefused:
 			continue
 		case status == monitoring.Healthy:
 			staysHealthy = true
 		case status == monitoring.Unknown && !neverHealthy && !slices.Contains(family.Values(c.AlertPolicy().OpenOnStatuses()), string(status)):
-			code = finding.OutageIsUnknown
+			code = findings.OutageIsUnknown
 		default:
 			continue
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
@@ -28,7 +28,7 @@ func TestOutages(t *testing.T) {
 			wired("p>t q>t t>o", "q"+web[1:])
 	}
 	const otherwiseWell = `{"match":{},"status":"healthy","verdict":"healthy"}`
-	run(t, findings, []row{
+	run(t, findingsOf, []row{
 		{chain(web, slow), "E nodes[0].http_request: healthy when its target answers 500"},
 		{limit(lookup, `"field":"latency_ms","fail_closed_field":"probe_failed"`), "E dns_lookup: healthy when its target does not exist"},
 		{extracting(`"source_type":"header","expression":"age"`), "E http_request: unknown when its target refuses; E http_request: healthy when its target answers 500"},
@@ -53,14 +53,14 @@ func TestAFindingSaysWhatHappenedOrWhatIsNeeded(t *testing.T) {
 		"Set schedule.timeout_seconds = 32 or more":            get(`"timeout_ms":26000`),
 		"Set schedule.timeout_seconds = 3 or more":             probe("tls_handshake", `"host":"h"`, `"schedule":{"timeout_seconds":2}`),
 	} {
-		if found := findings(graph.record(t)); len(found) != 1 || !strings.Contains(found[0].Detail, want) {
+		if found := findingsOf(graph.record(t)); len(found) != 1 || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("got %v, want %q", found, want)
 		}
 	}
 }
 
-func isOutage(f finding.Finding) bool {
-	return f.Code == finding.StaysHealthy || f.Code == finding.OutageIsUnknown
+func isOutage(f findings.Finding) bool {
+	return f.Code == findings.StaysHealthy || f.Code == findings.OutageIsUnknown
 }
 
 // The graphs are random, and their verdicts are those of ServiceRadar's own runner.
@@ -75,7 +75,7 @@ func TestRecordedGraphsThatMissAnOutageAreRefused(t *testing.T) {
 		if !misses {
 			continue
 		}
-		if missing++; slices.ContainsFunc(check.Findings(values), func(f finding.Finding) bool { return f.Level == finding.Error }) {
+		if missing++; slices.ContainsFunc(check.Findings(values), func(f findings.Finding) bool { return f.Level == findings.Error }) {
 			refused++
 		} else {
 			t.Errorf("graph %d stays healthy through an outage, and is not refused: %s", i, graph.Check)

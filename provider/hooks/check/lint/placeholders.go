@@ -10,7 +10,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
@@ -50,7 +50,7 @@ func (c *check) placeholders() {
 				c.placeholder(p)
 			}
 			if text := v.Value(); n.is(probeKinds...) && v.IsWithin(filledByAgent...) && strings.Contains(text, "{{") && strings.Contains(placeholderPattern.ReplaceAllString(text, " "), "}}") {
-				c.report(finding.DamagedText, v, "The agent drops a closing brace", `In text that holds {{, it turns every }} into }, which damages nested JSON. Write "} }" instead.`)
+				c.report(findings.DamagedText, v, "The agent drops a closing brace", `In text that holds {{, it turns every }} into }, which damages nested JSON. Write "} }" instead.`)
 			}
 		})
 	}
@@ -93,11 +93,11 @@ func (c *check) placeholder(p placeholder) {
 }
 
 // code is only a warning in an output, whose status does not hang on its summary.
-func (p placeholder) code() finding.Code {
+func (p placeholder) code() findings.Code {
 	if p.node.is(output) {
-		return finding.BadPlaceholder.AsWarning()
+		return findings.BadPlaceholder.AsWarning()
 	}
-	return finding.BadPlaceholder
+	return findings.BadPlaceholder
 }
 
 func (p placeholder) consequence() string {
@@ -114,14 +114,14 @@ func (p placeholder) consequence() string {
 func (c *check) unsubstituted(p placeholder) {
 	switch {
 	case p.in(threshold.Warn(), threshold.Crit()):
-		c.report(finding.DeadCondition, p.at, "Placeholder in a threshold that the agent evaluates", "The agent compares with the literal text, so the limit is never reached and the check "+
+		c.report(findings.DeadCondition, p.at, "Placeholder in a threshold that the agent evaluates", "The agent compares with the literal text, so the limit is never reached and the check "+
 			"stays healthy; with != it always fails. Write the value itself, or a Terraform variable.")
 	case p.in(request.AgentID()):
 		c.report(p.code(), p.at, "Placeholder in agent_id", "It is never substituted, so the probe is given to an agent that does not exist. Write the agent's uid.")
 	case p.in(tcp.Port()):
-		c.report(finding.BadPlaceholder.AsWarning(), p.at, "Placeholder in port", "The agent does not substitute it and falls back to the target's port, so the probe is down or tests another port. Write a number, or {{target.port}}.")
+		c.report(findings.BadPlaceholder.AsWarning(), p.at, "Placeholder in port", "The agent does not substitute it and falls back to the target's port, so the probe is down or tests another port. Write a number, or {{target.port}}.")
 	default:
-		c.report(finding.IgnoredArgument, p.at, "Placeholder is not substituted here", "The agent takes this key as it is written, and ignores a number that it cannot read. Write the value itself, or a Terraform variable.")
+		c.report(findings.IgnoredArgument, p.at, "Placeholder is not substituted here", "The agent takes this key as it is written, and ignores a number that it cannot read. Write the value itself, or a Terraform variable.")
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/finding"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
@@ -49,7 +49,7 @@ func (c *check) signalFields() {
 	}
 	for _, n := range c.nodesOf(threshold) {
 		if field := n.ThresholdAssert().Field(); field.Text() == "status" && c.evaluator == onAgent && n.parent().is(probeKinds...) {
-			c.report(finding.UnknownField, field, "A threshold cannot read a probe's status", `The agent evaluates this graph, and there the node is always unknown. Use a decision_table with an input whose field is "status".`)
+			c.report(findings.UnknownField, field, "A threshold cannot read a probe's status", `The agent evaluates this graph, and there the node is always unknown. Use a decision_table with an input whose field is "status".`)
 		} else {
 			c.signalField(field, n.parent(), "On the agent the node is then unknown, and the server compares the node's value instead.")
 		}
@@ -84,7 +84,7 @@ func (c *check) signalField(field family.Text, source *node, consequence string)
 		has = append(has, bare)
 	}
 	if len(has) > 0 {
-		c.report(finding.UnknownField, field, fmt.Sprintf("%s has no field %q", source.kind, name),
+		c.report(findings.UnknownField, field, fmt.Sprintf("%s has no field %q", source.kind, name),
 			fmt.Sprintf("%s%s Node %q has: %s.", consequence, spelling.DidYouMean(name, has), source.id, strings.Join(has, ", ")))
 	}
 }

@@ -1,4 +1,4 @@
-package finding
+package findings
 
 // The codes of checks.
 var (

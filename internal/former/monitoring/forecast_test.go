@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 func severitiesOf(alerts []monitoring.Alert) (severities string) {

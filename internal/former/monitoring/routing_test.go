@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 func decoded(t *testing.T, document string) (object map[string]monitoring.Value) {

@@ -1,4 +1,4 @@
-package finding
+package findings
 
 // The codes of notification routes, and of the way from a check to a person.
 var (

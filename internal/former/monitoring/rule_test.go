@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 var shopGoesDown = monitoring.StatusChange{Slug: "shop", Name: "Shop", TargetKey: "singleton", To: monitoring.Down}.Event()

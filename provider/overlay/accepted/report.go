@@ -1,0 +1,40 @@
+package accepted
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
+)
+
+// Warn reports a finding that hangs on what else the server holds, which can change before the object is used.
+func Warn(c *lifecycle.Change, f findings.Finding) {
+	f.Code = f.AsWarning()
+	Report(c, f)
+}
+
+// Report adds a finding at its own level, unless the object accepts it.
+func Report(c *lifecycle.Change, f findings.Finding) {
+	codes := codec.AcceptedFindings(c.Planned)
+	if f.IsAccepted(codes) {
+		return
+	}
+	// Terraform shows only the first of several warnings that have one summary.
+	summary := fmt.Sprintf("%s (%s)", f.Summary, c.Subject(c.Planned))
+	detail := f.Detail
+	if !f.IsFinal {
+		list := strings.Join(append(codes, f.Name), `", "`)
+		detail += fmt.Sprintf("\n\nIf this is meant, accept it:\n\n  %s = [\"%s\"]", codec.AcceptedFindingsArgument, list)
+	}
+	at := codec.FrameworkPath(f.Path)
+	switch {
+	case f.Level == findings.Error:
+		c.Diags.AddAttributeError(at, summary, detail)
+	case len(at.Steps()) == 0:
+		c.Diags.AddWarning(summary, detail)
+	default:
+		c.Diags.AddAttributeWarning(at, summary, detail)
+	}
+}
