@@ -457,13 +457,55 @@ families:
       repeat_interval_seconds: {type: integer, nullable: true, minimum: 1, maximum: 2147483647, description: "Seconds from the last step to a repeat; at least the `renotify_seconds` of every enabled alert rule on the server."}
       resolve_notifies: {type: boolean, nullable: true, description: Whether an all-clear is sent; true when left out.}
 
-# Read-only shapes, by the data source that shows them. Each gets a schema and a conversion.
+  agent:
+    read_only: true
+    plural: agents
+    noun: agent
+    may_be_missing: true
+    key: uid
+    operations: {list: listAgents}
+
+  plugin_package:
+    read_only: true
+    plural: plugin_packages
+    noun: plugin package
+    may_be_missing: true
+    operations: {list: listPluginPackages, read: getPluginPackage}
+    find_by: [plugin_id, version]
+    omit_filters: [source_type]
+
+  permission_section:
+    read_only: true
+    plural: permissions
+    noun: section of the permission catalog
+    may_be_missing: true
+    never_empty: true
+    key: section
+    operations: {list: listPermissions}
+
+  notification_channel:
+    read_only: true
+    plural: notification_channels
+    noun: notification channel
+    may_be_missing: true
+    empty_when_unauthenticated: true
+    operations: {list: listNotificationChannels}
+    find_by: [name]
+    fields:
+      config: {omit: true} # can hold a webhook's secret URL
+      metadata: {omit: true} # likewise
+
+  escalation_policy:
+    read_only: true # a route's hook creates them, and no resource does
+    plural: escalation_policies
+    noun: escalation policy
+    may_be_missing: true
+    empty_when_unauthenticated: true
+    operations: {list: listEscalationPolicies}
+    find_by: [name]
+
+# Shapes that have no list, by the data source that shows them. Each gets a schema and a typed view.
 views:
   ansible_repository_sync: AnsibleRepositorySync
   ansible_controller_readiness: AnsibleControllerReadiness
   declarative_check_status: CheckRollup
-  agents: Agent
-  permissions: Permission
-  plugin_package: PluginPackage
-  notification_channel: NotificationChannelAttributes
-  escalation_policy: EscalationPolicyAttributes

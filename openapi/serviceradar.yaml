@@ -2191,9 +2191,9 @@ components:
         last_success_at: {type: string, format: date-time, nullable: true, description: When a message was last accepted.}
         last_failure_at: {type: string, format: date-time, nullable: true, description: When one last failed.}
         last_error: {type: string, nullable: true, description: The class of that failure.}
-        # These can hold a webhook's secret URL, so they are never decoded.
-        config: &undecoded {<<: *json-object, x-go-json-ignore: true}
-        metadata: *undecoded
+        # These can hold a webhook's secret URL, so generator_config.yml omits them.
+        config: *json-object
+        metadata: *json-object
     NotificationChannel:
       type: object
       description: A channel.

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,10 +15,12 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 // accessToken gives a configuration a bearer token of its own.
-type accessToken struct{ *run }
+type accessToken struct{ store *remote.Store }
 
 var _ ephemeral.EphemeralResourceWithConfigure = (*accessToken)(nil)
 
@@ -28,11 +31,17 @@ func (a *accessToken) Metadata(_ context.Context, _ ephemeral.MetadataRequest, r
 func (a *accessToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A bearer token for routes that the provider does not cover. It reaches neither state nor a plan. " +
-			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address." + family.Traits{MayBeMissing: true}.Caveats(),
+			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address." + family.MayBeMissingCaveat,
 		Attributes: map[string]schema.Attribute{
-			"scope": schema.StringAttribute{Optional: true,
-				MarkdownDescription: "The scopes to ask for, separated by spaces, such as `read`. Defaults to all that the OAuth client has."},
-			"access_token":  schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: "The token, for an `Authorization: Bearer` header."},
+			"scope": schema.StringAttribute{
+				Optional:            true,
+				MarkdownDescription: "The scopes to ask for, separated by spaces, such as `read`. Defaults to all that the OAuth client has.",
+			},
+			"access_token": schema.StringAttribute{
+				Computed:            true,
+				Sensitive:           true,
+				MarkdownDescription: "The token, for an `Authorization: Bearer` header.",
+			},
 			"granted_scope": schema.StringAttribute{Computed: true, MarkdownDescription: "The scopes that it has, separated by spaces."},
 			"expires_at":    schema.StringAttribute{Computed: true, MarkdownDescription: "When it stops working. It is not renewed."},
 		},
@@ -40,17 +49,19 @@ func (a *accessToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp 
 }
 
 func (a *accessToken) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
-	a.run, _ = req.ProviderData.(*run)
+	a.store, _ = req.ProviderData.(*remote.Store)
 }
 
 func (a *accessToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
-	object, diags := req.Config.Schema.Type(), &resp.Diagnostics
+	object := req.Config.Schema.Type()
+	diags := &resp.Diagnostics
 	config := records.Read(ctx, object, req.Config.Raw, diags)
-	if !requireRun(a.run, diags) || diags.HasError() {
+	if !lifecycle.Configured(a.store != nil, diags) || diags.HasError() {
 		return
 	}
 	if !a.store.Client.UsesClientCredentials() {
-		diags.AddError("An access token needs client credentials", "Configure the provider with client_id and client_secret in place of api_key or api_token.")
+		diags.AddError("An access token needs client credentials",
+			"Configure the provider with client_id and client_secret in place of api_key or api_token.")
 		return
 	}
 	asked := strings.FieldsFunc(strings.ToLower(config.Text("scope")), func(c rune) bool { return c == ',' || unicode.IsSpace(c) })
@@ -60,8 +71,11 @@ func (a *accessToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp 
 		return
 	}
 	granted, _ := token.Extra("scope").(string)
-	if dropped := slices.DeleteFunc(asked, func(scope string) bool { return slices.Contains(strings.Fields(granted), scope) }); len(dropped) > 0 {
-		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", "The OAuth client does not have "+strings.Join(dropped, ", ")+", so the server left it out. Add it to the client, or stop asking for it.")
+	dropped := slices.DeleteFunc(asked, func(scope string) bool { return slices.Contains(strings.Fields(granted), scope) })
+	if len(dropped) > 0 {
+		diags.AddAttributeWarning(path.Root("scope"), "The access token lacks a scope", fmt.Sprintf(
+			"The OAuth client does not have %s, so the server left it out. Add it to the client, or stop asking for it.",
+			strings.Join(dropped, ", ")))
 	}
 	resp.Result.Raw = records.Write(ctx, object, records.Merged(config, family.Record{
 		"access_token":  types.StringValue(token.AccessToken),

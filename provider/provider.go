@@ -1,4 +1,4 @@
-// Package provider is the Terraform provider: its settings and data sources, and each resource built from its parts.
+// Package provider is the Terraform provider: its settings, and each resource built from its parts.
 package provider
 
 import (
@@ -25,6 +25,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/datasources"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -47,7 +48,8 @@ var (
 
 // Metadata implements provider.Provider.
 func (p *Provider) Metadata(_ context.Context, _ framework.MetadataRequest, resp *framework.MetadataResponse) {
-	resp.TypeName, resp.Version = "serviceradar", p.Version
+	resp.TypeName = "serviceradar"
+	resp.Version = p.Version
 }
 
 // Configure implements provider.Provider. It sends no request.
@@ -69,8 +71,11 @@ func (p *Provider) Configure(ctx context.Context, req framework.ConfigureRequest
 		resp.Diagnostics.AddAttributeError(path.Root(setting.Name), "Invalid provider settings", setting.Error()+".")
 		return
 	}
-	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = started, started, started
-	resp.ListResourceData, resp.ActionData = started, started
+	resp.ResourceData = started
+	resp.ListResourceData = started
+	resp.DataSourceData = started.store
+	resp.EphemeralResourceData = started.store
+	resp.ActionData = started.store
 }
 
 func isWhollyKnown(ctx context.Context, value attr.Value) bool {
@@ -158,22 +163,8 @@ func (p *Provider) ListResources(context.Context) (all []func() list.ListResourc
 }
 
 // DataSources implements provider.Provider.
-func (p *Provider) DataSources(context.Context) (all []func() datasource.DataSource) {
-	sources := []dataSource{connectionSource, syncSource, readinessSource, checkStatusSource, agentsSource, packageSource, packagesSource, permissionsSource, querySource}
-	for _, kind := range []listed{channels, escalationPolicies} {
-		sources = append(sources, kind.singleSource(), kind.pluralSource())
-	}
-	for _, f := range families.All {
-		if f.List == nil {
-			sources = append(sources, singletonSource(f))
-		} else {
-			sources = append(sources, singleSource(f), pluralSource(f))
-		}
-	}
-	for _, source := range sources {
-		all = append(all, func() datasource.DataSource { return new(source) })
-	}
-	return all
+func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
+	return datasources.All()
 }
 
 // EphemeralResources implements provider.ProviderWithEphemeralResources.

@@ -1,8 +1,6 @@
 package provider
 
 import (
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -20,7 +18,13 @@ type run struct {
 }
 
 func newRun(store *remote.Store, disableBeforeDestroy bool, cliVersion string) *run {
-	r := &run{store: store, disableBeforeDestroy: disableBeforeDestroy, cliVersion: cliVersion, hooks: hooks.New(), parts: map[*family.Family]*lifecycle.Parts{}}
+	r := &run{
+		store:                store,
+		disableBeforeDestroy: disableBeforeDestroy,
+		cliVersion:           cliVersion,
+		hooks:                hooks.New(),
+		parts:                map[*family.Family]*lifecycle.Parts{},
+	}
 	for _, f := range families.All {
 		r.parts[f] = partsOf(f, r)
 	}
@@ -29,5 +33,3 @@ func newRun(store *remote.Store, disableBeforeDestroy bool, cliVersion string) *
 
 // PartsOf implements lifecycle.Run.
 func (r *run) PartsOf(f *family.Family) *lifecycle.Parts { return r.parts[f] }
-
-func requireRun(r *run, diags *diag.Diagnostics) bool { return lifecycle.Configured(r != nil, diags) }

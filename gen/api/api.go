@@ -3378,7 +3378,7 @@ type NotificationChannel struct {
 type NotificationChannelAttributes struct {
 	// AgentUid The agent that sends, for `edge_agent`.
 	AgentUid nullable.Nullable[string] `json:"agent_uid,omitempty"`
-	Config   *json.RawMessage          `json:"-"`
+	Config   *json.RawMessage          `json:"config,omitempty"`
 
 	// Description Free text.
 	Description nullable.Nullable[string] `json:"description,omitempty"`
@@ -3409,7 +3409,7 @@ type NotificationChannelAttributes struct {
 
 	// MaxAttempts How often a message is tried.
 	MaxAttempts *int64           `json:"max_attempts,omitempty"`
-	Metadata    *json.RawMessage `json:"-"`
+	Metadata    *json.RawMessage `json:"metadata,omitempty"`
 
 	// Name Name of the channel. Unique.
 	Name string `json:"name"`

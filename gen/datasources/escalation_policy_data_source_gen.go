@@ -5,6 +5,9 @@ package datasources
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
 
@@ -21,7 +24,17 @@ func EscalationPolicyDataSourceSchema(ctx context.Context) schema.Schema {
 				Description:         "Stored and never consulted (inferred).",
 				MarkdownDescription: "Stored and never consulted (inferred).",
 			},
+			"id": schema.StringAttribute{
+				Optional:            true,
+				Computed:            true,
+				Description:         "The object's UUID.",
+				MarkdownDescription: "The object's UUID.",
+				Validators: []validator.String{
+					family.Limits{Format: "uuid"},
+				},
+			},
 			"name": schema.StringAttribute{
+				Optional:            true,
 				Computed:            true,
 				Description:         "Name of the policy. Unique.",
 				MarkdownDescription: "Name of the policy. Unique.",
@@ -42,6 +55,6 @@ func EscalationPolicyDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Whether an all-clear is sent.",
 			},
 		},
-		MarkdownDescription: "An escalation policy.",
+		MarkdownDescription: "Finds one escalation policy by `id` or by `name`. An escalation policy. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
 }

@@ -5,6 +5,9 @@ package datasources
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
 
@@ -46,6 +49,15 @@ func NotificationChannelDataSourceSchema(ctx context.Context) schema.Schema {
 				Description:         "What came of its last message. One of `unknown`, `healthy`, `degraded` or `failing`.",
 				MarkdownDescription: "What came of its last message. One of `unknown`, `healthy`, `degraded` or `failing`.",
 			},
+			"id": schema.StringAttribute{
+				Optional:            true,
+				Computed:            true,
+				Description:         "The object's UUID.",
+				MarkdownDescription: "The object's UUID.",
+				Validators: []validator.String{
+					family.Limits{Format: "uuid"},
+				},
+			},
 			"last_error": schema.StringAttribute{
 				Computed:            true,
 				Description:         "The class of that failure.",
@@ -67,6 +79,7 @@ func NotificationChannelDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "How often a message is tried.",
 			},
 			"name": schema.StringAttribute{
+				Optional:            true,
 				Computed:            true,
 				Description:         "Name of the channel. Unique.",
 				MarkdownDescription: "Name of the channel. Unique.",
@@ -87,6 +100,6 @@ func NotificationChannelDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "The most messages in a minute.",
 			},
 		},
-		MarkdownDescription: "Where messages go, such as a chat room or a pager. Only the UI makes one.",
+		MarkdownDescription: "Finds one notification channel by `id` or by `name`. Where messages go, such as a chat room or a pager. Only the UI makes one. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
 }

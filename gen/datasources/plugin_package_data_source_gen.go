@@ -5,7 +5,9 @@ package datasources
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
@@ -80,9 +82,13 @@ func PluginPackageDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the signature was verified.",
 			},
 			"id": schema.StringAttribute{
+				Optional:            true,
 				Computed:            true,
 				Description:         "The object's UUID.",
 				MarkdownDescription: "The object's UUID.",
+				Validators: []validator.String{
+					family.Limits{Format: "uuid"},
+				},
 			},
 			"inserted_at": schema.StringAttribute{
 				Computed:            true,
@@ -105,6 +111,7 @@ func PluginPackageDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "The format of the plugin's results.",
 			},
 			"plugin_id": schema.StringAttribute{
+				Optional:            true,
 				Computed:            true,
 				Description:         "The plugin's ID, which all of its versions share.",
 				MarkdownDescription: "The plugin's ID, which all of its versions share.",
@@ -145,6 +152,7 @@ func PluginPackageDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the object was last written, by anyone or by the server.",
 			},
 			"version": schema.StringAttribute{
+				Optional:            true,
 				Computed:            true,
 				Description:         "The package's version.",
 				MarkdownDescription: "The package's version.",
@@ -155,6 +163,6 @@ func PluginPackageDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Where its code is stored.",
 			},
 		},
-		MarkdownDescription: "One version of a plugin.",
+		MarkdownDescription: "Finds one plugin package by `id` or by `plugin_id`. One version of a plugin. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
 }

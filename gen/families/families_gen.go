@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -25,6 +24,15 @@ var All = []*family.Family{
 	PluginAssignment,
 	RoleProfile,
 	User,
+}
+
+// ReadOnly lists the families that Terraform only reads.
+var ReadOnly = []*family.Family{
+	Agent,
+	EscalationPolicy,
+	NotificationChannel,
+	PermissionSection,
+	PluginPackage,
 }
 
 // What the account needs for each operation.
@@ -111,26 +119,7 @@ const (
 	UpdateUserPermission                    = "settings.auth.manage"
 )
 
-// AgentRecord converts an answer to the attributes of datasources.AgentsDataSourceSchema.
-func AgentRecord(object api.Agent) family.Record {
-	return family.ViewRecord(AgentAttributes, object)
-}
-
-var AgentAttributes = []family.Attribute{
-	{Name: "gateway_id", Field: "gateway_id", Type: types.StringType, Mode: "computed"},
-	{Name: "last_seen", Field: "last_seen", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed"},
-	{Name: "partition", Field: "partition", Type: types.StringType, Mode: "computed"},
-	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"connecting", "connected", "degraded", "disconnected", "unavailable"}}, EmptyWhenAbsent: true},
-	{Name: "uid", Field: "uid", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "version", Field: "version", Type: types.StringType, Mode: "computed"},
-}
-
-// AnsibleControllerReadinessRecord converts an answer to the attributes of datasources.AnsibleControllerReadinessDataSourceSchema.
-func AnsibleControllerReadinessRecord(object api.AnsibleControllerReadiness) family.Record {
-	return family.ViewRecord(AnsibleControllerReadinessAttributes, object)
-}
-
+// AnsibleControllerReadinessAttributes are the attributes of datasources.AnsibleControllerReadinessDataSourceSchema.
 var AnsibleControllerReadinessAttributes = []family.Attribute{
 	{Name: "controller_id", Field: "controller_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
 	{Name: "credential_configuration", Field: "credential_configuration", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"callback": types.BoolType, "execution": types.BoolType, "sync": types.BoolType}}, Mode: "computed", Fields: []family.Attribute{
@@ -144,11 +133,7 @@ var AnsibleControllerReadinessAttributes = []family.Attribute{
 	{Name: "observed_health", Field: "observed_health", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "ok", "degraded", "unreachable", "unauthorized"}}, EmptyWhenAbsent: true},
 }
 
-// AnsibleRepositorySyncRecord converts an answer to the attributes of datasources.AnsibleRepositorySyncDataSourceSchema.
-func AnsibleRepositorySyncRecord(object api.AnsibleRepositorySync) family.Record {
-	return family.ViewRecord(AnsibleRepositorySyncAttributes, object)
-}
-
+// AnsibleRepositorySyncAttributes are the attributes of datasources.AnsibleRepositorySyncDataSourceSchema.
 var AnsibleRepositorySyncAttributes = []family.Attribute{
 	{Name: "diagnostic_count", Field: "diagnostic_count", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "last_sync_at", Field: "last_sync_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
@@ -157,11 +142,7 @@ var AnsibleRepositorySyncAttributes = []family.Attribute{
 	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "ok", "error"}}, EmptyWhenAbsent: true},
 }
 
-// CheckRollupRecord converts an answer to the attributes of datasources.DeclarativeCheckStatusDataSourceSchema.
-func CheckRollupRecord(object api.CheckRollup) family.Record {
-	return family.ViewRecord(CheckRollupAttributes, object)
-}
-
+// CheckRollupAttributes are the attributes of datasources.DeclarativeCheckStatusDataSourceSchema.
 var CheckRollupAttributes = []family.Attribute{
 	{Name: "degraded", Field: "degraded", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "down", Field: "down", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
@@ -179,91 +160,6 @@ var CheckRollupAttributes = []family.Attribute{
 	}}},
 	{Name: "total", Field: "total", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
 	{Name: "unknown", Field: "unknown", Type: types.Int64Type, Mode: "computed", EmptyWhenAbsent: true},
-}
-
-// EscalationPolicyAttributesRecord converts an answer to the attributes of datasources.EscalationPolicyDataSourceSchema.
-func EscalationPolicyAttributesRecord(object api.EscalationPolicyAttributes) family.Record {
-	return family.ViewRecord(EscalationPolicyAttributesAttributes, object)
-}
-
-var EscalationPolicyAttributesAttributes = []family.Attribute{
-	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
-	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "computed"},
-	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "repeat_count", Field: "repeat_count", Type: types.Int64Type, Mode: "computed", Limits: family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))}},
-	{Name: "repeat_interval_seconds", Field: "repeat_interval_seconds", Type: types.Int64Type, Mode: "computed", Limits: family.Limits{Minimum: new(float64(1)), Maximum: new(float64(2.147483647e+09))}},
-	{Name: "resolve_notifies", Field: "resolve_notifies", Type: types.BoolType, Mode: "computed"},
-}
-
-// NotificationChannelAttributesRecord converts an answer to the attributes of datasources.NotificationChannelDataSourceSchema.
-func NotificationChannelAttributesRecord(object api.NotificationChannelAttributes) family.Record {
-	return family.ViewRecord(NotificationChannelAttributesAttributes, object)
-}
-
-var NotificationChannelAttributesAttributes = []family.Attribute{
-	{Name: "agent_uid", Field: "agent_uid", Type: types.StringType, Mode: "computed"},
-	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
-	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "execution_route", Field: "execution_route", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"control_plane", "edge_agent"}}},
-	{Name: "fail_closed", Field: "fail_closed", Type: types.BoolType, Mode: "computed"},
-	{Name: "fallback_channel_id", Field: "fallback_channel_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}},
-	{Name: "health", Field: "health", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"unknown", "healthy", "degraded", "failing"}}, EmptyWhenAbsent: true},
-	{Name: "last_error", Field: "last_error", Type: types.StringType, Mode: "computed"},
-	{Name: "last_failure_at", Field: "last_failure_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "last_success_at", Field: "last_success_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "max_attempts", Field: "max_attempts", Type: types.Int64Type, Mode: "computed"},
-	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "partition_id", Field: "partition_id", Type: types.StringType, Mode: "computed"},
-	{Name: "provider_id", Field: "provider_id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}},
-	{Name: "rate_limit_per_minute", Field: "rate_limit_per_minute", Type: types.Int64Type, Mode: "computed"},
-}
-
-// PermissionRecord converts an answer to the attributes of datasources.PermissionsDataSourceSchema.
-func PermissionRecord(object api.Permission) family.Record {
-	return family.ViewRecord(PermissionAttributes, object)
-}
-
-var PermissionAttributes = []family.Attribute{
-	{Name: "default_roles", Field: "default_roles", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
-	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
-	{Name: "key", Field: "key", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "label", Field: "label", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-}
-
-// PluginPackageRecord converts an answer to the attributes of datasources.PluginPackageDataSourceSchema.
-func PluginPackageRecord(object api.PluginPackage) family.Record {
-	return family.ViewRecord(PluginPackageAttributes, object)
-}
-
-var PluginPackageAttributes = []family.Attribute{
-	{Name: "approved_at", Field: "approved_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "approved_by", Field: "approved_by", Type: types.StringType, Mode: "computed"},
-	{Name: "approved_capabilities", Field: "approved_capabilities", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
-	{Name: "approved_permissions", Field: "approved_permissions", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
-	{Name: "approved_resources", Field: "approved_resources", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
-	{Name: "config_schema", Field: "config_schema", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
-	{Name: "content_hash", Field: "content_hash", Type: types.StringType, Mode: "computed"},
-	{Name: "denied_reason", Field: "denied_reason", Type: types.StringType, Mode: "computed"},
-	{Name: "description", Field: "description", Type: types.StringType, Mode: "computed"},
-	{Name: "display_contract", Field: "display_contract", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
-	{Name: "entrypoint", Field: "entrypoint", Type: types.StringType, Mode: "computed"},
-	{Name: "gpg_key_id", Field: "gpg_key_id", Type: types.StringType, Mode: "computed"},
-	{Name: "gpg_verified_at", Field: "gpg_verified_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},
-	{Name: "inserted_at", Field: "inserted_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "manifest", Field: "manifest", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
-	{Name: "name", Field: "name", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "outputs", Field: "outputs", Type: types.StringType, Mode: "computed"},
-	{Name: "plugin_id", Field: "plugin_id", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "runtime", Field: "runtime", Type: types.StringType, Mode: "computed"},
-	{Name: "signature", Field: "signature", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "json-object"}},
-	{Name: "source_commit", Field: "source_commit", Type: types.StringType, Mode: "computed"},
-	{Name: "source_repo_url", Field: "source_repo_url", Type: types.StringType, Mode: "computed"},
-	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"upload", "github", "first_party"}}},
-	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"staged", "approved", "denied", "revoked"}}, EmptyWhenAbsent: true},
-	{Name: "updated_at", Field: "updated_at", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "date-time"}},
-	{Name: "version", Field: "version", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "wasm_object_key", Field: "wasm_object_key", Type: types.StringType, Mode: "computed"},
 }
 
 // ifSet returns nil for the zero value, which leaves a parameter out.

@@ -13,6 +13,66 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
+// Agent is the view of a whole object.
+type Agent struct{ family.Object }
+
+var rootAgent = &family.Attribute{Fields: slices.Concat(families.Agent.Attributes, families.Agent.Local)}
+
+// AgentOf views a record, which may be nil.
+func AgentOf(r family.Record) Agent { return Agent{family.RootView(rootAgent, r)} }
+
+// GatewayID views gateway_id.
+func (v Agent) GatewayID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetGatewayID sets gateway_id.
+func (v Agent) SetGatewayID(value types.String) Agent {
+	return Agent{family.WithMember(v.Object, 0, value)}
+}
+
+// LastSeen views last_seen.
+func (v Agent) LastSeen() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetLastSeen sets last_seen.
+func (v Agent) SetLastSeen(value types.String) Agent {
+	return Agent{family.WithMember(v.Object, 1, value)}
+}
+
+// Name views name.
+func (v Agent) Name() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetName sets name.
+func (v Agent) SetName(value types.String) Agent { return Agent{family.WithMember(v.Object, 2, value)} }
+
+// Partition views partition.
+func (v Agent) Partition() family.Text { return family.AsText(family.Member(v.Object, 3)) }
+
+// SetPartition sets partition.
+func (v Agent) SetPartition(value types.String) Agent {
+	return Agent{family.WithMember(v.Object, 3, value)}
+}
+
+// Status views status.
+func (v Agent) Status() family.Text { return family.AsText(family.Member(v.Object, 4)) }
+
+// SetStatus sets status.
+func (v Agent) SetStatus(value types.String) Agent {
+	return Agent{family.WithMember(v.Object, 4, value)}
+}
+
+// UID views uid.
+func (v Agent) UID() family.Text { return family.AsText(family.Member(v.Object, 5)) }
+
+// SetUID sets uid.
+func (v Agent) SetUID(value types.String) Agent { return Agent{family.WithMember(v.Object, 5, value)} }
+
+// Version views version.
+func (v Agent) Version() family.Text { return family.AsText(family.Member(v.Object, 6)) }
+
+// SetVersion sets version.
+func (v Agent) SetVersion(value types.String) Agent {
+	return Agent{family.WithMember(v.Object, 6, value)}
+}
+
 // AlertRule is the view of a whole object.
 type AlertRule struct{ family.Object }
 
@@ -3037,6 +3097,76 @@ func (v EdgeSite) SetStatus(value types.String) EdgeSite {
 	return EdgeSite{family.WithMember(v.Object, 6, value)}
 }
 
+// EscalationPolicy is the view of a whole object.
+type EscalationPolicy struct{ family.Object }
+
+var rootEscalationPolicy = &family.Attribute{Fields: slices.Concat(families.EscalationPolicy.Attributes, families.EscalationPolicy.Local)}
+
+// EscalationPolicyOf views a record, which may be nil.
+func EscalationPolicyOf(r family.Record) EscalationPolicy {
+	return EscalationPolicy{family.RootView(rootEscalationPolicy, r)}
+}
+
+// Description views description.
+func (v EscalationPolicy) Description() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetDescription sets description.
+func (v EscalationPolicy) SetDescription(value types.String) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 0, value)}
+}
+
+// Enabled views enabled.
+func (v EscalationPolicy) Enabled() family.Bool { return family.AsBool(family.Member(v.Object, 1)) }
+
+// SetEnabled sets enabled.
+func (v EscalationPolicy) SetEnabled(value types.Bool) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 1, value)}
+}
+
+// ID views id.
+func (v EscalationPolicy) ID() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetID sets id.
+func (v EscalationPolicy) SetID(value types.String) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 2, value)}
+}
+
+// Name views name.
+func (v EscalationPolicy) Name() family.Text { return family.AsText(family.Member(v.Object, 3)) }
+
+// SetName sets name.
+func (v EscalationPolicy) SetName(value types.String) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 3, value)}
+}
+
+// RepeatCount views repeat_count.
+func (v EscalationPolicy) RepeatCount() family.Int { return family.AsInt(family.Member(v.Object, 4)) }
+
+// SetRepeatCount sets repeat_count.
+func (v EscalationPolicy) SetRepeatCount(value types.Int64) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 4, value)}
+}
+
+// RepeatIntervalSeconds views repeat_interval_seconds.
+func (v EscalationPolicy) RepeatIntervalSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 5))
+}
+
+// SetRepeatIntervalSeconds sets repeat_interval_seconds.
+func (v EscalationPolicy) SetRepeatIntervalSeconds(value types.Int64) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 5, value)}
+}
+
+// ResolveNotifies views resolve_notifies.
+func (v EscalationPolicy) ResolveNotifies() family.Bool {
+	return family.AsBool(family.Member(v.Object, 6))
+}
+
+// SetResolveNotifies sets resolve_notifies.
+func (v EscalationPolicy) SetResolveNotifies(value types.Bool) EscalationPolicy {
+	return EscalationPolicy{family.WithMember(v.Object, 6, value)}
+}
+
 // EventRule is the view of a whole object.
 type EventRule struct{ family.Object }
 
@@ -3571,6 +3701,166 @@ func (v NetworkCredentialSecret) SetValuesVersion(value types.Int64) NetworkCred
 	return NetworkCredentialSecret{family.WithMember(v.Object, 17, value)}
 }
 
+// NotificationChannel is the view of a whole object.
+type NotificationChannel struct{ family.Object }
+
+var rootNotificationChannel = &family.Attribute{Fields: slices.Concat(families.NotificationChannel.Attributes, families.NotificationChannel.Local)}
+
+// NotificationChannelOf views a record, which may be nil.
+func NotificationChannelOf(r family.Record) NotificationChannel {
+	return NotificationChannel{family.RootView(rootNotificationChannel, r)}
+}
+
+// AgentUID views agent_uid.
+func (v NotificationChannel) AgentUID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetAgentUID sets agent_uid.
+func (v NotificationChannel) SetAgentUID(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 0, value)}
+}
+
+// Description views description.
+func (v NotificationChannel) Description() family.Text {
+	return family.AsText(family.Member(v.Object, 1))
+}
+
+// SetDescription sets description.
+func (v NotificationChannel) SetDescription(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 1, value)}
+}
+
+// Enabled views enabled.
+func (v NotificationChannel) Enabled() family.Bool { return family.AsBool(family.Member(v.Object, 2)) }
+
+// SetEnabled sets enabled.
+func (v NotificationChannel) SetEnabled(value types.Bool) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 2, value)}
+}
+
+// ExecutionRoute views execution_route.
+func (v NotificationChannel) ExecutionRoute() family.Text {
+	return family.AsText(family.Member(v.Object, 3))
+}
+
+// SetExecutionRoute sets execution_route.
+func (v NotificationChannel) SetExecutionRoute(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 3, value)}
+}
+
+// FailClosed views fail_closed.
+func (v NotificationChannel) FailClosed() family.Bool {
+	return family.AsBool(family.Member(v.Object, 4))
+}
+
+// SetFailClosed sets fail_closed.
+func (v NotificationChannel) SetFailClosed(value types.Bool) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 4, value)}
+}
+
+// FallbackChannelID views fallback_channel_id.
+func (v NotificationChannel) FallbackChannelID() family.Text {
+	return family.AsText(family.Member(v.Object, 5))
+}
+
+// SetFallbackChannelID sets fallback_channel_id.
+func (v NotificationChannel) SetFallbackChannelID(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 5, value)}
+}
+
+// Health views health.
+func (v NotificationChannel) Health() family.Text { return family.AsText(family.Member(v.Object, 6)) }
+
+// SetHealth sets health.
+func (v NotificationChannel) SetHealth(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 6, value)}
+}
+
+// ID views id.
+func (v NotificationChannel) ID() family.Text { return family.AsText(family.Member(v.Object, 7)) }
+
+// SetID sets id.
+func (v NotificationChannel) SetID(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 7, value)}
+}
+
+// LastError views last_error.
+func (v NotificationChannel) LastError() family.Text {
+	return family.AsText(family.Member(v.Object, 8))
+}
+
+// SetLastError sets last_error.
+func (v NotificationChannel) SetLastError(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 8, value)}
+}
+
+// LastFailureAt views last_failure_at.
+func (v NotificationChannel) LastFailureAt() family.Text {
+	return family.AsText(family.Member(v.Object, 9))
+}
+
+// SetLastFailureAt sets last_failure_at.
+func (v NotificationChannel) SetLastFailureAt(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 9, value)}
+}
+
+// LastSuccessAt views last_success_at.
+func (v NotificationChannel) LastSuccessAt() family.Text {
+	return family.AsText(family.Member(v.Object, 10))
+}
+
+// SetLastSuccessAt sets last_success_at.
+func (v NotificationChannel) SetLastSuccessAt(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 10, value)}
+}
+
+// MaxAttempts views max_attempts.
+func (v NotificationChannel) MaxAttempts() family.Int {
+	return family.AsInt(family.Member(v.Object, 11))
+}
+
+// SetMaxAttempts sets max_attempts.
+func (v NotificationChannel) SetMaxAttempts(value types.Int64) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 11, value)}
+}
+
+// Name views name.
+func (v NotificationChannel) Name() family.Text { return family.AsText(family.Member(v.Object, 12)) }
+
+// SetName sets name.
+func (v NotificationChannel) SetName(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 12, value)}
+}
+
+// PartitionID views partition_id.
+func (v NotificationChannel) PartitionID() family.Text {
+	return family.AsText(family.Member(v.Object, 13))
+}
+
+// SetPartitionID sets partition_id.
+func (v NotificationChannel) SetPartitionID(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 13, value)}
+}
+
+// ProviderID views provider_id.
+func (v NotificationChannel) ProviderID() family.Text {
+	return family.AsText(family.Member(v.Object, 14))
+}
+
+// SetProviderID sets provider_id.
+func (v NotificationChannel) SetProviderID(value types.String) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 14, value)}
+}
+
+// RateLimitPerMinute views rate_limit_per_minute.
+func (v NotificationChannel) RateLimitPerMinute() family.Int {
+	return family.AsInt(family.Member(v.Object, 15))
+}
+
+// SetRateLimitPerMinute sets rate_limit_per_minute.
+func (v NotificationChannel) SetRateLimitPerMinute(value types.Int64) NotificationChannel {
+	return NotificationChannel{family.WithMember(v.Object, 15, value)}
+}
+
 // RouteStep is the view of a nested object.
 type RouteStep struct{ family.Object }
 
@@ -3805,6 +4095,86 @@ func (v NotificationRoute) SetSteps(elements ...RouteStep) NotificationRoute {
 	return NotificationRoute{family.WithElements(v.Object, 19, elements)}
 }
 
+// Permission is the view of a nested object.
+type Permission struct{ family.Object }
+
+func asPermission(v family.View) Permission { return Permission{family.AsObject(v)} }
+
+// NewPermission returns one with no member set.
+func NewPermission() Permission {
+	return Permission{family.NewObject(rootPermissionSection.Fields[1].Element)}
+}
+
+// DefaultRoles views default_roles.
+func (v Permission) DefaultRoles() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 0))
+}
+
+// SetDefaultRoles sets default_roles.
+func (v Permission) SetDefaultRoles(value attr.Value) Permission {
+	return Permission{family.WithMember(v.Object, 0, value)}
+}
+
+// Description views description.
+func (v Permission) Description() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetDescription sets description.
+func (v Permission) SetDescription(value types.String) Permission {
+	return Permission{family.WithMember(v.Object, 1, value)}
+}
+
+// Key views key.
+func (v Permission) Key() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetKey sets key.
+func (v Permission) SetKey(value types.String) Permission {
+	return Permission{family.WithMember(v.Object, 2, value)}
+}
+
+// Label views label.
+func (v Permission) Label() family.Text { return family.AsText(family.Member(v.Object, 3)) }
+
+// SetLabel sets label.
+func (v Permission) SetLabel(value types.String) Permission {
+	return Permission{family.WithMember(v.Object, 3, value)}
+}
+
+// PermissionSection is the view of a whole object.
+type PermissionSection struct{ family.Object }
+
+var rootPermissionSection = &family.Attribute{Fields: slices.Concat(families.PermissionSection.Attributes, families.PermissionSection.Local)}
+
+// PermissionSectionOf views a record, which may be nil.
+func PermissionSectionOf(r family.Record) PermissionSection {
+	return PermissionSection{family.RootView(rootPermissionSection, r)}
+}
+
+// Label views label.
+func (v PermissionSection) Label() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetLabel sets label.
+func (v PermissionSection) SetLabel(value types.String) PermissionSection {
+	return PermissionSection{family.WithMember(v.Object, 0, value)}
+}
+
+// Permissions views permissions.
+func (v PermissionSection) Permissions() family.List[Permission] {
+	return family.AsList(asPermission)(family.Member(v.Object, 1))
+}
+
+// SetPermissions sets permissions.
+func (v PermissionSection) SetPermissions(elements ...Permission) PermissionSection {
+	return PermissionSection{family.WithElements(v.Object, 1, elements)}
+}
+
+// Section views section.
+func (v PermissionSection) Section() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetSection sets section.
+func (v PermissionSection) SetSection(value types.String) PermissionSection {
+	return PermissionSection{family.WithMember(v.Object, 2, value)}
+}
+
 // PluginAssignment is the view of a whole object.
 type PluginAssignment struct{ family.Object }
 
@@ -3949,6 +4319,248 @@ func (v PluginAssignment) ParamsVersion() family.Int {
 // SetParamsVersion sets params_version.
 func (v PluginAssignment) SetParamsVersion(value types.Int64) PluginAssignment {
 	return PluginAssignment{family.WithMember(v.Object, 14, value)}
+}
+
+// PluginPackage is the view of a whole object.
+type PluginPackage struct{ family.Object }
+
+var rootPluginPackage = &family.Attribute{Fields: slices.Concat(families.PluginPackage.Attributes, families.PluginPackage.Local)}
+
+// PluginPackageOf views a record, which may be nil.
+func PluginPackageOf(r family.Record) PluginPackage {
+	return PluginPackage{family.RootView(rootPluginPackage, r)}
+}
+
+// ApprovedAt views approved_at.
+func (v PluginPackage) ApprovedAt() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetApprovedAt sets approved_at.
+func (v PluginPackage) SetApprovedAt(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 0, value)}
+}
+
+// ApprovedBy views approved_by.
+func (v PluginPackage) ApprovedBy() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetApprovedBy sets approved_by.
+func (v PluginPackage) SetApprovedBy(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 1, value)}
+}
+
+// ApprovedCapabilities views approved_capabilities.
+func (v PluginPackage) ApprovedCapabilities() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 2))
+}
+
+// SetApprovedCapabilities sets approved_capabilities.
+func (v PluginPackage) SetApprovedCapabilities(value attr.Value) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 2, value)}
+}
+
+// ApprovedPermissions views approved_permissions.
+func (v PluginPackage) ApprovedPermissions() family.Text {
+	return family.AsText(family.Member(v.Object, 3))
+}
+
+// SetApprovedPermissions sets approved_permissions.
+func (v PluginPackage) SetApprovedPermissions(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 3, value)}
+}
+
+// ApprovedResources views approved_resources.
+func (v PluginPackage) ApprovedResources() family.Text {
+	return family.AsText(family.Member(v.Object, 4))
+}
+
+// SetApprovedResources sets approved_resources.
+func (v PluginPackage) SetApprovedResources(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 4, value)}
+}
+
+// ConfigSchema views config_schema.
+func (v PluginPackage) ConfigSchema() family.Text { return family.AsText(family.Member(v.Object, 5)) }
+
+// SetConfigSchema sets config_schema.
+func (v PluginPackage) SetConfigSchema(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 5, value)}
+}
+
+// ContentHash views content_hash.
+func (v PluginPackage) ContentHash() family.Text { return family.AsText(family.Member(v.Object, 6)) }
+
+// SetContentHash sets content_hash.
+func (v PluginPackage) SetContentHash(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 6, value)}
+}
+
+// DeniedReason views denied_reason.
+func (v PluginPackage) DeniedReason() family.Text { return family.AsText(family.Member(v.Object, 7)) }
+
+// SetDeniedReason sets denied_reason.
+func (v PluginPackage) SetDeniedReason(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 7, value)}
+}
+
+// Description views description.
+func (v PluginPackage) Description() family.Text { return family.AsText(family.Member(v.Object, 8)) }
+
+// SetDescription sets description.
+func (v PluginPackage) SetDescription(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 8, value)}
+}
+
+// DisplayContract views display_contract.
+func (v PluginPackage) DisplayContract() family.Text {
+	return family.AsText(family.Member(v.Object, 9))
+}
+
+// SetDisplayContract sets display_contract.
+func (v PluginPackage) SetDisplayContract(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 9, value)}
+}
+
+// Entrypoint views entrypoint.
+func (v PluginPackage) Entrypoint() family.Text { return family.AsText(family.Member(v.Object, 10)) }
+
+// SetEntrypoint sets entrypoint.
+func (v PluginPackage) SetEntrypoint(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 10, value)}
+}
+
+// GpgKeyID views gpg_key_id.
+func (v PluginPackage) GpgKeyID() family.Text { return family.AsText(family.Member(v.Object, 11)) }
+
+// SetGpgKeyID sets gpg_key_id.
+func (v PluginPackage) SetGpgKeyID(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 11, value)}
+}
+
+// GpgVerifiedAt views gpg_verified_at.
+func (v PluginPackage) GpgVerifiedAt() family.Text { return family.AsText(family.Member(v.Object, 12)) }
+
+// SetGpgVerifiedAt sets gpg_verified_at.
+func (v PluginPackage) SetGpgVerifiedAt(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 12, value)}
+}
+
+// ID views id.
+func (v PluginPackage) ID() family.Text { return family.AsText(family.Member(v.Object, 13)) }
+
+// SetID sets id.
+func (v PluginPackage) SetID(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 13, value)}
+}
+
+// InsertedAt views inserted_at.
+func (v PluginPackage) InsertedAt() family.Text { return family.AsText(family.Member(v.Object, 14)) }
+
+// SetInsertedAt sets inserted_at.
+func (v PluginPackage) SetInsertedAt(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 14, value)}
+}
+
+// Manifest views manifest.
+func (v PluginPackage) Manifest() family.Text { return family.AsText(family.Member(v.Object, 15)) }
+
+// SetManifest sets manifest.
+func (v PluginPackage) SetManifest(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 15, value)}
+}
+
+// Name views name.
+func (v PluginPackage) Name() family.Text { return family.AsText(family.Member(v.Object, 16)) }
+
+// SetName sets name.
+func (v PluginPackage) SetName(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 16, value)}
+}
+
+// Outputs views outputs.
+func (v PluginPackage) Outputs() family.Text { return family.AsText(family.Member(v.Object, 17)) }
+
+// SetOutputs sets outputs.
+func (v PluginPackage) SetOutputs(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 17, value)}
+}
+
+// PluginID views plugin_id.
+func (v PluginPackage) PluginID() family.Text { return family.AsText(family.Member(v.Object, 18)) }
+
+// SetPluginID sets plugin_id.
+func (v PluginPackage) SetPluginID(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 18, value)}
+}
+
+// Runtime views runtime.
+func (v PluginPackage) Runtime() family.Text { return family.AsText(family.Member(v.Object, 19)) }
+
+// SetRuntime sets runtime.
+func (v PluginPackage) SetRuntime(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 19, value)}
+}
+
+// Signature views signature.
+func (v PluginPackage) Signature() family.Text { return family.AsText(family.Member(v.Object, 20)) }
+
+// SetSignature sets signature.
+func (v PluginPackage) SetSignature(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 20, value)}
+}
+
+// SourceCommit views source_commit.
+func (v PluginPackage) SourceCommit() family.Text { return family.AsText(family.Member(v.Object, 21)) }
+
+// SetSourceCommit sets source_commit.
+func (v PluginPackage) SetSourceCommit(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 21, value)}
+}
+
+// SourceRepoURL views source_repo_url.
+func (v PluginPackage) SourceRepoURL() family.Text { return family.AsText(family.Member(v.Object, 22)) }
+
+// SetSourceRepoURL sets source_repo_url.
+func (v PluginPackage) SetSourceRepoURL(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 22, value)}
+}
+
+// SourceType views source_type.
+func (v PluginPackage) SourceType() family.Text { return family.AsText(family.Member(v.Object, 23)) }
+
+// SetSourceType sets source_type.
+func (v PluginPackage) SetSourceType(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 23, value)}
+}
+
+// Status views status.
+func (v PluginPackage) Status() family.Text { return family.AsText(family.Member(v.Object, 24)) }
+
+// SetStatus sets status.
+func (v PluginPackage) SetStatus(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 24, value)}
+}
+
+// UpdatedAt views updated_at.
+func (v PluginPackage) UpdatedAt() family.Text { return family.AsText(family.Member(v.Object, 25)) }
+
+// SetUpdatedAt sets updated_at.
+func (v PluginPackage) SetUpdatedAt(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 25, value)}
+}
+
+// Version views version.
+func (v PluginPackage) Version() family.Text { return family.AsText(family.Member(v.Object, 26)) }
+
+// SetVersion sets version.
+func (v PluginPackage) SetVersion(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 26, value)}
+}
+
+// WasmObjectKey views wasm_object_key.
+func (v PluginPackage) WasmObjectKey() family.Text { return family.AsText(family.Member(v.Object, 27)) }
+
+// SetWasmObjectKey sets wasm_object_key.
+func (v PluginPackage) SetWasmObjectKey(value types.String) PluginPackage {
+	return PluginPackage{family.WithMember(v.Object, 27, value)}
 }
 
 // RoleProfile is the view of a whole object.
@@ -4143,66 +4755,6 @@ func (v User) PasswordWo() family.Text { return family.AsText(family.Member(v.Ob
 // SetPasswordWo sets password_wo.
 func (v User) SetPasswordWo(value types.String) User {
 	return User{family.WithMember(v.Object, 16, value)}
-}
-
-// Agent is the view of a whole object.
-type Agent struct{ family.Object }
-
-var rootAgent = &family.Attribute{Fields: families.AgentAttributes}
-
-// AgentOf views a record, which may be nil.
-func AgentOf(r family.Record) Agent { return Agent{family.RootView(rootAgent, r)} }
-
-// GatewayID views gateway_id.
-func (v Agent) GatewayID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
-
-// SetGatewayID sets gateway_id.
-func (v Agent) SetGatewayID(value types.String) Agent {
-	return Agent{family.WithMember(v.Object, 0, value)}
-}
-
-// LastSeen views last_seen.
-func (v Agent) LastSeen() family.Text { return family.AsText(family.Member(v.Object, 1)) }
-
-// SetLastSeen sets last_seen.
-func (v Agent) SetLastSeen(value types.String) Agent {
-	return Agent{family.WithMember(v.Object, 1, value)}
-}
-
-// Name views name.
-func (v Agent) Name() family.Text { return family.AsText(family.Member(v.Object, 2)) }
-
-// SetName sets name.
-func (v Agent) SetName(value types.String) Agent { return Agent{family.WithMember(v.Object, 2, value)} }
-
-// Partition views partition.
-func (v Agent) Partition() family.Text { return family.AsText(family.Member(v.Object, 3)) }
-
-// SetPartition sets partition.
-func (v Agent) SetPartition(value types.String) Agent {
-	return Agent{family.WithMember(v.Object, 3, value)}
-}
-
-// Status views status.
-func (v Agent) Status() family.Text { return family.AsText(family.Member(v.Object, 4)) }
-
-// SetStatus sets status.
-func (v Agent) SetStatus(value types.String) Agent {
-	return Agent{family.WithMember(v.Object, 4, value)}
-}
-
-// UID views uid.
-func (v Agent) UID() family.Text { return family.AsText(family.Member(v.Object, 5)) }
-
-// SetUID sets uid.
-func (v Agent) SetUID(value types.String) Agent { return Agent{family.WithMember(v.Object, 5, value)} }
-
-// Version views version.
-func (v Agent) Version() family.Text { return family.AsText(family.Member(v.Object, 6)) }
-
-// SetVersion sets version.
-func (v Agent) SetVersion(value types.String) Agent {
-	return Agent{family.WithMember(v.Object, 6, value)}
 }
 
 // AnsibleControllerReadinessCredentialConfiguration is the view of a nested object.
@@ -4517,518 +5069,4 @@ func (v CheckRollup) Unknown() family.Int { return family.AsInt(family.Member(v.
 // SetUnknown sets unknown.
 func (v CheckRollup) SetUnknown(value types.Int64) CheckRollup {
 	return CheckRollup{family.WithMember(v.Object, 5, value)}
-}
-
-// EscalationPolicyAttributes is the view of a whole object.
-type EscalationPolicyAttributes struct{ family.Object }
-
-var rootEscalationPolicyAttributes = &family.Attribute{Fields: families.EscalationPolicyAttributesAttributes}
-
-// EscalationPolicyAttributesOf views a record, which may be nil.
-func EscalationPolicyAttributesOf(r family.Record) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.RootView(rootEscalationPolicyAttributes, r)}
-}
-
-// Description views description.
-func (v EscalationPolicyAttributes) Description() family.Text {
-	return family.AsText(family.Member(v.Object, 0))
-}
-
-// SetDescription sets description.
-func (v EscalationPolicyAttributes) SetDescription(value types.String) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.WithMember(v.Object, 0, value)}
-}
-
-// Enabled views enabled.
-func (v EscalationPolicyAttributes) Enabled() family.Bool {
-	return family.AsBool(family.Member(v.Object, 1))
-}
-
-// SetEnabled sets enabled.
-func (v EscalationPolicyAttributes) SetEnabled(value types.Bool) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.WithMember(v.Object, 1, value)}
-}
-
-// Name views name.
-func (v EscalationPolicyAttributes) Name() family.Text {
-	return family.AsText(family.Member(v.Object, 2))
-}
-
-// SetName sets name.
-func (v EscalationPolicyAttributes) SetName(value types.String) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.WithMember(v.Object, 2, value)}
-}
-
-// RepeatCount views repeat_count.
-func (v EscalationPolicyAttributes) RepeatCount() family.Int {
-	return family.AsInt(family.Member(v.Object, 3))
-}
-
-// SetRepeatCount sets repeat_count.
-func (v EscalationPolicyAttributes) SetRepeatCount(value types.Int64) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.WithMember(v.Object, 3, value)}
-}
-
-// RepeatIntervalSeconds views repeat_interval_seconds.
-func (v EscalationPolicyAttributes) RepeatIntervalSeconds() family.Int {
-	return family.AsInt(family.Member(v.Object, 4))
-}
-
-// SetRepeatIntervalSeconds sets repeat_interval_seconds.
-func (v EscalationPolicyAttributes) SetRepeatIntervalSeconds(value types.Int64) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.WithMember(v.Object, 4, value)}
-}
-
-// ResolveNotifies views resolve_notifies.
-func (v EscalationPolicyAttributes) ResolveNotifies() family.Bool {
-	return family.AsBool(family.Member(v.Object, 5))
-}
-
-// SetResolveNotifies sets resolve_notifies.
-func (v EscalationPolicyAttributes) SetResolveNotifies(value types.Bool) EscalationPolicyAttributes {
-	return EscalationPolicyAttributes{family.WithMember(v.Object, 5, value)}
-}
-
-// NotificationChannelAttributes is the view of a whole object.
-type NotificationChannelAttributes struct{ family.Object }
-
-var rootNotificationChannelAttributes = &family.Attribute{Fields: families.NotificationChannelAttributesAttributes}
-
-// NotificationChannelAttributesOf views a record, which may be nil.
-func NotificationChannelAttributesOf(r family.Record) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.RootView(rootNotificationChannelAttributes, r)}
-}
-
-// AgentUID views agent_uid.
-func (v NotificationChannelAttributes) AgentUID() family.Text {
-	return family.AsText(family.Member(v.Object, 0))
-}
-
-// SetAgentUID sets agent_uid.
-func (v NotificationChannelAttributes) SetAgentUID(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 0, value)}
-}
-
-// Description views description.
-func (v NotificationChannelAttributes) Description() family.Text {
-	return family.AsText(family.Member(v.Object, 1))
-}
-
-// SetDescription sets description.
-func (v NotificationChannelAttributes) SetDescription(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 1, value)}
-}
-
-// Enabled views enabled.
-func (v NotificationChannelAttributes) Enabled() family.Bool {
-	return family.AsBool(family.Member(v.Object, 2))
-}
-
-// SetEnabled sets enabled.
-func (v NotificationChannelAttributes) SetEnabled(value types.Bool) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 2, value)}
-}
-
-// ExecutionRoute views execution_route.
-func (v NotificationChannelAttributes) ExecutionRoute() family.Text {
-	return family.AsText(family.Member(v.Object, 3))
-}
-
-// SetExecutionRoute sets execution_route.
-func (v NotificationChannelAttributes) SetExecutionRoute(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 3, value)}
-}
-
-// FailClosed views fail_closed.
-func (v NotificationChannelAttributes) FailClosed() family.Bool {
-	return family.AsBool(family.Member(v.Object, 4))
-}
-
-// SetFailClosed sets fail_closed.
-func (v NotificationChannelAttributes) SetFailClosed(value types.Bool) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 4, value)}
-}
-
-// FallbackChannelID views fallback_channel_id.
-func (v NotificationChannelAttributes) FallbackChannelID() family.Text {
-	return family.AsText(family.Member(v.Object, 5))
-}
-
-// SetFallbackChannelID sets fallback_channel_id.
-func (v NotificationChannelAttributes) SetFallbackChannelID(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 5, value)}
-}
-
-// Health views health.
-func (v NotificationChannelAttributes) Health() family.Text {
-	return family.AsText(family.Member(v.Object, 6))
-}
-
-// SetHealth sets health.
-func (v NotificationChannelAttributes) SetHealth(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 6, value)}
-}
-
-// LastError views last_error.
-func (v NotificationChannelAttributes) LastError() family.Text {
-	return family.AsText(family.Member(v.Object, 7))
-}
-
-// SetLastError sets last_error.
-func (v NotificationChannelAttributes) SetLastError(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 7, value)}
-}
-
-// LastFailureAt views last_failure_at.
-func (v NotificationChannelAttributes) LastFailureAt() family.Text {
-	return family.AsText(family.Member(v.Object, 8))
-}
-
-// SetLastFailureAt sets last_failure_at.
-func (v NotificationChannelAttributes) SetLastFailureAt(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 8, value)}
-}
-
-// LastSuccessAt views last_success_at.
-func (v NotificationChannelAttributes) LastSuccessAt() family.Text {
-	return family.AsText(family.Member(v.Object, 9))
-}
-
-// SetLastSuccessAt sets last_success_at.
-func (v NotificationChannelAttributes) SetLastSuccessAt(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 9, value)}
-}
-
-// MaxAttempts views max_attempts.
-func (v NotificationChannelAttributes) MaxAttempts() family.Int {
-	return family.AsInt(family.Member(v.Object, 10))
-}
-
-// SetMaxAttempts sets max_attempts.
-func (v NotificationChannelAttributes) SetMaxAttempts(value types.Int64) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 10, value)}
-}
-
-// Name views name.
-func (v NotificationChannelAttributes) Name() family.Text {
-	return family.AsText(family.Member(v.Object, 11))
-}
-
-// SetName sets name.
-func (v NotificationChannelAttributes) SetName(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 11, value)}
-}
-
-// PartitionID views partition_id.
-func (v NotificationChannelAttributes) PartitionID() family.Text {
-	return family.AsText(family.Member(v.Object, 12))
-}
-
-// SetPartitionID sets partition_id.
-func (v NotificationChannelAttributes) SetPartitionID(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 12, value)}
-}
-
-// ProviderID views provider_id.
-func (v NotificationChannelAttributes) ProviderID() family.Text {
-	return family.AsText(family.Member(v.Object, 13))
-}
-
-// SetProviderID sets provider_id.
-func (v NotificationChannelAttributes) SetProviderID(value types.String) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 13, value)}
-}
-
-// RateLimitPerMinute views rate_limit_per_minute.
-func (v NotificationChannelAttributes) RateLimitPerMinute() family.Int {
-	return family.AsInt(family.Member(v.Object, 14))
-}
-
-// SetRateLimitPerMinute sets rate_limit_per_minute.
-func (v NotificationChannelAttributes) SetRateLimitPerMinute(value types.Int64) NotificationChannelAttributes {
-	return NotificationChannelAttributes{family.WithMember(v.Object, 14, value)}
-}
-
-// Permission is the view of a whole object.
-type Permission struct{ family.Object }
-
-var rootPermission = &family.Attribute{Fields: families.PermissionAttributes}
-
-// PermissionOf views a record, which may be nil.
-func PermissionOf(r family.Record) Permission { return Permission{family.RootView(rootPermission, r)} }
-
-// DefaultRoles views default_roles.
-func (v Permission) DefaultRoles() family.List[family.Text] {
-	return family.AsList(family.AsText)(family.Member(v.Object, 0))
-}
-
-// SetDefaultRoles sets default_roles.
-func (v Permission) SetDefaultRoles(value attr.Value) Permission {
-	return Permission{family.WithMember(v.Object, 0, value)}
-}
-
-// Description views description.
-func (v Permission) Description() family.Text { return family.AsText(family.Member(v.Object, 1)) }
-
-// SetDescription sets description.
-func (v Permission) SetDescription(value types.String) Permission {
-	return Permission{family.WithMember(v.Object, 1, value)}
-}
-
-// Key views key.
-func (v Permission) Key() family.Text { return family.AsText(family.Member(v.Object, 2)) }
-
-// SetKey sets key.
-func (v Permission) SetKey(value types.String) Permission {
-	return Permission{family.WithMember(v.Object, 2, value)}
-}
-
-// Label views label.
-func (v Permission) Label() family.Text { return family.AsText(family.Member(v.Object, 3)) }
-
-// SetLabel sets label.
-func (v Permission) SetLabel(value types.String) Permission {
-	return Permission{family.WithMember(v.Object, 3, value)}
-}
-
-// PluginPackage is the view of a whole object.
-type PluginPackage struct{ family.Object }
-
-var rootPluginPackage = &family.Attribute{Fields: families.PluginPackageAttributes}
-
-// PluginPackageOf views a record, which may be nil.
-func PluginPackageOf(r family.Record) PluginPackage {
-	return PluginPackage{family.RootView(rootPluginPackage, r)}
-}
-
-// ApprovedAt views approved_at.
-func (v PluginPackage) ApprovedAt() family.Text { return family.AsText(family.Member(v.Object, 0)) }
-
-// SetApprovedAt sets approved_at.
-func (v PluginPackage) SetApprovedAt(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 0, value)}
-}
-
-// ApprovedBy views approved_by.
-func (v PluginPackage) ApprovedBy() family.Text { return family.AsText(family.Member(v.Object, 1)) }
-
-// SetApprovedBy sets approved_by.
-func (v PluginPackage) SetApprovedBy(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 1, value)}
-}
-
-// ApprovedCapabilities views approved_capabilities.
-func (v PluginPackage) ApprovedCapabilities() family.List[family.Text] {
-	return family.AsList(family.AsText)(family.Member(v.Object, 2))
-}
-
-// SetApprovedCapabilities sets approved_capabilities.
-func (v PluginPackage) SetApprovedCapabilities(value attr.Value) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 2, value)}
-}
-
-// ApprovedPermissions views approved_permissions.
-func (v PluginPackage) ApprovedPermissions() family.Text {
-	return family.AsText(family.Member(v.Object, 3))
-}
-
-// SetApprovedPermissions sets approved_permissions.
-func (v PluginPackage) SetApprovedPermissions(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 3, value)}
-}
-
-// ApprovedResources views approved_resources.
-func (v PluginPackage) ApprovedResources() family.Text {
-	return family.AsText(family.Member(v.Object, 4))
-}
-
-// SetApprovedResources sets approved_resources.
-func (v PluginPackage) SetApprovedResources(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 4, value)}
-}
-
-// ConfigSchema views config_schema.
-func (v PluginPackage) ConfigSchema() family.Text { return family.AsText(family.Member(v.Object, 5)) }
-
-// SetConfigSchema sets config_schema.
-func (v PluginPackage) SetConfigSchema(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 5, value)}
-}
-
-// ContentHash views content_hash.
-func (v PluginPackage) ContentHash() family.Text { return family.AsText(family.Member(v.Object, 6)) }
-
-// SetContentHash sets content_hash.
-func (v PluginPackage) SetContentHash(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 6, value)}
-}
-
-// DeniedReason views denied_reason.
-func (v PluginPackage) DeniedReason() family.Text { return family.AsText(family.Member(v.Object, 7)) }
-
-// SetDeniedReason sets denied_reason.
-func (v PluginPackage) SetDeniedReason(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 7, value)}
-}
-
-// Description views description.
-func (v PluginPackage) Description() family.Text { return family.AsText(family.Member(v.Object, 8)) }
-
-// SetDescription sets description.
-func (v PluginPackage) SetDescription(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 8, value)}
-}
-
-// DisplayContract views display_contract.
-func (v PluginPackage) DisplayContract() family.Text {
-	return family.AsText(family.Member(v.Object, 9))
-}
-
-// SetDisplayContract sets display_contract.
-func (v PluginPackage) SetDisplayContract(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 9, value)}
-}
-
-// Entrypoint views entrypoint.
-func (v PluginPackage) Entrypoint() family.Text { return family.AsText(family.Member(v.Object, 10)) }
-
-// SetEntrypoint sets entrypoint.
-func (v PluginPackage) SetEntrypoint(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 10, value)}
-}
-
-// GpgKeyID views gpg_key_id.
-func (v PluginPackage) GpgKeyID() family.Text { return family.AsText(family.Member(v.Object, 11)) }
-
-// SetGpgKeyID sets gpg_key_id.
-func (v PluginPackage) SetGpgKeyID(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 11, value)}
-}
-
-// GpgVerifiedAt views gpg_verified_at.
-func (v PluginPackage) GpgVerifiedAt() family.Text { return family.AsText(family.Member(v.Object, 12)) }
-
-// SetGpgVerifiedAt sets gpg_verified_at.
-func (v PluginPackage) SetGpgVerifiedAt(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 12, value)}
-}
-
-// ID views id.
-func (v PluginPackage) ID() family.Text { return family.AsText(family.Member(v.Object, 13)) }
-
-// SetID sets id.
-func (v PluginPackage) SetID(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 13, value)}
-}
-
-// InsertedAt views inserted_at.
-func (v PluginPackage) InsertedAt() family.Text { return family.AsText(family.Member(v.Object, 14)) }
-
-// SetInsertedAt sets inserted_at.
-func (v PluginPackage) SetInsertedAt(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 14, value)}
-}
-
-// Manifest views manifest.
-func (v PluginPackage) Manifest() family.Text { return family.AsText(family.Member(v.Object, 15)) }
-
-// SetManifest sets manifest.
-func (v PluginPackage) SetManifest(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 15, value)}
-}
-
-// Name views name.
-func (v PluginPackage) Name() family.Text { return family.AsText(family.Member(v.Object, 16)) }
-
-// SetName sets name.
-func (v PluginPackage) SetName(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 16, value)}
-}
-
-// Outputs views outputs.
-func (v PluginPackage) Outputs() family.Text { return family.AsText(family.Member(v.Object, 17)) }
-
-// SetOutputs sets outputs.
-func (v PluginPackage) SetOutputs(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 17, value)}
-}
-
-// PluginID views plugin_id.
-func (v PluginPackage) PluginID() family.Text { return family.AsText(family.Member(v.Object, 18)) }
-
-// SetPluginID sets plugin_id.
-func (v PluginPackage) SetPluginID(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 18, value)}
-}
-
-// Runtime views runtime.
-func (v PluginPackage) Runtime() family.Text { return family.AsText(family.Member(v.Object, 19)) }
-
-// SetRuntime sets runtime.
-func (v PluginPackage) SetRuntime(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 19, value)}
-}
-
-// Signature views signature.
-func (v PluginPackage) Signature() family.Text { return family.AsText(family.Member(v.Object, 20)) }
-
-// SetSignature sets signature.
-func (v PluginPackage) SetSignature(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 20, value)}
-}
-
-// SourceCommit views source_commit.
-func (v PluginPackage) SourceCommit() family.Text { return family.AsText(family.Member(v.Object, 21)) }
-
-// SetSourceCommit sets source_commit.
-func (v PluginPackage) SetSourceCommit(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 21, value)}
-}
-
-// SourceRepoURL views source_repo_url.
-func (v PluginPackage) SourceRepoURL() family.Text { return family.AsText(family.Member(v.Object, 22)) }
-
-// SetSourceRepoURL sets source_repo_url.
-func (v PluginPackage) SetSourceRepoURL(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 22, value)}
-}
-
-// SourceType views source_type.
-func (v PluginPackage) SourceType() family.Text { return family.AsText(family.Member(v.Object, 23)) }
-
-// SetSourceType sets source_type.
-func (v PluginPackage) SetSourceType(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 23, value)}
-}
-
-// Status views status.
-func (v PluginPackage) Status() family.Text { return family.AsText(family.Member(v.Object, 24)) }
-
-// SetStatus sets status.
-func (v PluginPackage) SetStatus(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 24, value)}
-}
-
-// UpdatedAt views updated_at.
-func (v PluginPackage) UpdatedAt() family.Text { return family.AsText(family.Member(v.Object, 25)) }
-
-// SetUpdatedAt sets updated_at.
-func (v PluginPackage) SetUpdatedAt(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 25, value)}
-}
-
-// Version views version.
-func (v PluginPackage) Version() family.Text { return family.AsText(family.Member(v.Object, 26)) }
-
-// SetVersion sets version.
-func (v PluginPackage) SetVersion(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 26, value)}
-}
-
-// WasmObjectKey views wasm_object_key.
-func (v PluginPackage) WasmObjectKey() family.Text { return family.AsText(family.Member(v.Object, 27)) }
-
-// SetWasmObjectKey sets wasm_object_key.
-func (v PluginPackage) SetWasmObjectKey(value types.String) PluginPackage {
-	return PluginPackage{family.WithMember(v.Object, 27, value)}
 }

@@ -1,117 +1,109 @@
-// Package catalog reads what ServiceRadar holds and no resource manages: agents, plugin packages, permissions, and the
-// status of syncs, probes and checks. A list is whole only when its error is nil: at the server's cap, the rows that
-// did come are returned beside a *remote.CapError.
+// Package catalog gives typed look-ups of what ServiceRadar holds and no resource manages: agents, plugin packages,
+// permissions, and the status of syncs, probes and checks. A list is whole only when its error is nil: at the server's
+// cap, the rows that did come are returned beside a *remote.CapError.
 package catalog
 
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"golang.org/x/mod/semver"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// The contract's caps on the lists that belong to no family.
-const (
-	agentCap   = 1000
-	packageCap = 500
-)
-
-// AgentsOnce is Agents, once for the run.
-func AgentsOnce(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
-	return remote.Shared(ctx, s, remote.Key{Name: "the list of agents"}, func(ctx context.Context) ([]api.Agent, error) { return Agents(ctx, s) })
+func viewsOf[V any](rows []family.Record, viewOf func(family.Record) V) []V {
+	all := make([]V, len(rows))
+	for i, row := range rows {
+		all[i] = viewOf(row)
+	}
+	return all
 }
 
 // Agents lists the enrolled agents.
-func Agents(ctx context.Context, s *remote.Store) ([]api.Agent, error) {
-	list, err := client.Fetch(ctx, s.Client, client.Request{
-		Permission: families.ListAgentsPermission, List: true,
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.ListAgents(ctx, &api.ListAgentsParams{Limit: new(int64(agentCap))})
-		},
-	}, func(list api.AgentList) bool { return list.Data != nil })
-	if len(list.Data) >= agentCap {
-		return list.Data, &remote.CapError{What: "agents", Cap: agentCap}
-	}
-	return list.Data, explainMissingRoute(err)
+func Agents(ctx context.Context, s *remote.Store) ([]views.Agent, error) {
+	rows, err := s.ListReadOnly(ctx, families.Agent, nil)
+	return viewsOf(rows, views.AgentOf), err
 }
 
-// PackagesOnce lists the versions of a plugin, once for the run.
-func PackagesOnce(ctx context.Context, s *remote.Store, pluginID string) ([]api.PluginPackage, error) {
-	return remote.Shared(ctx, s, remote.Key{Name: "the packages of " + pluginID}, func(ctx context.Context) ([]api.PluginPackage, error) {
-		return Packages(ctx, s, pluginID, "")
+// AgentsOnce is Agents, once for the run.
+func AgentsOnce(ctx context.Context, s *remote.Store) ([]views.Agent, error) {
+	return remote.Shared(ctx, s, remote.Key{Name: "the list of agents"}, func(ctx context.Context) ([]views.Agent, error) {
+		return Agents(ctx, s)
 	})
 }
 
-// Packages lists the packages of a plugin that have a status. An empty filter admits all.
-func Packages(ctx context.Context, s *remote.Store, pluginID, status string) ([]api.PluginPackage, error) {
-	params, unusedFilters := api.ListPluginPackagesParams{Limit: new(int64(packageCap))}, []string{}
-	if pluginID != "" {
-		params.PluginId = &pluginID
-	} else {
-		unusedFilters = append(unusedFilters, views.PluginPackageOf(nil).PluginID().Name())
+// FindAgent returns the agent that has an ID.
+func FindAgent(agents []views.Agent, uid string) (views.Agent, bool) {
+	for _, agent := range agents {
+		// A plan searches the whole fleet for each object, so this builds no view of the member.
+		if agent.Record().Text(families.Agent.Key) == uid {
+			return agent, true
+		}
 	}
-	if status != "" {
-		params.Status = &status
-	}
-	packages, err := client.Fetch(ctx, s.Client, client.Request{
-		Permission: families.ListPluginPackagesPermission, List: true,
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.ListPluginPackages(ctx, &params)
-		},
-	}, func(packages []api.PluginPackage) bool { return packages != nil })
-	if len(packages) >= packageCap {
-		return packages, &remote.CapError{What: "plugin packages", Cap: packageCap, Filters: unusedFilters}
-	}
-	return packages, explainMissingRoute(err)
+	return views.AgentOf(nil), false
 }
 
-// Package reads a plugin package, once for the run.
-func Package(ctx context.Context, s *remote.Store, id string) (api.PluginPackage, error) {
-	return remote.Shared(ctx, s, remote.Key{Name: "the package " + id}, func(ctx context.Context) (api.PluginPackage, error) {
-		found, err := client.Fetch(ctx, s.Client, client.Request{
-			Permission: families.GetPluginPackagePermission,
-			Send:       func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.GetPluginPackage(ctx, id) },
-		}, func(found api.PluginPackage) bool { return found.Id == id })
+// Packages lists the versions of a plugin, or of every plugin if its ID is empty.
+func Packages(ctx context.Context, s *remote.Store, pluginID string) ([]views.PluginPackage, error) {
+	f := families.PluginPackage
+	wanted := views.PluginPackageOf(nil).SetPluginID(types.StringValue(pluginID)).Record()
+	rows, err := s.ListReadOnly(ctx, f, f.Sendable(wanted, f.Filters))
+	return viewsOf(rows, views.PluginPackageOf), err
+}
+
+// PackagesOnce is Packages, once for the run.
+func PackagesOnce(ctx context.Context, s *remote.Store, pluginID string) ([]views.PluginPackage, error) {
+	key := remote.Key{Name: "the packages of " + pluginID}
+	return remote.Shared(ctx, s, key, func(ctx context.Context) ([]views.PluginPackage, error) {
+		return Packages(ctx, s, pluginID)
+	})
+}
+
+// Package reads a plugin package, once for the run. Beside an error, it returns one with no member set.
+func Package(ctx context.Context, s *remote.Store, id string) (views.PluginPackage, error) {
+	found, err := remote.Shared(ctx, s, remote.Key{Name: "the package " + id}, func(ctx context.Context) (family.Record, error) {
+		found, err := s.Get(ctx, families.PluginPackage, family.Record{family.ID: types.StringValue(id)})
 		if refusal := client.AsError(err); refusal.NotFound() {
-			refusal.Remedy = "The server has no such plugin package, or is too old for plugins. The serviceradar_plugin_package data source finds a package's ID."
+			refusal.Remedy = "The server has no such plugin package, or is too old for plugins. " +
+				"The serviceradar_plugin_package data source finds a package's ID."
 		}
 		return found, err
 	})
+	return views.PluginPackageOf(found), err
 }
 
-// Permissions reads the permission catalog, once for the run.
-func Permissions(ctx context.Context, s *remote.Store) ([]api.PermissionSection, error) {
-	if err := s.Reaches(families.RoleProfile); err != nil {
-		return nil, err
-	}
-	return remote.Shared(ctx, s, remote.Key{Name: "the permission catalog"}, func(ctx context.Context) ([]api.PermissionSection, error) {
-		sections, err := client.Fetch(ctx, s.Client, client.Request{
-			Permission: families.ListPermissionsPermission, List: true,
-			Send: func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.ListPermissions(ctx) },
-		}, func(sections []api.PermissionSection) bool { return len(sections) > 0 })
-		return sections, explainMissingRoute(err)
-	})
-}
-
-func explainMissingRoute(err error) error {
-	if refusal := client.AsError(err); refusal.NotFound() {
-		refusal.Remedy = "The server is too old to have this route, or the endpoint is not ServiceRadar's. Upgrade ServiceRadar, or leave that type out."
-	}
-	return err
+// IsApproved reports a package that the server lets agents run.
+func IsApproved(p views.PluginPackage) bool {
+	return p.Status().Value() == string(api.PluginPackageStatusApproved)
 }
 
 // CompareVersions orders two packages of a plugin by semantic version, and by age where that does not decide.
-func CompareVersions(x, y api.PluginPackage) int {
-	insertedAt := func(p api.PluginPackage) string { return *cmp.Or(p.InsertedAt, new("")) }
+func CompareVersions(x, y views.PluginPackage) int {
+	version := func(p views.PluginPackage) string { return "v" + strings.TrimPrefix(p.Version().Value(), "v") }
 	return cmp.Or(
-		semver.Compare("v"+strings.TrimPrefix(x.Version, "v"), "v"+strings.TrimPrefix(y.Version, "v")),
-		cmp.Compare(insertedAt(x), insertedAt(y)))
+		semver.Compare(version(x), version(y)),
+		cmp.Compare(x.InsertedAt().Value(), y.InsertedAt().Value()),
+	)
+}
+
+// Permissions reads the permission catalog, once for the run.
+func Permissions(ctx context.Context, s *remote.Store) ([]views.PermissionSection, error) {
+	rows, err := remote.Shared(ctx, s, remote.Key{Name: "the permission catalog"}, func(ctx context.Context) ([]family.Record, error) {
+		return s.ListReadOnly(ctx, families.PermissionSection, nil)
+	})
+	return viewsOf(rows, views.PermissionSectionOf), err
+}
+
+// Policies lists the escalation policies.
+func Policies(ctx context.Context, s *remote.Store) ([]views.EscalationPolicy, error) {
+	rows, err := s.ListReadOnly(ctx, families.EscalationPolicy, nil)
+	return viewsOf(rows, views.EscalationPolicyOf), err
 }

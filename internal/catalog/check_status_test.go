@@ -24,7 +24,7 @@ func TestOnlyARecentHealthyVerdictCounts(t *testing.T) {
 	expect := func(good bool, says string) catalog.Observation {
 		t.Helper()
 		seen, err := catalog.ObserveCheck(t.Context(), b.Parts.Store, "shop", poll)
-		if err != nil || seen.Good != good || !strings.Contains(seen.Summary, says) || seen.Hopeless != strings.Contains(says, "does not run") {
+		if err != nil || seen.Good != good || !strings.Contains(seen.Summary, says) || seen.Final != strings.Contains(says, "does not run") {
 			t.Errorf("got %v, %q, %v; want %v, %q", seen.Good, seen.Summary, err, good, says)
 		}
 		s.Advance(time.Second)

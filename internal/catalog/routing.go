@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -41,52 +40,26 @@ func Configure(s *remote.Store) *remote.Store {
 	return s
 }
 
-type collection[T any] struct {
-	Data []T `json:"data"`
-}
-
-// rows reads a JSON:API collection, which is empty for a bad token too. trusted says that the caller verifies the token.
-func rows[T any](ctx context.Context, s *remote.Store, permission string, trusted bool, send func(context.Context, *api.Client) (*http.Response, error)) ([]T, error) {
+// steps lists escalation steps. A bad token gets none, so the caller verifies the token.
+func steps(ctx context.Context, s *remote.Store, params api.ListEscalationStepsParams) ([]api.EscalationStep, error) {
 	if err := s.Reaches(families.NotificationRoute); err != nil {
 		return nil, err
 	}
-	list, err := client.Fetch(ctx, s.Client, client.Request{
-		Permission: permission, List: true, Send: send,
-		MayBeAnonymous: func(status int, body []byte) bool {
-			var list collection[struct{}]
-			return !trusted && status == http.StatusOK && json.Unmarshal(body, &list) == nil && len(list.Data) == 0
-		},
-	}, func(list collection[T]) bool { return list.Data != nil })
-	return list.Data, explainMissingRoute(err)
-}
-
-func channels(ctx context.Context, s *remote.Store, trusted bool) ([]api.NotificationChannel, error) {
-	return rows[api.NotificationChannel](ctx, s, families.ListNotificationChannelsPermission, trusted,
-		func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			return c.ListNotificationChannels(ctx)
-		})
-}
-
-func policies(ctx context.Context, s *remote.Store, trusted bool) ([]api.EscalationPolicy, error) {
-	return rows[api.EscalationPolicy](ctx, s, families.ListEscalationPoliciesPermission, trusted,
-		func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.ListEscalationPolicies(ctx) })
-}
-
-func steps(ctx context.Context, s *remote.Store, params api.ListEscalationStepsParams) ([]api.EscalationStep, error) {
-	return rows[api.EscalationStep](ctx, s, families.ListEscalationStepsPermission, true,
-		func(ctx context.Context, c *api.Client) (*http.Response, error) {
+	request := client.Request{
+		Permission: families.ListEscalationStepsPermission,
+		List:       true,
+		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			return c.ListEscalationSteps(ctx, &params)
-		})
-}
-
-// Channels lists the notification channels, without their configuration.
-func Channels(ctx context.Context, s *remote.Store) ([]api.NotificationChannel, error) {
-	return channels(ctx, s, false)
-}
-
-// Policies lists the escalation policies.
-func Policies(ctx context.Context, s *remote.Store) ([]api.EscalationPolicy, error) {
-	return policies(ctx, s, false)
+		},
+	}
+	type collection struct {
+		Data []api.EscalationStep `json:"data"`
+	}
+	list, err := client.Fetch(ctx, s.Client, request, func(list collection) bool { return list.Data != nil })
+	if refusal := client.AsError(err); refusal.NotFound() {
+		refusal.Remedy = remote.MissingRoute
+	}
+	return list.Data, err
 }
 
 // Routing reads routes, policies, steps and channels, without the links between the last two.
@@ -96,23 +69,25 @@ func Routing(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
 	if err != nil {
 		return routing, err
 	}
-	var allChannels []api.NotificationChannel
-	var allPolicies []api.EscalationPolicy
+	var allChannels, allPolicies []family.Record
 	var allSteps []api.EscalationStep
 	err = s.Client.Verified(ctx, func() (bool, error) {
 		var reads errgroup.Group
-		reads.Go(func() (err error) { allPolicies, err = policies(ctx, s, true); return err })
+		reads.Go(func() (err error) { allPolicies, err = s.ListUnverified(ctx, families.EscalationPolicy); return err })
 		reads.Go(func() (err error) { allSteps, err = steps(ctx, s, api.ListEscalationStepsParams{}); return err })
-		reads.Go(func() (err error) { allChannels, err = channels(ctx, s, true); return err })
+		reads.Go(func() (err error) { allChannels, err = s.ListUnverified(ctx, families.NotificationChannel); return err })
 		err := reads.Wait()
 		return min(len(allPolicies), len(allSteps), len(allChannels)) == 0, err
 	})
 	if err != nil {
 		return routing, err
 	}
-	for _, c := range allChannels {
-		routing.Channels[c.Id] = monitoring.Channel{
-			ID: c.Id, Name: c.Attributes.Name, Enabled: c.Attributes.Enabled, Failing: c.Attributes.Health == api.NotificationChannelAttributesHealthFailing,
+	for _, c := range viewsOf(allChannels, views.NotificationChannelOf) {
+		routing.Channels[c.ID().Value()] = monitoring.Channel{
+			ID:      c.ID().Value(),
+			Name:    c.Name().Raw().ValueString(),
+			Enabled: c.Enabled().Value(),
+			Failing: c.Health().Value() == string(api.NotificationChannelAttributesHealthFailing),
 		}
 	}
 	slices.SortFunc(allSteps, func(x, y api.EscalationStep) int {
@@ -125,11 +100,15 @@ func Routing(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
 			ID: step.Id, Number: a.StepNumber, DelaySeconds: *cmp.Or(a.DelaySeconds, new(int64)), Condition: string(*cmp.Or(a.Condition, new(api.StepConditionIfUnacknowledged))),
 		})
 	}
-	for _, p := range allPolicies {
-		a := p.Attributes
-		interval, _ := a.RepeatIntervalSeconds.Get() // 0 for none
-		routing.Policies[p.Id] = monitoring.Policy{
-			ID: p.Id, Name: a.Name, RepeatCount: *cmp.Or(a.RepeatCount, new(int64)), RepeatIntervalSeconds: interval, ResolveNotifies: *cmp.Or(a.ResolveNotifies, new(true)), Steps: stepsOf[p.Id],
+	for _, p := range viewsOf(allPolicies, views.EscalationPolicyOf) {
+		id := p.ID().Value()
+		routing.Policies[id] = monitoring.Policy{
+			ID:                    id,
+			Name:                  p.Name().Raw().ValueString(),
+			RepeatCount:           p.RepeatCount().Value(),
+			RepeatIntervalSeconds: p.RepeatIntervalSeconds().Value(), // 0 for none
+			ResolveNotifies:       p.ResolveNotifies().IsNull() || p.ResolveNotifies().Value(),
+			Steps:                 stepsOf[id],
 		}
 	}
 	for _, row := range routes {

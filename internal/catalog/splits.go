@@ -13,36 +13,45 @@ import (
 // Splits is remote.Store.Splits. A rule or a controller can name an agent that never enrolled, so the agents are a
 // complete set only for assignments.
 func Splits() map[*family.Family][]remote.Split {
-	assignments, controllers := families.PluginAssignment, families.AnsibleController
-	rules, secrets := families.NetworkCredentialRule, families.NetworkCredentialSecret
-	assignment, rule := views.PluginAssignmentOf(nil), views.NetworkCredentialRuleOf(nil)
-	agentUID, agentID, scope := assignment.AgentUID().Name(), views.AnsibleControllerOf(nil).AgentID().Name(), rule.ScopeValue().Name()
-	ruleProvider, secretProvider := rule.CredentialProvider().Name(), views.NetworkCredentialSecretOf(nil).CredentialProvider().Name()
+	var (
+		assignmentPackage = views.PluginAssignmentOf(nil).PluginPackageID().Name()
+		assignmentAgent   = views.PluginAssignmentOf(nil).AgentUID().Name()
+		controllerAgent   = views.AnsibleControllerOf(nil).AgentID().Name()
+		ruleScope         = views.NetworkCredentialRuleOf(nil).ScopeValue().Name()
+		ruleProvider      = views.NetworkCredentialRuleOf(nil).CredentialProvider().Name()
+		secretProvider    = views.NetworkCredentialSecretOf(nil).CredentialProvider().Name()
+
+		agentsOfAssignments = valuesIn(families.PluginAssignment, assignmentAgent)
+		agentsOfControllers = valuesIn(families.AnsibleController, controllerAgent)
+		scopesOfRules       = valuesIn(families.NetworkCredentialRule, ruleScope)
+		providersOfRules    = valuesIn(families.NetworkCredentialRule, ruleProvider)
+		providersOfSecrets  = valuesIn(families.NetworkCredentialSecret, secretProvider)
+	)
 	return map[*family.Family][]remote.Split{
-		assignments: {
-			{Filter: assignment.PluginPackageID().Name(), Every: packageIDs},
-			{Filter: agentUID, Every: agentUIDs, Hints: []remote.Source{valuesIn(controllers, agentID), valuesIn(rules, scope)}},
+		families.PluginAssignment: {
+			{Filter: assignmentPackage, Every: packageIDs},
+			{Filter: assignmentAgent, Every: agentUIDs, Hints: []remote.Source{agentsOfControllers, scopesOfRules}},
 		},
-		controllers: {
-			{Filter: agentID, Hints: []remote.Source{agentUIDs, valuesIn(assignments, agentUID), valuesIn(rules, scope)}},
+		families.AnsibleController: {
+			{Filter: controllerAgent, Hints: []remote.Source{agentUIDs, agentsOfAssignments, scopesOfRules}},
 		},
-		rules: {
-			{Filter: scope, Hints: []remote.Source{agentScopes, valuesIn(assignments, agentUID), valuesIn(controllers, agentID)}},
-			{Filter: ruleProvider, Hints: []remote.Source{valuesIn(secrets, secretProvider)}},
+		families.NetworkCredentialRule: {
+			{Filter: ruleScope, Hints: []remote.Source{agentScopes, agentsOfAssignments, agentsOfControllers}},
+			{Filter: ruleProvider, Hints: []remote.Source{providersOfSecrets}},
 		},
-		secrets: {
-			{Filter: secretProvider, Hints: []remote.Source{valuesIn(rules, ruleProvider)}},
+		families.NetworkCredentialSecret: {
+			{Filter: secretProvider, Hints: []remote.Source{providersOfRules}},
 		},
 	}
 }
 
 func packageIDs(ctx context.Context, s *remote.Store, filters family.Record) (ids []string, err error) {
-	packages, err := Packages(ctx, s, views.PluginAssignmentOf(filters).PluginID().Value(), "")
+	packages, err := Packages(ctx, s, views.PluginAssignmentOf(filters).PluginID().Value())
 	if err != nil {
 		return nil, err
 	}
 	for _, found := range packages {
-		ids = append(ids, found.Id)
+		ids = append(ids, found.ID().Value())
 	}
 	return ids, nil
 }
@@ -50,7 +59,7 @@ func packageIDs(ctx context.Context, s *remote.Store, filters family.Record) (id
 func agentUIDs(ctx context.Context, s *remote.Store, _ family.Record) (uids []string, err error) {
 	agents, err := Agents(ctx, s)
 	for _, agent := range agents {
-		uids = append(uids, agent.Uid)
+		uids = append(uids, agent.UID().Value())
 	}
 	return uids, err
 }
@@ -59,7 +68,7 @@ func agentUIDs(ctx context.Context, s *remote.Store, _ family.Record) (uids []st
 func agentScopes(ctx context.Context, s *remote.Store, _ family.Record) (scopes []string, err error) {
 	agents, err := Agents(ctx, s)
 	for _, agent := range agents {
-		scopes = append(scopes, agent.Uid, agent.GatewayId.GetOrEmpty(), agent.Partition.GetOrEmpty())
+		scopes = append(scopes, agent.UID().Value(), agent.GatewayID().Value(), agent.Partition().Value())
 	}
 	return scopes, err
 }

@@ -27,7 +27,7 @@ const (
 // Prefix starts the name of every Terraform type.
 const Prefix = "serviceradar_"
 
-// Family is one kind of object that Terraform manages.
+// Family is one kind of object that Terraform manages or, if it is ReadOnly, reads.
 type Family struct {
 	Name   string // the Terraform type, without Prefix
 	Plural string // the plural data source, without Prefix; empty without a list

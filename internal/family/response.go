@@ -128,7 +128,7 @@ func (f *Family) record(object rawObject) (Record, error) {
 	}
 	r, err := decodeRecord(f.Attributes, object)
 	switch {
-	case err != nil, f.Attribute(ID).Field != "":
+	case err != nil, f.ReadOnly, f.Attribute(ID).Field != "":
 	case f.Key == "":
 		r[ID] = types.StringValue(f.Name)
 	default:
@@ -168,12 +168,11 @@ func (a *Attribute) within(object rawObject) json.RawMessage {
 	}
 }
 
-// ViewRecord converts one of the generated client's structs to the attributes that were made from the same schema.
-func ViewRecord[T any](attributes []Attribute, object T) Record {
-	members, r := Members(Document(object)), make(Record, len(attributes))
-	for i := range attributes {
-		a := &attributes[i]
-		r[a.Name] = new(decoder).nested(a, a.within(members))
+// DecodeObject reads a JSON object that belongs to no family.
+func DecodeObject(attributes []Attribute, body []byte) (Record, error) {
+	var object rawObject
+	if err := json.Unmarshal(body, &object); err != nil {
+		return nil, expected("a JSON object", err)
 	}
-	return r
+	return decodeRecord(attributes, object)
 }

@@ -18,6 +18,10 @@ type Traits struct {
 	ListCap    int64    `yaml:"-"` // the most rows in one answer; 0 for no limit
 	Filters    []string `yaml:"-"` // attributes that the list can be filtered by
 
+	// ReadOnly families have data sources and no resource. Their list comes in one answer.
+	ReadOnly bool `yaml:"read_only"`
+	// NeverEmpty says that every server has such objects, so that an empty list is not ServiceRadar's answer.
+	NeverEmpty bool `yaml:"never_empty"`
 	// MayBeMissing families are on routes that some releases of ServiceRadar lack.
 	MayBeMissing bool `yaml:"may_be_missing"`
 	// StateVersion is the resource's schema version. State of any earlier one is upgraded.
@@ -152,13 +156,19 @@ type Advice struct {
 	Remedy    string `yaml:"remedy"`
 }
 
+// The sentences of Caveats, for pages that are about no family.
+const (
+	BearerOnlyCaveat   = " Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key."
+	MayBeMissingCaveat = " Written from ServiceRadar's source, for routes that are newer than some releases."
+)
+
 // Caveats are the sentences, each after a space, that every page of docs about the family ends with.
 func (t Traits) Caveats() (text string) {
 	if t.BearerOnly {
-		text += " Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key."
+		text += BearerOnlyCaveat
 	}
 	if t.MayBeMissing {
-		text += " Written from ServiceRadar's source, for routes that are newer than some releases."
+		text += MayBeMissingCaveat
 	}
 	return text
 }

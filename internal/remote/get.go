@@ -32,7 +32,7 @@ func (s *Store) GetWithAnswer(ctx context.Context, f *family.Family, known famil
 		}
 		return rows[0], nil, nil
 	}
-	answer, err := s.exchange(ctx, f, f.Read, family.Call{ID: id}, client.Request{Retry: client.RetryTransient})
+	answer, err := s.exchange(ctx, f, f.Read, family.Call{ID: id}, policy{})
 	if err != nil {
 		return nil, nil, s.ConfirmAbsence(ctx, f, known, err)
 	}
@@ -50,15 +50,16 @@ func isSuccessor(f *family.Family, object, known family.Record) bool {
 
 // ConfirmAbsence turns a refusal into ErrAbsent when it says that the object is gone and the collection agrees.
 // A server without the route gives the very same 404, and so can a proxy. Other errors pass through, and so
-// do all errors of a singleton, which cannot be gone.
+// do all errors of a singleton, which cannot be gone, and of a read-only family, which has no state to drop.
 func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known family.Record, err error) error {
 	refusal := client.AsError(err)
-	if f.List == nil || !refusal.NotFound() && !SaysAbsent(f, refusal) {
+	saysGone := refusal.NotFound() || SaysAbsent(f, refusal)
+	if f.List == nil || f.ReadOnly || !saysGone {
 		return err
 	}
 	// The page should be likely to hold the object if that is still there. A filter keeps it small.
 	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: f.ListCap}
-	page, listErr := s.page(ctx, f, call, client.Request{Retry: client.RetryTransient})
+	page, listErr := s.page(ctx, f, call, policy{})
 	if listErr != nil {
 		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. Check for a replica on an older release. %w", refusal.Reason, f.Noun, listErr)
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, policy client.Request) (family.Page, error) {
-	answer, err := s.exchange(ctx, f, f.List, call, policy)
+func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, how policy) (family.Page, error) {
+	answer, err := s.exchange(ctx, f, f.List, call, how)
 	if err != nil {
 		return family.Page{}, err
 	}
@@ -27,6 +27,9 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, po
 	if page.Next != "" && page.Next == call.After {
 		return page, answer.Unexpected(errors.New("its cursor does not advance"))
 	}
+	if f.NeverEmpty && len(page.Rows) == 0 {
+		return page, answer.Unexpected(errors.New("it lacks the fields of the API"))
+	}
 	for _, row := range page.Rows {
 		if !hasKey(f, row) {
 			return page, answer.Unexpected(errors.New("it lists something without a " + KeyName(f)))
@@ -34,12 +37,17 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, po
 		if name := missingIdentity(f, row); name != "" {
 			return page, answer.Unexpected(fmt.Errorf("the %s %s in it has no %s", f.Noun, f.KeyOf(row), name))
 		}
-		s.settle(f, row, "")
+		s.finishDecoding(f, row, "")
 	}
 	if gone := s.Gone[f]; gone != nil {
 		page.Rows = slices.DeleteFunc(page.Rows, gone)
 	}
 	return page, nil
+}
+
+// reachesCap reports a page that the server may have cut short, with no way to ask for the rest.
+func reachesCap(f *family.Family, page family.Page) bool {
+	return !f.Paged && page.Next == "" && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap
 }
 
 // TokenIgnored explains a 401 from a bearer-only family to a token that the other families have just accepted.
@@ -48,13 +56,13 @@ const TokenIgnored = "The server takes no token on these routes: it is an older 
 // Probe makes the smallest read of a family's collection, once.
 func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 	if f.List == nil {
-		answer, err := s.exchange(ctx, f, f.Read, family.Call{}, client.Request{Retry: client.RetryNever})
+		answer, err := s.exchange(ctx, f, f.Read, family.Call{}, policy{retry: client.RetryNever})
 		if err == nil {
 			_, err = s.decode(f, answer, "")
 		}
 		return err
 	}
-	_, err := s.page(ctx, f, family.Call{Limit: 1}, client.Request{Retry: client.RetryNever})
+	_, err := s.page(ctx, f, family.Call{Limit: 1}, policy{retry: client.RetryNever})
 	return err
 }
 
@@ -134,7 +142,7 @@ func hasOtherSpellings(text string) bool {
 
 // ListsNothing reports whether a family's whole collection is empty, as far as this account can see.
 func (s *Store) ListsNothing(ctx context.Context, f *family.Family) (bool, error) {
-	page, err := s.page(ctx, f, family.Call{After: oneRow}, client.Request{Retry: client.RetryTransient})
+	page, err := s.page(ctx, f, family.Call{After: oneRow}, policy{})
 	return len(page.Rows) == 0, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -123,7 +122,7 @@ func (l *listing) read(ctx context.Context, p *part) error {
 			return nil
 		}
 		err := l.fetchPage(ctx, p, number, func(ctx context.Context) error {
-			return l.readPage(ctx, p, client.Request{Retry: client.RetryTransient})
+			return l.readPage(ctx, p, policy{})
 		})
 		if err != nil && !errors.Is(err, errSingleAttempt) {
 			return err
@@ -149,13 +148,13 @@ func (l *listing) fetchPage(ctx context.Context, p *part, number int, read func(
 }
 
 // readPage reads a part's next page.
-func (l *listing) readPage(ctx context.Context, p *part, policy client.Request) error {
+func (l *listing) readPage(ctx context.Context, p *part, how policy) error {
 	f, call := l.family, family.Call{Values: p.filters, Limit: l.family.ListCap}
 	if len(p.cursors) > 0 {
 		call.After = p.cursors[len(p.cursors)-1]
 	}
 	const endless = "the list at %s does not end: %s. Check for a proxy that caches answers or drops the query"
-	page, err := l.store.page(ctx, f, call, policy)
+	page, err := l.store.page(ctx, f, call, how)
 	switch {
 	case err != nil || page.Next == "":
 	case slices.Contains(p.cursors, page.Next):
@@ -169,7 +168,7 @@ func (l *listing) readPage(ctx context.Context, p *part, policy client.Request) 
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	p.rows, p.cursors = append(p.rows, page.Rows...), append(p.cursors, page.Next)
-	p.capped = !f.Paged && page.Next == "" && f.ListCap > 0 && int64(len(page.Rows)) >= f.ListCap
+	p.capped = reachesCap(f, page)
 	for _, row := range page.Rows {
 		if i, seen := l.index[f.KeyOf(row)]; seen { // parts overlap, and so can pages that are cut by offset
 			l.rows[i] = row

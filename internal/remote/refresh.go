@@ -93,12 +93,12 @@ func (l *listing) tryPage(ctx context.Context, p *part, number int) {
 	if pages > number || !l.isWorthAsking() {
 		return
 	}
-	policy := client.Request{Retry: client.RetryNever}
+	how := policy{retry: client.RetryNever}
 	if l.family.List.RateLimited { // single reads are the worst answer to a spent budget
-		policy = client.Request{GiveUp: func(failure *client.Error) bool { return failure.Status != http.StatusTooManyRequests }}
+		how = policy{giveUp: func(failure *client.Error) bool { return failure.Status != http.StatusTooManyRequests }}
 	}
 	_ = l.fetchPage(ctx, p, number, func(ctx context.Context) error {
-		err := l.readPage(ctx, p, policy)
+		err := l.readPage(ctx, p, how)
 		if isAnswer(err) {
 			return err
 		}

@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -53,17 +51,29 @@ func New(c *client.Client, sharing bool, families ...*family.Family) *Store {
 	return s
 }
 
-// CredentialError says that a family takes no API key.
-type CredentialError struct{ Family *family.Family }
+// CredentialError says that the routes of a resource or a data source take no API key.
+type CredentialError struct{ TypeName string }
 
 func (e *CredentialError) Error() string {
-	return fmt.Sprintf("ServiceRadar's routes for %s ignore API keys. Configure the provider with client_id and client_secret, or with api_token, in place of api_key.", e.Family.TypeName())
+	return fmt.Sprintf("ServiceRadar's routes for %s ignore API keys. "+
+		"Configure the provider with client_id and client_secret, or with api_token, in place of api_key.", e.TypeName)
 }
 
 // Reaches returns a *CredentialError when the kind of credential cannot be used for a family.
 func (s *Store) Reaches(f *family.Family) error {
-	if f.BearerOnly && s.Client.Settings.APIKey != "" {
-		return &CredentialError{f}
+	switch {
+	case !f.BearerOnly:
+		return nil
+	case f.ReadOnly:
+		return s.RequireToken(family.Prefix + f.Plural) // not every read-only family has a single data source
+	}
+	return s.RequireToken(f.TypeName())
+}
+
+// RequireToken returns a *CredentialError that names a type, if the credential is an API key.
+func (s *Store) RequireToken(typeName string) error {
+	if s.Client.Settings.APIKey != "" {
+		return &CredentialError{TypeName: typeName}
 	}
 	return nil
 }
@@ -91,7 +101,7 @@ func (s *Store) WriteUnless(ctx context.Context, f *family.Family, operation *fa
 		retry = client.RetryNever
 	}
 	defer s.BeginWrite(f)()
-	answer, err := s.exchange(ctx, f, operation, call, client.Request{Retry: retry, GiveUp: giveUp})
+	answer, err := s.exchange(ctx, f, operation, call, policy{retry: retry, giveUp: giveUp})
 	if err != nil {
 		return Written{}, err
 	}
@@ -149,69 +159,4 @@ func (s *Store) BeginWrite(f *family.Family) (done func()) {
 			s.cache.drop(each)
 		}
 	}
-}
-
-// exchange takes from policy only how the request is retried.
-func (s *Store) exchange(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, policy client.Request) (*client.Response, error) {
-	if err := s.Reaches(f); err != nil {
-		return nil, err
-	}
-	request := client.Request{
-		Status: operation.Status, Permission: operation.Permission, Retry: policy.Retry, GiveUp: policy.GiveUp, List: operation == f.List || takesJSON(f), ReadOnly: operation.ReadOnly,
-		RateLimited: operation.RateLimited, Secrets: secretsIn(f, call),
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-			if operation == f.List && !f.Paged && call.After != "" {
-				c = withQuery(c, call.After)
-			}
-			return operation.Send(ctx, c, call)
-		},
-	}
-	if f.EmptyWhenUnauthenticated {
-		request.MayBeAnonymous = func(status int, body []byte) bool {
-			if operation == f.List && status == http.StatusOK {
-				page, err := f.DecodePage(body)
-				return err == nil && len(page.Rows) == 0
-			}
-			return status == http.StatusForbidden || status == http.StatusNotFound && call.ID != ""
-		}
-		if call.ID != "" || len(call.Values) > 0 {
-			request.TokenProbe = tokenProbe(f)
-		}
-	}
-	answer, err := s.Client.Do(ctx, request)
-	if refusal := client.AsError(err); refusal.NotFound() && call.ID == "" && refusal.Remedy == "" {
-		refusal.Remedy = fmt.Sprintf("The server has no route %s: it is too old for %s, or the endpoint is not ServiceRadar's. Upgrade ServiceRadar, or leave that type out.", f.Path, f.TypeName())
-	}
-	return answer, err
-}
-
-// secretsIn leaves out a secret's public field, which the server reports as its username.
-func secretsIn(f *family.Family, call family.Call) (secrets []string) {
-	for key, value := range call.Material {
-		if isPublic := f.Rotate != nil && (key == "username" || key == "user"); !isPublic {
-			secrets = append(secrets, value)
-		}
-	}
-	return secrets
-}
-
-// takesJSON reports a family with free-form arguments, whose single objects can be as large as a list.
-func takesJSON(f *family.Family) bool {
-	return slices.ContainsFunc(f.Attributes, func(a family.Attribute) bool { return a.IsJSON() && a.Mode != family.Computed })
-}
-
-// decode refuses JSON that is not the object asked for. An empty key accepts any object.
-func (s *Store) decode(f *family.Family, answer *client.Response, key string) (family.Record, error) {
-	object, err := f.Decode(answer.Body)
-	if err != nil {
-		return nil, answer.Unexpected(fmt.Errorf("it is not the JSON of one %s (%w)", f.Noun, err))
-	}
-	if !hasKey(f, object) || key != "" && !strings.EqualFold(f.KeyOf(object), key) {
-		return nil, answer.Unexpected(fmt.Errorf("it is not the %s that was asked for", f.Noun))
-	}
-	if name := missingIdentity(f, object); name != "" {
-		return nil, answer.Unexpected(fmt.Errorf("the %s in it has no %s", f.Noun, name))
-	}
-	s.settle(f, object, answer.Header.Get("ETag"))
-	return object, nil
 }

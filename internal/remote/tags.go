@@ -14,8 +14,8 @@ func TagAt(timestamp string) string { return `"` + timestamp + `"` }
 
 var encodingSuffix = regexp.MustCompile(`(?i)[-;+:]-?(gzip|br|deflate|zstd)"$`)
 
-// settle finishes a decoded object. The header is empty for a row of a list.
-func (s *Store) settle(f *family.Family, object family.Record, header string) {
+// finishDecoding completes a decoded object and gives it its ETag. The header is empty for a row of a list.
+func (s *Store) finishDecoding(f *family.Family, object family.Record, header string) {
 	f.CompleteDecoded(object)
 	if !f.Versioned {
 		return

@@ -9,8 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/list/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
@@ -19,29 +17,12 @@ import (
 
 var _ list.ListResourceWithConfigure = (*Resource)(nil)
 
-// FilterDescription describes a list's filter.
-func FilterDescription(name string) string { return "Only those with exactly this `" + name + "`." }
-
-// FilterLimits lets a filter be empty, which is the same as leaving it out.
-func FilterLimits(a *family.Attribute) family.Limits {
-	limits := a.Limits
-	limits.NotBlank = false
-	return limits
-}
-
 // ListResourceConfigSchema implements list.ListResource.
 func (r *Resource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	f := r.offline.Family
 	attributes := map[string]schema.Attribute{}
 	for _, name := range f.Filters {
-		switch a, description := f.Attribute(name), FilterDescription(name); a.Type {
-		case types.BoolType:
-			attributes[name] = schema.BoolAttribute{Optional: true, MarkdownDescription: description}
-		case types.Int64Type:
-			attributes[name] = schema.Int64Attribute{Optional: true, MarkdownDescription: description}
-		default:
-			attributes[name] = schema.StringAttribute{Optional: true, MarkdownDescription: description, Validators: []validator.String{FilterLimits(a)}}
-		}
+		attributes[name] = FilterAttribute(f.Attribute(name))
 	}
 	resp.Schema = schema.Schema{Attributes: attributes, MarkdownDescription: remote.DescribeList(f, "that Terraform can manage, for `terraform query`")}
 }

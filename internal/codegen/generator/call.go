@@ -46,7 +46,9 @@ func (b *builder) call(f *familyModel, role string, r route, body payload) *call
 		arguments = append(arguments, "&params")
 		c.add("var params api.%sParams", method)
 		for _, parameter := range others {
-			b.parameter(f, c, r, parameter)
+			if !slices.Contains(f.OmitFilters, parameter.Name) {
+				b.parameter(f, c, r, parameter)
+			}
 		}
 	}
 	if body.fields != nil {

@@ -3,6 +3,8 @@ package generator
 import (
 	"slices"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -77,6 +79,15 @@ func (b *builder) checkLookups(place string, f *familyModel) {
 	for _, name := range f.OmitEnvelope {
 		if !slices.Contains(f.omittedFromEnvelope, name) {
 			b.fail(place+".omit_envelope", "no envelope has an unmapped member %q", name)
+		}
+	}
+}
+
+// checkOmittedFilters refuses a name under `omit_filters` that the list does not take.
+func (b *builder) checkOmittedFilters(place string, f *familyModel, list route) {
+	for _, name := range f.OmitFilters {
+		if !list.takes(openapi3.ParameterInQuery, name) {
+			b.fail(place+".omit_filters", "%s has no parameter %q", list.OperationID, name)
 		}
 	}
 }

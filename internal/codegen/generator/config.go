@@ -22,6 +22,7 @@ type familyConfig struct {
 	ListLimit     int64                  `yaml:"list_limit"` // what to ask for where the server has no cap
 	PutMerges     bool                   `yaml:"put_merges"`
 	OmitEnvelope  []string               `yaml:"omit_envelope"`
+	OmitFilters   []string               `yaml:"omit_filters"`
 	Operations    operationsConfig       `yaml:"operations"`
 	Fields        map[string]fieldConfig `yaml:"fields"`
 	LocalSchemas  map[string]any         `yaml:"local"`

@@ -90,8 +90,10 @@ func (r route) takesJSONAPI() bool {
 	return r.RequestBody != nil && r.RequestBody.Value.Content[jsonAPIMediaType] != nil
 }
 
-func (r route) takesHeader(name string) bool {
-	return slices.ContainsFunc(r.parametersIn(openapi3.ParameterInHeader), func(p *openapi3.Parameter) bool { return p.Name == name })
+func (r route) takesHeader(name string) bool { return r.takes(openapi3.ParameterInHeader, name) }
+
+func (r route) takes(location, name string) bool {
+	return slices.ContainsFunc(r.parametersIn(location), func(p *openapi3.Parameter) bool { return p.Name == name })
 }
 
 func jsonSchema(content openapi3.Content) *openapi3.SchemaRef {

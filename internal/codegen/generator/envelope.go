@@ -111,20 +111,30 @@ func (b *builder) checkSameObject(read, other payload, lacks []string) {
 	}
 }
 
-// page finds the rows in a list's answer.
-func (b *builder) page(f *familyModel, list route, read payload) {
+// rowOf finds the object that a list's answer holds in each row. Its fields are nil after a problem was reported.
+func (b *builder) rowOf(f *familyModel, list route) payload {
 	_, schema := list.success()
 	rows := fieldAt(schema, list.OperationID)
 	for _, name := range []string{"items", "data"} {
-		if envelope := rows; f.Envelope.Rows == "" && envelope.member(name) != nil {
-			b.checkEnvelope(f, envelope, list.answersJSONAPI(), name, "next_cursor")
-			f.Envelope.Rows, f.Paged, rows = name, envelope.member("next_cursor") != nil, envelope.member(name)
+		envelope := rows
+		if envelope.member(name) == nil {
+			continue
 		}
+		b.checkEnvelope(f, envelope, list.answersJSONAPI(), name, "next_cursor")
+		f.Envelope.Rows = name
+		f.Paged = envelope.member("next_cursor") != nil
+		rows = envelope.member(name)
+		break
 	}
 	if rows == nil || shapeOf(rows.schema) != arrayShape || rows.schema.Items == nil {
 		b.fail(list.OperationID, "cannot map a list that is not an array, {items} or {data}, each with an optional next_cursor")
-		return
+		return payload{}
 	}
+	return b.resource(f, fieldAt(rows.schema.Items, rows.place+"[]"), list.answersJSONAPI())
+}
+
+// checkRow refuses a list's row that differs from a read's object by more than the config says.
+func (b *builder) checkRow(f *familyModel, row, read payload) {
 	var lacks []string
 	for name, settings := range f.Fields {
 		if settings.Omit {
@@ -133,10 +143,10 @@ func (b *builder) page(f *familyModel, list route, read payload) {
 	}
 	for _, a := range f.Attributes {
 		if f.PartialRows != nil && slices.Contains(f.PartialRows.Lacks, a.Name) {
-			lacks, a.EmptyWhenAbsent = append(lacks, a.Field), false
+			lacks = append(lacks, a.Field)
+			a.EmptyWhenAbsent = false
 		}
 	}
-	row := b.resource(f, fieldAt(rows.schema.Items, rows.place+"[]"), list.answersJSONAPI())
 	row.inData = read.inData
 	b.checkSameObject(read, row, lacks)
 }

@@ -47,6 +47,10 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	if len(b.problems) > before {
 		return f
 	}
+	if settings.Operations.Read == "" && settings.Operations.Update == "" {
+		b.fail(place+".operations.read", "is required where there is no update; a family that has only a list is `read_only`")
+		return f
+	}
 	// Where the API cannot read one object, a list that is filtered by ID does, and the update shows its shape and its key.
 	single, hasRead := routes["Read"]
 	if !hasRead {
@@ -69,7 +73,8 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	for _, role := range sortedKeys(routes) {
 		switch role {
 		case "List":
-			b.page(f, routes[role], read)
+			b.checkRow(f, b.rowOf(f, routes[role]), read)
+			b.checkOmittedFilters(place, f, routes[role])
 		case "Read", "Delete":
 		default:
 			b.checkSameObject(read, b.answerOf(f, routes[role]), nil)
@@ -91,7 +96,7 @@ func (b *builder) routes(place string, named operationsConfig) map[string]route 
 	for _, role := range sortedKeys(ids) {
 		if found, ok := b.operations[ids[role]]; ok && ids[role] != "" {
 			routes[role] = found
-		} else if ids[role] != "" || role == "Read" && (named.List == "" || named.Update == "") {
+		} else if ids[role] != "" || role == "Read" && named.List == "" {
 			b.fail(place+".operations."+lowerFirst(role), "the contract has no operation %q", ids[role])
 		}
 	}
@@ -161,7 +166,7 @@ func (f *familyModel) completeAttributes() {
 	default:
 		f.derive(family.ID, textShape, "The same as `"+f.Key+"`.")
 	}
-	slices.SortFunc(f.Attributes, func(x, y *attributeModel) int { return cmp.Compare(x.Name, y.Name) })
+	f.sortAttributes()
 	switch {
 	case len(f.FindBy) > 0:
 	case len(f.Unique) > 0 && f.Operations.List != "":
@@ -169,6 +174,10 @@ func (f *familyModel) completeAttributes() {
 	case f.Key != "" && f.Key != family.ID:
 		f.FindBy = []string{f.Key}
 	}
+}
+
+func (f *familyModel) sortAttributes() {
+	slices.SortFunc(f.Attributes, func(x, y *attributeModel) int { return cmp.Compare(x.Name, y.Name) })
 }
 
 func (f *familyModel) derive(name string, kind shape, description string) *attributeModel {

@@ -44,7 +44,12 @@ func Generate(ctx context.Context, contractText, configText []byte) (map[string]
 
 	var families []*familyModel
 	for _, name := range sortedKeys(parsed.Families) {
-		families = append(families, b.family(name, parsed.Families[name]))
+		settings := parsed.Families[name]
+		if settings.ReadOnly {
+			families = append(families, b.readOnlyFamily(name, settings))
+		} else {
+			families = append(families, b.family(name, settings))
+		}
 	}
 	var views []*viewModel
 	for _, name := range sortedKeys(parsed.Views) {

@@ -85,7 +85,10 @@ func TestAConfigKeyThatMatchesNothingIsNamed(t *testing.T) {
 		{"attribute: credential_kind", "attribute: kind", "fields.public_fingerprint.shown_when"},
 		{"one_of: [ssh_private_key,", "one_of: [sshkey,", `shown_when: credential_kind has no value "sshkey"`},
 		{"switch: enabled", "switch: priority", `switch: "priority" is not of the type Boolean`},
-		{"agents: Agent", "agents: Agents", `views.agents: the contract has no schema "Agents"`},
+		{": CheckRollup", ": Rollup", `views.declarative_check_status: the contract has no schema "Rollup"`},
+		{"key: uid", "key: agent_id", `families.agent.key: there is no text attribute "agent_id"`},
+		{"{list: listAgents}", "{list: listAgents, delete: deleteEdgeSite}", "families.agent.operations: a read-only family has a list"},
+		{"omit_filters: [source_type]", "omit_filters: [source]", `omit_filters: listPluginPackages has no parameter "source"`},
 	} {
 		stops(t, string(openapi.Contract), replaced(t, config, c[0], c[1]), c[2])
 	}

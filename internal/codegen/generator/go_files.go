@@ -24,19 +24,29 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 }).ParseFS(templateFiles, "templates/*"))
 
 type index struct {
-	Families []*familyModel
+	Managed  []*familyModel
+	ReadOnly []*familyModel
 	Views    []*viewModel
 	Routes   map[string]route
 }
 
 func goFiles(families []*familyModel, views []*viewModel, routes map[string]route) (map[string][]byte, error) {
+	var onEveryServer, mayBeMissing, readOnly []*familyModel
+	for _, f := range families {
+		switch {
+		case f.ReadOnly:
+			readOnly = append(readOnly, f)
+		case f.MayBeMissing:
+			mayBeMissing = append(mayBeMissing, f)
+		default:
+			onEveryServer = append(onEveryServer, f)
+		}
+	}
 	// The families that every server has come first wherever they are listed.
-	ordered := slices.Concat(
-		slices.DeleteFunc(slices.Clone(families), func(f *familyModel) bool { return f.MayBeMissing }),
-		slices.DeleteFunc(slices.Clone(families), func(f *familyModel) bool { return !f.MayBeMissing }))
+	all := index{Managed: slices.Concat(onEveryServer, mayBeMissing), ReadOnly: readOnly, Views: views, Routes: routes}
 	files := map[string][]byte{}
 	problems := []error{
-		render(files, "families/families", "index.go.tmpl", index{ordered, views, routes}),
+		render(files, "families/families", "index.go.tmpl", all),
 		render(files, "views/views", "views.go.tmpl", viewSource(families, views)),
 	}
 	for _, f := range families {

@@ -34,7 +34,9 @@ type (
 func specification(ctx context.Context, families []*familyModel, views []*viewModel) ([]byte, error) {
 	document := specDocument{Version: spec.Version0_1, Provider: specEntry{Name: "serviceradar"}}
 	for _, f := range families {
-		document.Resources = append(document.Resources, specEntry{f.Name, resourceSchema(f)})
+		if !f.ReadOnly {
+			document.Resources = append(document.Resources, specEntry{f.Name, resourceSchema(f)})
+		}
 		document.DataSources = append(document.DataSources, specEntry{f.Name, dataSourceSchema(f)})
 	}
 	for _, v := range views {
@@ -95,16 +97,26 @@ func (a *attributeModel) resultSpec() specAttribute {
 	return a.spec(schema.Computed, a.resultDescription(), (*attributeModel).resultSpec)
 }
 
-func dataSourceSchema(f *familyModel) *specSchema {
-	var finders []string // the attributes that find an object on their own
-	if id := f.attribute(family.ID); f.Key == family.ID || f.Key != "" && (id.Field == "" || f.Operations.List != "") {
+// finders names the attributes that find an object on their own.
+func (f *familyModel) finders() []string {
+	if f.Key == "" {
+		return nil
+	}
+	var finders []string
+	// An ID that is not the key finds an object only where it repeats the key, or where a list can be searched for it.
+	id := f.attribute(family.ID)
+	if f.Key != family.ID && id != nil && (id.Field == "" || f.Operations.List != "") {
 		finders = append(finders, family.ID)
 	}
-	for _, name := range append([]string{f.Key}, f.FindBy[:min(1, len(f.FindBy))]...) {
-		if name != "" && !slices.Contains(finders, name) {
-			finders = append(finders, name)
-		}
+	finders = append(finders, f.Key)
+	if len(f.FindBy) > 0 && !slices.Contains(finders, f.FindBy[0]) {
+		finders = append(finders, f.FindBy[0])
 	}
+	return finders
+}
+
+func dataSourceSchema(f *familyModel) *specSchema {
+	finders := f.finders()
 	purpose := fmt.Sprintf("Finds one %s by `%s`. ", f.Noun, strings.Join(finders, "` or by `"))
 	if f.Key == "" {
 		purpose = fmt.Sprintf("Reads the %s. ", f.Noun)

@@ -30,8 +30,8 @@ func (RoleProfile) Review(ctx context.Context, c *lifecycle.Change) {
 	}
 	var keys []string
 	for _, section := range sections {
-		for _, permission := range section.Permissions {
-			keys = append(keys, permission.Key)
+		for _, permission := range section.Permissions().All() {
+			keys = append(keys, permission.Key().Value())
 		}
 	}
 	for _, key := range family.Values(permissions) {

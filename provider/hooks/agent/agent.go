@@ -4,13 +4,12 @@ package agent
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
@@ -26,7 +25,8 @@ func WarnUnlessEnrolled(ctx context.Context, c *lifecycle.Change, at path.Path, 
 		return
 	}
 	agents, err := catalog.AgentsOnce(ctx, c.Store)
-	if err != nil || slices.ContainsFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid }) {
+	_, enrolled := catalog.FindAgent(agents, uid)
+	if err != nil || enrolled {
 		return
 	}
 	detail := "ServiceRadar accepts any agent ID, and does nothing for this one until an agent enrolls under it. " + Suggest(uid, agents)
@@ -38,14 +38,15 @@ func WarnUnlessEnrolled(ctx context.Context, c *lifecycle.Change, at path.Path, 
 }
 
 // Suggest says which of the enrolled agents an unknown ID may have meant.
-func Suggest(uid string, agents []api.Agent) string {
+func Suggest(uid string, agents []views.Agent) string {
 	if len(agents) == 0 {
 		return "No agent is enrolled yet."
 	}
 	uids := make([]string, len(agents))
 	for i, agent := range agents {
-		if uids[i] = agent.Uid; agent.Name.GetOrEmpty() == uid {
-			return fmt.Sprintf("That is the name of an agent: write its ID, %q.", agent.Uid)
+		uids[i] = agent.UID().Value()
+		if agent.Name().Value() == uid {
+			return fmt.Sprintf("That is the name of an agent: write its ID, %q.", uids[i])
 		}
 	}
 	return fmt.Sprintf("The nearest enrolled agent is %q; the serviceradar_agents data source lists them all.", spelling.Nearest(uid, uids, 1)[0])

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
@@ -78,7 +77,7 @@ func reviewDependencies(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	packages, err := catalog.PackagesOnce(ctx, c.Store, lint.RunnerPlugin)
-	if err != nil || slices.ContainsFunc(packages, func(p api.PluginPackage) bool { return p.Status == api.PluginPackageStatusApproved }) {
+	if err != nil || slices.ContainsFunc(packages, catalog.IsApproved) {
 		return
 	}
 	accepted.Warn(c, findings.Finding{Code: findings.NoRunner, Path: codec.MonitoringPath(asWritten(c.Config, needs.Probes[0])), Summary: "The check runner is not approved", Detail: fmt.Sprintf(

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
@@ -28,28 +27,23 @@ func packageIDOf(values family.Record) string {
 	return assignmentOf(values).PluginPackageID().Value()
 }
 
-// packageOf returns the zero package while the ID is not known.
-func packageOf(ctx context.Context, store *remote.Store, values family.Record) (api.PluginPackage, error) {
+// packageOf returns a package with no member set while the ID is not known.
+func packageOf(ctx context.Context, store *remote.Store, values family.Record) (views.PluginPackage, error) {
 	if id := packageIDOf(values); id != "" {
 		return catalog.Package(ctx, store, id)
 	}
-	return api.PluginPackage{}, nil
+	return views.PluginPackageOf(nil), nil
 }
-
-// packageSource describes only as much of the data source as an export needs in order to write its block.
-var packageSource = &family.Family{Name: "plugin_package", Traits: family.Traits{
-	FindBy: []string{views.PluginPackageOf(nil).PluginID().Name(), views.PluginPackageOf(nil).Version().Name()},
-}}
 
 // ExportLookup gives export the package of an assignment, and the data source that finds it.
 func (Hook) ExportLookup(ctx context.Context, store *remote.Store, values family.Record) (*family.Family, family.Record, error) {
 	found, err := packageOf(ctx, store, values)
-	if err != nil || found.Id == "" {
+	if err != nil || found.ID().Value() == "" {
 		return nil, nil, err
 	}
-	object := families.PluginPackageRecord(found)
-	delete(object, views.PluginPackageOf(nil).Name().Name()) // every version has the same name, so the label comes from FindBy
-	return packageSource, object, nil
+	object := maps.Clone(found.Record())
+	delete(object, found.Name().Name()) // every version has the same name, so the label comes from FindBy
+	return families.PluginPackage, object, nil
 }
 
 // Hook is the overlay of a plugin assignment.
@@ -81,11 +75,11 @@ func keepUpgrade(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	// Review reports a planned package that cannot be read.
-	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginId == planned.PluginId && catalog.CompareVersions(planned, current) < 0 {
+	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginID().Value() == planned.PluginID().Value() && catalog.CompareVersions(planned, current) < 0 {
 		assignmentOf(c.Planned).SetPluginPackageID(assignmentOf(c.Prior).PluginPackageID().Raw())
-		c.Diags.AddAttributeWarning(assignment.PluginPackageID().At(), fmt.Sprintf("Plugin assignment %q stays at version %s", c.Family.Title(c.Prior), current.Version), fmt.Sprintf(
+		c.Diags.AddAttributeWarning(assignment.PluginPackageID().At(), fmt.Sprintf("Plugin assignment %q stays at version %s", c.Family.Title(c.Prior), current.Version().Value()), fmt.Sprintf(
 			"The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
-				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version, current.Id))
+				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version().Value(), current.ID().Value()))
 	}
 }
 
@@ -116,12 +110,12 @@ func (Hook) Review(ctx context.Context, c *lifecycle.Change) {
 	} else if err != nil {
 		refuseUnreadable(c, err)
 	}
-	if planned.Id == "" || err != nil {
+	if planned.ID().Value() == "" || err != nil {
 		return
 	}
-	if c.Creates() && planned.Status != api.PluginPackageStatusApproved {
+	if c.Creates() && !catalog.IsApproved(planned) {
 		c.Diags.AddAttributeError(assignment.PluginPackageID().At(), "Plugin package is not approved", fmt.Sprintf(
-			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version, planned.PluginId, planned.Status))
+			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version().Value(), planned.PluginID().Value(), planned.Status().Value()))
 	}
 	if c.Replacement != nil {
 		refuseRival(ctx, c, planned)
@@ -195,14 +189,14 @@ func sendMissingKeys(ctx context.Context, c *lifecycle.Change) {
 }
 
 // Normalizer holds the packages of the assignments being compared, by ID. One that could not be read is missing.
-type Normalizer map[string]api.PluginPackage
+type Normalizer map[string]family.Record
 
 // Fetch does not fail: an assignment must be read and destroyed even when its package cannot be.
 func (Normalizer) Fetch(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer {
 	packages := Normalizer{}
 	for _, each := range values {
 		if found, err := packageOf(ctx, store, each); err == nil {
-			packages[packageIDOf(each)] = found
+			packages[packageIDOf(each)] = found.Record()
 		}
 	}
 	return packages
@@ -213,9 +207,9 @@ func (n Normalizer) NormalizeConfig(values family.Record) family.Record {
 	if !family.Known(assignmentOf(values).Params().Raw()) {
 		return values
 	}
-	found, declared := n[packageIDOf(values)], maps.Clone(values)
-	if found.Id != "" {
-		assignmentOf(declared).SetPluginID(types.StringValue(found.PluginId)) // a create does not send it, but clashes on it
+	found, declared := views.PluginPackageOf(n[packageIDOf(values)]), maps.Clone(values)
+	if found.ID().Value() != "" {
+		assignmentOf(declared).SetPluginID(types.StringValue(found.PluginID().Value())) // a create does not send it, but clashes on it
 	}
 	assignmentOf(declared).SetParams(types.StringValue(schemaOf(found).declared(paramsOf(values))))
 	return declared

@@ -12,8 +12,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -30,10 +30,8 @@ type paramSchema struct {
 	Hidden       bool `json:"x-serviceradar-ui-hidden"`
 }
 
-func schemaOf(p api.PluginPackage) (schema paramSchema) {
-	if p.ConfigSchema != nil {
-		_ = json.Unmarshal(*p.ConfigSchema, &schema) // a part that has another shape adds no defaults
-	}
+func schemaOf(p views.PluginPackage) (schema paramSchema) {
+	_ = json.Unmarshal([]byte(p.ConfigSchema().Raw().ValueString()), &schema) // a part that has another shape adds no defaults
 	return schema
 }
 

@@ -3,11 +3,11 @@ package plugin
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/agent"
@@ -39,19 +39,19 @@ func validateAgent(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	agents, err := catalog.AgentsOnce(ctx, c.Store)
-	i := slices.IndexFunc(agents, func(agent api.Agent) bool { return agent.Uid == uid })
-	if i < 0 && err != nil {
+	found, enrolled := catalog.FindAgent(agents, uid)
+	if !enrolled && err != nil {
 		if c.Replacement != nil {
 			refuseUnchecked(c, fmt.Sprintf("agent %q is connected", uid), err)
 		}
 		return
 	}
 	status, hint := "not enrolled", " "+agent.Suggest(uid, agents)
-	if i >= 0 {
-		if agents[i].Status != api.AgentStatusDisconnected && agents[i].Status != api.AgentStatusUnavailable {
+	if enrolled {
+		status, hint = found.Status().Value(), ""
+		if status != string(api.AgentStatusDisconnected) && status != string(api.AgentStatusUnavailable) {
 			return
 		}
-		status, hint = string(agents[i].Status), ""
 	}
 	if c.Replacement == nil {
 		c.Diags.AddAttributeWarning(assignment.AgentUID().At(), fmt.Sprintf("Agent %q is %s", uid, status),
@@ -64,19 +64,19 @@ func validateAgent(ctx context.Context, c *lifecycle.Change) {
 }
 
 // refuseRival stops a replacement whose agent already runs the plugin through another assignment.
-func refuseRival(ctx context.Context, c *lifecycle.Change, planned api.PluginPackage) {
+func refuseRival(ctx context.Context, c *lifecycle.Change, planned views.PluginPackage) {
 	uid := assignmentOf(c.Planned).AgentUID().Canonical()
 	if uid.ValueString() == "" || assignmentOf(c.Planned).Enabled().Raw().Equal(types.BoolValue(false)) {
 		return
 	}
 	rivals, err := c.Store.List(ctx, c.Family, family.Record{assignment.AgentUID().Name(): uid})
 	if err != nil {
-		refuseUnchecked(c, fmt.Sprintf("agent %s already runs %s", uid, planned.PluginId), err)
+		refuseUnchecked(c, fmt.Sprintf("agent %s already runs %s", uid, planned.PluginID().Value()), err)
 	}
 	for _, rival := range rivals {
 		id := rival.Text(family.ID)
-		if id != c.Replacement.Prior.Text(family.ID) && assignmentOf(rival).Enabled().Value() && assignmentOf(rival).PluginID().Value() == planned.PluginId {
-			c.Diags.AddAttributeError(assignment.AgentUID().At(), fmt.Sprintf("Agent %s already runs %s", uid, planned.PluginId), fmt.Sprintf(
+		if id != c.Replacement.Prior.Text(family.ID) && assignmentOf(rival).Enabled().Value() && assignmentOf(rival).PluginID().Value() == planned.PluginID().Value() {
+			c.Diags.AddAttributeError(assignment.AgentUID().At(), fmt.Sprintf("Agent %s already runs %s", uid, planned.PluginID().Value()), fmt.Sprintf(
 				"This replacement would destroy the assignment and fail to create the new one. Nothing was changed. Disable or destroy assignment %s first.", id))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -130,7 +130,7 @@ func guardNestedSecrets(c *lifecycle.Change, schema paramSchema, held jsonObject
 	}
 }
 
-func validateSecrets(c *lifecycle.Change, planned api.PluginPackage) {
+func validateSecrets(c *lifecycle.Change, planned views.PluginPackage) {
 	schema := schemaOf(planned)
 	for _, p := range schema.secretsIn(paramsOf(c.Config)) {
 		remedy := "params_wo reaches only the top level, so bind a stored credential here (\"credentialref:network-credential-secret:ID\"), " +

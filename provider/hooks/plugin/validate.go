@@ -11,7 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -20,15 +20,15 @@ import (
 
 // validateParams holds params against the package's schema. An update only warns: the server's refusal of it loses
 // nothing, and an error would stop `terraform destroy`.
-func validateParams(c *lifecycle.Change, planned api.PluginPackage) {
-	if planned.ConfigSchema == nil || assignmentOf(c.Planned).Params().IsUnknown() || len(c.Forcing) > 0 && c.Updates() {
+func validateParams(c *lifecycle.Change, planned views.PluginPackage) {
+	if planned.ConfigSchema().IsNull() || assignmentOf(c.Planned).Params().IsUnknown() || len(c.Forcing) > 0 && c.Updates() {
 		return
 	}
 	schema := schemaOf(planned)
 	params := schema.completed(paramsOf(c.Planned))
 	schema.eachUnknownKey(params, func(place, hint string) {
 		c.Diags.AddAttributeWarning(assignment.Params().At(), fmt.Sprintf("Unknown parameter %q", place), fmt.Sprintf(
-			"Version %s of %s does not describe it, so the plugin may ignore it.%s", planned.Version, planned.PluginId, hint))
+			"Version %s of %s does not describe it, so the plugin may ignore it.%s", planned.Version().Value(), planned.PluginID().Value(), hint))
 	})
 	if assignmentOf(c.Config).ParamsWo().IsUnknown() {
 		return
@@ -45,7 +45,7 @@ func validateParams(c *lifecycle.Change, planned api.PluginPackage) {
 		report = c.Diags.AddAttributeError
 	}
 	if problems := schemaProblems(enforcedSchema(planned), params, secrets); len(problems) > 0 {
-		report(assignment.Params().At(), fmt.Sprintf("Invalid params for version %s of %s", planned.Version, planned.PluginId),
+		report(assignment.Params().At(), fmt.Sprintf("Invalid params for version %s of %s", planned.Version().Value(), planned.PluginID().Value()),
 			"ServiceRadar would refuse them. Nothing was changed. Correct these, and plan again:\n\n"+strings.Join(problems, "\n"))
 	}
 }
@@ -63,8 +63,8 @@ func (s paramSchema) eachUnknownKey(params jsonObject, report func(place, hint s
 }
 
 // enforcedSchema is a package's schema as the server validates by it: without $schema, and the required keys that it waives.
-func enforcedSchema(p api.PluginPackage) string {
-	schema, members := schemaOf(p), family.Members(string(*p.ConfigSchema))
+func enforcedSchema(p views.PluginPackage) string {
+	schema, members := schemaOf(p), family.Members(p.ConfigSchema().Raw().ValueString())
 	delete(members, "$schema")
 	members["required"] = json.RawMessage(family.Document(slices.DeleteFunc(append([]string{}, schema.Required...), func(key string) bool {
 		property := schema.Properties[key]

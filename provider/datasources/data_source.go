@@ -1,4 +1,4 @@
-package provider
+package datasources
 
 import (
 	"context"
@@ -11,23 +11,30 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-const items = "items"
+// itemsAttribute holds the objects of a data source that lists.
+const itemsAttribute = "items"
 
 // dataSource is any data source: a schema, and a function from its configuration to its results.
 type dataSource struct {
 	name     string
 	schema   func(context.Context) schema.Schema
 	validate func(config family.Record, diags *diag.Diagnostics) // optional
-	read     func(ctx context.Context, r *run, config family.Record) (results, error)
+	read     func(ctx context.Context, store *remote.Store, config family.Record) (results, error)
 
-	run *run
+	store *remote.Store // nil until the provider is configured
 }
 
 type results struct {
 	values family.Record
 	lists  map[string][]family.Record // for attributes that are lists of objects
+}
+
+func items(rows []family.Record) results {
+	return results{lists: map[string][]family.Record{itemsAttribute: rows}}
 }
 
 var (
@@ -44,22 +51,25 @@ func (d *dataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, res
 }
 
 func (d *dataSource) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
-	d.run, _ = req.ProviderData.(*run)
+	d.store, _ = req.ProviderData.(*remote.Store)
 }
 
 func (d *dataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
-	if d.validate != nil {
-		d.validate(records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics), &resp.Diagnostics)
+	if d.validate == nil {
+		return
 	}
+	config := records.Read(ctx, req.Config.Schema.Type(), req.Config.Raw, &resp.Diagnostics)
+	d.validate(config, &resp.Diagnostics)
 }
 
 func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	object, diags := req.Config.Schema.Type(), &resp.Diagnostics
+	object := req.Config.Schema.Type()
+	diags := &resp.Diagnostics
 	config := records.Read(ctx, object, req.Config.Raw, diags)
-	if !requireRun(d.run, diags) || diags.HasError() {
+	if !lifecycle.Configured(d.store != nil, diags) || diags.HasError() {
 		return
 	}
-	found, err := d.read(ctx, d.run, config)
+	found, err := d.read(ctx, d.store, config)
 	if err != nil {
 		diags.AddError("Cannot read "+family.Prefix+d.name, err.Error())
 		return
@@ -71,14 +81,23 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	}
 	// An argument keeps its spelling, unless it is an empty one for which a value was found.
 	for name, value := range config {
-		if !value.IsNull() && (!value.Equal(types.StringValue("")) || !state.Has(name)) {
+		filledIn := value.Equal(types.StringValue("")) && state.Has(name)
+		if !value.IsNull() && !filledIn {
 			state[name] = value
 		}
 	}
 	resp.State.Raw = records.Write(ctx, object, state, diags)
 }
 
-// itemsOf nests computed attributes in a list.
-func itemsOf(description string, attributes map[string]schema.Attribute) schema.ListNestedAttribute {
-	return schema.ListNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: schema.NestedAttributeObject{Attributes: attributes}}
+func computedText(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, MarkdownDescription: description}
+}
+
+// computedList nests computed attributes in a list.
+func computedList(description string, attributes map[string]schema.Attribute) schema.ListNestedAttribute {
+	return schema.ListNestedAttribute{
+		Computed:            true,
+		MarkdownDescription: description,
+		NestedObject:        schema.NestedAttributeObject{Attributes: attributes},
+	}
 }

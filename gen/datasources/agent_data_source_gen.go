@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 )
 
-func AgentsDataSourceSchema(ctx context.Context) schema.Schema {
+func AgentDataSourceSchema(ctx context.Context) schema.Schema {
 	return schema.Schema{
 		Attributes: map[string]schema.Attribute{
 			"gateway_id": schema.StringAttribute{
@@ -37,6 +37,7 @@ func AgentsDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "The state of its connection. One of `connecting`, `connected`, `degraded`, `disconnected` or `unavailable`.",
 			},
 			"uid": schema.StringAttribute{
+				Optional:            true,
 				Computed:            true,
 				Description:         "The agent's ID.",
 				MarkdownDescription: "The agent's ID.",
@@ -47,6 +48,6 @@ func AgentsDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Its version.",
 			},
 		},
-		MarkdownDescription: "An enrolled agent.",
+		MarkdownDescription: "Finds one agent by `uid`. An enrolled agent. Written from ServiceRadar's source, for routes that are newer than some releases.",
 	}
 }

@@ -1,4 +1,4 @@
-package provider
+package waiting
 
 import (
 	"context"
@@ -27,7 +27,7 @@ func TestTheDefaultWaitOutlastsTheSyncInterval(t *testing.T) {
 			t.Fatal(err)
 		}
 		settings.FirstPause = time.Millisecond
-		r := &run{store: remote.New(client.New(settings), false)}
+		store := remote.New(client.New(settings), false)
 		id := server.Insert(emulator.Repositories, emulator.Object{"name": "a", "git_url": "https://git.example.com/a.git", "sync_interval_seconds": 3600})
 		server.Sync(id, "ok")
 		server.Advance(time.Second)
@@ -35,14 +35,14 @@ func TestTheDefaultWaitOutlastsTheSyncInterval(t *testing.T) {
 
 		var deadline time.Time
 		looks, before := 0, time.Now()
-		config := family.Record{waitArgument: types.BoolValue(true), timeoutArgument: types.StringValue(timeout)}
-		seen, err := r.await(t.Context(), config, func(ctx context.Context) (catalog.Observation, error) {
+		config := family.Record{WaitArgument: types.BoolValue(true), TimeoutArgument: types.StringValue(timeout)}
+		seen, err := Await(t.Context(), store, config, func(ctx context.Context) (catalog.Observation, error) {
 			if looks++; looks == 3 {
 				server.Advance(time.Hour)
 			}
 			server.RunJobs()
 			deadline, _ = ctx.Deadline()
-			return catalog.ObserveSync(ctx, r.store, id)
+			return catalog.ObserveSync(ctx, store, id)
 		})
 		if err != nil || !seen.Good || looks != 3 {
 			t.Errorf("timeout %q: got %q after %d looks: %v", timeout, seen.Summary, looks, err)
