@@ -5,6 +5,7 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
@@ -36,15 +37,15 @@ type Check struct {
 
 	Inputs    monitoring.List[Input]
 	Overrides monitoring.Map[monitoring.Open]
-	Slots     monitoring.List[monitoring.Text]
+	Slots     monitoring.List[Slot]
 	Bindings  monitoring.List[CredentialBinding]
 	Target    TargetBinding
 	Alerting  Alerting
 
 	// RunMs is the deadline of a whole run.
 	RunMs float64
-	// Texts holds every string and map entry that the check would store, for the server's guard against secrets.
-	Texts []StoredText
+	// Texts yields every string and map entry that the check would store, for the server's guard against secrets.
+	Texts iter.Seq[StoredText]
 	// IsComplete says that all that the verdict hangs on is known.
 	IsComplete bool
 
@@ -59,6 +60,9 @@ type Input struct {
 	Key, Type         monitoring.Text
 	Default, Min, Max monitoring.Open
 }
+
+// Slot is a place for a credential.
+type Slot struct{ Name, Kind monitoring.Text }
 
 // CredentialBinding ties a slot to a secret or to a credential rule.
 type CredentialBinding struct {
@@ -78,6 +82,7 @@ type TargetBinding struct {
 // StoredText is a string or a map's entry. JSON is the decoded value where the string stands for a document.
 type StoredText struct {
 	At   monitoring.Path
+	Key  string // that of a map's entry, where the server stores it as a key
 	JSON monitoring.JSON
 }
 

@@ -30,6 +30,15 @@ func (n *Node) SourceHandles() []string {
 	return []string{"signal"}
 }
 
+// DefaultSourceHandle is the handle that the server fills in for an edge's start; "" if the check has no such node.
+func (c *Check) DefaultSourceHandle(e *Edge) string {
+	source := c.Node(e.Source.Value)
+	if source == nil {
+		return ""
+	}
+	return source.SourceHandles()[0]
+}
+
 // BoundTo returns the node whose edge names one of a table's columns in its handle; nil for none.
 func (n *Node) BoundTo(column Column) *Node {
 	key := column.Key.Value
@@ -45,13 +54,13 @@ func (n *Node) BoundTo(column Column) *Node {
 const longestEdgeStem = 120
 
 // EdgeIDs returns each edge's ID. One that is left out is made of the edge's ends.
-func (c *Check) EdgeIDs() []string {
+func EdgeIDs(edges []*Edge) []string {
 	taken := map[string]bool{}
-	for _, e := range c.Edges.Items {
+	for _, e := range edges {
 		taken[e.ID.Value] = true
 	}
-	ids := make([]string, len(c.Edges.Items))
-	for i, e := range c.Edges.Items {
+	ids := make([]string, len(edges))
+	for i, e := range edges {
 		ids[i] = e.ID.Value
 		if e.ID.IsNull() {
 			ids[i] = freeID(e.Source.Value+"-"+e.Target.Value, taken)

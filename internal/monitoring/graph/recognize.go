@@ -24,8 +24,9 @@ func (c *Check) NearestShorthand() *Shorthand {
 	switch probe.Kind {
 	case HTTPRequest:
 		c.recognizeExtractions(s, wanted)
-		if probe.Requests.Items[0].Slot.IsKnown() && len(c.Bindings.Items) > 0 {
+		if probe.Requests.Items[0].Slot.IsKnown() && len(c.Slots.Items) > 0 && len(c.Bindings.Items) > 0 {
 			s.SecretID = c.Bindings.Items[0].SecretID
+			s.CredentialKind = c.Slots.Items[0].Kind
 		}
 	case DNSLookup:
 		recognizeAnswers(s, wanted.Get(answersColumn))

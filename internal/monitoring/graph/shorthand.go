@@ -61,8 +61,9 @@ func (c *Check) SetShorthand(s *Shorthand) {
 	if !s.SecretID.IsNull() {
 		slot := monitoring.Derived(s.SecretID.At, ShorthandSlot)
 		given := place{At: s.At, Presence: monitoring.Present}
-		c.Slots = monitoring.List[text]{Place: given, Items: []text{slot}}
-		c.Bindings = monitoring.List[CredentialBinding]{Place: given, Items: []CredentialBinding{{Place: given, Slot: slot, SecretID: s.SecretID}}}
+		c.Slots = monitoring.List[Slot]{Place: given, Items: []Slot{{Name: slot, Kind: s.CredentialKind}}}
+		binding := CredentialBinding{Place: given, Slot: slot, SecretID: s.SecretID}
+		c.Bindings = monitoring.List[CredentialBinding]{Place: given, Items: []CredentialBinding{binding}}
 	}
 	if s.IsUnknown() {
 		return
