@@ -101,14 +101,25 @@ func (a *Attribute) Object(members Record) attr.Value {
 	return a.buildObject(func(member *Attribute) attr.Value { return members[member.Name] })
 }
 
+// buildObject makes an object from the value that valueOf gives each member. A nil becomes the member's null.
 func (a *Attribute) buildObject(valueOf func(member *Attribute) attr.Value) attr.Value {
 	values := make(map[string]attr.Value, len(a.Fields))
 	for i := range a.Fields {
 		member := &a.Fields[i]
-		if values[member.Name] = valueOf(member); values[member.Name] == nil {
-			values[member.Name] = member.Null()
+		value := valueOf(member)
+		if value == nil {
+			value = member.Null()
 		}
+		values[member.Name] = value
 	}
 	objectType, _ := a.Type.(types.ObjectType)
 	return types.ObjectValueMust(objectType.AttrTypes, values)
+}
+
+// serverDefault is what the server takes a defaulted attribute to be when it holds no value for it.
+func (a *Attribute) serverDefault() attr.Value {
+	if a.ServerDefault != nil {
+		return a.ServerDefault
+	}
+	return a.Default
 }

@@ -8,7 +8,9 @@ import (
 // Canonical returns a value as it is sent: cleaned at every depth, and with empty text as if it had been left out.
 func (a *Attribute) Canonical(value attr.Value) attr.Value {
 	value = a.cleaned(value)
-	if text, ok := value.(types.String); !ok || !Known(text) || text.ValueString() != "" || a.Limits.Verbatim {
+	text, isText := value.(types.String)
+	isEmptyText := isText && Known(text) && text.ValueString() == ""
+	if !isEmptyText || a.Limits.Verbatim {
 		return value
 	}
 	if a.Mode == Defaulted {

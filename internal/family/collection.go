@@ -50,11 +50,11 @@ func (a *Attribute) Sequence(elements []attr.Value) attr.Value {
 		return types.ListValueMust(a.Element.Type, elements)
 	}
 	slices.SortFunc(elements, compareElements)
-	return types.SetValueMust(a.Element.Type, slices.CompactFunc(elements, func(x, y attr.Value) bool {
-		return x.Equal(y) && FullyKnown(x)
-	}))
+	distinct := slices.CompactFunc(elements, func(x, y attr.Value) bool { return x.Equal(y) && FullyKnown(x) })
+	return types.SetValueMust(a.Element.Type, distinct)
 }
 
+// compareElements orders integers by value, and anything else by its text.
 func compareElements(x, y attr.Value) int {
 	left, _ := x.(types.Int64)
 	right, _ := y.(types.Int64)
@@ -70,30 +70,34 @@ func (a *Attribute) buildMap(entries map[string]attr.Value, valueOf func(key str
 	return types.MapValueMust(a.Element.Type, values)
 }
 
-// counterparts gives each element the candidate that matches it, or nil. No candidate is given twice, and of
-// several that match, the one at the element's own position comes first.
-func counterparts(elements, candidates []attr.Value, match func(element, candidate attr.Value) bool) []attr.Value {
-	found, free := make([]attr.Value, len(elements)), slices.Clone(candidates)
-	take := func(i, j int) {
-		if found[i] == nil && j < len(free) && free[j] != nil && match(elements[i], free[j]) {
-			found[i], free[j] = free[j], nil
+// counterparts pairs each element of a list or a set with the candidate that matches it. No candidate matches twice,
+// and the one at the element's own position is tried first. Without a match, a list's element gets the candidate at its
+// position, and a set's gets nil.
+func (a *Attribute) counterparts(elements, candidates []attr.Value, match func(element, candidate attr.Value) bool) []attr.Value {
+	found := make([]attr.Value, len(elements))
+	free := slices.Clone(candidates)
+	tryPair := func(i, j int) {
+		if free[j] != nil && match(elements[i], free[j]) {
+			found[i] = free[j]
+			free[j] = nil
 		}
 	}
-	for i := range elements {
-		take(i, i)
+	sharedPositions := min(len(elements), len(candidates))
+	for i := range sharedPositions {
+		tryPair(i, i)
 	}
 	for i := range elements {
 		for j := 0; j < len(free) && found[i] == nil; j++ {
-			take(i, j)
+			tryPair(i, j)
+		}
+	}
+	if a.isSet() {
+		return found
+	}
+	for i := range sharedPositions {
+		if found[i] == nil {
+			found[i] = candidates[i]
 		}
 	}
 	return found
-}
-
-// orAtPosition falls back on the candidate at the same position of a list. A set has no positions.
-func (a *Attribute) orAtPosition(found, candidates []attr.Value, i int) attr.Value {
-	if found[i] == nil && i < len(candidates) && !a.isSet() {
-		return candidates[i]
-	}
-	return found[i]
 }

@@ -27,15 +27,17 @@ func (a *Attribute) Decode(raw json.RawMessage) (attr.Value, error) {
 }
 
 // decoder reads values, and notes the paths of what the tree has no place for.
-type decoder struct{ unheld []string }
+type decoder struct{ unmapped []string }
 
-// under puts a step before the paths that were noted after the first few. Most values have none, and so cost nothing.
-func (d *decoder) under(first int, step func() string) {
-	for i := first; i < len(d.unheld); i++ {
-		d.unheld[i] = step() + d.unheld[i]
+// prefixUnmapped puts a step before each unmapped path from index first on. The step is built only if there is such a
+// path, since most values have none.
+func (d *decoder) prefixUnmapped(first int, step func() string) {
+	for i := first; i < len(d.unmapped); i++ {
+		d.unmapped[i] = step() + d.unmapped[i]
 	}
 }
 
+// value decodes any value. nested says that it lies inside an object, where numbers and text are converted.
 func (d *decoder) value(a *Attribute, raw json.RawMessage, nested bool) (attr.Value, error) {
 	raw = bytes.TrimSpace(raw)
 	if absent(raw) {
@@ -74,17 +76,25 @@ func (d *decoder) value(a *Attribute, raw json.RawMessage, nested bool) (attr.Va
 // converted reads a number as text, or the reverse, inside a document that the server stores as it was sent. A member
 // with a default is left as it is, since the server acts on another value in place of one of the wrong type.
 func (a *Attribute) converted(raw json.RawMessage) json.RawMessage {
-	switch isText := a.Type.Equal(types.StringType); {
-	case a.Mode == Defaulted || a.IsOpen() || a.IsJSON():
-	case isText && jsonType(string(raw[:1])) == JSONNumber:
+	if a.Mode == Defaulted || a.IsOpen() || a.IsJSON() {
+		return raw
+	}
+	wantsText := a.Type.Equal(types.StringType)
+	found := jsonType(string(raw[:1]))
+	if wantsText && found == JSONNumber {
 		return encoded(string(raw))
-	case !isText && raw[0] == '"':
-		if text, _ := decodeText(raw); (Limits{Accepts: []string{JSONNumber}, Verbatim: true}).isLiteral(text) {
+	}
+	if !wantsText && found == JSONString {
+		text, _ := decodeText(raw)
+		if exactNumber.isLiteral(text) {
 			return json.RawMessage(text)
 		}
 	}
 	return raw
 }
+
+// exactNumber recognises text that is a number, spelled as the server would return it.
+var exactNumber = Limits{Accepts: []string{JSONNumber}, Verbatim: true}
 
 // expected replaces a parser's error, which may quote the value, with one that does not.
 func expected(what string, err error) error {
@@ -107,79 +117,87 @@ func (a *Attribute) decodeString(raw json.RawMessage) (string, error) {
 	return decodeText(raw)
 }
 
-func decodeText(raw json.RawMessage) (text string, err error) {
+func decodeText(raw json.RawMessage) (string, error) {
 	// Most of an answer is text without an escape, for which the decoder's set-up would cost more than the copy.
-	if last := len(raw) - 1; last > 0 && raw[0] == '"' && raw[last] == '"' && bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
+	last := len(raw) - 1
+	isQuoted := last > 0 && raw[0] == '"' && raw[last] == '"'
+	if isQuoted && bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
 		return string(raw[1:last]), nil
 	}
-	err = json.Unmarshal(raw, &text)
+	var text string
+	err := json.Unmarshal(raw, &text)
 	return text, err
 }
 
-// object takes what it reads out of members. Whatever is left has no place in the tree.
+// object decodes an object, and notes each key that the tree has no place for.
 func (d *decoder) object(a *Attribute, members rawObject) attr.Value {
 	value := d.members(a, members)
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		if !absent(members[key]) && !slices.Contains(a.ServersOwn, key) {
-			d.unheld = append(d.unheld, "."+strings.Trim(strconv.Quote(key), `"`))
+			d.unmapped = append(d.unmapped, "."+strings.Trim(strconv.Quote(key), `"`))
 		}
 	}
 	return value
 }
 
+// members decodes the members that the attribute describes, and deletes each one that it reads from the map.
 func (d *decoder) members(a *Attribute, members rawObject) attr.Value {
 	var tag string
 	if a.Tag != "" {
 		tag, _ = decodeText(members[a.Tag]) // a missing or unknown tag reads as no variant
 	}
-	take := func(key string) json.RawMessage {
-		defer delete(members, key)
-		return members[key]
-	}
 	return a.buildObject(func(member *Attribute) attr.Value {
-		defer d.under(len(d.unheld), func() string { return "." + member.Name })
+		first := len(d.unmapped)
+		var value attr.Value
 		switch {
 		case !member.Variant:
-			return d.nested(member, take(member.Field))
-		case member.Field != tag:
-			return nil
+			value = d.nested(member, takeMember(members, member.Field))
+		case member.Field == tag:
+			delete(members, a.Tag)
+			value = d.variant(member, members)
 		}
-		if take(a.Tag); member.Content == "" {
-			return d.members(member, members)
-		}
-		if value := d.nested(member, take(member.Content)); Known(value) {
-			return value
-		}
-		return d.members(member, nil)
+		d.prefixUnmapped(first, func() string { return "." + member.Name })
+		return value
 	})
 }
 
+// variant decodes the variant that a union's tag names. It is never null, even where its content is missing.
+func (d *decoder) variant(a *Attribute, union rawObject) attr.Value {
+	if a.Content == "" {
+		return d.members(a, union)
+	}
+	if value := d.nested(a, takeMember(union, a.Content)); Known(value) {
+		return value
+	}
+	return d.members(a, nil)
+}
+
+func takeMember(members rawObject, key string) json.RawMessage {
+	raw := members[key]
+	delete(members, key)
+	return raw
+}
+
+// nested decodes a value inside an object. One of the wrong type reads as left out, and is noted as unmapped.
 func (d *decoder) nested(a *Attribute, raw json.RawMessage) attr.Value {
 	if absent(raw) && a.Mode == Defaulted {
-		return a.assumed()
+		return a.serverDefault()
 	}
-	before := len(d.unheld)
+	before := len(d.unmapped)
 	value, err := d.value(a, raw, true)
 	if err != nil {
-		value, d.unheld = d.nested(a, nil), append(d.unheld[:before], "")
+		value = d.nested(a, nil)
+		d.unmapped = append(d.unmapped[:before], "") // the value's own path, in place of any inside it
 	}
 	if a.Mode == Computed {
-		d.unheld = d.unheld[:before] // no write can erase it
+		d.unmapped = d.unmapped[:before] // no write can erase a computed value
 	}
 	return value
 }
 
-// assumed is what the server takes a defaulted attribute to be when it holds no value for it.
-func (a *Attribute) assumed() attr.Value {
-	if a.ServerDefault != nil {
-		return a.ServerDefault
-	}
-	return a.Default
-}
-
-// element treats an object as nested, and any other element as a part of its collection's own type.
-func (d *decoder) element(a *Attribute, key any, raw json.RawMessage, nested bool) (attr.Value, error) {
-	defer d.under(len(d.unheld), func() string { return fmt.Sprintf("[%#v]", key) })
+// element decodes one element of a collection. An object of the wrong type reads as left out, and any other wrong
+// element fails the collection.
+func (d *decoder) element(a *Attribute, raw json.RawMessage, nested bool) (attr.Value, error) {
 	if _, isObject := a.Type.(types.ObjectType); isObject {
 		return d.nested(a, raw), nil
 	}
@@ -196,10 +214,12 @@ func (d *decoder) entries(a *Attribute, raw json.RawMessage, nested bool) (attr.
 		if absent(member) {
 			continue // as with an object's member, a null entry is one that was left out
 		}
-		entry, err := d.element(a.Element, key, member, nested)
+		first := len(d.unmapped)
+		entry, err := d.element(a.Element, member, nested)
 		if err != nil {
 			return nil, err
 		}
+		d.prefixUnmapped(first, func() string { return fmt.Sprintf("[%q]", key) })
 		entries[key] = entry
 	}
 	return types.MapValueMust(a.Element.Type, entries), nil
@@ -210,12 +230,14 @@ func (d *decoder) sequence(a *Attribute, raw json.RawMessage, nested bool) (attr
 	if err := json.Unmarshal(raw, &items); err != nil {
 		return nil, expected("an array", err)
 	}
-	elements := slices.Grow([]attr.Value{}, len(items))
+	elements := make([]attr.Value, 0, len(items))
 	for i, item := range items {
-		element, err := d.element(a.Element, i, item, nested)
+		first := len(d.unmapped)
+		element, err := d.element(a.Element, item, nested)
 		if err != nil {
 			return nil, err
 		}
+		d.prefixUnmapped(first, func() string { return fmt.Sprintf("[%d]", i) })
 		elements = append(elements, element)
 	}
 	return a.Sequence(elements), nil

@@ -30,7 +30,8 @@ func (f *Family) CompleteDecoded(r Record) {
 	}
 }
 
-// emptyInPlaceOf gives a null a value that acts like it, because a configuration's null means the default.
+// emptyInPlaceOf returns the empty value that the server's null acts like. The null itself cannot go into state, where
+// it would mean the default.
 func (a *Attribute) emptyInPlaceOf(null attr.Value) attr.Value {
 	switch t := a.Type.(type) {
 	case types.ListType:
@@ -40,7 +41,7 @@ func (a *Attribute) emptyInPlaceOf(null attr.Value) attr.Value {
 	case types.MapType:
 		return types.MapValueMust(t.ElemType, nil)
 	case types.ObjectType:
-		return a.assumed()
+		return a.serverDefault()
 	}
 	switch {
 	case a.Type.Equal(types.BoolType):
@@ -51,6 +52,7 @@ func (a *Attribute) emptyInPlaceOf(null attr.Value) attr.Value {
 	return null
 }
 
+// references returns the members of a JSON document that refer to material, as a document of their own.
 func (m *Material) references(document string) types.String {
 	members := Members(document)
 	maps.DeleteFunc(members, func(_ string, raw json.RawMessage) bool { return !m.IsReference(raw) })

@@ -43,14 +43,15 @@ func (a *Attribute) Encode(value attr.Value) json.RawMessage {
 
 func encoded[T any](value T) json.RawMessage { return json.RawMessage(Document(value)) }
 
+// encodeString writes text as a JSON string or, in a JSON or open attribute, as the JSON that it spells.
 func (a *Attribute) encodeString(text string) json.RawMessage {
-	switch {
-	case a.IsOpen():
-		text = string(a.Limits.openJSON(text))
-	case !a.IsJSON():
+	if !a.IsOpen() && !a.IsJSON() {
 		return encoded(text)
 	}
-	// The server is not left to choose between two members with one key.
+	if a.IsOpen() {
+		text = string(a.Limits.openJSON(text))
+	}
+	// The canonical form has no duplicate keys, between which the server would have to choose.
 	if document, err := canonicalJSON(text); err == nil {
 		return json.RawMessage(document)
 	}
@@ -60,17 +61,26 @@ func (a *Attribute) encodeString(text string) json.RawMessage {
 func (a *Attribute) encodeMembers(values Record, into rawObject) {
 	for i := range a.Fields {
 		member := &a.Fields[i]
-		switch value := values[member.Name]; {
-		case !Known(value), member.Mode == Computed && a.Mode != Computed:
+		value := values[member.Name]
+		if !Known(value) || a.isReadOnlyMember(member) {
+			continue
+		}
+		switch {
 		case !member.Variant:
 			into[member.Field] = member.Encode(value)
 		case member.Content != "":
-			into[a.Tag], into[member.Content] = encoded(member.Field), member.Encode(value)
+			into[a.Tag] = encoded(member.Field)
+			into[member.Content] = member.Encode(value)
 		default:
 			into[a.Tag] = encoded(member.Field)
 			member.encodeMembers(RecordOf(value), into)
 		}
 	}
+}
+
+// isReadOnlyMember reports a computed member of an argument. It is neither sent nor compared.
+func (a *Attribute) isReadOnlyMember(member *Attribute) bool {
+	return member.Mode == Computed && a.Mode != Computed
 }
 
 // emptyJSON is the empty value of the attribute's type.

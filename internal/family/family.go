@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 
 	dataschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -85,8 +84,8 @@ func (f *Family) Deactivates() bool { return f.Delete == nil && f.Switch != "" }
 
 // Attribute finds an attribute by its Terraform name. It returns nil when there is none.
 func (f *Family) Attribute(name string) *Attribute {
-	if name == unheld.Name {
-		return &unheld
+	if name == unmappedPaths.Name {
+		return &unmappedPaths
 	}
 	return named(f.Attributes, name)
 }
@@ -154,8 +153,15 @@ func (f *Family) Writable() []string {
 
 // AtDefaults reports whether an object holds nothing but what the server gives one that nobody has set.
 func (f *Family) AtDefaults(object Record) bool {
-	return !slices.ContainsFunc(f.Attributes, func(a Attribute) bool {
-		undecided := a.Mode == LeftAlone && a.assumed() == nil
-		return a.Mode != Computed && !undecided && !a.Same(object[a.Name], a.assumed())
-	})
+	for i := range f.Attributes {
+		a := &f.Attributes[i]
+		serverChooses := a.Mode == LeftAlone && a.serverDefault() == nil
+		if a.Mode == Computed || serverChooses {
+			continue
+		}
+		if !a.Same(object[a.Name], a.serverDefault()) {
+			return false
+		}
+	}
+	return true
 }

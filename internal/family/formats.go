@@ -28,24 +28,21 @@ const (
 // IsUUID reports whether text is a UUID in its usual form, with hyphens.
 func IsUUID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }
 
-// formats have a function each that completes "The value ..." with what is wrong, or returns "".
+// formats has a function for each format, which completes "The value ..." with what is wrong, or returns "".
 var formats = map[string]func(text string) string{
 	FormatUUID:         unless(IsUUID, "must be a UUID, such as 3f2b8c1e-5a47-4d09-9c36-7e1f0a8b2d54"),
 	FormatJSONObject:   jsonObjectProblem,
 	FormatHTTPSURL:     unless(parses(url.Parse), "is not a well-formed URL"),
 	FormatCertificates: certificatesProblem,
 	FormatDateTime:     unless(isTime(time.RFC3339), "must be a time such as 2030-01-31T09:00:00Z"),
-	FormatDuration: unless(func(text string) bool {
-		duration, err := time.ParseDuration(text)
-		return err == nil && duration > 0
-	}, "must be a positive duration with a unit, such as 30s, 5m or 24h"),
-	FormatLikelyURL: func(string) string { return "" },
-	"date":          unless(isTime(time.DateOnly), "must be a date such as 2030-01-31"),
-	"uri":           unless(parses(url.ParseRequestURI), "is not a well-formed URI"),
-	"email":         unless(parses(mail.ParseAddress), "must be an email address"),
+	FormatDuration:     unless(isPositiveDuration, "must be a positive duration with a unit, such as 30s, 5m or 24h"),
+	FormatLikelyURL:    func(string) string { return "" },
+	"date":             unless(isTime(time.DateOnly), "must be a date such as 2030-01-31"),
+	"uri":              unless(parses(url.ParseRequestURI), "is not a well-formed URI"),
+	"email":            unless(parses(mail.ParseAddress), "must be an email address"),
 }
 
-// KnownFormat reports whether Limits can check a format. No format at all is one that it can.
+// KnownFormat reports whether Limits can check a format. It is true for the empty format.
 func KnownFormat(format string) bool { return format == "" || formats[format] != nil }
 
 func formatProblem(format, text string) string {
@@ -55,6 +52,7 @@ func formatProblem(format, text string) string {
 	return ""
 }
 
+// unless makes a format's function, which gives the problem for any text that is not valid.
 func unless(valid func(string) bool, problem string) func(string) string {
 	return func(text string) string {
 		if valid(text) {
@@ -75,7 +73,12 @@ func isTime(layout string) func(string) bool {
 	return parses(func(text string) (time.Time, error) { return time.Parse(layout, text) })
 }
 
-// certificatesProblem leaves expiry to the server: a rule with an expired certificate must still be planned.
+func isPositiveDuration(text string) bool {
+	duration, err := time.ParseDuration(text)
+	return err == nil && duration > 0
+}
+
+// certificatesProblem checks a CA bundle, but not its expiry: a rule with an expired certificate must still be planned.
 func certificatesProblem(text string) string {
 	blocks := pemtext.Blocks(text)
 	if len(blocks) == 0 {
@@ -104,7 +107,10 @@ func withoutDefaultPort(text string) string {
 		return text
 	}
 	host, _, _ := strings.Cut(rest, "/")
-	return strings.ToLower(scheme) + "://" + strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":") + rest[len(host):]
+	afterHost := rest[len(host):]
+	host = strings.TrimSuffix(host, ":443")
+	host = strings.TrimSuffix(host, ":")
+	return strings.ToLower(scheme) + "://" + host + afterHost
 }
 
 // Time reads one of the server's timestamps. It is the zero time for anything else.

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// parseJSON keeps the digits of numbers and, of two members with one key, the last.
+// parseJSON decodes a document. It keeps the digits of numbers and, of two members with one key, the last.
 func parseJSON(document string) (value any, err error) {
 	if !json.Valid([]byte(document)) {
 		return nil, errors.New("the value is not JSON")
@@ -26,7 +26,8 @@ func parseJSON(document string) (value any, err error) {
 	return value, err
 }
 
-// canonicalJSON is compact, has sorted keys, and is left as it is by the NFC in which Terraform holds every string.
+// canonicalJSON rewrites a document compactly and with sorted keys. Terraform normalizes every string to NFC, so
+// characters that this would change are escaped.
 func canonicalJSON(document string) (string, error) {
 	if document == "{}" {
 		return document, nil
@@ -37,8 +38,7 @@ func canonicalJSON(document string) (string, error) {
 	}
 	var text strings.Builder
 	for _, c := range Document(value) {
-		// NFC would replace such a character or merge it with the one before, which may be the end of an escape.
-		if c < utf8.RuneSelf || norm.NFC.PropertiesString(string(c)).BoundaryBefore() && norm.NFC.IsNormalString(string(c)) {
+		if survivesNFC(c) {
 			text.WriteRune(c)
 			continue
 		}
@@ -49,6 +49,14 @@ func canonicalJSON(document string) (string, error) {
 	return text.String(), nil
 }
 
+// survivesNFC reports that NFC neither replaces a character nor merges it with the one before, which may end an escape.
+func survivesNFC(c rune) bool {
+	if c < utf8.RuneSelf {
+		return true
+	}
+	return norm.NFC.PropertiesString(string(c)).BoundaryBefore() && norm.NFC.IsNormalString(string(c))
+}
+
 // SameJSON reports whether two texts are the same JSON value. Text is compared in NFC, integers exactly, and
 // fractions as the doubles that the server makes of them.
 func SameJSON(x, y string) bool {
@@ -57,28 +65,23 @@ func SameJSON(x, y string) bool {
 	}
 	left, leftErr := parseJSON(x)
 	right, rightErr := parseJSON(y)
-	return leftErr == nil && rightErr == nil && reflect.DeepEqual(meaning(left), meaning(right))
+	return leftErr == nil && rightErr == nil && reflect.DeepEqual(normalizeJSON(left), normalizeJSON(right))
 }
 
-// meaning gives all spellings of a parsed JSON value one form.
-func meaning(value any) any {
+// normalizeJSON gives all spellings of a parsed JSON value one form. It changes arrays and objects in place.
+func normalizeJSON(value any) any {
 	switch v := value.(type) {
 	case string:
 		return norm.NFC.String(v)
 	case json.Number:
-		switch number, fits := double(v); {
-		case fits && number == 0:
-			return json.Number("0")
-		case fits && strings.ContainsAny(string(v), ".eE"):
-			return json.Number(strconv.FormatFloat(number, 'f', -1, 64))
-		}
+		return normalizeNumber(v)
 	case []any:
 		for i := range v {
-			v[i] = meaning(v[i])
+			v[i] = normalizeJSON(v[i])
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			v[key] = meaning(v[key])
+			v[key] = normalizeJSON(v[key])
 		}
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			// Two keys that NFC would merge are still two members.
@@ -92,11 +95,24 @@ func meaning(value any) any {
 	return value
 }
 
-// double reports false for a number that is too large for a double, or so small that it would become zero.
-func double(literal json.Number) (float64, bool) {
+// normalizeNumber keeps an integer's digits, and writes a fraction as the double that the server makes of it.
+func normalizeNumber(literal json.Number) json.Number {
+	number, fits := double(literal)
+	switch {
+	case fits && number == 0:
+		return "0"
+	case fits && isWrittenAsFraction(literal):
+		return json.Number(strconv.FormatFloat(number, 'f', -1, 64))
+	}
+	return literal
+}
+
+// double converts a number. It does not fit if it is too large for a double, or so small that it would become zero.
+func double(literal json.Number) (number float64, fits bool) {
 	number, err := literal.Float64()
 	digits, _, _ := strings.Cut(strings.ToLower(string(literal)), "e")
-	return number, err == nil && (number != 0 || !strings.ContainsAny(digits, "123456789"))
+	underflows := number == 0 && strings.ContainsAny(digits, "123456789")
+	return number, err == nil && !underflows
 }
 
 // ComposedJSON returns the same JSON value with its keys and strings in NFC, which Terraform's own types insist on.
@@ -105,5 +121,5 @@ func ComposedJSON(document string) string {
 	if err != nil {
 		return document
 	}
-	return Document(meaning(value))
+	return Document(normalizeJSON(value))
 }

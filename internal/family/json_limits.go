@@ -12,7 +12,7 @@ const maxJSONBytes = 4 << 20
 // MaxJSONDepth bounds the nesting of a document, since the cost of converting one grows with the square of its depth.
 const MaxJSONDepth = 100
 
-// Terraform validates the configuration before a destroy too, so a refusal has to name the way out.
+// wayOut ends the refusal of a value that the server may already hold. Terraform validates before a destroy too.
 const wayOut = ". To destroy an object that already holds it, first remove the argument from the configuration"
 
 const (
@@ -30,8 +30,10 @@ func jsonObjectProblem(text string) string {
 		return problem
 	}
 	// The parser's own words are left out, because they quote the text.
-	if syntax, found := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); found {
-		return fmt.Sprintf("%s, and has a syntax error on its line %d", wanted, 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"))
+	err := json.Unmarshal([]byte(text), new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
+		return fmt.Sprintf("%s, and has a syntax error on its line %d", wanted, line)
 	}
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return wanted

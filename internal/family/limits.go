@@ -63,7 +63,7 @@ func (l Limits) Clean(text string) string {
 
 func isPadding(c rune) bool { return c == '\ufeff' || unicode.IsSpace(c) }
 
-// trimmed leaves nothing that a second call would remove, so a cleaned value equals the server's copy of it.
+// trimmed removes padding and turns CRLF into LF. A second call changes nothing, so the result equals the server's copy.
 func trimmed(text string) string {
 	text = strings.TrimFunc(text, isPadding)
 	if !strings.Contains(text, "\r\n") {
@@ -75,11 +75,12 @@ func trimmed(text string) string {
 // TextProblem completes "The value ..." with what is wrong, or returns "". It never repeats the text, which may
 // be a password in the wrong place.
 func (l Limits) TextProblem(text string) string {
-	written := text
 	if (l.Format == FormatJSONObject || len(l.Accepts) > 0) && len(text) > maxJSONBytes {
 		return tooLarge(text)
 	}
-	switch text = l.Clean(text); {
+	written := text
+	text = l.Clean(text)
+	switch {
 	case strings.ContainsRune(text, 0):
 		return holdsNUL
 	case text == "" && l.NotBlank:
@@ -96,6 +97,7 @@ func (l Limits) TextProblem(text string) string {
 	return l.cleanTextProblem(text)
 }
 
+// cleanTextProblem is TextProblem for text that has been cleaned.
 func (l Limits) cleanTextProblem(text string) string {
 	length, unit := utf8.RuneCountInString(text), "characters"
 	if l.InBytes {
@@ -126,7 +128,7 @@ func (l Limits) NumberProblem(number float64) string {
 	return ""
 }
 
-// patterns is filled on first use, which keeps compiling out of the provider's start-up.
+// patterns caches regular expressions by their text. Filling it on first use keeps compiling out of the provider's start-up.
 var patterns sync.Map
 
 func compiled(pattern string) *regexp.Regexp {

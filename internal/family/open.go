@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// The JSON types that Limits.Accepts lists.
+// The JSON types that Limits.Accepts lists. An open value is a Terraform string that stands for any of those listed:
+// the text 7 is sent as a number, and the text seven as a string.
 const (
 	JSONString  = "string"
 	JSONNumber  = "number"
@@ -36,19 +37,32 @@ func jsonType(document string) string {
 }
 
 func (l Limits) accepts(typeName string) bool {
-	return slices.Contains(l.Accepts, typeName) || typeName == JSONNumber && slices.Contains(l.Accepts, JSONInteger)
+	if typeName == JSONNumber && slices.Contains(l.Accepts, JSONInteger) {
+		return true
+	}
+	return slices.Contains(l.Accepts, typeName)
 }
 
-// isLiteral reports whether the text of an open value is the JSON of a type that the value may have. Where text is
-// verbatim, a number must also be spelled as it would come back, and only an array or an object may end a heredoc.
+// isLiteral reports whether the text of an open value is the JSON of a type that the value may have.
 func (l Limits) isLiteral(text string) bool {
+	// Only an array or an object may end with a heredoc's line break.
 	if strings.IndexAny(text, "[{") == 0 {
 		text = strings.TrimRight(text, "\r\n")
 	}
 	// Most text is a word, for which the parser would build an error.
 	mayBeJSON := strings.IndexAny(text, `"[{-0123456789`) == 0 || text == "true" || text == "false"
-	return mayBeJSON && text == strings.TrimSpace(text) && json.Valid([]byte(text)) && l.accepts(jsonType(text)) &&
-		(!l.Verbatim || jsonType(text) != JSONNumber || text == ComposedJSON(text))
+	if !mayBeJSON || text != strings.TrimSpace(text) || !json.Valid([]byte(text)) {
+		return false
+	}
+	typeName := jsonType(text)
+	if !l.accepts(typeName) {
+		return false
+	}
+	// Where text is verbatim, a number must be spelled as it would come back.
+	if l.Verbatim && typeName == JSONNumber {
+		return text == ComposedJSON(text)
+	}
+	return true
 }
 
 // openJSON returns what the text of an open value is sent as.
@@ -61,11 +75,12 @@ func (l Limits) openJSON(text string) json.RawMessage {
 
 // OpenText returns the text for a string that the server holds in an open value: the string itself, or its JSON
 // quotation where the bare text would be sent back as something else.
-func (l Limits) OpenText(held string) string {
-	if !l.Verbatim && (held == "" || held != trimmed(held)) || l.isLiteral(held) {
-		return Document(held)
+func (l Limits) OpenText(remote string) string {
+	changedByCleaning := !l.Verbatim && (remote == "" || remote != trimmed(remote))
+	if changedByCleaning || l.isLiteral(remote) {
+		return Document(remote)
 	}
-	return held
+	return remote
 }
 
 // openProblem applies the limits of whichever type the cleaned text stands for.
@@ -82,8 +97,8 @@ func (l Limits) openProblem(text string) string {
 	case !l.accepts(typeName):
 		return "must be of one of these types: " + strings.Join(l.Accepts, ", ")
 	case typeName == JSONString:
-		held, _ := decodeText(document) // openJSON returns valid JSON
-		return l.cleanTextProblem(held)
+		decoded, _ := decodeText(document) // openJSON returns valid JSON
+		return l.cleanTextProblem(decoded)
 	case typeName == JSONNumber:
 		number, _ := strconv.ParseFloat(text, 64) // the range has been checked
 		if number != math.Trunc(number) && !slices.Contains(l.Accepts, JSONNumber) {

@@ -1,7 +1,6 @@
 package family
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -46,15 +45,18 @@ func trimStep(steps []string, name string) []string {
 
 // argument finds the writable attribute that the first step names.
 func argument(attributes []Attribute, steps []string) *Attribute {
-	i := slices.IndexFunc(attributes, func(a Attribute) bool {
-		return len(steps) > 0 && a.Field == steps[0] && a.Mode != Computed && !a.Variant
-	})
-	if i < 0 {
+	if len(steps) == 0 {
 		return nil
 	}
-	return &attributes[i]
+	for i := range attributes {
+		if a := &attributes[i]; a.Field == steps[0] && a.Mode != Computed && !a.Variant {
+			return a
+		}
+	}
+	return nil
 }
 
+// descend follows the steps from the attribute at a path, as far as they resolve.
 func (a *Attribute) descend(at path.Path, steps []string) path.Path {
 	if len(steps) == 0 {
 		return at
@@ -75,12 +77,14 @@ func (a *Attribute) descend(at path.Path, steps []string) path.Path {
 	return at
 }
 
-// descendIntoVariant stops at the union unless exactly one variant has the member, since the server names no variant.
+// descendIntoVariant follows the steps into a union. The server names no variant, so the path stops at the union unless
+// exactly one variant has the member.
 func (a *Attribute) descendIntoVariant(at path.Path, steps []string) path.Path {
 	var found []path.Path
 	for i := range a.Fields {
 		variant := &a.Fields[i]
-		if inner := trimStep(steps, variant.Content); variant.Variant && argument(variant.Fields, inner) != nil {
+		inner := trimStep(steps, variant.Content)
+		if variant.Variant && argument(variant.Fields, inner) != nil {
 			found = append(found, variant.descend(at.AtName(variant.Name), inner))
 		}
 	}

@@ -74,7 +74,12 @@ func FullyKnown(value attr.Value) bool {
 // SameObject reports whether two records have one ID.
 func (r Record) SameObject(other Record) bool { return r.Text(ID) == other.Text(ID) }
 
-// Equal reports whether two records hold the same values, to the letter.
+// Equal reports whether two records hold the same values in the same spelling.
 func (r Record) Equal(other Record) bool {
-	return maps.EqualFunc(r, other, func(x, y attr.Value) bool { return Null(x) && Null(y) || x != nil && x.Equal(y) })
+	return maps.EqualFunc(r, other, func(x, y attr.Value) bool {
+		if Null(x) && Null(y) {
+			return true
+		}
+		return x != nil && x.Equal(y)
+	})
 }

@@ -19,11 +19,14 @@ type Body struct {
 func (b Body) Encode(attributes []Attribute, call Call) *bytes.Reader {
 	object := rawObject{}
 	for _, name := range b.Names {
-		switch a, value := named(attributes, name), call.Values[name]; {
-		case !call.Values.Has(name), Unknown(value):
-		case Null(value) && !a.Nullable:
+		value, given := call.Values[name]
+		if !given || Unknown(value) {
+			continue
+		}
+		a := named(attributes, name)
+		if Null(value) && !a.Nullable {
 			object[a.Field] = a.emptyJSON()
-		default:
+		} else {
 			object[a.Field] = a.Encode(value)
 		}
 	}

@@ -37,60 +37,89 @@ func (f *Family) Decode(body []byte) (Record, error) {
 		return nil, expected("a JSON object", err)
 	}
 	if f.Envelope.InData {
-		var err error
-		if object, err = innerObject(object, dataMember); err != nil {
+		data, err := innerObject(object, dataMember)
+		if err != nil {
 			return nil, err
 		}
+		object = data
 	}
 	// A singleton has no key by which a proxy's JSON could be told from the server's.
-	if f.Key == "" && !slices.ContainsFunc(f.Attributes, func(a Attribute) bool { return a.Field != "" && object[a.Field] != nil }) && !f.Envelope.JSONAPI {
+	if f.Key == "" && !f.Envelope.JSONAPI && !f.hasAnyField(object) {
 		return nil, errors.New("it holds none of the fields")
 	}
 	return f.record(object)
 }
 
+func (f *Family) hasAnyField(object rawObject) bool {
+	return slices.ContainsFunc(f.Attributes, func(a Attribute) bool { return a.Field != "" && object[a.Field] != nil })
+}
+
 // DecodePage reads the answer to a list call. JSON that merely lacks the rows does not pass for an empty list.
-func (f *Family) DecodePage(body []byte) (page Page, err error) {
+func (f *Family) DecodePage(body []byte) (Page, error) {
+	var next string
 	if f.Envelope.Rows != "" {
 		var envelope rawObject
-		if err := json.Unmarshal(body, &envelope); err != nil {
+		err := json.Unmarshal(body, &envelope)
+		if err != nil {
 			return Page{}, expected("a JSON object", err)
 		}
-		if cursor := envelope[cursorMember]; f.Paged && !absent(cursor) {
-			if page.Next, err = decodeText(cursor); err != nil {
-				return Page{}, fmt.Errorf("%s: %w", cursorMember, err)
-			}
-		}
-		if !f.Paged {
-			if page.Next, err = nextQuery(envelope[linksMember]); err != nil {
-				return Page{}, err
-			}
+		next, err = f.nextPage(envelope)
+		if err != nil {
+			return Page{}, err
 		}
 		body = envelope[f.Envelope.Rows]
 	}
-	var rows []rawObject
-	if err := json.Unmarshal(body, &rows); err != nil || rows == nil {
+	var objects []rawObject
+	if err := json.Unmarshal(body, &objects); err != nil || objects == nil {
 		return Page{}, errors.New("it holds no list")
 	}
-	page.Rows = make([]Record, len(rows))
-	// Every read of a plan waits for this, so all cores take part.
-	var decoding errgroup.Group
-	size := max(rowsForACore, (len(rows)+runtime.GOMAXPROCS(0)-1)/runtime.GOMAXPROCS(0))
-	for first := 0; first < len(rows); first += size {
-		decoding.Go(func() (err error) {
-			for i := first; i < min(first+size, len(rows)) && err == nil; i++ {
-				page.Rows[i], err = f.record(rows[i])
-			}
-			return err
-		})
-	}
-	if err = decoding.Wait(); err != nil {
+	rows, err := f.records(objects)
+	if err != nil {
 		return Page{}, err
 	}
-	return page, nil
+	return Page{Rows: rows, Next: next}, nil
 }
 
-const rowsForACore = 32
+// nextPage reads Page.Next from a list's envelope.
+func (f *Family) nextPage(envelope rawObject) (string, error) {
+	if !f.Paged {
+		return nextQuery(envelope[linksMember])
+	}
+	if absent(envelope[cursorMember]) {
+		return "", nil
+	}
+	cursor, err := decodeText(envelope[cursorMember])
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", cursorMember, err)
+	}
+	return cursor, nil
+}
+
+// minBatchRows is the fewest rows that are worth a goroutine of their own.
+const minBatchRows = 32
+
+// records decodes a list's rows on all cores, because every read of a plan waits for them.
+func (f *Family) records(objects []rawObject) ([]Record, error) {
+	cores := runtime.GOMAXPROCS(0)
+	batchRows := max(minBatchRows, (len(objects)+cores-1)/cores)
+	rows := make([]Record, len(objects))
+	var batches errgroup.Group
+	for first := 0; first < len(objects); first += batchRows {
+		end := min(first+batchRows, len(objects))
+		batches.Go(func() error {
+			for i := first; i < end; i++ {
+				row, err := f.record(objects[i])
+				if err != nil {
+					return err
+				}
+				rows[i] = row
+			}
+			return nil
+		})
+	}
+	err := batches.Wait()
+	return rows, err
+}
 
 // nextQuery returns the query of `links.next`. Its host and path are ignored: behind a proxy they are not the
 // endpoint's, and a credential goes nowhere else.
@@ -103,51 +132,70 @@ func nextQuery(links json.RawMessage) (string, error) {
 		return "", nil
 	}
 	text, err := decodeText(next)
-	if link, invalid := url.Parse(text); err == nil && invalid == nil && (text == "" || len(link.Query()) > 0) {
-		return link.Query().Encode(), nil
+	if err != nil {
+		return "", errNoNextPage
 	}
-	return "", errors.New("links.next names no page")
+	if text == "" {
+		return "", nil
+	}
+	link, err := url.Parse(text)
+	if err != nil || len(link.Query()) == 0 {
+		return "", errNoNextPage
+	}
+	return link.Query().Encode(), nil
 }
 
-// innerObject returns an empty object for a member that is absent.
+var errNoNextPage = errors.New("links.next names no page")
+
+// innerObject returns a member that is an object. A member that is absent reads as an empty one.
 func innerObject(outer rawObject, name string) (rawObject, error) {
 	inner := rawObject{}
-	if raw := outer[name]; !absent(raw) && json.Unmarshal(raw, &inner) != nil {
+	if absent(outer[name]) {
+		return inner, nil
+	}
+	if err := json.Unmarshal(outer[name], &inner); err != nil {
 		return nil, fmt.Errorf("%s: the value is not an object", name)
 	}
 	return inner, nil
 }
 
+// record decodes one object. Where the API has no ID, the object's key or the singleton's name serves as one.
 func (f *Family) record(object rawObject) (Record, error) {
 	if f.Envelope.JSONAPI {
 		fields, err := innerObject(object, attributesMember)
 		if err != nil {
 			return nil, err
 		}
-		fields[ID], object = object[ID], fields
+		fields[ID] = object[ID]
+		object = fields
 	}
 	r, err := decodeRecord(f.Attributes, object)
-	switch {
-	case err != nil, f.ReadOnly, f.Attribute(ID).Field != "":
-	case f.Key == "":
+	if err != nil {
+		return nil, err
+	}
+	if f.ReadOnly || f.Attribute(ID).Field != "" {
+		return r, nil
+	}
+	if f.Key == "" {
 		r[ID] = types.StringValue(f.Name)
-	default:
+	} else {
 		r[ID] = r[f.Key]
 	}
-	return r, err
+	return r, nil
 }
 
 func decodeRecord(attributes []Attribute, object rawObject) (Record, error) {
 	r := make(Record, len(attributes))
 	for i := range attributes {
-		a, d := &attributes[i], decoder{}
+		a := &attributes[i]
+		var d decoder
 		value, err := d.value(a, a.within(object), false)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", a.Field, err)
 		}
 		r[a.Name] = value
 		if a.Mode != Computed {
-			r.noteUnheld(a.Name, d.unheld)
+			r.addUnmappedPaths(a.Name, d.unmapped)
 		}
 	}
 	return r, nil
@@ -158,14 +206,14 @@ func (a *Attribute) within(object rawObject) json.RawMessage {
 	if outer, inner, nested := strings.Cut(a.ReportedAs, "."); nested {
 		return Members(string(object[outer]))[inner]
 	}
-	switch raw := object[a.Field]; {
-	case a.Field == "":
+	if a.Field == "" {
 		return nil
-	case absent(raw) && a.EmptyWhenAbsent:
-		return a.emptyJSON()
-	default:
-		return raw
 	}
+	raw := object[a.Field]
+	if absent(raw) && a.EmptyWhenAbsent {
+		return a.emptyJSON()
+	}
+	return raw
 }
 
 // DecodeObject reads a JSON object that belongs to no family.

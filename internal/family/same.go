@@ -12,13 +12,22 @@ import (
 // Same reports whether two values mean the same to the server. The computed members of an argument do not count.
 // A value with an unknown anywhere in it is the same as nothing.
 func (a *Attribute) Same(x, y attr.Value) bool {
-	return FullyKnown(x) && (x != nil && x.Equal(y) || FullyKnown(y) && a.equivalent(x, y, false))
+	if !FullyKnown(x) {
+		return false
+	}
+	if x != nil && x.Equal(y) {
+		return true
+	}
+	return FullyKnown(y) && a.equivalent(x, y, false)
 }
 
 // Satisfies reports whether the server's value is what was wanted. It is Same, except that a nested member which
 // the server fills in matches anything where wanted leaves it null or unknown.
-func (a *Attribute) Satisfies(wanted, held attr.Value) bool { return a.equivalent(wanted, held, true) }
+func (a *Attribute) Satisfies(wanted, remote attr.Value) bool {
+	return a.equivalent(wanted, remote, true)
+}
 
+// equivalent is Same or, with serverFills, Satisfies.
 func (a *Attribute) equivalent(x, y attr.Value, serverFills bool) bool {
 	switch {
 	case Unknown(x) || Unknown(y):
@@ -47,9 +56,7 @@ func (a *Attribute) equivalent(x, y attr.Value, serverFills bool) bool {
 	case types.List:
 		return slices.EqualFunc(left.Elements(), elementsOf(y), sameElement)
 	case types.Set:
-		xs, ys := elementsOf(a.cleaned(x)), elementsOf(a.cleaned(y))
-		return slices.EqualFunc(xs, ys, sameElement) ||
-			covered(xs, ys, sameElement) && covered(ys, xs, func(y, x attr.Value) bool { return sameElement(x, y) })
+		return sameSets(elementsOf(a.cleaned(x)), elementsOf(a.cleaned(y)), sameElement)
 	}
 	return false
 }
@@ -69,19 +76,31 @@ func (a *Attribute) sameText(x, y string) bool {
 func (a *Attribute) sameMembers(x, y Record, serverFills bool) bool {
 	for i := range a.Fields {
 		member := &a.Fields[i]
-		switch {
-		case member.Mode == Computed && a.Mode != Computed:
-		case member.Mode == LeftAlone && serverFills && !Known(x[member.Name]):
-		case !member.equivalent(x[member.Name], y[member.Name], serverFills):
+		leftToServer := serverFills && member.Mode == LeftAlone && !Known(x[member.Name])
+		if a.isReadOnlyMember(member) || leftToServer {
+			continue
+		}
+		if !member.equivalent(x[member.Name], y[member.Name], serverFills) {
 			return false
 		}
 	}
 	return true
 }
 
-// covered reports whether each element has a match among the candidates.
-func covered(elements, candidates []attr.Value, match func(element, candidate attr.Value) bool) bool {
-	return !slices.ContainsFunc(elements, func(element attr.Value) bool {
-		return !slices.ContainsFunc(candidates, func(candidate attr.Value) bool { return match(element, candidate) })
-	})
+// sameSets reports whether every element of each set has a match in the other.
+func sameSets(xs, ys []attr.Value, same func(x, y attr.Value) bool) bool {
+	if slices.EqualFunc(xs, ys, same) {
+		return true // the usual case, in linear time
+	}
+	for _, x := range xs {
+		if !slices.ContainsFunc(ys, func(y attr.Value) bool { return same(x, y) }) {
+			return false
+		}
+	}
+	for _, y := range ys {
+		if !slices.ContainsFunc(xs, func(x attr.Value) bool { return same(x, y) }) {
+			return false
+		}
+	}
+	return true
 }

@@ -116,8 +116,8 @@ type OwnedElsewhere struct {
 }
 
 // Owns reports whether r is such an object. A nil OwnedElsewhere owns none.
-func (f *OwnedElsewhere) Owns(r Record) bool {
-	return f != nil && slices.ContainsFunc(f.When, func(c Condition) bool { return c.Holds(r) })
+func (o *OwnedElsewhere) Owns(r Record) bool {
+	return o != nil && slices.ContainsFunc(o.When, func(c Condition) bool { return c.Holds(r) })
 }
 
 // Condition tests one attribute. With neither OneOf nor Prefix it holds for true, and for any text.
@@ -138,10 +138,14 @@ func (c Condition) Holds(r Record) bool {
 	text := r.Text(c.Attribute)
 	if c.Member != "" {
 		members := Members(text)
-		text = ""
-		if json.Unmarshal(members[c.Member], &text) != nil || c.Beside != "" && members[c.Beside] == nil {
+		if c.Beside != "" && members[c.Beside] == nil {
 			return false
 		}
+		var member string
+		if err := json.Unmarshal(members[c.Member], &member); err != nil {
+			return false
+		}
+		text = member
 	}
 	if len(c.OneOf) > 0 {
 		return slices.Contains(c.OneOf, text)

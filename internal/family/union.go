@@ -2,7 +2,6 @@ package family
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -21,8 +20,20 @@ func (a *Attribute) Variants() (names OneVariant) {
 
 // Problem completes "The value ..." with what is wrong, or returns "". An unknown variant may yet turn out set or null.
 func (v OneVariant) Problem(members Record) string {
-	set := slices.DeleteFunc(slices.Clone(v), func(name string) bool { return !Known(members[name]) })
-	if len(v) == 0 || len(set) == 1 || len(set) == 0 && slices.ContainsFunc(v, func(name string) bool { return Unknown(members[name]) }) {
+	var set []string
+	anyUnknown := false
+	for _, name := range v {
+		if Known(members[name]) {
+			set = append(set, name)
+		}
+		if Unknown(members[name]) {
+			anyUnknown = true
+		}
+	}
+	if len(v) == 0 || len(set) == 1 {
+		return ""
+	}
+	if len(set) == 0 && anyUnknown {
 		return ""
 	}
 	return "must set exactly one of: " + strings.Join(v, ", ") + ". It sets " + cmp.Or(strings.Join(set, " and "), "none")

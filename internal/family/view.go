@@ -40,7 +40,7 @@ func (v View) Attribute() *Attribute { return v.attribute }
 // Stored is the value as it was viewed, without what has been set since.
 func (v View) Stored() attr.Value { return orNull(v) }
 
-// IsNull reports a value that is left out, which empty text is too.
+// IsNull reports a value that is left out. Empty text counts as left out.
 func (v View) IsNull() bool {
 	if text, ok := v.value.(types.String); ok {
 		return Null(v.attribute.Canonical(text))
@@ -85,20 +85,32 @@ func (v View) path(intoSets bool) path.Path {
 
 // IsWithin reports whether the value is, or lies inside, a member with the name of one of the others.
 func (v View) IsWithin(others ...Viewer) bool {
-	return v.parent != nil && (slices.Contains(Names(others...), v.attribute.Name) || v.parent.IsWithin(others...))
+	if v.parent == nil {
+		return false
+	}
+	return slices.Contains(Names(others...), v.attribute.Name) || v.parent.IsWithin(others...)
 }
 
 // Sent returns the value as the server decodes it; nil when it is null or unknown.
-func (v View) Sent() (decoded any) {
+func (v View) Sent() any {
 	if !v.IsKnown() {
 		return nil
 	}
 	value := v.attribute.Canonical(v.value)
-	if text, isText := value.(types.String); isText && !v.attribute.IsJSON() && (!v.attribute.IsOpen() || !v.attribute.Limits.isLiteral(text.ValueString())) {
+	if text, ok := value.(types.String); ok && v.attribute.isSentAsIs(text.ValueString()) {
 		return text.ValueString()
 	}
+	var decoded any
 	_ = json.Unmarshal(v.attribute.Encode(value), &decoded) // Encode writes valid JSON
 	return decoded
+}
+
+// isSentAsIs reports whether text goes to the server as a plain string, and not as the JSON that it spells.
+func (a *Attribute) isSentAsIs(text string) bool {
+	if a.IsJSON() {
+		return false
+	}
+	return !a.IsOpen() || !a.Limits.isLiteral(text)
 }
 
 // Walk visits the value and then every value inside it, in a steady order. It skips nulls, but not unknowns.
@@ -164,10 +176,11 @@ func NewObject(a *Attribute) Object { return Object{View{attribute: a}, Record{}
 // Member views the member at an index of Fields.
 func Member(o Object, i int) View {
 	a := &o.attribute.Fields[i]
+	value := o.members[a.Name]
 	if o.IsUnknown() {
-		return View{a, a.Unknown(), &o.View, path.PathStepAttributeName(a.Name)}
+		value = a.Unknown()
 	}
-	return View{a, o.members[a.Name], &o.View, path.PathStepAttributeName(a.Name)}
+	return View{attribute: a, value: value, parent: &o.View, step: path.PathStepAttributeName(a.Name)}
 }
 
 // WithMember sets the member at an index of Fields.
@@ -246,7 +259,8 @@ func (m Map[T]) Raw() attr.Value { return orNull(m.View) }
 func (m Map[T]) All() iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for _, entry := range m.elements() {
-			if key, isEntry := entry.step.(path.PathStepElementKeyString); !isEntry || !yield(string(key), m.as(entry)) {
+			key, isEntry := entry.step.(path.PathStepElementKeyString)
+			if !isEntry || !yield(string(key), m.as(entry)) {
 				return
 			}
 		}

@@ -67,11 +67,15 @@ func (f Float) Value() float64 { return f.Raw().ValueFloat64() }
 // Value is the boolean.
 func (b Bool) Value() bool { return b.Raw().ValueBool() }
 
-// Values returns the known elements of a list or a set.
-func Values[V any, T interface {
+// scalarViewer is the view of a scalar whose Go type is V.
+type scalarViewer[V any] interface {
 	Viewer
 	Value() V
-}](l List[T]) (values []V) {
+}
+
+// Values returns the known elements of a list or a set.
+func Values[V any, T scalarViewer[V]](l List[T]) []V {
+	var values []V
 	for _, element := range l.All() {
 		if element.IsKnown() {
 			values = append(values, element.Value())

@@ -30,10 +30,12 @@ func Validate(a *family.Attribute, written tftypes.Value, at path.Path, diags *d
 	return parser{diags}.member(a, written, at)
 }
 
+// parser converts the values of strict arguments, as they were written, to their attributes' types.
 type parser struct {
 	diags *diag.Diagnostics // nil to report nothing
 }
 
+// member converts an argument or an object's member, and checks its limits. Those cover a collection's elements too.
 func (p parser) member(a *family.Attribute, written tftypes.Value, at path.Path) attr.Value {
 	value := p.value(a, written, at)
 	if p.diags != nil {
@@ -60,7 +62,7 @@ func (p parser) value(a *family.Attribute, written tftypes.Value, at path.Path) 
 	return a.Unknown()
 }
 
-// known returns nil, and what was wanted, for a value of another type.
+// known converts a value that is neither null nor unknown. For one of another type it returns nil, and what was wanted.
 func (p parser) known(a *family.Attribute, written tftypes.Value, at path.Path) (_ attr.Value, wanted string) {
 	entries, elements := Entries(written), elementsOf(written)
 	switch a.Type.(type) {
@@ -88,7 +90,10 @@ func (p parser) known(a *family.Attribute, written tftypes.Value, at path.Path) 
 		}
 		return a.Sequence(values), ""
 	}
-	if entries != nil && (a.IsJSON() || slices.Contains(a.Limits.Accepts, family.JSONObject)) || elements != nil && slices.Contains(a.Limits.Accepts, family.JSONArray) {
+	// An attribute that holds JSON as text also takes the value itself, without jsonencode().
+	isJSONObject := entries != nil && (a.IsJSON() || slices.Contains(a.Limits.Accepts, family.JSONObject))
+	isJSONArray := elements != nil && slices.Contains(a.Limits.Accepts, family.JSONArray)
+	if isJSONObject || isJSONArray {
 		if !written.IsFullyKnown() {
 			return a.Unknown(), ""
 		}
@@ -98,12 +103,16 @@ func (p parser) known(a *family.Attribute, written tftypes.Value, at path.Path) 
 }
 
 func (p parser) object(a *family.Attribute, written map[string]tftypes.Value, at path.Path) attr.Value {
-	members, found := make(family.Record, len(written)), 0
+	members := make(family.Record, len(written))
+	knownKeys := 0
 	for i := range a.Fields {
 		member := &a.Fields[i]
+		if member.Mode == family.Computed {
+			continue
+		}
 		given, isGiven := written[member.Name]
-		if isGiven = isGiven && member.Mode != family.Computed; isGiven {
-			found++
+		if isGiven {
+			knownKeys++
 		}
 		switch {
 		case isGiven && !given.IsNull():
@@ -111,16 +120,18 @@ func (p parser) object(a *family.Attribute, written map[string]tftypes.Value, at
 		case member.Mode == family.Defaulted:
 			members[member.Name] = member.Default
 		case member.Mode == family.Required && p.diags != nil:
-			p.diags.AddAttributeError(at, "Missing required key "+at.AtName(member.Name).String(), fmt.Sprintf("%s must set %s.", at, member.Name))
+			summary := "Missing required key " + at.AtName(member.Name).String()
+			p.diags.AddAttributeError(at, summary, fmt.Sprintf("%s must set %s.", at, member.Name))
 			members[member.Name] = member.Unknown()
 		}
 	}
-	if p.diags != nil {
-		if found < len(written) {
-			p.refuseUnknownKeys(a, written, at)
-		} else if problem := a.Variants().Problem(members); problem != "" {
-			p.diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
-		}
+	if p.diags == nil {
+		return a.Object(members)
+	}
+	if knownKeys < len(written) {
+		p.refuseUnknownKeys(a, written, at)
+	} else if problem := a.Variants().Problem(members); problem != "" {
+		p.diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
 	}
 	return a.Object(members)
 }
@@ -133,43 +144,63 @@ func (p parser) refuseUnknownKeys(a *family.Attribute, written map[string]tftype
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(written)) {
+		if slices.Contains(keys, key) {
+			continue
+		}
 		detail := "This object takes no key."
 		if len(keys) > 0 {
 			detail = strings.TrimSpace(spelling.DidYouMean(key, keys) + " The keys are: " + strings.Join(keys, ", ") + ".")
 		}
-		if !slices.Contains(keys, key) {
-			p.diags.AddAttributeError(at.AtName(key), "Unknown key "+at.AtName(key).String(), detail)
-		}
+		p.diags.AddAttributeError(at.AtName(key), "Unknown key "+at.AtName(key).String(), detail)
 	}
 }
 
-// scalar converts as Terraform does: anything to text, and text to what it spells.
+// scalar converts as Terraform does: any scalar to text, and text to what it spells. For a value that does not convert
+// it returns nil, and what was wanted.
 func scalar(a *family.Attribute, written tftypes.Value) (_ attr.Value, wanted string) {
 	text, isScalar := textOf(written)
 	switch {
 	case a.Type.Equal(types.StringType):
-		if isScalar {
-			return types.StringValue(text), ""
+		if !isScalar {
+			return nil, "a string"
 		}
-		return nil, "a string"
+		return types.StringValue(text), ""
 	case a.Type.Equal(types.BoolType):
-		if flag, ok := map[string]bool{"true": true, "1": true, "false": false, "0": false}[text]; ok && !written.Type().Is(tftypes.Number) {
-			return types.BoolValue(flag), ""
+		flag, ok := parseBool(text)
+		if !ok || written.Type().Is(tftypes.Number) {
+			return nil, "true or false"
 		}
-		return nil, "true or false"
+		return types.BoolValue(flag), ""
 	}
+	return parseNumber(a, text)
+}
+
+// parseBool takes the spellings that Terraform takes, which are fewer than those of strconv.ParseBool.
+func parseBool(text string) (flag, ok bool) {
+	switch text {
+	case "true", "1":
+		return true, true
+	case "false", "0":
+		return false, true
+	}
+	return false, false
+}
+
+func parseNumber(a *family.Attribute, text string) (_ attr.Value, wanted string) {
 	number, _, err := big.ParseFloat(text, 10, numberPrecision, big.ToNearestEven)
 	if err != nil {
 		return nil, "a number"
 	}
 	if a.Type.Equal(types.Int64Type) {
-		if whole, accuracy := number.Int64(); accuracy == big.Exact {
-			return types.Int64Value(whole), ""
+		whole, accuracy := number.Int64()
+		if accuracy != big.Exact {
+			return nil, "a whole number from -2^63 to 2^63 - 1. Round a fraction with floor() or ceil()"
 		}
-		return nil, "a whole number from -2^63 to 2^63 - 1. Round a fraction with floor() or ceil()"
+		return types.Int64Value(whole), ""
 	}
-	if double, _ := number.Float64(); !math.IsInf(double, 0) {
-		return types.Float64Value(double), ""
+	double, _ := number.Float64()
+	if math.IsInf(double, 0) {
+		return nil, "a number within the range of a double"
 	}
-	return nil, "a number within the range of a double"
+	return types.Float64Value(double), ""
 }

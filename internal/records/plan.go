@@ -14,11 +14,11 @@ import (
 func (d *Adapter) WritePlan(ctx context.Context, planned family.Record, config, prior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
 	members := write(ctx, d.types, planned, diags)
 	configured := Entries(config)
-	written := Entries(prior)
+	stored := Entries(prior)
 	for _, a := range d.Strict {
 		members[a.Name] = configured[a.Name]
 		if configured[a.Name].IsNull() && d.computed[a.Name] {
-			members[a.Name] = planLeftOut(a, planned[a.Name], configured[a.Name], written[a.Name])
+			members[a.Name] = planLeftOut(a, planned[a.Name], configured[a.Name], stored[a.Name])
 		}
 	}
 	return tftypes.NewValue(d.object, members)
@@ -43,9 +43,9 @@ func planLeftOut(a *family.Attribute, value attr.Value, null, prior tftypes.Valu
 // CanKeepState reports whether Terraform would take prior state as the plan of a configuration that means the same.
 func (d *Adapter) CanKeepState(config, prior tftypes.Value) bool {
 	configured := Entries(config)
-	written := Entries(prior)
+	stored := Entries(prior)
 	for _, a := range d.Strict {
-		if !d.canKeep(a, configured[a.Name], written[a.Name]) {
+		if !d.canKeep(a, configured[a.Name], stored[a.Name]) {
 			return false
 		}
 	}

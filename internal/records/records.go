@@ -38,9 +38,11 @@ func read(ctx context.Context, kinds map[string]attr.Type, raw tftypes.Value, di
 	record := make(family.Record, len(members))
 	for name, attributeType := range kinds {
 		value, err := attributeType.ValueFromTerraform(ctx, members[name])
-		if reportBug(diags, err); err != nil {
+		if err != nil {
+			reportBug(diags, err)
 			// A rule that spans attributes must not take the value for one that was left out.
-			value, _ = attributeType.ValueFromTerraform(ctx, tftypes.NewValue(attributeType.TerraformType(ctx), tftypes.UnknownValue))
+			unknown := tftypes.NewValue(attributeType.TerraformType(ctx), tftypes.UnknownValue)
+			value, _ = attributeType.ValueFromTerraform(ctx, unknown)
 		}
 		record[name] = value
 	}

@@ -23,65 +23,99 @@ func render(a *family.Attribute, value attr.Value, before tftypes.Value) tftypes
 	if family.Null(value) {
 		return dynamicNull
 	}
-	written := map[string]tftypes.Value{}
 	switch v := value.(type) {
 	case types.Object:
-		maps.Copy(written, Entries(before))
-		for name, held := range v.Attributes() {
-			switch member, was := a.Member(name), written[name]; {
-			case held.IsNull() && !was.IsNull():
-				delete(written, name)
-			case !was.IsNull(), !held.IsNull() && isWorthWriting(member, held, before.IsNull()):
-				written[name] = render(member, held, was)
-			}
-		}
-		return keyed(written, before)
+		return renderObject(a, v, before)
 	case types.Map:
+		entries := map[string]tftypes.Value{}
 		for key, entry := range v.Elements() {
-			written[key] = render(a.Element, entry, Entries(before)[key])
+			entries[key] = render(a.Element, entry, Entries(before)[key])
 		}
-		return keyed(written, before)
+		return mapOrObject(entries, before)
 	case interface{ Elements() []attr.Value }:
-		return tuple(a.Element, v.Elements(), elementsOf(before))
+		return renderElements(a.Element, v.Elements(), elementsOf(before))
 	}
 	return renderScalar(a, value, before)
 }
 
-// isWorthWriting decides on a member that was left out. What the server fills in is shown only by an import.
-func isWorthWriting(member *family.Attribute, value attr.Value, isNew bool) bool {
-	return member.Mode != family.Computed && (member.Mode != family.LeftAlone || isNew) && (member.Mode != family.Defaulted || !value.Equal(member.Default))
-}
-
-// keyed keeps a map a map where it can, so that its sensitive entries keep their marks.
-func keyed(entries map[string]tftypes.Value, before tftypes.Value) tftypes.Value {
-	kind, fits := before.Type().(tftypes.Map)
-	kinds := make(map[string]tftypes.Type, len(entries))
-	for key, entry := range entries {
-		if text, isScalar := textOf(entry); fits && isScalar && kind.ElementType.Is(tftypes.String) && !entry.Type().Is(tftypes.String) {
-			entries[key] = tftypes.NewValue(tftypes.String, text)
+// renderObject writes each member over its earlier spelling. A null that was written out stays.
+func renderObject(a *family.Attribute, object types.Object, before tftypes.Value) tftypes.Value {
+	written := map[string]tftypes.Value{}
+	maps.Copy(written, Entries(before))
+	for name, value := range object.Attributes() {
+		member := a.Member(name)
+		wasSet := !written[name].IsNull()
+		if value.IsNull() {
+			if wasSet {
+				delete(written, name)
+			}
+			continue
 		}
-		kinds[key] = entries[key].Type()
-		fits = fits && kinds[key].Equal(kind.ElementType)
+		if wasSet || isWorthWriting(member, value, before.IsNull()) {
+			written[name] = render(member, value, written[name])
+		}
 	}
-	if fits {
-		return tftypes.NewValue(kind, entries)
-	}
-	return tftypes.NewValue(tftypes.Object{AttributeTypes: kinds}, entries)
+	return mapOrObject(written, before)
 }
 
-// tuple writes each element over the one that means the same, or else over the one at its position.
-func tuple(a *family.Attribute, values []attr.Value, before []tftypes.Value) tftypes.Value {
+// isWorthWriting reports whether to add a member that was left out. isNew says that its whole object was.
+func isWorthWriting(member *family.Attribute, value attr.Value, isNew bool) bool {
+	switch member.Mode {
+	case family.Computed:
+		return false
+	case family.LeftAlone:
+		return isNew // only an import shows what the server fills in
+	case family.Defaulted:
+		return !value.Equal(member.Default)
+	}
+	return true
+}
+
+// mapOrObject makes a map if before was one and the entries fit its type, and otherwise an object. A map has to stay a
+// map for its sensitive entries to keep their marks.
+func mapOrObject(entries map[string]tftypes.Value, before tftypes.Value) tftypes.Value {
+	mapType, fitsMap := before.Type().(tftypes.Map)
+	memberTypes := make(map[string]tftypes.Type, len(entries))
+	for key, entry := range entries {
+		if fitsMap && mapType.ElementType.Is(tftypes.String) {
+			entry = scalarAsString(entry)
+			entries[key] = entry
+		}
+		memberTypes[key] = entry.Type()
+		fitsMap = fitsMap && entry.Type().Equal(mapType.ElementType)
+	}
+	if fitsMap {
+		return tftypes.NewValue(mapType, entries)
+	}
+	return tftypes.NewValue(tftypes.Object{AttributeTypes: memberTypes}, entries)
+}
+
+// scalarAsString converts a number or a boolean to a string, and returns any other value as it is.
+func scalarAsString(value tftypes.Value) tftypes.Value {
+	text, isScalar := textOf(value)
+	if !isScalar || value.Type().Is(tftypes.String) {
+		return value
+	}
+	return tftypes.NewValue(tftypes.String, text)
+}
+
+// renderElements writes each element over the one that means the same, or else over the one at its position.
+func renderElements(a *family.Attribute, values []attr.Value, before []tftypes.Value) tftypes.Value {
 	parsed := make([]attr.Value, len(before))
 	for i, element := range before {
 		parsed[i] = Parse(a, element)
 	}
 	elements := make([]tftypes.Value, len(values))
 	for i, value := range values {
-		was, same := dynamicNull, slices.IndexFunc(parsed, func(old attr.Value) bool { return a.Satisfies(old, value) })
-		if i < len(before) && (same < 0 || a.Satisfies(parsed[i], value)) {
+		same := slices.IndexFunc(parsed, func(old attr.Value) bool { return a.Satisfies(old, value) })
+		was := dynamicNull
+		switch {
+		case i < len(before) && a.Satisfies(parsed[i], value):
 			was = before[i]
-		} else if same >= 0 {
+		case same >= 0:
 			was = before[same]
+		case i < len(before):
+			was = before[i]
 		}
 		elements[i] = render(a, value, was)
 	}
@@ -96,19 +130,30 @@ func tupleOf(elements []tftypes.Value) tftypes.Value {
 	return tftypes.NewValue(tftypes.Tuple{ElementTypes: kinds}, elements)
 }
 
-// renderScalar writes text that stands for JSON as a real value where one was written, or where it is a number or a boolean.
+// renderScalar writes a scalar. Text that stands for JSON is decoded where a real value was written before, and in an
+// open attribute where it is a scalar itself.
 func renderScalar(a *family.Attribute, value attr.Value, before tftypes.Value) tftypes.Value {
 	plain, _ := value.ToTerraformValue(context.Background()) // a scalar always converts
 	text, isText := value.(types.String)
-	if !isText || before.IsNull() && !a.IsOpen() || !before.IsNull() && before.Type().Is(tftypes.String) {
+	if !isText {
+		return plain
+	}
+	isNew := before.IsNull()
+	if isNew && !a.IsOpen() {
+		return plain
+	}
+	if !isNew && before.Type().Is(tftypes.String) {
 		return plain
 	}
 	decoded, err := FromJSON(text.ValueString())
 	if err != nil || decoded.IsNull() {
 		return plain
 	}
-	if _, isScalar := textOf(decoded); (isScalar || !before.IsNull()) && Parse(a, decoded).Equal(value) {
-		return decoded
+	if _, isScalar := textOf(decoded); isNew && !isScalar {
+		return plain
 	}
-	return plain
+	if !Parse(a, decoded).Equal(value) {
+		return plain
+	}
+	return decoded
 }

@@ -66,29 +66,35 @@ func parseOrDefault(a *family.Attribute, written tftypes.Value) attr.Value {
 	return Parse(a, written)
 }
 
-func (d *Adapter) read(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics, parse func(*family.Attribute, tftypes.Value) attr.Value) family.Record {
+// parseFunc converts one strict argument.
+type parseFunc func(*family.Attribute, tftypes.Value) attr.Value
+
+func (d *Adapter) read(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics, parse parseFunc) family.Record {
 	record := read(ctx, d.types, raw, diags)
-	if members := Entries(raw); record != nil {
-		for _, a := range d.Strict {
-			record[a.Name] = parse(a, members[a.Name])
-		}
+	if record == nil {
+		return nil
+	}
+	members := Entries(raw)
+	for _, a := range d.Strict {
+		record[a.Name] = parse(a, members[a.Name])
 	}
 	return record
 }
 
 // Write converts a record, and lays its strict arguments over those of before, which may be the zero value.
 func (d *Adapter) Write(ctx context.Context, record family.Record, before tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
-	members, written := write(ctx, d.types, record, diags), Entries(before)
+	members := write(ctx, d.types, record, diags)
+	written := Entries(before)
 	for _, a := range d.Strict {
 		was, found := written[a.Name]
 		switch {
 		case !was.IsFullyKnown():
-			was = dynamicNull
+			members[a.Name] = render(a, record[a.Name], dynamicNull)
 		case found && was.IsNull() && standsFor(a, was, record[a.Name]):
 			members[a.Name] = was
-			continue
+		default:
+			members[a.Name] = render(a, record[a.Name], was)
 		}
-		members[a.Name] = render(a, record[a.Name], was)
 	}
 	return tftypes.NewValue(d.object, members)
 }
@@ -98,7 +104,8 @@ func standsFor(a *family.Attribute, null tftypes.Value, value attr.Value) bool {
 	return family.Null(value) || parseOrDefault(a, null).Equal(value)
 }
 
-// Blank is what an import is written over. It leaves out each default that an empty object cannot stand for.
+// Blank is the prior value that an import is written over. It has a null for each argument whose default is not an
+// empty object, so that Write leaves such an argument out while it is at its default.
 func (d *Adapter) Blank() tftypes.Value {
 	members := map[string]tftypes.Value{}
 	for _, a := range d.Strict {
@@ -106,5 +113,5 @@ func (d *Adapter) Blank() tftypes.Value {
 			members[a.Name] = dynamicNull
 		}
 	}
-	return keyed(members, dynamicNull)
+	return mapOrObject(members, dynamicNull)
 }

@@ -28,6 +28,7 @@ type textWalker struct {
 	replace func(place, text string) string
 }
 
+// walk copies a value. named says that it lies inside a member with one of the names.
 func (w textWalker) walk(value tftypes.Value, place string, named bool) tftypes.Value {
 	if value.IsNull() || !value.IsKnown() {
 		return value

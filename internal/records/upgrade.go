@@ -64,14 +64,15 @@ func withMaps(a *family.Attribute, value attr.Value, written tftypes.Value) tfty
 	switch v := value.(type) {
 	case types.Map:
 		if a.Element.Type.Equal(types.StringType) {
-			return keyed(Entries(written), tftypes.NewValue(tftypes.Map{ElementType: tftypes.String}, nil))
+			nullMap := tftypes.NewValue(tftypes.Map{ElementType: tftypes.String}, nil)
+			return mapOrObject(Entries(written), nullMap)
 		}
 	case types.Object:
 		entries := map[string]tftypes.Value{}
 		for name, entry := range Entries(written) {
 			entries[name] = withMaps(a.Member(name), v.Attributes()[name], entry)
 		}
-		return keyed(entries, dynamicNull)
+		return mapOrObject(entries, dynamicNull)
 	case types.List:
 		elements := elementsOf(written)
 		for i, element := range v.Elements() {

@@ -14,7 +14,8 @@ import (
 // "status" is nearer to "status_code" than to a short word that shares nothing with it.
 func Nearest(word string, candidates []string, count int) []string {
 	ranked := slices.SortedFunc(slices.Values(candidates), func(x, y string) int {
-		return cmp.Or(cmp.Compare(levenshtein.Similarity(word, y, nil), levenshtein.Similarity(word, x, nil)), cmp.Compare(x, y))
+		byLikeness := cmp.Compare(levenshtein.Similarity(word, y, nil), levenshtein.Similarity(word, x, nil))
+		return cmp.Or(byLikeness, cmp.Compare(x, y))
 	})
 	return ranked[:min(count, len(ranked))]
 }
@@ -24,16 +25,25 @@ const leastSimilarity = 0.4
 
 // DidYouMean returns a sentence, after a space, that names the nearest candidate; "" if none is near.
 func DidYouMean(word string, candidates []string) string {
-	for _, nearest := range Nearest(word, candidates, 1) {
-		x, y := strings.ToLower(word), strings.ToLower(nearest)
-		if levenshtein.Similarity(x, y, nil) >= leastSimilarity || isAnagram(x, y) || strings.Contains(x, y) || strings.Contains(y, x) {
-			return fmt.Sprintf(" Did you mean %q?", nearest)
-		}
+	nearest := Nearest(word, candidates, 1)
+	if len(nearest) == 0 || !isNear(strings.ToLower(word), strings.ToLower(nearest[0])) {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf(" Did you mean %q?", nearest[0])
+}
+
+func isNear(x, y string) bool {
+	if strings.Contains(x, y) || strings.Contains(y, x) {
+		return true
+	}
+	return levenshtein.Similarity(x, y, nil) >= leastSimilarity || isAnagram(x, y)
 }
 
 // isAnagram catches swapped letters, which leave too little of a short word.
-func isAnagram(x, y string) bool {
-	return slices.Equal(slices.Sorted(slices.Values([]rune(x))), slices.Sorted(slices.Values([]rune(y))))
+func isAnagram(x, y string) bool { return slices.Equal(sortedLetters(x), sortedLetters(y)) }
+
+func sortedLetters(word string) []rune {
+	letters := []rune(word)
+	slices.Sort(letters)
+	return letters
 }

@@ -30,7 +30,7 @@ func elementsOf(value tftypes.Value) []tftypes.Value {
 	var elements []tftypes.Value
 	switch value.Type().(type) {
 	case tftypes.Tuple, tftypes.List, tftypes.Set:
-		if value.As(&elements) == nil && elements == nil {
+		if err := value.As(&elements); err == nil && elements == nil {
 			return []tftypes.Value{}
 		}
 	}
@@ -39,16 +39,20 @@ func elementsOf(value tftypes.Value) []tftypes.Value {
 
 // textOf is Terraform's tostring() of a known value.
 func textOf(value tftypes.Value) (text string, isScalar bool) {
-	var number big.Float
-	var flag bool
 	switch t := value.Type(); {
 	case t.Is(tftypes.String):
-		isScalar = value.As(&text) == nil
-		return text, isScalar
-	case t.Is(tftypes.Number) && value.As(&number) == nil:
-		return number.Text('f', -1), true
-	case t.Is(tftypes.Bool) && value.As(&flag) == nil:
-		return strconv.FormatBool(flag), true
+		err := value.As(&text)
+		return text, err == nil
+	case t.Is(tftypes.Number):
+		var number big.Float
+		if err := value.As(&number); err == nil {
+			return number.Text('f', -1), true
+		}
+	case t.Is(tftypes.Bool):
+		var flag bool
+		if err := value.As(&flag); err == nil {
+			return strconv.FormatBool(flag), true
+		}
 	}
 	return "", false
 }
@@ -89,7 +93,8 @@ func FromJSON(document string) (tftypes.Value, error) {
 	if err != nil {
 		return tftypes.Value{}, err
 	}
-	return tftypes.ValueFromJSONWithOpts(fmt.Appendf(nil, `{"type":%s,"value":%s}`, kind, document), tftypes.DynamicPseudoType, tftypes.ValueFromJSONOpts{})
+	dynamic := fmt.Appendf(nil, `{"type":%s,"value":%s}`, kind, document)
+	return tftypes.ValueFromJSONWithOpts(dynamic, tftypes.DynamicPseudoType, tftypes.ValueFromJSONOpts{})
 }
 
 // keepsMarks reports whether every path into a configured value leads to the same place in a prior one. Terraform
