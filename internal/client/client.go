@@ -75,7 +75,7 @@ type Response struct {
 // New returns a client. It opens no connection.
 func New(settings Settings) *Client {
 	c := &Client{Settings: settings, pacer: newPacer(), mutualTLS: mutualTLS{certificate: settings.ClientCertificate}}
-	c.http = &http.Client{Transport: c.retryingTransport(), CheckRedirect: refuseRedirect}
+	c.http = &http.Client{Transport: newRetryingTransport(c), CheckRedirect: refuseRedirect}
 	return c
 }
 
@@ -86,10 +86,12 @@ func (c *Client) Endpoint() string { return c.Settings.Endpoint.String() }
 func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	started := time.Now()
 	response, token, err := c.sendAuthenticated(ctx, request)
-	if first := AsError(err); first.Status == http.StatusUnauthorized && c.discardToken(token) {
+	first := AsError(err)
+	if first.Status == http.StatusUnauthorized && c.discardToken(token) {
+		// The token may have expired, so try once more with a new one.
 		response, _, err = c.sendAuthenticated(ctx, request)
-		if err != nil {
-			AsError(err).MayHaveLanded = AsError(err).MayHaveLanded || first.MayHaveLanded
+		if err != nil && first.MayHaveLanded {
+			AsError(err).MayHaveLanded = true
 		}
 	}
 	if err == nil {
@@ -98,16 +100,20 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	return response, err
 }
 
+// sendAuthenticated sends a request with the credential, and also returns the token that it used.
 func (c *Client) sendAuthenticated(ctx context.Context, request Request) (response *Response, token string, err error) {
 	if !request.Public {
-		if token, err = c.bearerToken(ctx, request.Retry); err != nil {
+		token, err = c.bearerToken(ctx, request.Retry)
+		if err != nil {
 			return nil, "", err
 		}
 	}
-	if response, err = c.send(ctx, request, token); err != nil {
+	response, err = c.send(ctx, request, token)
+	if err != nil {
 		return nil, token, err
 	}
-	if request.MayBeAnonymous != nil && request.MayBeAnonymous(response.Status, response.Body) && !c.probeAccepts(ctx, request.TokenProbe, token) {
+	mayBeAnonymous := request.MayBeAnonymous != nil && request.MayBeAnonymous(response.Status, response.Body)
+	if mayBeAnonymous && !c.probeAccepts(ctx, request.TokenProbe, token) {
 		if err := c.verifyToken(ctx, token); err != nil {
 			return nil, token, err
 		}
@@ -119,21 +125,23 @@ func (c *Client) sendAuthenticated(ctx context.Context, request Request) (respon
 func (c *Client) send(ctx context.Context, request Request, token string) (*Response, error) {
 	ctx, state := c.begin(ctx, request, token)
 	authorize := func(_ context.Context, r *http.Request) error {
-		switch {
-		case request.Public:
-		case token != "":
+		if request.Public {
+			return nil
+		}
+		if token != "" {
 			r.Header.Set("Authorization", "Bearer "+token)
-		default:
+		} else {
 			r.Header.Set("X-API-Key", c.Settings.APIKey)
 		}
 		return nil
 	}
-	raw, err := request.Send(ctx, &api.Client{Server: c.Endpoint() + "/", Client: c.http, RequestEditors: []api.RequestEditorFn{authorize}})
+	generated := &api.Client{Server: c.Endpoint() + "/", Client: c.http, RequestEditors: []api.RequestEditorFn{authorize}}
+	raw, err := request.Send(ctx, generated)
 	if err != nil {
 		return nil, state.failure(err)
 	}
 	_ = raw.Body.Close() // state holds the body, which the attempt has read
-	return &Response{Status: raw.StatusCode, Header: raw.Header, Body: state.body, call: state}, nil
+	return state.response(raw, state.body), nil
 }
 
 // Fetch sends a request and decodes its JSON response.

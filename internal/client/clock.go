@@ -15,7 +15,7 @@ func dateOf(header http.Header) time.Time {
 	return time.Now()
 }
 
-// ServerTime is a moment of this machine's on the server's clock, by its latest answer. It is up to a second early.
+// ServerTime converts a local time to the server's clock, as its latest answer showed it. It is up to a second early.
 func (c *Client) ServerTime(local time.Time) time.Time {
 	return local.Add(time.Duration(c.clockOffset.Load()))
 }
@@ -29,7 +29,7 @@ type timeLimit struct {
 	timer *time.Timer
 	ends  time.Time     // while the clock runs
 	left  time.Duration // while it is stopped
-	stops int
+	stops int           // the calls of StopClock that have not resumed
 }
 
 type timeLimitKey struct{}
@@ -41,7 +41,12 @@ func WithTimeout(parent context.Context, limit time.Duration) (context.Context, 
 		end(err)
 	}
 	detach := context.AfterFunc(parent, func() { end(parent.Err()) })
-	l := &timeLimit{Context: parent, ended: ended, ends: time.Now().Add(limit), timer: time.AfterFunc(limit, func() { end(context.DeadlineExceeded) })}
+	l := &timeLimit{
+		Context: parent,
+		ended:   ended,
+		ends:    time.Now().Add(limit),
+		timer:   time.AfterFunc(limit, func() { end(context.DeadlineExceeded) }),
+	}
 	return l, func() {
 		detach()
 		l.timer.Stop()
@@ -60,24 +65,32 @@ func (l *timeLimit) Value(key any) any {
 	return l.Context.Value(key)
 }
 
-// StopClock holds the nearest limit set by WithTimeout until resume is called.
+// StopClock pauses the nearest limit set by WithTimeout until resume is called.
 func StopClock(ctx context.Context) (resume func()) {
 	l, limited := ctx.Value(timeLimitKey{}).(*timeLimit)
 	if !limited {
 		return func() {}
 	}
+	l.stop()
+	return l.resume
+}
+
+func (l *timeLimit) stop() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.stops++; l.stops == 1 {
+	l.stops++
+	if l.stops == 1 {
 		l.timer.Stop()
 		l.left = time.Until(l.ends)
 	}
-	return func() {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		if l.stops--; l.stops == 0 && l.Err() == nil {
-			l.ends = time.Now().Add(l.left)
-			l.timer.Reset(l.left)
-		}
+}
+
+func (l *timeLimit) resume() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.stops--
+	if l.stops == 0 && l.Err() == nil {
+		l.ends = time.Now().Add(l.left)
+		l.timer.Reset(l.left)
 	}
 }

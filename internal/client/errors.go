@@ -42,6 +42,9 @@ func (e *Error) Error() string { return strings.TrimSpace(e.Reason + "\n\n" + e.
 
 func (e *Error) Unwrap() error { return e.cause }
 
+// clone returns a copy that a caller may edit.
+func (e *Error) clone() *Error { return new(*e) }
+
 // Says reports whether the server's response held a code, field or phrase.
 func (e *Error) Says(phrase string) bool { return phrase != "" && strings.Contains(e.rawText, phrase) }
 
@@ -56,14 +59,18 @@ func AsError(err error) *Error {
 	return &Error{}
 }
 
-const notServiceRadar = "The answer did not come from ServiceRadar's API. Check the endpoint, and any proxy, ingress or login page in front of it: /api and /oauth/token must reach ServiceRadar."
+const notServiceRadar = "The answer did not come from ServiceRadar's API. " +
+	"Check the endpoint, and any proxy, ingress or login page in front of it: /api and /oauth/token must reach ServiceRadar."
 
-// suffixRemedy is for an endpoint that ends in /api. That is not refused, since a proxy may serve ServiceRadar there.
+// suffixRemedy returns the remedy for an endpoint that ends in /api, or "". Settings accept such an endpoint, since a
+// proxy may serve ServiceRadar there.
 func (s *call) suffixRemedy() string {
-	if !strings.Contains(s.url, "/api/api/") && !strings.Contains(s.url, "/api/oauth/") && !strings.Contains(s.url, "/api/health/") {
-		return ""
+	for _, doubled := range []string{"/api/api/", "/api/oauth/", "/api/health/"} {
+		if strings.Contains(s.url, doubled) {
+			return "The endpoint ends in /api, which the provider adds itself. Remove that suffix."
+		}
 	}
-	return "The endpoint ends in /api, which the provider adds itself. Remove that suffix."
+	return ""
 }
 
 func (s *call) subject() string {
@@ -73,11 +80,20 @@ func (s *call) subject() string {
 	return s.method + " " + s.url
 }
 
-// failure describes a request that got no response.
-func (s *call) failure(err error) *Error {
-	for wrapper, ok := errors.AsType[*url.Error](err); ok; wrapper, ok = errors.AsType[*url.Error](err) {
+// withoutURL takes off the url.Errors in which each http.Client wraps a failure. They repeat the method and the URL.
+func withoutURL(err error) error {
+	for {
+		wrapper, ok := errors.AsType[*url.Error](err)
+		if !ok {
+			return err
+		}
 		err = wrapper.Err
 	}
+}
+
+// failure describes a request that got no response.
+func (s *call) failure(err error) *Error {
+	err = withoutURL(err)
 	transient, _ := classify(nil, nil, err)
 	e := &Error{Transient: transient, MayHaveLanded: s.mayHaveLanded, cause: err}
 	e.Reason = fmt.Sprintf("%s failed: %s.", s.subject(), redact(err.Error(), s.secrets))
@@ -92,11 +108,13 @@ func (s *call) failure(err error) *Error {
 			e.Reason += " Before that, " + s.last.Reason
 		}
 	case IsTLSError(err):
-		e.Remedy = "Check the endpoint's name and port. For a private CA, set ca_certificate (or SERVICERADAR_CA_CERTIFICATE) to its PEM text."
+		e.Remedy = "Check the endpoint's name and port. " +
+			"For a private CA, set ca_certificate (or SERVICERADAR_CA_CERTIFICATE) to its PEM text."
 	case errors.Is(err, ErrTooLarge):
 		e.Remedy = notServiceRadar
 	default:
-		e.Remedy = "Check that ServiceRadar is up and can be reached from here (the endpoint, HTTPS_PROXY and NO_PROXY); `terraform-provider-serviceradar check` finds the step that fails."
+		e.Remedy = "Check that ServiceRadar is up and can be reached from here (the endpoint, HTTPS_PROXY and NO_PROXY); " +
+			"`terraform-provider-serviceradar check` finds the step that fails."
 	}
 	s.mutualTLS.explainFailure(e)
 	return e
@@ -104,9 +122,12 @@ func (s *call) failure(err error) *Error {
 
 // Unexpected describes a successful response whose body is not what the API sends.
 func (r *Response) Unexpected(why error) *Error {
+	s := r.call
 	return &Error{
-		Status: r.Status, MayHaveLanded: !r.call.isRead(), Remedy: cmp.Or(r.call.suffixRemedy(), notServiceRadar),
-		Reason: fmt.Sprintf("%s answered %d with %s: %s.", r.call.subject(), r.Status, r.describeBody(), redact(why.Error(), r.call.secrets)),
+		Status:        r.Status,
+		MayHaveLanded: !s.isRead(),
+		Reason:        fmt.Sprintf("%s answered %d with %s: %s.", s.subject(), r.Status, r.describeBody(), redact(why.Error(), s.secrets)),
+		Remedy:        cmp.Or(s.suffixRemedy(), notServiceRadar),
 	}
 }
 
@@ -114,10 +135,11 @@ func (r *Response) describeBody() string {
 	if len(r.Body) == 0 {
 		return "an empty body"
 	}
-	return fmt.Sprintf("%d bytes of %s", len(r.Body), redact(cmp.Or(r.Header.Get("Content-Type"), "unknown type"), r.call.secrets))
+	contentType := cmp.Or(r.Header.Get("Content-Type"), "unknown type")
+	return fmt.Sprintf("%d bytes of %s", len(r.Body), redact(contentType, r.call.secrets))
 }
 
-// statusError is nil for the success that the request expects.
+// statusError describes a response by its status. It is nil for the success that the request expects.
 func (r *Response) statusError() error {
 	s := r.call
 	switch expected := cmp.Or(s.request.Status, http.StatusOK); {
@@ -127,9 +149,17 @@ func (r *Response) statusError() error {
 		return r.Unexpected(fmt.Errorf("the API answers %d here", expected))
 	}
 	problem := parseProblem(r.Body)
-	e := &Error{Status: r.Status, Code: problem.code, Native: problem.native, MayHaveLanded: s.mayHaveLanded, rawText: problem.String()}
-	e.Transient, _ = classify(&http.Response{StatusCode: r.Status, Header: r.Header}, r.Body, nil)
-	e.RetryAfter = retryAfter(r.Header)
+	transient, _ := classify(&http.Response{StatusCode: r.Status, Header: r.Header}, r.Body, nil)
+	e := &Error{
+		Status:        r.Status,
+		Code:          problem.code,
+		Native:        problem.native,
+		HTML:          strings.HasPrefix(r.Header.Get("Content-Type"), "text/html"),
+		Transient:     transient,
+		RetryAfter:    retryAfter(r.Header),
+		MayHaveLanded: s.mayHaveLanded,
+		rawText:       problem.String(),
+	}
 	for _, detail := range problem.details {
 		e.Details = append(e.Details, Detail{detail.Field, redact(detail.Message, s.secrets)})
 	}
@@ -142,19 +172,20 @@ func (r *Response) statusError() error {
 	}
 	e.Reason = fmt.Sprintf("%s answered %d %s: %s", s.subject(), r.Status, http.StatusText(r.Status), redact(text, s.secrets))
 	e.Remedy = r.remedy(e)
-	e.HTML = strings.HasPrefix(r.Header.Get("Content-Type"), "text/html")
 	s.mutualTLS.explainRefusal(e)
 	return e
 }
 
 func (r *Response) remedy(e *Error) string {
 	s := r.call
+	fromSomethingElse := !e.Native && !e.Transient
 	switch {
-	case s.suffixRemedy() != "" && (e.Status == http.StatusNotFound || !e.Native && !e.Transient):
+	case s.suffixRemedy() != "" && (e.Status == http.StatusNotFound || fromSomethingElse):
 		return s.suffixRemedy()
 	case e.Status < 400:
 		location, _, _ := strings.Cut(r.Header.Get("Location"), "?")
-		return fmt.Sprintf("It redirects to %q, and no redirect is followed. Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))
+		return fmt.Sprintf("It redirects to %q, and no redirect is followed. "+
+			"Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))
 	case e.Transient && e.RetryAfter > MaxRetryAfter:
 		return fmt.Sprintf("The server asks for a wait of %s, and the provider waits at most %s. Try again then.", e.RetryAfter, MaxRetryAfter)
 	case e.Transient:
@@ -162,7 +193,8 @@ func (r *Response) remedy(e *Error) string {
 	case !e.Native:
 		return notServiceRadar
 	case e.Status == http.StatusUnauthorized:
-		return "The credential is wrong or expired, or its user is inactive. An API key must be bound to a user. Issue a new credential for an active user."
+		return "The credential is wrong or expired, or its user is inactive. An API key must be bound to a user. " +
+			"Issue a new credential for an active user."
 	case e.Code == "insufficient_scope" && s.isRead():
 		return "This call needs a token with the read scope."
 	case e.Code == "insufficient_scope":

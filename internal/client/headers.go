@@ -33,15 +33,18 @@ func resolveHeaders(argument map[string]string) (http.Header, error) {
 	entries := headerEntries(argument)
 	if len(entries) == 0 {
 		var err error
-		if entries, err = parseHeaders(Setting("headers", "")); err != nil {
+		entries, err = parseHeaders(Setting("headers", ""))
+		if err != nil {
 			return nil, err
 		}
 	}
 	headers := http.Header{}
 	for _, entry := range entries {
-		name, value := strings.TrimSpace(entry.name), strings.TrimSpace(strings.TrimPrefix(entry.value, "\ufeff"))
+		name := strings.TrimSpace(entry.name)
+		value := strings.TrimSpace(strings.TrimPrefix(entry.value, "\ufeff"))
 		// Some gateways read an underscore in a name as a hyphen.
-		own := slices.IndexFunc(ownHeaders, func(own string) bool { return strings.EqualFold(own, strings.ReplaceAll(name, "_", "-")) })
+		hyphenated := strings.ReplaceAll(name, "_", "-")
+		own := slices.IndexFunc(ownHeaders, func(own string) bool { return strings.EqualFold(own, hyphenated) })
 		switch {
 		case own >= 0:
 			return nil, fmt.Errorf("cannot set %s, which is the provider's own: have the ingress read another header", ownHeaders[own])
@@ -68,7 +71,8 @@ func headerEntries(headers map[string]string) (entries []headerEntry) {
 	return entries
 }
 
-func parseHeaders(text string) (entries []headerEntry, _ error) {
+// parseHeaders reads the environment variable, in either of the headerFormats.
+func parseHeaders(text string) ([]headerEntry, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if strings.HasPrefix(text, "{") {
 		var object map[string]string
@@ -77,11 +81,14 @@ func parseHeaders(text string) (entries []headerEntry, _ error) {
 		}
 		return headerEntries(object), nil
 	}
+	var entries []headerEntry
 	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
-		switch match := headerLine.FindStringSubmatch(line); {
+		match := headerLine.FindStringSubmatch(line)
+		switch {
 		case match == nil:
 			return nil, fmt.Errorf("has no header on line %d: %s", i+1, headerFormats)
 		case secondHeader.MatchString(match[2]):

@@ -14,10 +14,16 @@ import (
 )
 
 // resolveIngress checks the settings that are for what stands in front of ServiceRadar.
-func (s *Settings) resolveIngress(arguments Arguments) (err error) {
-	if s.Headers, err = resolveHeaders(arguments.Headers); err != nil {
+func (s *Settings) resolveIngress(arguments Arguments) error {
+	headers, err := resolveHeaders(arguments.Headers)
+	if err != nil {
 		return &SettingError{"headers", err.Error()}
 	}
+	s.Headers = headers
+	return s.resolveClientCertificate(arguments)
+}
+
+func (s *Settings) resolveClientCertificate(arguments Arguments) error {
 	certificate := pemtext.Unindent(Setting("client_certificate", arguments.ClientCertificate))
 	key := pemtext.Unindent(Setting("client_key", arguments.ClientKey))
 	switch {
@@ -28,7 +34,8 @@ func (s *Settings) resolveIngress(arguments Arguments) (err error) {
 	case key == "":
 		return &SettingError{"client_key", "is not set, and client_certificate needs it"}
 	case !holdsPEM(certificate, "CERTIFICATE"):
-		return &SettingError{"client_certificate", `holds no PEM certificate: give the text and not a path, as in file("client.pem") or "$(cat client.pem)"`}
+		return &SettingError{"client_certificate",
+			`holds no PEM certificate: give the text and not a path, as in file("client.pem") or "$(cat client.pem)"`}
 	case !holdsPEM(key, "PRIVATE KEY"):
 		return &SettingError{"client_key", `holds no PEM private key: give the text and not a path, as in "$(cat client.key)"`}
 	case strings.Contains(key, "ENCRYPTED PRIVATE KEY-") || strings.Contains(key, "Proc-Type: 4,ENCRYPTED"):
@@ -52,7 +59,7 @@ type mutualTLS struct {
 	asked       atomic.Bool
 }
 
-// present ignores the list of issuers that a server sends, which is often incomplete.
+// present answers a server's request for a certificate. It ignores the server's list of issuers, which is often incomplete.
 func (m *mutualTLS) present(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
 	m.asked.Store(true)
 	if m.certificate == nil {
@@ -63,33 +70,48 @@ func (m *mutualTLS) present(*tls.CertificateRequestInfo) (*tls.Certificate, erro
 
 func (m *mutualTLS) remedy() string {
 	if m.certificate == nil {
-		return "The server asks for a client certificate. Set client_certificate and client_key (or SERVICERADAR_CLIENT_CERTIFICATE and SERVICERADAR_CLIENT_KEY) to their PEM text."
+		return "The server asks for a client certificate. Set client_certificate and client_key " +
+			"(or SERVICERADAR_CLIENT_CERTIFICATE and SERVICERADAR_CLIENT_KEY) to their PEM text."
 	}
-	return "The server may not accept client_certificate. Check that it has not expired, that the ingress trusts its issuer, and that any intermediate certificates follow it."
+	return "The server may not accept client_certificate. Check that it has not expired, " +
+		"that the ingress trusts its issuer, and that any intermediate certificates follow it."
 }
 
 // explainFailure names the certificate when a server that asked for one ends the connection. Under TLS 1.3 the
 // refusal comes after the handshake, so a reset can overtake the alert.
 func (m *mutualTLS) explainFailure(e *Error) {
-	switch operation, _ := errors.AsType[*net.OpError](e.cause); {
-	case !m.asked.Load() || operation == nil || neverConnected(e.cause):
-	case operation.Op == "remote error":
-		e.Remedy, e.AtIngress = m.remedy(), true
-	default:
-		e.Remedy += " " + m.remedy()
+	operation, isNetworkError := errors.AsType[*net.OpError](e.cause)
+	if !m.asked.Load() || !isNetworkError || neverConnected(e.cause) {
+		return
 	}
+	if operation.Op == opTLSAlert {
+		e.Remedy = m.remedy()
+		e.AtIngress = true
+		return
+	}
+	e.Remedy += " " + m.remedy()
+}
+
+// certificateRefusals are the statuses with which an ingress refuses a missing or bad client certificate.
+var certificateRefusals = []int{
+	http.StatusBadRequest,
+	http.StatusUnauthorized,
+	http.StatusForbidden,
+	495, // nginx: bad certificate
+	496, // nginx: no certificate
 }
 
 // explainRefusal adds what an ingress may want to a refusal that is not ServiceRadar's.
 func (m *mutualTLS) explainRefusal(e *Error) {
-	const nginxBadCertificate, nginxNoCertificate = 495, 496
 	if e.Native || e.Code != "" {
 		return
 	}
-	if m.asked.Load() && slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, nginxBadCertificate, nginxNoCertificate}, e.Status) {
-		e.Remedy, e.AtIngress = e.Remedy+" "+m.remedy(), true
+	if m.asked.Load() && slices.Contains(certificateRefusals, e.Status) {
+		e.Remedy += " " + m.remedy()
+		e.AtIngress = true
 	}
 	if e.Status < http.StatusBadRequest || e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden {
-		e.Remedy, e.AtIngress = e.Remedy+" If an ingress wants a service token, check headers (or SERVICERADAR_HEADERS).", true
+		e.Remedy += " If an ingress wants a service token, check headers (or SERVICERADAR_HEADERS)."
+		e.AtIngress = true
 	}
 }

@@ -15,13 +15,13 @@ type tokens struct {
 	mutex   sync.Mutex
 	current *oauth2.Token
 	// refusal caches a refused exchange: the server allows 20 a minute, and every resource would try its own.
-	refusal error
+	refusal *Error
 }
 
 // UsesClientCredentials reports whether the client can get tokens of its own.
 func (c *Client) UsesClientCredentials() bool { return c.Settings.ClientID != "" }
 
-// bearerToken is "" when the credential is an API key.
+// bearerToken returns the token to send, after an exchange if one is needed. It is "" when the credential is an API key.
 func (c *Client) bearerToken(ctx context.Context, retry Retry) (string, error) {
 	if !c.UsesClientCredentials() {
 		return c.Settings.APIToken, nil
@@ -29,22 +29,23 @@ func (c *Client) bearerToken(ctx context.Context, retry Retry) (string, error) {
 	c.tokens.mutex.Lock()
 	defer c.tokens.mutex.Unlock()
 	if c.tokens.refusal != nil {
-		return "", new(*AsError(c.tokens.refusal))
+		return "", c.tokens.refusal.clone()
 	}
-	if !c.tokens.current.Valid() {
-		if retry == RetryUnsent {
-			retry = RetryTransient
-		}
-		token, err := c.newToken(ctx, nil, retry)
-		if err != nil {
-			if refusal := AsError(err); refusal.Code != "" && refusal.Status < http.StatusNotFound {
-				c.tokens.refusal = new(*refusal)
-			}
-			return "", err
-		}
-		c.tokens.current = token
+	if c.tokens.current.Valid() {
+		return c.tokens.current.AccessToken, nil
 	}
-	return c.tokens.current.AccessToken, nil
+	if retry == RetryUnsent {
+		retry = RetryTransient // an exchange is safe to repeat, even where the caller's write is not
+	}
+	token, err := c.newToken(ctx, nil, retry)
+	if err != nil {
+		if refusal := AsError(err); refusal.Code != "" && refusal.Status < http.StatusNotFound {
+			c.tokens.refusal = refusal.clone()
+		}
+		return "", err
+	}
+	c.tokens.current = token
+	return token.AccessToken, nil
 }
 
 // discardToken drops a token that the server no longer takes, and reports whether another can be had.
@@ -69,7 +70,8 @@ func (c *Client) NewToken(ctx context.Context, scopes []string) (*oauth2.Token, 
 func (c *Client) newToken(ctx context.Context, scopes []string, retry Retry) (*oauth2.Token, error) {
 	token, err := c.requestToken(ctx, scopes, retry)
 	// Asking for everything fails when the OAuth client also has a scope that the server has switched off.
-	if refusal := AsError(err); len(scopes) == 0 && refusal.Status == http.StatusBadRequest && refusal.Code == "unauthorized_client" {
+	refusal := AsError(err)
+	if len(scopes) == 0 && refusal.Status == http.StatusBadRequest && refusal.Code == "unauthorized_client" {
 		return c.requestToken(ctx, []string{"read", "write", "admin"}, retry)
 	}
 	return token, err
@@ -77,12 +79,15 @@ func (c *Client) newToken(ctx context.Context, scopes []string, retry Retry) (*o
 
 func (c *Client) requestToken(ctx context.Context, scopes []string, retry Retry) (*oauth2.Token, error) {
 	ctx, state := c.begin(ctx, Request{Retry: retry}, "")
-	token, err := (&clientcredentials.Config{
-		ClientID: c.Settings.ClientID, ClientSecret: c.Settings.ClientSecret, Scopes: scopes,
-		TokenURL: c.Endpoint() + "/oauth/token",
+	exchange := clientcredentials.Config{
+		ClientID:     c.Settings.ClientID,
+		ClientSecret: c.Settings.ClientSecret,
+		Scopes:       scopes,
+		TokenURL:     c.Endpoint() + "/oauth/token",
 		// The server does not URL-decode Basic credentials, which the library would encode.
 		AuthStyle: oauth2.AuthStyleInParams,
-	}).Token(context.WithValue(ctx, oauth2.HTTPClient, c.http))
+	}
+	token, err := exchange.Token(context.WithValue(ctx, oauth2.HTTPClient, c.http))
 	if err == nil {
 		return token, nil
 	}
@@ -92,11 +97,16 @@ func (c *Client) requestToken(ctx context.Context, scopes []string, retry Retry)
 	if !ok {
 		return nil, state.failure(err)
 	}
-	response := &Response{Status: retrieveErr.Response.StatusCode, Header: retrieveErr.Response.Header, Body: retrieveErr.Body, call: state}
+	return nil, tokenRefusal(state.response(retrieveErr.Response, retrieveErr.Body))
+}
+
+// tokenRefusal describes an answer of the token route that holds no token.
+func tokenRefusal(response *Response) *Error {
 	refusal := AsError(response.statusError())
 	switch {
 	case refusal.Status == 0:
-		refusal.Reason, refusal.Remedy = state.subject()+" gave no token.", notServiceRadar
+		refusal.Reason = response.call.subject() + " gave no token."
+		refusal.Remedy = notServiceRadar
 	case refusal.Code == "invalid_client":
 		refusal.Remedy = "Check client_id and client_secret. ServiceRadar lists its OAuth clients under /settings/api-credentials."
 	case refusal.Code == "unauthorized_client":
@@ -107,5 +117,5 @@ func (c *Client) requestToken(ctx context.Context, scopes []string, retry Retry)
 	}
 	// A 404 from the token route must not pass for the absence of the caller's object.
 	refusal.Native = false
-	return nil, refusal
+	return refusal
 }

@@ -16,7 +16,8 @@ type outage struct {
 func (o *outage) start(err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.since, o.dialErr = time.Now(), nil
+	o.since = time.Now()
+	o.dialErr = nil
 	if neverConnected(err) {
 		o.dialErr = err
 	}
@@ -25,7 +26,8 @@ func (o *outage) start(err error) {
 func (o *outage) end() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.since, o.dialErr = time.Time{}, nil
+	o.since = time.Time{}
+	o.dialErr = nil
 }
 
 func (o *outage) active() bool {

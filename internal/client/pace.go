@@ -29,7 +29,8 @@ func newPacer() *pacer { return &pacer{queue: make(chan struct{}, 1), news: make
 
 // wait returns once the budget has room for some requests, and counts them as granted.
 func (p *pacer) wait(ctx context.Context, turns int) error {
-	defer StopClock(ctx)()
+	resume := StopClock(ctx)
+	defer resume()
 	select {
 	case p.queue <- struct{}{}:
 		defer func() { <-p.queue }()
@@ -55,18 +56,22 @@ func (p *pacer) grant(turns int) (granted bool, freed <-chan time.Time) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.expire()
-	switch {
 	// Another process may have spent the budget, so a run's first request goes alone and finds out.
-	case p.finished == 0 && p.granted > 0:
-	case p.limit == 0 || len(p.spent)+p.granted+min(turns, p.limit) <= p.limit:
+	if p.finished == 0 && p.granted > 0 {
+		return false, nil
+	}
+	room := p.limit - len(p.spent) - p.granted
+	if p.limit == 0 || min(turns, p.limit) <= room {
 		p.granted += turns
 		return true, nil
-	case len(p.spent) > 0:
-		freed = time.After(time.Until(p.spent[0]))
 	}
-	return false, freed
+	if len(p.spent) == 0 {
+		return false, nil
+	}
+	return false, time.After(time.Until(p.spent[0]))
 }
 
+// expire forgets the requests that have left the window.
 func (p *pacer) expire() {
 	now := time.Now()
 	p.spent = slices.DeleteFunc(p.spent, func(until time.Time) bool { return !until.After(now) })
@@ -85,7 +90,7 @@ func (p *pacer) release(turns int) {
 
 // begin waits for one attempt's turn. The caller passes the response, or nil, to the function that it returns.
 func (p *pacer) begin(ctx context.Context) (func(*http.Response), error) {
-	if reserved, _ := ctx.Value(reservationKey{}).(*atomic.Int64); reserved == nil || reserved.Add(-1) < 0 {
+	if !takeReservedTurn(ctx) {
 		if err := p.wait(ctx, 1); err != nil {
 			return nil, err
 		}
@@ -108,14 +113,18 @@ func (p *pacer) record(response *http.Response, finishedBefore int) {
 	p.finished++
 	count := len(p.spent) + 1
 	if budget, stated := budgetOf(response); stated {
-		p.limit, p.window = budget.limit, budget.window
+		p.limit = budget.limit
+		p.window = budget.window
 		count = min(max(count, budget.used), budget.used+overlapping)
 	}
 	// What others have spent is taken to be as new as this request, and what has left the window to be the oldest.
 	until := time.Now().Add(p.window)
-	p.spent = append(p.spent, slices.Repeat([]time.Time{until}, max(count-len(p.spent), 1))...)
+	added := max(count-len(p.spent), 1)
+	p.spent = append(p.spent, slices.Repeat([]time.Time{until}, added)...)
 	slices.SortFunc(p.spent, time.Time.Compare)
-	p.spent = p.spent[len(p.spent)-min(count, p.limit):]
+	kept := min(count, p.limit)
+	p.spent = p.spent[len(p.spent)-kept:]
+	// A 429 says when the oldest request leaves the window, which may be sooner than the account has it.
 	if response != nil && response.StatusCode == http.StatusTooManyRequests && len(p.spent) > 0 {
 		if wait := retryAfter(response.Header); wait > 0 && time.Until(p.spent[0]) > wait {
 			p.spent[0] = time.Now().Add(wait)
@@ -123,6 +132,7 @@ func (p *pacer) record(response *http.Response, finishedBefore int) {
 	}
 }
 
+// budget is what a response's headers say of the rate limit.
 type budget struct {
 	limit, used int
 	window      time.Duration // how long the answered request stays counted, at most
@@ -141,10 +151,22 @@ func budgetOf(response *http.Response) (_ budget, stated bool) {
 	}
 	// The reset is cut to whole seconds, so the request may count for one more.
 	window := time.Unix(reset+1, 0).Sub(dateOf(response.Header))
-	return budget{int(limit), int(limit - remaining), min(max(window, 0), MaxRetryAfter)}, true
+	window = min(max(window, 0), MaxRetryAfter)
+	return budget{limit: int(limit), used: int(limit - remaining), window: window}, true
 }
 
+// reservationKey finds, in a context, the number of turns that Reserve has left.
 type reservationKey struct{}
+
+// takeReservedTurn uses up one of the turns that Reserve put in the context, and reports whether there was one.
+func takeReservedTurn(ctx context.Context) bool {
+	reserved, ok := ctx.Value(reservationKey{}).(*atomic.Int64)
+	if !ok {
+		return false
+	}
+	left := reserved.Add(-1)
+	return left >= 0
+}
 
 // Reserve waits until some rate-limited requests can follow each other without a pause, as a read and the write that
 // it vouches for must. They are sent with the context that it returns. release gives back those that were not sent.
@@ -154,5 +176,9 @@ func (c *Client) Reserve(ctx context.Context, requests int) (_ context.Context, 
 	}
 	reserved := new(atomic.Int64)
 	reserved.Store(int64(requests))
-	return context.WithValue(ctx, reservationKey{}, reserved), func() { c.pacer.release(int(max(reserved.Swap(0), 0))) }, nil
+	release = func() {
+		unused := max(reserved.Swap(0), 0)
+		c.pacer.release(int(unused))
+	}
+	return context.WithValue(ctx, reservationKey{}, reserved), release, nil
 }

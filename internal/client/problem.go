@@ -18,25 +18,35 @@ type problem struct {
 	details []Detail
 }
 
+// parseProblem reads an error's body. It returns the zero problem for a body that is not one of ServiceRadar's.
 func parseProblem(body []byte) problem {
 	var flat api.Problem
-	if json.Unmarshal(body, &flat) == nil {
-		p := problem{code: text(flat.Error), message: cmp.Or(text(flat.Message), text(flat.ErrorDescription))}
-		if flat.Errors != nil {
-			p.message = flat.Errors.Detail
-		}
-		if flat.Details != nil {
-			for _, detail := range *flat.Details {
-				p.details = append(p.details, Detail{text(detail.Field), detail.Message})
-			}
-		}
-		p.native = p.code != "" || flat.Errors != nil && p.message != ""
-		return p
+	if err := json.Unmarshal(body, &flat); err == nil {
+		return flatProblem(flat)
 	}
 	var document api.JSONAPIProblem
-	if json.Unmarshal(body, &document) != nil || len(document.Errors) == 0 {
+	if err := json.Unmarshal(body, &document); err != nil || len(document.Errors) == 0 {
 		return problem{}
 	}
+	return jsonAPIProblem(document)
+}
+
+func flatProblem(flat api.Problem) problem {
+	p := problem{code: text(flat.Error), message: cmp.Or(text(flat.Message), text(flat.ErrorDescription))}
+	p.native = p.code != ""
+	if flat.Errors != nil {
+		p.message = flat.Errors.Detail
+		p.native = p.native || p.message != ""
+	}
+	if flat.Details != nil {
+		for _, detail := range *flat.Details {
+			p.details = append(p.details, Detail{Field: text(detail.Field), Message: detail.Message})
+		}
+	}
+	return p
+}
+
+func jsonAPIProblem(document api.JSONAPIProblem) problem {
 	p := problem{code: text(document.Errors[0].Code)}
 	p.native = p.code != ""
 	for _, entry := range document.Errors {

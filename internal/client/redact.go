@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// A server may cut an echo short or break its lines, so any run this long from a secret is hidden.
+	// fragmentLength is the shortest run from a secret that is hidden. A server may cut an echo short or break its lines.
 	fragmentLength = 8
 	maxShownBytes  = 1000
 )
@@ -19,16 +19,7 @@ const (
 func redact(text string, secrets []string) string {
 	// Far more text is searched than is shown, so that a secret that straddles the visible end is still recognised.
 	text = text[:min(len(text), 64*maxShownBytes)]
-	hidden := make([]bool, len(text))
-	for length, runs := range secretFragments(secrets) {
-		for start := 0; start+length <= len(text); start++ {
-			if runs[text[start:start+length]] {
-				for i := range length {
-					hidden[start+i] = true
-				}
-			}
-		}
-	}
+	hidden := secretBytes(text, secrets)
 	var shown strings.Builder
 	for i := range len(text) {
 		if shown.Len() >= maxShownBytes {
@@ -41,12 +32,30 @@ func redact(text string, secrets []string) string {
 			shown.WriteString("(sensitive)")
 		}
 	}
-	return strings.TrimSpace(strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) {
-			return ' '
+	return strings.TrimSpace(strings.Map(controlToSpace, shown.String()))
+}
+
+func controlToSpace(c rune) rune {
+	if unicode.IsControl(c) {
+		return ' '
+	}
+	return c
+}
+
+// secretBytes reports, for each byte of the text, whether it is part of a fragment of a secret.
+func secretBytes(text string, secrets []string) []bool {
+	hidden := make([]bool, len(text))
+	for length, runs := range secretFragments(secrets) {
+		for start := 0; start+length <= len(text); start++ {
+			if !runs[text[start:start+length]] {
+				continue
+			}
+			for i := range length {
+				hidden[start+i] = true
+			}
 		}
-		return c
-	}, shown.String()))
+	}
+	return hidden
 }
 
 // secretFragments returns, by length, the runs of each secret in every spelling that an echo may have.
@@ -69,14 +78,22 @@ func secretFragments(secrets []string) map[int]map[string]bool {
 	return runs
 }
 
+// encodings returns the spellings in which a server may echo a secret.
 func encodings(secret string) []string {
-	inner := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	inJSON := func(plain string) string {
-		encoded, _ := json.Marshal(plain) // a string always encodes
-		return inner(string(encoded))
-	}
 	return []string{
-		secret, strings.TrimSpace(secret), inJSON(secret), inJSON(inJSON(secret)), inner(strconv.Quote(secret)),
-		url.QueryEscape(secret), base64.RawStdEncoding.EncodeToString([]byte(secret)),
+		secret,
+		strings.TrimSpace(secret),
+		jsonEscaped(secret),
+		jsonEscaped(jsonEscaped(secret)),
+		withoutQuotes(strconv.Quote(secret)),
+		url.QueryEscape(secret),
+		base64.RawStdEncoding.EncodeToString([]byte(secret)),
 	}
 }
+
+func jsonEscaped(text string) string {
+	encoded, _ := json.Marshal(text) // a string always encodes
+	return withoutQuotes(string(encoded))
+}
+
+func withoutQuotes(quoted string) string { return quoted[1 : len(quoted)-1] }

@@ -36,14 +36,19 @@ type call struct {
 
 func (s *call) isRead() bool { return s.method == http.MethodGet || s.request.ReadOnly }
 
+func (s *call) response(raw *http.Response, body []byte) *Response {
+	return &Response{Status: raw.StatusCode, Header: raw.Header, Body: body, call: s}
+}
+
 type callKey struct{}
 
+// begin starts a call, and puts it in the context, where the transports find it.
 func (c *Client) begin(ctx context.Context, request Request, token string) (context.Context, *call) {
-	state := &call{request: request, secrets: append([]string{token, c.Settings.APIKey, c.Settings.ClientSecret}, request.Secrets...)}
-	state.mutualTLS = &c.mutualTLS
+	secrets := append([]string{token, c.Settings.APIKey, c.Settings.ClientSecret}, request.Secrets...)
 	for _, values := range c.Settings.Headers {
-		state.secrets = append(state.secrets, values...)
+		secrets = append(secrets, values...)
 	}
+	state := &call{request: request, secrets: secrets, mutualTLS: &c.mutualTLS}
 	return context.WithValue(ctx, callKey{}, state), state
 }
 
@@ -52,52 +57,83 @@ func callOf(ctx context.Context) *call {
 	return state
 }
 
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
 // errTryAgain asks the backoff library for another attempt. The outcome of the last attempt is kept beside it.
 var errTryAgain = errors.New("try again")
 
-// retryingTransport repeats a request as shouldRetry decides, and returns the outcome of the last attempt.
-func (c *Client) retryingTransport() http.RoundTripper {
-	single := &http.Client{Transport: newAttempt(c.Settings, &c.mutualTLS), Timeout: c.Settings.RequestTimeout, CheckRedirect: refuseRedirect}
-	return roundTripper(func(request *http.Request) (*http.Response, error) {
-		ctx, state := request.Context(), callOf(request.Context())
-		state.method, state.url = request.Method, request.URL.Scheme+"://"+request.URL.Host+request.URL.Path
-		if err := c.outage.unreachable(20 * c.Settings.FirstPause); err != nil {
-			return nil, err
-		}
-		body, err := requestBody(request)
+// retryingTransport repeats a request as shouldRetry decides.
+type retryingTransport struct {
+	client *Client
+	single *http.Client // makes one attempt, within the request timeout
+}
+
+func newRetryingTransport(c *Client) retryingTransport {
+	single := &http.Client{
+		Transport:     newAttempt(c.Settings, &c.mutualTLS),
+		Timeout:       c.Settings.RequestTimeout,
+		CheckRedirect: refuseRedirect,
+	}
+	return retryingTransport{client: c, single: single}
+}
+
+// RoundTrip returns the outcome of the last attempt.
+func (t retryingTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	c := t.client
+	ctx := request.Context()
+	state := callOf(ctx)
+	state.method = request.Method
+	state.url = request.URL.Scheme + "://" + request.URL.Host + request.URL.Path
+	if err := c.outage.unreachable(20 * c.Settings.FirstPause); err != nil {
+		return nil, err
+	}
+	body, err := requestBody(request)
+	if err != nil {
+		return nil, err
+	}
+
+	var attemptErr error
+	try := func() (*http.Response, error) {
+		endTurn, err := t.awaitTurn(ctx)
 		if err != nil {
-			return nil, err
+			return nil, backoff.Permanent(err)
 		}
-		var attemptErr error
-		response, err := backoff.Retry(ctx, func() (response *http.Response, _ error) {
-			next := request.Clone(ctx)
-			if len(body) > 0 {
-				next.Body = io.NopCloser(bytes.NewReader(body))
-			}
-			finish := func(*http.Response) {}
-			if state.request.RateLimited {
-				if finish, attemptErr = c.pacer.begin(ctx); attemptErr != nil {
-					return nil, backoff.Permanent(attemptErr)
-				}
-			}
-			if response, attemptErr = single.Do(next); attemptErr == nil {
-				c.clockOffset.Store(int64(time.Until(dateOf(response.Header))))
-			}
-			finish(response)
-			if c.shouldRetry(ctx, response, attemptErr) {
-				return response, errTryAgain
-			}
-			return response, nil
-		}, backoff.WithBackOff(newPauses(c.Settings, state)), backoff.WithMaxTries(uint(c.Settings.MaxRetries)+1), backoff.WithMaxElapsedTime(0))
-		if err != nil && !errors.Is(err, errTryAgain) {
-			return nil, ctx.Err() // the library gives the context's cause, which need not say whether it was a deadline
+		var response *http.Response
+		response, attemptErr = t.sendOnce(request, body)
+		endTurn(response)
+		if c.shouldRetry(ctx, response, attemptErr) {
+			return response, errTryAgain
 		}
-		return response, attemptErr
-	})
+		return response, nil
+	}
+	response, err := backoff.Retry(ctx, try,
+		backoff.WithBackOff(newPauses(c.Settings, state)),
+		backoff.WithMaxTries(uint(c.Settings.MaxRetries)+1),
+		backoff.WithMaxElapsedTime(0),
+	)
+	if err != nil && !errors.Is(err, errTryAgain) {
+		return nil, ctx.Err() // the library gives the context's cause, which need not say whether it was a deadline
+	}
+	return response, attemptErr
+}
+
+// awaitTurn waits until the rate limit allows an attempt, if the route is under it.
+func (t retryingTransport) awaitTurn(ctx context.Context) (endTurn func(*http.Response), err error) {
+	if !callOf(ctx).request.RateLimited {
+		return func(*http.Response) {}, nil
+	}
+	return t.client.pacer.begin(ctx)
+}
+
+// sendOnce sends a copy of a request, and notes the server's clock from the response.
+func (t retryingTransport) sendOnce(request *http.Request, body []byte) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	if len(body) > 0 {
+		request.Body = io.NopCloser(bytes.NewReader(body))
+	}
+	response, err := t.single.Do(request)
+	if err == nil {
+		t.client.clockOffset.Store(int64(time.Until(dateOf(response.Header))))
+	}
+	return response, err
 }
 
 // requestBody reads a request's body, so that each attempt can send it again.
@@ -117,14 +153,15 @@ type pauses struct {
 }
 
 func newPauses(s Settings, state *call) pauses {
-	return pauses{&backoff.ExponentialBackOff{InitialInterval: s.FirstPause, MaxInterval: s.LongestPause(), Multiplier: 2}, state}
+	doubling := &backoff.ExponentialBackOff{InitialInterval: s.FirstPause, MaxInterval: s.LongestPause(), Multiplier: 2}
+	return pauses{BackOff: doubling, call: state}
 }
 
 func (p pauses) NextBackOff() time.Duration {
 	return max(p.BackOff.NextBackOff(), p.call.last.RetryAfter)
 }
 
-// retryAfter is zero when a response names no time. A date is measured on the server's clock.
+// retryAfter is the wait that a response asks for, or zero. A date is measured on the server's clock.
 func retryAfter(header http.Header) time.Duration {
 	text := header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(text, 10, 32); err == nil {
@@ -141,7 +178,8 @@ func retryAfter(header http.Header) time.Duration {
 func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err error) bool {
 	state := callOf(ctx)
 	transient, unsent := classify(response, state.body, err)
-	if !state.isRead() && !unsent && (transient || err != nil || response.StatusCode >= http.StatusInternalServerError) {
+	outcomeUnknown := transient || err != nil || response.StatusCode >= http.StatusInternalServerError
+	if !state.isRead() && !unsent && outcomeUnknown {
 		state.mayHaveLanded = true
 	}
 	if !transient {
@@ -154,20 +192,34 @@ func (c *Client) shouldRetry(ctx context.Context, response *http.Response, err e
 	if err != nil {
 		state.last = state.failure(err)
 	} else {
-		state.last = AsError((&Response{Status: response.StatusCode, Header: response.Header, Body: state.body, call: state}).statusError())
+		state.last = AsError(state.response(response, state.body).statusError())
 	}
-	if state.request.Retry == RetryNever || state.request.Retry == RetryUnsent && !unsent && !state.request.ReadOnly || state.last.RetryAfter > MaxRetryAfter {
+	if !state.request.allowsRetry(unsent) || state.last.RetryAfter > MaxRetryAfter {
 		return false
 	}
 	if state.request.GiveUp != nil && state.request.GiveUp(state.last) {
 		return false
 	}
 	// A write that may have landed always gets its retries: they are how it reaches state.
-	if !state.mayHaveLanded && c.outage.active() {
+	if state.mayHaveLanded {
+		return true
+	}
+	if c.outage.active() {
 		return false
 	}
-	if !state.mayHaveLanded && state.attempts > max(c.Settings.MaxRetries, 1) {
+	if state.attempts > max(c.Settings.MaxRetries, 1) {
 		c.outage.start(err)
+	}
+	return true
+}
+
+// allowsRetry applies the request's policy to a transient failure. unsent says that the server did not act on it.
+func (r Request) allowsRetry(unsent bool) bool {
+	switch r.Retry {
+	case RetryNever:
+		return false
+	case RetryUnsent:
+		return unsent || r.ReadOnly
 	}
 	return true
 }
@@ -197,12 +249,16 @@ func classify(response *http.Response, body []byte, err error) (transient, unsen
 	return false, false
 }
 
-// IsTLSError reports a certificate that does not verify, or a server that does not speak TLS.
+// opTLSAlert is the Op of the net.OpError with which crypto/tls reports the server's alert.
+const opTLSAlert = "remote error"
+
+// IsTLSError reports a certificate that does not verify, a refused handshake, or a server that does not speak TLS.
 func IsTLSError(err error) bool {
 	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
-	operation, _ := errors.AsType[*net.OpError](err)
-	return unverified || notTLS || errors.Is(err, http.ErrSchemeMismatch) || operation != nil && operation.Op == "remote error"
+	operation, isNetworkError := errors.AsType[*net.OpError](err)
+	refused := isNetworkError && operation.Op == opTLSAlert
+	return unverified || notTLS || refused || errors.Is(err, http.ErrSchemeMismatch)
 }
 
 func neverConnected(err error) bool {

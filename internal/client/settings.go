@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -65,71 +66,110 @@ func Variable(setting string) string { return "SERVICERADAR_" + strings.ToUpper(
 
 // Setting returns an argument or, when that is empty, its environment variable.
 func Setting(name, argument string) string {
-	if argument = strings.TrimSpace(argument); argument != "" {
-		return argument
-	}
-	return strings.TrimSpace(os.Getenv(Variable(name)))
+	return cmp.Or(strings.TrimSpace(argument), strings.TrimSpace(os.Getenv(Variable(name))))
 }
 
 // Resolve completes arguments from the environment and checks them. Its errors repeat no value.
 func Resolve(arguments Arguments, version string) (Settings, error) {
-	s := Settings{RequestTimeout: DefaultRequestTimeout, MaxRetries: DefaultMaxRetries, FirstPause: 250 * time.Millisecond, Version: version}
-	var err error
-	if s.Endpoint, err = parseEndpoint(Setting("endpoint", arguments.Endpoint)); err != nil {
+	s := Settings{
+		RequestTimeout: DefaultRequestTimeout,
+		MaxRetries:     DefaultMaxRetries,
+		FirstPause:     250 * time.Millisecond,
+		Version:        version,
+	}
+	endpoint, err := parseEndpoint(Setting("endpoint", arguments.Endpoint))
+	if err != nil {
 		return s, &SettingError{"endpoint", err.Error()}
 	}
+	s.Endpoint = endpoint
 	if err := s.resolveCredential(arguments); err != nil {
 		return s, err
 	}
-	if bundle := Setting("ca_certificate", arguments.CACertificate); bundle != "" {
-		if s.Roots, err = x509.SystemCertPool(); err != nil {
-			return s, &SettingError{"ca_certificate", "cannot be added to the system's roots: " + err.Error()}
-		}
-		if !s.Roots.AppendCertsFromPEM([]byte(pemtext.SplitJoined(bundle))) {
-			return s, &SettingError{"ca_certificate", `holds no PEM certificate: give the text, unindented, and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
-		}
+	if err := s.resolveRoots(arguments); err != nil {
+		return s, err
 	}
 	if err := s.resolveIngress(arguments); err != nil {
 		return s, err
 	}
-	if text := Setting("request_timeout", arguments.RequestTimeout); text != "" {
-		if s.RequestTimeout, err = time.ParseDuration(text); err != nil || s.RequestTimeout <= 0 {
-			return s, &SettingError{"request_timeout", "must be a positive duration with a unit, such as 30s"}
-		}
-	}
-	if text := Setting("max_retries", arguments.MaxRetries); text != "" {
-		if s.MaxRetries, err = strconv.Atoi(text); err != nil || s.MaxRetries < 0 {
-			return s, &SettingError{"max_retries", "must be a whole number, 0 or more"}
-		}
+	if err := s.resolveWaits(arguments); err != nil {
+		return s, err
 	}
 	return s, nil
 }
 
+func (s *Settings) resolveRoots(arguments Arguments) error {
+	bundle := Setting("ca_certificate", arguments.CACertificate)
+	if bundle == "" {
+		return nil
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return &SettingError{"ca_certificate", "cannot be added to the system's roots: " + err.Error()}
+	}
+	if !roots.AppendCertsFromPEM([]byte(pemtext.SplitJoined(bundle))) {
+		return &SettingError{"ca_certificate",
+			`holds no PEM certificate: give the text, unindented, and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
+	}
+	s.Roots = roots
+	return nil
+}
+
+func (s *Settings) resolveWaits(arguments Arguments) error {
+	if text := Setting("request_timeout", arguments.RequestTimeout); text != "" {
+		timeout, err := time.ParseDuration(text)
+		if err != nil || timeout <= 0 {
+			return &SettingError{"request_timeout", "must be a positive duration with a unit, such as 30s"}
+		}
+		s.RequestTimeout = timeout
+	}
+	if text := Setting("max_retries", arguments.MaxRetries); text != "" {
+		retries, err := strconv.Atoi(text)
+		if err != nil || retries < 0 {
+			return &SettingError{"max_retries", "must be a whole number, 0 or more"}
+		}
+		s.MaxRetries = retries
+	}
+	return nil
+}
+
 func (s *Settings) resolveCredential(arguments Arguments) error {
 	// A credential in the configuration also wins over another kind that the environment happens to hold.
-	s.APIKey, s.APIToken = strings.TrimSpace(arguments.APIKey), strings.TrimSpace(arguments.APIToken)
+	s.APIKey = strings.TrimSpace(arguments.APIKey)
+	s.APIToken = strings.TrimSpace(arguments.APIToken)
 	clientGiven := strings.TrimSpace(arguments.ClientID+arguments.ClientSecret) != ""
 	noneGiven := s.APIKey+s.APIToken == "" && !clientGiven
 	if noneGiven {
-		s.APIKey, s.APIToken = Setting("api_key", ""), Setting("api_token", "")
+		s.APIKey = Setting("api_key", "")
+		s.APIToken = Setting("api_token", "")
 	}
 	if noneGiven || clientGiven {
-		s.ClientID, s.ClientSecret = Setting("client_id", arguments.ClientID), Setting("client_secret", arguments.ClientSecret)
+		s.ClientID = Setting("client_id", arguments.ClientID)
+		s.ClientSecret = Setting("client_secret", arguments.ClientSecret)
 	}
+	return s.checkCredential()
+}
 
+// checkCredential requires exactly one credential, complete and on one line.
+func (s *Settings) checkCredential() error {
+	credentials := []struct{ name, value string }{
+		{"api_key", s.APIKey},
+		{"api_token", s.APIToken},
+		{"client_secret", s.ClientID + s.ClientSecret},
+	}
 	var set []string
-	for _, credential := range [][2]string{{"api_key", s.APIKey}, {"api_token", s.APIToken}, {"client_secret", s.ClientID + s.ClientSecret}} {
-		name, value := credential[0], credential[1]
-		if strings.ContainsFunc(value, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }) {
-			return &SettingError{name, `holds white space or a control character: give the value alone, on one line and without "Bearer"`}
+	for _, credential := range credentials {
+		if strings.ContainsFunc(credential.value, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }) {
+			return &SettingError{credential.name,
+				`holds white space or a control character: give the value alone, on one line and without "Bearer"`}
 		}
-		if value != "" {
-			set = append(set, name)
+		if credential.value != "" {
+			set = append(set, credential.name)
 		}
 	}
 	switch {
 	case len(set) == 0:
-		return &SettingError{"api_key", "is not set, and neither is api_token, nor client_id with client_secret: set exactly one of the three"}
+		return &SettingError{"api_key",
+			"is not set, and neither is api_token, nor client_id with client_secret: set exactly one of the three"}
 	case len(set) > 1:
 		return &SettingError{set[0], fmt.Sprintf("is set together with %s (or %s): set exactly one credential", set[1], Variable(set[1]))}
 	case s.ClientID == "" && s.ClientSecret != "":
@@ -148,7 +188,8 @@ func parseEndpoint(text string) (*url.URL, error) {
 	endpoint, err := url.Parse(text)
 	switch {
 	case err != nil || endpoint.Scheme != "https" || endpoint.Hostname() == "":
-		return nil, errors.New("must be an https:// URL, such as https://serviceradar.example.com: credentials are never sent over plain HTTP")
+		return nil, errors.New("must be an https:// URL, such as https://serviceradar.example.com: " +
+			"credentials are never sent over plain HTTP")
 	case endpoint.User != nil || endpoint.RawQuery != "" || endpoint.Fragment != "":
 		return nil, errors.New("must hold no user name, password, query or fragment")
 	}

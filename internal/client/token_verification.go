@@ -37,31 +37,48 @@ func (c *Client) verifyToken(ctx context.Context, token string) error {
 		return nil
 	}
 	verifiedAt := time.Now()
-	response, err := c.send(ctx, Request{List: true, RateLimited: true, Send: func(ctx context.Context, client *api.Client) (*http.Response, error) {
-		return client.GetQueryCatalog(ctx)
-	}}, token)
-	if err == nil {
-		err = response.statusError()
-	}
-	var catalog map[string]json.RawMessage
-	if err == nil && (json.Unmarshal(response.Body, &catalog) != nil || len(catalog) == 0) {
-		err = response.Unexpected(errors.New("it is not the query catalog"))
-	}
-	if err != nil {
+	if err := c.readQueryCatalog(ctx, token); err != nil {
 		failure := AsError(err)
-		failure.Reason = "The server answered as it does to a caller whom it does not know, so the token was tried on another route. " + failure.Reason
+		failure.Reason = "The server answered as it does to a caller whom it does not know, " +
+			"so the token was tried on another route. " + failure.Reason
 		// A 404 from the catalog route must not pass for the absence of the caller's object.
-		failure.Native = failure.Native && !failure.NotFound()
+		if failure.NotFound() {
+			failure.Native = false
+		}
 		return failure
 	}
-	c.verification.token, c.verification.verifiedAt = token, verifiedAt
+	c.verification.token = token
+	c.verification.verifiedAt = verifiedAt
+	return nil
+}
+
+// readQueryCatalog uses a token on the route that refuses a bad one.
+func (c *Client) readQueryCatalog(ctx context.Context, token string) error {
+	request := Request{
+		Send: func(ctx context.Context, client *api.Client) (*http.Response, error) {
+			return client.GetQueryCatalog(ctx)
+		},
+		List:        true,
+		RateLimited: true,
+	}
+	response, err := c.send(ctx, request, token)
+	if err != nil {
+		return err
+	}
+	if err := response.statusError(); err != nil {
+		return err
+	}
+	var catalog map[string]json.RawMessage
+	if err := json.Unmarshal(response.Body, &catalog); err != nil || len(catalog) == 0 {
+		return response.Unexpected(errors.New("it is not the query catalog"))
+	}
 	return nil
 }
 
 // Verified runs reads that have no MayBeAnonymous of their own. If they report an answer that a stranger gets too, one
 // request verifies the token for them all, and they run again if it has expired.
 func (c *Client) Verified(ctx context.Context, reads func() (mayBeAnonymous bool, err error)) error {
-	for again := false; ; again = true {
+	for pass := 1; ; pass++ {
 		token, err := c.bearerToken(ctx, RetryTransient)
 		if err != nil {
 			return err
@@ -69,7 +86,9 @@ func (c *Client) Verified(ctx context.Context, reads func() (mayBeAnonymous bool
 		if mayBeAnonymous, err := reads(); err != nil || !mayBeAnonymous {
 			return err
 		}
-		if err = c.verifyToken(ctx, token); again || AsError(err).Status != http.StatusUnauthorized || !c.discardToken(token) {
+		err = c.verifyToken(ctx, token)
+		expired := AsError(err).Status == http.StatusUnauthorized
+		if !expired || pass > 1 || !c.discardToken(token) {
 			return err
 		}
 	}

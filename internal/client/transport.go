@@ -106,6 +106,18 @@ func (a attempt) exchange(request *http.Request) (*http.Response, error) {
 	if state.request.List {
 		limit = MaxListBytes
 	}
+	body, err := readBody(response, limit)
+	if err != nil {
+		return nil, err
+	}
+	state.body = body
+	buffered := *response
+	buffered.Body = io.NopCloser(bytes.NewReader(body))
+	return &buffered, nil
+}
+
+// readBody reads a whole body, unless it has more bytes than the limit.
+func readBody(response *http.Response, limit int64) ([]byte, error) {
 	tooLarge := fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
 	if response.ContentLength > limit {
 		return nil, tooLarge
@@ -117,8 +129,5 @@ func (a attempt) exchange(request *http.Request) (*http.Response, error) {
 	if int64(len(body)) > limit {
 		return nil, tooLarge
 	}
-	state.body = body
-	buffered := *response
-	buffered.Body = io.NopCloser(bytes.NewReader(body))
-	return &buffered, nil
+	return body, nil
 }

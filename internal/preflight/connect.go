@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"strings"
 	"sync/atomic"
 
@@ -14,27 +15,47 @@ import (
 )
 
 // connect covers the steps from DNS to readiness with one request, sent as the provider sends its own, and tells
-// them apart by where that fails. The probe asks the API.
+// them apart by where that fails. probe asks the API, for when the readiness route gives no answer of its own.
 func connect(ctx context.Context, c *client.Client, probe func() error, report *Report) {
 	proxy, _ := c.Settings.Proxy() // a bad HTTPS_PROXY fails the request too
-	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	response, err := c.Do(ctx, client.Request{Public: true, Retry: client.RetryNever, Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
-		return c.GetReadiness(ctx)
-	}})
+	connected, err := askReadiness(ctx, c)
+	checkDNS(err, c.Settings.Endpoint, proxy, report)
+	if report.OK {
+		checkProxy(err, proxy, report)
+	}
+	if report.OK {
+		checkTLS(err, connected, report)
+	}
+	if report.OK {
+		checkReadiness(err, probe, report)
+	}
+}
+
+// askReadiness requests /health/ready once, and also reports whether a connection was made.
+func askReadiness(ctx context.Context, c *client.Client) (connected bool, err error) {
+	var gotConnection atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { gotConnection.Store(true) }}
+	response, err := c.Do(httptrace.WithClientTrace(ctx, trace), client.Request{
+		Send:   func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.GetReadiness(ctx) },
+		Public: true,
+		Retry:  client.RetryNever,
+	})
 	if err == nil && strings.TrimSpace(string(response.Body)) != "ready" {
 		err = response.Unexpected(errors.New(`ServiceRadar says "ready"`))
 	}
-	failure := client.AsError(err)
+	return gotConnection.Load(), err
+}
 
-	host := c.Settings.Endpoint.Hostname()
+func checkDNS(err error, endpoint, proxy *url.URL, report *Report) {
+	host := endpoint.Hostname()
 	if proxy != nil {
 		host = proxy.Hostname()
 	}
-	switch _, unresolved := errors.AsType[*net.DNSError](err); {
+	_, unresolved := errors.AsType[*net.DNSError](err)
+	switch {
 	case unresolved:
-		report.fail("dns", failure.Reason, "Check the spelling of "+host+", and that this runner's resolver knows it.", true)
-		return
+		remedy := "Check the spelling of " + host + ", and that this runner's resolver knows it."
+		report.fail("dns", client.AsError(err).Reason, remedy, true)
 	case proxy != nil:
 		report.add("dns", OK, "the proxy %s is found, and resolves the endpoint itself", host)
 	case net.ParseIP(host) != nil:
@@ -42,34 +63,40 @@ func connect(ctx context.Context, c *client.Client, probe func() error, report *
 	default:
 		report.add("dns", OK, "%s resolves", host)
 	}
+}
 
+func checkProxy(err error, proxy *url.URL, report *Report) {
 	_, refusedTunnel := errors.AsType[*client.ProxyRefusal](err)
-	switch operation, _ := errors.AsType[*net.OpError](err); {
-	case refusedTunnel || operation != nil && operation.Op == "proxyconnect":
-		report.fail("proxy", failure.Reason, "Check HTTPS_PROXY and its credentials, and that the proxy allows this endpoint; or list the endpoint in NO_PROXY.", failure.Transient)
-		return
+	operation, isNetworkError := errors.AsType[*net.OpError](err)
+	unreachable := isNetworkError && operation.Op == "proxyconnect"
+	switch {
+	case refusedTunnel || unreachable:
+		const remedy = "Check HTTPS_PROXY and its credentials, and that the proxy allows this endpoint; or list the endpoint in NO_PROXY."
+		failure := client.AsError(err)
+		report.fail("proxy", failure.Reason, remedy, failure.Transient)
 	case proxy != nil:
 		report.add("proxy", OK, "through %s", proxy.Host)
 	default:
 		report.add("proxy", OK, "none")
 	}
+}
 
+func checkTLS(err error, connected bool, report *Report) {
+	failure := client.AsError(err)
 	switch {
 	case client.IsTLSError(err):
 		report.fail("tls", failure.Reason, failure.Remedy, false)
-		return
-	case err != nil && !connected.Load():
-		report.fail("tls", failure.Reason, "No connection was made. Check that ServiceRadar is running, the endpoint's port, and any firewall on the way.", true)
-		return
+	case err != nil && !connected:
+		const remedy = "No connection was made. Check that ServiceRadar is running, the endpoint's port, and any firewall on the way."
+		report.fail("tls", failure.Reason, remedy, true)
+	default:
+		report.add("tls", OK, "the certificate is verified")
 	}
-	report.add("tls", OK, "the certificate is verified")
-
-	readiness(err, probe, report)
 }
 
-// readiness judges the answer of /health/ready. The provider never needs that route, so an ingress may hide it, and
+// checkReadiness judges the answer of /health/ready. The provider never needs that route, so an ingress may hide it, and
 // the API's own answer then decides.
-func readiness(err error, probe func() error, report *Report) {
+func checkReadiness(err error, probe func() error, report *Report) {
 	const starting = "ServiceRadar is starting, migrating or without its database. `check -wait 10m` waits for it."
 	failure := client.AsError(err)
 	switch {
@@ -90,6 +117,8 @@ func readiness(err error, probe func() error, report *Report) {
 		report.fail("readiness", refusal.Reason, refusal.Remedy, false)
 	default:
 		// An ingress answers 404 until the installation has given it the route.
-		report.fail("readiness", refusal.Reason, "Check that the endpoint is ServiceRadar's, and that /api and /oauth/token reach it.", failure.Transient || refusal.Status == http.StatusNotFound)
+		retryable := failure.Transient || refusal.Status == http.StatusNotFound
+		const remedy = "Check that the endpoint is ServiceRadar's, and that /api and /oauth/token reach it."
+		report.fail("readiness", refusal.Reason, remedy, retryable)
 	}
 }

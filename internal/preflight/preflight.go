@@ -43,19 +43,27 @@ func BadSettings(err error) Report {
 func Once(ctx context.Context, store *remote.Store, skip []string) Report {
 	c := store.Client
 	report := &Report{OK: true, Endpoint: c.Endpoint()}
-	credential := "an API key"
-	if c.UsesClientCredentials() {
-		credential = "OAuth client credentials"
-	} else if c.Settings.APIToken != "" {
-		credential = "a bearer token"
-	}
-	report.add("settings", OK, "%s, with %s", c.Endpoint(), credential)
+	report.add("settings", OK, "%s, with %s", c.Endpoint(), describeCredential(c))
 	// No route exists only to test a credential, so the first family's list stands in.
 	probe := sync.OnceValue(func() error { return store.Probe(ctx, families.All[0]) })
-	if connect(ctx, c, probe, report); report.OK {
+	connect(ctx, c, probe, report)
+	if report.OK {
+		checkCredential(probe(), report)
+	}
+	if report.OK {
 		readFamilies(ctx, store, skip, probe(), report)
 	}
 	return report.finish()
+}
+
+func describeCredential(c *client.Client) string {
+	switch {
+	case c.UsesClientCredentials():
+		return "OAuth client credentials"
+	case c.Settings.APIToken != "":
+		return "a bearer token"
+	}
+	return "an API key"
 }
 
 // Wait repeats Once until it passes, fails on something that waiting cannot cure, or runs out of time.
@@ -63,8 +71,7 @@ func Wait(ctx context.Context, store *remote.Store, skip []string, limit time.Du
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var last Report
-	pause := store.Client.Settings.FirstPause
-	_, _ = backoff.Retry(ctx, func() (none struct{}, _ error) { // the report is the result either way
+	pass := func() (none struct{}, _ error) {
 		report := Once(ctx, store, skip)
 		// A pass that the deadline cut short says less than the one before it.
 		if report.OK || ctx.Err() == nil || last.Findings == nil {
@@ -75,45 +82,57 @@ func Wait(ctx context.Context, store *remote.Store, skip []string, limit time.Du
 		}
 		waiting(last.FirstFailure())
 		return none, errors.New("not ready")
-	}, backoff.WithMaxElapsedTime(0), backoff.WithBackOff(&backoff.ExponentialBackOff{InitialInterval: 2 * pause, MaxInterval: 20 * pause, Multiplier: 1.5}))
+	}
+	pause := store.Client.Settings.FirstPause
+	pauses := &backoff.ExponentialBackOff{InitialInterval: 2 * pause, MaxInterval: 20 * pause, Multiplier: 1.5}
+	_, _ = backoff.Retry(ctx, pass, backoff.WithMaxElapsedTime(0), backoff.WithBackOff(pauses)) // the report is the result either way
 	return last
 }
 
-func readFamilies(ctx context.Context, store *remote.Store, skip []string, first error, report *Report) {
-	skipped := func(f *family.Family) bool {
-		return slices.ContainsFunc(skip, func(name string) bool { return SkipLimits().Clean(name) == f.GroupName() })
-	}
+// checkCredential judges the credential by the outcome of the first family's list.
+func checkCredential(err error, report *Report) {
+	refusal := client.AsError(err)
 	// Any lasting error of ServiceRadar's own other than 401 shows that the credential was accepted.
-	if refusal := client.AsError(first); first != nil && (!refusal.Native || refusal.Transient || refusal.Status == http.StatusUnauthorized) {
+	refusedAfterSignIn := refusal.Native && !refusal.Transient && refusal.Status != http.StatusUnauthorized
+	if err != nil && !refusedAfterSignIn {
 		report.fail("credential", refusal.Reason, refusal.Remedy, refusal.Transient)
 		return
 	}
 	report.add("credential", OK, "accepted")
+}
 
+// readFamilies adds a step for each family. The first has been read already, with the outcome firstErr.
+func readFamilies(ctx context.Context, store *remote.Store, skip []string, firstErr error, report *Report) {
 	for i, f := range families.All {
-		if skipped(f) {
+		skipped := slices.ContainsFunc(skip, func(name string) bool { return SkipLimits().Clean(name) == f.GroupName() })
+		switch {
+		case skipped:
 			report.add(f.GroupName(), Skipped, "as asked")
-			continue
-		}
-		if store.Reaches(f) != nil {
+		case store.Reaches(f) != nil:
 			report.add(f.GroupName(), Skipped, "needs client_id and client_secret, or api_token, in place of an API key")
-			continue
-		}
-		err := first
-		if i > 0 {
-			err = store.Probe(ctx, f)
-		}
-		switch refusal := client.AsError(err); {
-		case err == nil:
-			report.add(f.GroupName(), OK, "readable")
-		case f.MayBeMissing && refusal.NotFound():
-			report.add(f.GroupName(), Skipped, "the server is too old to have %s", f.Path)
-		case refusal.Status == http.StatusForbidden:
-			report.fail(f.GroupName(), refusal.Reason, refusal.Remedy+" If this runner does not need them, skip "+f.GroupName()+" (-skip).", false)
-		case f.BearerOnly && refusal.Status == http.StatusUnauthorized:
-			report.fail(f.GroupName(), refusal.Reason, remote.TokenIgnored+" If this runner does not need them, skip "+f.GroupName()+" (-skip).", false)
+		case i == 0:
+			checkFamily(f, firstErr, report)
 		default:
-			report.fail(f.GroupName(), refusal.Reason, cmp.Or(refusal.Remedy, "Look at the server's log."), refusal.Transient)
+			checkFamily(f, store.Probe(ctx, f), report)
 		}
+	}
+}
+
+// checkFamily judges the outcome of reading a family.
+func checkFamily(f *family.Family, err error, report *Report) {
+	step := f.GroupName()
+	orSkip := " If this runner does not need them, skip " + step + " (-skip)."
+	refusal := client.AsError(err)
+	switch {
+	case err == nil:
+		report.add(step, OK, "readable")
+	case f.MayBeMissing && refusal.NotFound():
+		report.add(step, Skipped, "the server is too old to have %s", f.Path)
+	case refusal.Status == http.StatusForbidden:
+		report.fail(step, refusal.Reason, refusal.Remedy+orSkip, false)
+	case f.BearerOnly && refusal.Status == http.StatusUnauthorized:
+		report.fail(step, refusal.Reason, remote.TokenIgnored+orSkip, false)
+	default:
+		report.fail(step, refusal.Reason, cmp.Or(refusal.Remedy, "Look at the server's log."), refusal.Transient)
 	}
 }

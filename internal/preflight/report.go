@@ -36,12 +36,17 @@ func (r *Report) add(step string, status Status, format string, args ...any) {
 	r.Findings = append(r.Findings, Finding{Step: step, Status: status, Detail: fmt.Sprintf(format, args...)})
 }
 
+// fail adds a step that failed. retryable says that waiting may cure it.
 func (r *Report) fail(step, detail, remedy string, retryable bool) {
-	r.add(step, Failed, "%s", detail)
+	finding := Finding{Step: step, Status: Failed, Detail: detail}
 	if r.OK {
-		r.Findings[len(r.Findings)-1].Remedy = remedy
+		finding.Remedy = remedy
 	}
-	r.OK, r.permanent = false, r.permanent || !retryable
+	r.Findings = append(r.Findings, finding)
+	r.OK = false
+	if !retryable {
+		r.permanent = true
+	}
 }
 
 // finish marks the steps that were never reached.
