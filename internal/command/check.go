@@ -2,7 +2,7 @@ package command
 
 import (
 	"context"
-	"encoding/json"
+	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/preflight"
 )
@@ -20,26 +20,9 @@ func (p Program) check(ctx context.Context, arguments []string) int {
 		return misused
 	}
 
-	var report preflight.Report
-	switch store, err := p.store(); {
-	case err != nil:
-		report = preflight.BadSettings(err)
-	case *wait > 0:
-		var said preflight.Finding
-		report = preflight.Wait(ctx, store, skip, *wait, func(finding preflight.Finding) {
-			if finding != said {
-				said = finding
-				say(p.Stderr, "waiting for %s: %s\n", finding.Step, finding.Detail)
-			}
-		})
-	default:
-		report = preflight.Once(ctx, store, skip)
-	}
-
+	report := p.runCheck(ctx, skip, *wait)
 	if *asJSON {
-		encoder := json.NewEncoder(p.Stdout)
-		encoder.SetIndent("", "  ")
-		if encoder.Encode(report) != nil {
+		if err := writeJSON(p.Stdout, report); err != nil {
 			return failed
 		}
 	} else {
@@ -49,4 +32,21 @@ func (p Program) check(ctx context.Context, arguments []string) int {
 		return failed
 	}
 	return succeeded
+}
+
+func (p Program) runCheck(ctx context.Context, skip []string, wait time.Duration) preflight.Report {
+	store, err := p.store()
+	if err != nil {
+		return preflight.BadSettings(err)
+	}
+	if wait == 0 {
+		return preflight.Once(ctx, store, skip)
+	}
+	var lastPrinted preflight.Finding
+	return preflight.Wait(ctx, store, skip, wait, func(finding preflight.Finding) {
+		if finding != lastPrinted {
+			lastPrinted = finding
+			say(p.Stderr, "waiting for %s: %s\n", finding.Step, finding.Detail)
+		}
+	})
 }

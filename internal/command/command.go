@@ -80,19 +80,25 @@ func (p Program) Run(ctx context.Context, arguments []string) int {
 	return succeeded
 }
 
-// say has nowhere to report that a terminal cannot be written to.
+// say prints a message. It drops a write error, which could be reported nowhere.
 func say(to io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(to, format, args...) }
 
+// writeReport prints a report as JSON, or prints its text.
 func writeReport[Report any](to io.Writer, asJSON bool, report Report, text string) error {
-	if !asJSON {
-		_, err := io.WriteString(to, text)
-		return err
+	if asJSON {
+		return writeJSON(to, report)
 	}
+	_, err := io.WriteString(to, text)
+	return err
+}
+
+func writeJSON[Report any](to io.Writer, report Report) error {
 	encoder := json.NewEncoder(to)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(report)
 }
 
+// flags returns a command's flag set, with a -skip flag that fills skip.
 func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
 	flags := flag.NewFlagSet(command, flag.ContinueOnError)
 	flags.SetOutput(p.Stderr)
@@ -102,8 +108,8 @@ func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
 			if problem := limits.TextProblem(name); problem != "" {
 				return errors.New("each kind " + problem)
 			}
-			if name = limits.Clean(name); name != "" {
-				*skip = append(*skip, name)
+			if cleaned := limits.Clean(name); cleaned != "" {
+				*skip = append(*skip, cleaned)
 			}
 		}
 		return nil
@@ -111,6 +117,7 @@ func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
 	return flags
 }
 
+// stateFlag adds the repeatable -state flag.
 func stateFlag(flags *flag.FlagSet, usage string) (paths *[]string) {
 	paths = new([]string)
 	flags.Func("state", usage, func(path string) error {
@@ -120,9 +127,10 @@ func stateFlag(flags *flag.FlagSet, usage string) (paths *[]string) {
 	return paths
 }
 
-// parse returns the exit code, and false, when the command should not run.
-func (p Program) parse(flags *flag.FlagSet, arguments []string) (int, bool) {
-	switch err := flags.Parse(arguments); {
+// parse reads a command's flags. When the command should not run, it returns the exit code and false.
+func (p Program) parse(flags *flag.FlagSet, arguments []string) (code int, ok bool) {
+	err := flags.Parse(arguments)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return succeeded, false
 	case err != nil:

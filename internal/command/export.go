@@ -28,10 +28,12 @@ func (p Program) export(ctx context.Context, arguments []string) int {
 	return succeeded
 }
 
-func (p Program) runExport(ctx context.Context, states []string, options export.Options) (err error) {
-	if options.States, err = tfstate.ReadFiles(states, p.Stdin); err != nil {
+func (p Program) runExport(ctx context.Context, statePaths []string, options export.Options) error {
+	states, err := tfstate.ReadFiles(statePaths, p.Stdin)
+	if err != nil {
 		return err
 	}
+	options.States = states
 	store, err := p.store()
 	if err != nil {
 		return err

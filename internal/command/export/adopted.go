@@ -6,16 +6,17 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/tfstate"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/hclpath"
 )
 
-// adopt gathers what the states and the root's import blocks hold, and marks the states' labels as taken.
+// adopt claims the objects that the states and the root's import blocks hold, and marks the states' labels as taken.
 func (r *root) adopt(states [][]tfstate.Instance, progress io.Writer) (inventory.Claims, error) {
-	held, own := inventory.Claims{}, r.ownState(states)
-	applied := map[string]bool{} // the root's instances by address, and its resources as TYPE.NAME[]
+	claims := inventory.Claims{}
+	applied := appliedSet{instances: map[string]bool{}, resources: map[string]bool{}}
+	own := r.ownState(states)
 	for i, state := range states {
 		for _, instance := range state {
 			if instance.Module == "" {
@@ -24,34 +25,66 @@ func (r *root) adopt(states [][]tfstate.Instance, progress io.Writer) (inventory
 			if instance.Data {
 				continue
 			}
-			var at hcl.Traversal
-			resource := instance.Type + "." + instance.Name
 			if i == own || len(states) == 1 {
-				applied[instance.Address], applied[resource+"[]"] = true, true
+				applied.instances[instance.Address] = true
+				applied.resources[instance.Type+"."+instance.Name] = true
 			}
-			if i == own && instance.Module == "" && !instance.Deposed && r.resources[resource] {
-				if parsed, problems := hclsyntax.ParseTraversalAbs([]byte(instance.Address), "", hcl.InitialPos); !problems.HasErrors() {
-					at = parsed
-				}
+			var at hcl.Traversal
+			if i == own {
+				at = r.addressOf(instance)
 			}
-			held.AddState(instance, at)
+			claims.AddState(instance, at)
 		}
 	}
+	if err := r.claimImports(claims, applied, progress); err != nil {
+		return nil, err
+	}
+	return claims, nil
+}
+
+// appliedSet is what the root's own state holds.
+type appliedSet struct {
+	instances map[string]bool // by address
+	resources map[string]bool // as TYPE.NAME
+}
+
+// declares reports whether the root has the resource block of an instance.
+func (r *root) declares(instance tfstate.Instance) bool {
+	return instance.Module == "" && !instance.Data && r.resources[instance.Type+"."+instance.Name]
+}
+
+// addressOf returns the address by which the root can refer to an instance of its own state; nil if it has none.
+func (r *root) addressOf(instance tfstate.Instance) hcl.Traversal {
+	if instance.Deposed || !r.declares(instance) {
+		return nil
+	}
+	at, problems := hclsyntax.ParseTraversalAbs([]byte(instance.Address), "", hcl.InitialPos)
+	if problems.HasErrors() {
+		return nil
+	}
+	return at
+}
+
+// claimImports claims the objects that the root's import blocks have yet to bring in.
+func (r *root) claimImports(claims inventory.Claims, applied appliedSet, progress io.Writer) error {
 	for _, block := range r.imports {
+		if applied.instances[hclpath.String(block.to)] {
+			continue // Terraform ignores an import into an address that is in state
+		}
 		resource := block.typeName + "." + block.label
 		switch {
-		case applied[string(hclwrite.TokensForTraversal(block.to).Bytes())]: // Terraform ignores such a block
-		case block.id == "" && applied[resource+"[]"]:
-			_, _ = fmt.Fprintf(progress, "%s: export cannot work out the IDs of this import block, and takes it as applied.\n", block.at)
+		case block.id == "" && applied.resources[resource]:
+			say(progress, "%s: export cannot work out the IDs of this import block, and takes it as applied.\n", block.at)
 		case block.id == "":
-			return nil, fmt.Errorf("nothing was written, because the import block at %s has a computed ID and is not applied yet, so its object could be imported twice. Apply it, and export with the new state", block.at)
+			return fmt.Errorf("nothing was written, because the import block at %s has a computed ID and is not applied yet, "+
+				"so its object could be imported twice. Apply it, and export with the new state", block.at)
 		case block.inModule || !r.resources[resource]:
-			held.AddImport(block.typeName, block.id, nil)
+			claims.AddImport(block.typeName, block.id, nil)
 		default:
-			held.AddImport(block.typeName, block.id, block.to)
+			claims.AddImport(block.typeName, block.id, block.to)
 		}
 	}
-	return held, nil
+	return nil
 }
 
 // ownState returns the index of the state that has most of the root's resources, or -1 if none stands out.
@@ -61,8 +94,8 @@ func (r *root) ownState(states [][]tfstate.Instance) int {
 	for i, state := range states {
 		shared := map[string]bool{}
 		for _, instance := range state {
-			if resource := instance.Type + "." + instance.Name; instance.Module == "" && !instance.Data && r.resources[resource] {
-				shared[resource] = true
+			if r.declares(instance) {
+				shared[instance.Type+"."+instance.Name] = true
 			}
 		}
 		if len(shared) > most {

@@ -76,7 +76,7 @@ func TestAddsToARootInUse(t *testing.T) {
 		"more.tf.json": `{"resource": {"serviceradar_ansible_controller": {"awx": {}}}, "variable": {"x": {}},
 			"import": [{"to": "module.m.` + secretType + `.x", "identity": {"id": "` + uuidOf(4) + `"}}]}`,
 	})
-	into, held, err := destination(Options{Folder: folder, Progress: io.Discard, States: [][]tfstate.Instance{
+	into, claims, err := destination(Options{Folder: folder, Progress: io.Discard, States: [][]tfstate.Instance{
 		{{Address: secretType + ".main", Type: secretType, Name: "main", ID: uuidOf(5)}},
 		{
 			{Address: secretType + `.main["a"]`, Type: secretType, Name: "main", ID: uuidOf(1)},
@@ -94,7 +94,7 @@ func TestAddsToARootInUse(t *testing.T) {
 		found.objects[families.AnsibleController] = append(found.objects[families.AnsibleController],
 			object(10+n, "awx", "inserted_at", "2026-01-01T00:00:00Z", "sync_credential_secret_id", uuidOf(n)))
 	}
-	files := newModule(found, into, held, io.Discard).files("", "")
+	files := newModule(found, into, claims, io.Discard).files("", "")
 	if len(files) != 1 || files[0].name != "ansible_controllers_2.tf" {
 		t.Fatalf("the files are %s", files)
 	}

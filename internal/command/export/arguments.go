@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -32,27 +31,41 @@ type resourceWriter struct {
 
 func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, row family.Record) {
 	for _, a := range arguments(slices.Concat(f.Attributes, f.Local), f.FindBy) {
-		path := hcl.Traversal{hcl.TraverseRoot{Name: a.Name}}
 		if !row.Has(a.Name) {
 			continue
 		}
-		for _, code := range findings.Codes {
-			if a.Name == codec.AcceptedFindingsArgument && code.IsAccepted(codec.AcceptedFindings(row)) {
-				comment(body, code.Name+": "+code.Meaning+".")
-			}
+		if a.Name == codec.AcceptedFindingsArgument {
+			explainAcceptedFindings(body, row)
 		}
-		if placeholder := w.placeholderFor(f, a, row); placeholder != nil {
-			body.SetAttributeRaw(a.Name, w.ignore(path, placeholder))
-		} else if a.Unreported && isBlank(a, row[a.Name]) {
+		path := hclpath.Root(a.Name)
+		placeholder := w.placeholderFor(f, a, row)
+		switch {
+		case placeholder != nil:
+			w.ignore(path)
+			body.SetAttributeRaw(a.Name, placeholder)
+		case a.Unreported && isBlank(a, row[a.Name]):
 			comment(body, "This older object does not report its "+a.Name+".")
 			body.SetAttributeValue(a.Name, cty.StringVal(""))
-		} else if written := w.argument(path, a, row[a.Name]); written != nil {
-			body.SetAttributeRaw(a.Name, written)
+		default:
+			if written := w.argument(path, a, row[a.Name]); written != nil {
+				body.SetAttributeRaw(a.Name, written)
+			}
 		}
 	}
 }
 
-// arguments come in the order that a person would write: what names the object, what it needs, and the rest.
+// explainAcceptedFindings adds a comment with the meaning of each finding that an object accepts.
+func explainAcceptedFindings(body *hclwrite.Body, row family.Record) {
+	accepted := codec.AcceptedFindings(row)
+	for _, code := range findings.Codes {
+		if code.IsAccepted(accepted) {
+			comment(body, code.Name+": "+code.Meaning+".")
+		}
+	}
+}
+
+// arguments returns the writable attributes in the order that a person would write them: those in naming, the required
+// ones, the plain ones, those that hold objects, and the accepted findings.
 func arguments(attributes []family.Attribute, naming []string) []*family.Attribute {
 	var ordered []*family.Attribute
 	for i := range attributes {
@@ -77,14 +90,18 @@ func arguments(attributes []family.Attribute, naming []string) []*family.Attribu
 	return ordered
 }
 
-// holdsObjects counts JSON objects too, which take as many lines.
+// holdsObjects reports an attribute with an object at any depth. A JSON object counts, since it takes as many lines.
 func holdsObjects(a *family.Attribute) bool {
-	return a.IsJSON() || len(a.Fields) > 0 || a.Element != nil && holdsObjects(a.Element)
+	if a.IsJSON() || len(a.Fields) > 0 {
+		return true
+	}
+	return a.Element != nil && holdsObjects(a.Element)
 }
 
 func isBlank(a *family.Attribute, value attr.Value) bool { return family.Null(a.Canonical(value)) }
 
-func (w *resourceWriter) ignore(path hcl.Traversal, placeholder hclwrite.Tokens) hclwrite.Tokens {
+// ignore adds a placeholder's path to ignore_changes.
+func (w *resourceWriter) ignore(path hcl.Traversal) {
 	// In a dynamic argument a map is an object, into which ignore_changes goes only by a name.
 	var steps hcl.Traversal
 	for _, step := range path {
@@ -97,17 +114,18 @@ func (w *resourceWriter) ignore(path hcl.Traversal, placeholder hclwrite.Tokens)
 		steps = append(steps, step)
 	}
 	w.ignored = append(w.ignored, hclwrite.TokensForTraversal(steps))
-	return placeholder
 }
 
-// argument returns nil for a value that leaving the argument out says just as well.
+// argument writes an argument or a member. It returns nil where leaving it out means the same.
 func (w *resourceWriter) argument(path hcl.Traversal, a *family.Attribute, value attr.Value) hclwrite.Tokens {
-	switch blank := isBlank(a, value); {
-	case blank && a.Mode == family.Defaulted:
-		_, _ = fmt.Fprintf(w.progress, "%s.%s: %s is null on the server, which no configuration can say. The first plan sets it to %s.\n",
-			w.at.typeName, w.at.label, hclwrite.TokensForTraversal(path).Bytes(), a.Default)
+	if isBlank(a, value) {
+		if a.Mode == family.Defaulted {
+			say(w.progress, "%s.%s: %s is null on the server, which no configuration can say. The first plan sets it to %s.\n",
+				w.at.typeName, w.at.label, hclpath.String(path), a.Default)
+		}
 		return nil
-	case blank || a.Mode != family.Required && a.Same(value, a.Default):
+	}
+	if a.Mode != family.Required && a.Same(value, a.Default) {
 		return nil
 	}
 	return w.value(path, a, value)
@@ -152,7 +170,7 @@ func (w *resourceWriter) value(path hcl.Traversal, a *family.Attribute, value at
 // element writes one element of a collection, or a placeholder for one that `terraform validate` would refuse.
 func (w *resourceWriter) element(path hcl.Traversal, a *family.Attribute, value attr.Value) hclwrite.Tokens {
 	if isRefused(a, value) {
-		w.ignore(path, nil)
+		w.ignore(path)
 		return sample(a)
 	}
 	return w.value(path, a, value)
@@ -161,14 +179,18 @@ func (w *resourceWriter) element(path hcl.Traversal, a *family.Attribute, value 
 func (w *resourceWriter) object(path hcl.Traversal, a *family.Attribute, values map[string]attr.Value) hclwrite.Tokens {
 	var members []hclwrite.ObjectAttrTokens
 	for _, member := range arguments(a.Fields, nil) {
-		path, value := slices.Concat(path, hcl.Traversal{hcl.TraverseAttr{Name: member.Name}}), values[member.Name]
-		written := standIn(member, value)
-		if written != nil {
-			w.ignore(path, written)
-		} else if written = w.argument(path, member, value); written == nil {
-			continue
+		if written := w.member(hclpath.Member(path, member.Name), member, values[member.Name]); written != nil {
+			members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(member.Name), Value: written})
 		}
-		members = append(members, hclwrite.ObjectAttrTokens{Name: keyTokens(member.Name), Value: written})
 	}
 	return hclwrite.TokensForObject(members)
+}
+
+// member writes one member of an object, or its placeholder. It returns nil for a member to leave out.
+func (w *resourceWriter) member(path hcl.Traversal, a *family.Attribute, value attr.Value) hclwrite.Tokens {
+	if needsPlaceholder(a, value) {
+		w.ignore(path)
+		return placeholder(a)
+	}
+	return w.argument(path, a, value)
 }

@@ -98,8 +98,8 @@ func (w *resourceWriter) variableFor(path hcl.Traversal, kind cty.Type) hclwrite
 	name := w.root.variables.claim(strings.TrimRight(base, "_"))
 	place := fmt.Sprintf("%s of %s.%s", argument, w.at.typeName, w.at.label)
 	w.variables = append(w.variables, variable{name: name, place: place, kind: kind})
-	w.secrets++
-	_, _ = fmt.Fprintf(w.progress, "%s looks like a password, so the sensitive variable %s stands in its place.\n", place, name)
+	w.variableCount++
+	say(w.progress, "%s looks like a password, so the sensitive variable %s stands in its place.\n", place, name)
 	return hclwrite.TokensForTraversal(hclpath.Member(hclpath.Root("var"), name))
 }
 

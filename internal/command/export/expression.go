@@ -16,7 +16,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-// comment takes the program's own words only: the server's text could end the line.
+// comment adds a comment line. It must not be given the server's text, which could end the line.
 func comment(body *hclwrite.Body, line string) {
 	body.AppendUnstructuredTokens(hclwrite.Tokens{{Type: hclsyntax.TokenComment, Bytes: []byte("# " + line + "\n")}})
 }
@@ -26,16 +26,21 @@ type collection interface{ Elements() []attr.Value }
 
 // expression writes a value that holds no object.
 func expression(a *family.Attribute, value attr.Value) hclwrite.Tokens {
-	var decoded ctyjson.SimpleJSONValue
 	text, isText := value.(types.String)
-	if !isText || !a.IsJSON() && !a.IsOpen() || json.Unmarshal([]byte(text.ValueString()), &decoded) != nil {
+	mayBeJSON := isText && (a.IsJSON() || a.IsOpen())
+	if !mayBeJSON {
+		return tokens(ctyOf(value))
+	}
+	var decoded ctyjson.SimpleJSONValue
+	if err := json.Unmarshal([]byte(text.ValueString()), &decoded); err != nil {
 		return tokens(ctyOf(value))
 	}
 	if a.IsJSON() {
 		return hclwrite.TokensForFunctionCall("jsonencode", tokens(decoded.Value))
 	}
 	// Terraform turns a bare number or boolean into text, and so does jsonencode. It must be the text that state holds.
-	switch encoded, err := decoded.MarshalJSON(); {
+	encoded, err := decoded.MarshalJSON()
+	switch {
 	case err != nil || decoded.IsNull() || string(encoded) != text.ValueString():
 		return tokens(ctyOf(value))
 	case decoded.Type() == cty.Number || decoded.Type() == cty.Bool:
@@ -54,7 +59,8 @@ func tuple(elements []hclwrite.Tokens, tall bool) hclwrite.Tokens {
 	}
 	written := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), token(hclsyntax.TokenNewline, "\n")}
 	for _, element := range elements {
-		written = append(append(written, element...), token(hclsyntax.TokenComma, ","), token(hclsyntax.TokenNewline, "\n"))
+		written = append(written, element...)
+		written = append(written, token(hclsyntax.TokenComma, ","), token(hclsyntax.TokenNewline, "\n"))
 	}
 	return append(written, token(hclsyntax.TokenCBrack, "]"))
 }
@@ -85,10 +91,12 @@ func ctyOf(value attr.Value) cty.Value {
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-// tokens is hclwrite.TokensForValue, but for the object keys that it leaves bare although they do not read back.
+// tokens is hclwrite.TokensForValue, except that it quotes every object key that would not read back bare.
 func tokens(value cty.Value) hclwrite.Tokens {
+	if value.IsNull() {
+		return hclwrite.TokensForValue(value)
+	}
 	switch t := value.Type(); {
-	case value.IsNull():
 	case t.IsTupleType():
 		var elements []hclwrite.Tokens
 		for _, element := range value.AsValueSlice() {

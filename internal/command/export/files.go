@@ -18,16 +18,20 @@ const (
 	unfinishedText = "The export into this folder did not finish. Delete its files and export again.\n"
 )
 
-// refuseExisting fails before the server is read. Creating each file exclusively is what guarantees it.
+// refuseExisting fails early if the folder has a file that export may write. The real guard is that each file is
+// created exclusively.
 func refuseExisting(folder string) error {
 	names := []string{providerStem + ".tf", unfinishedFile}
 	for _, f := range families.All {
 		names = append(names, f.GroupName()+".tf")
 	}
 	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
-			return fmt.Errorf("%s exists, and export overwrites no file: choose another folder, or add to this root with -state FILE", filepath.Join(folder, name))
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		path := filepath.Join(folder, name)
+		_, err := os.Lstat(path)
+		if err == nil {
+			return fmt.Errorf("%s exists, and export overwrites no file: choose another folder, or add to this root with -state FILE", path)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -39,32 +43,39 @@ type file struct {
 	content []byte
 }
 
-// writeAll writes every file, or leaves none.
-func writeAll(folder string, files []file) (err error) {
+// writeAll writes every file, or leaves none. While it works, the folder holds the unfinishedFile.
+func writeAll(folder string, files []file) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	var created []string
-	defer func() {
-		if err == nil {
-			created = created[:1]
-		}
-		// The marker was created first, so it goes last, and stays if anything else does.
-		for _, path := range slices.Backward(created) {
-			if stuck := os.Remove(path); stuck != nil {
-				err = errors.Join(err, stuck)
-				return
-			}
-		}
-	}()
-	for _, f := range append([]file{{unfinishedFile, []byte(unfinishedText)}}, files...) {
+	marker := file{name: unfinishedFile, content: []byte(unfinishedText)}
+	created, err := createEach(folder, append([]file{marker}, files...))
+	if err != nil {
+		return errors.Join(err, removeLastFirst(created))
+	}
+	return os.Remove(filepath.Join(folder, marker.name))
+}
+
+// createEach writes new files until one fails. It returns the paths that it created, even with an error.
+func createEach(folder string, files []file) (created []string, _ error) {
+	for _, f := range files {
 		handle, err := os.OpenFile(filepath.Join(folder, f.name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 		if err != nil {
-			return err
+			return created, err
 		}
 		created = append(created, handle.Name())
-		_, err = handle.Write(f.content)
-		if err := errors.Join(err, handle.Close()); err != nil {
+		_, writeErr := handle.Write(f.content)
+		if err := errors.Join(writeErr, handle.Close()); err != nil {
+			return created, err
+		}
+	}
+	return created, nil
+}
+
+// removeLastFirst removes files until one fails. The unfinishedFile was created first, so it stays if any other does.
+func removeLastFirst(paths []string) error {
+	for _, path := range slices.Backward(paths) {
+		if err := os.Remove(path); err != nil {
 			return err
 		}
 	}

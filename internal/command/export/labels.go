@@ -29,28 +29,37 @@ func (n *names) claim(base string) string {
 }
 
 // labels returns a label for each row, such that a later object never gets the one that an earlier export gave another.
-// The oldest object chooses first. Where the server tells no age, any of several namesakes may be the one that was
-// adopted under the plain label, so none gets it, and each has a digest of its key instead.
 func labels(f *family.Family, rows []family.Record, free *names) []string {
-	chosen, born := make([]string, len(rows)), make([]time.Time, len(rows))
-	namesakes, ageless := map[string]int{}, map[string]bool{}
-	order := make([]int, len(rows))
-	for i, row := range rows {
-		var err error
-		order[i], chosen[i] = i, f.Label(row)
-		namesakes[chosen[i]]++
-		if born[i], err = time.Parse(time.RFC3339, row.Text(family.InsertedAt)); err != nil {
-			ageless[chosen[i]] = true
-		}
+	type candidate struct {
+		index   int
+		base    string
+		created time.Time
 	}
-	slices.SortStableFunc(order, func(x, y int) int { return born[x].Compare(born[y]) })
-	for _, i := range order {
-		base := chosen[i]
-		if ageless[base] && (namesakes[base] > 1 || free.taken[base]) {
-			digest := sha256.Sum256([]byte(keyOf(f, rows[i]).key))
-			base = fmt.Sprintf("%s_%x", base, digest[:4])
+	candidates := make([]candidate, len(rows))
+	namesakes := map[string]int{}
+	ageUnknown := map[string]bool{}
+	for i, row := range rows {
+		base := f.Label(row)
+		namesakes[base]++
+		created, err := time.Parse(time.RFC3339, row.Text(family.InsertedAt))
+		if err != nil {
+			ageUnknown[base] = true
 		}
-		chosen[i] = free.claim(base)
+		candidates[i] = candidate{index: i, base: base, created: created}
+	}
+
+	// The oldest object chooses first.
+	slices.SortStableFunc(candidates, func(x, y candidate) int { return x.created.Compare(y.created) })
+	chosen := make([]string, len(rows))
+	for _, c := range candidates {
+		label := c.base
+		// Without ages, any of several namesakes may be the one that an earlier export gave the plain label. So none
+		// gets it, and each gets a digest of its key.
+		if ageUnknown[c.base] && (namesakes[c.base] > 1 || free.taken[c.base]) {
+			digest := sha256.Sum256([]byte(keyOf(f, rows[c.index]).key))
+			label = fmt.Sprintf("%s_%x", c.base, digest[:4])
+		}
+		chosen[c.index] = free.claim(label)
 	}
 	return chosen
 }

@@ -3,7 +3,6 @@ package export
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/hclpath"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 )
 
@@ -21,23 +21,24 @@ import (
 type module struct {
 	contents
 	root      *root
-	fresh     map[*family.Family][]family.Record // the objects to write
+	toWrite   map[*family.Family][]family.Record // the objects that no state or import block claims
 	addresses map[objectKey]address
 	byUUID    map[string]address
 	referred  map[string]bool // the data sources that something written refers to, as TYPE.NAME
 	progress  io.Writer
 
-	resources, secrets int // how many resource and variable blocks were written
+	resourceCount, variableCount int // how many resource and variable blocks were written
 }
 
-// objectKey tells objects apart, which a slug alone does not.
+// objectKey identifies an object across families, two of which can have the same slug.
 type objectKey struct{ family, key string }
 
-// keyOf falls back on the ID for what only a data source finds.
+// keyOf identifies an object by its key or, if only a data source finds it, by its ID.
 func keyOf(f *family.Family, row family.Record) objectKey {
 	return objectKey{f.Name, cmp.Or(f.KeyOf(row), row.Text(family.ID))}
 }
 
+// address is where an object stands in the configuration.
 type address struct {
 	typeName, label string
 	key             string // the attribute that holds the key
@@ -55,38 +56,45 @@ func (a address) traversal() hcl.Traversal {
 	return hcl.Traversal{hcl.TraverseRoot{Name: a.typeName}, hcl.TraverseAttr{Name: a.label}}
 }
 
-func newModule(found contents, into *root, held inventory.Claims, progress io.Writer) *module {
+// newModule gives every object its address, so that any can refer to any other.
+func newModule(found contents, into *root, claims inventory.Claims, progress io.Writer) *module {
 	m := &module{
-		contents: found, root: into, progress: progress, fresh: map[*family.Family][]family.Record{},
-		addresses: map[objectKey]address{}, byUUID: map[string]address{}, referred: map[string]bool{},
+		contents:  found,
+		root:      into,
+		toWrite:   map[*family.Family][]family.Record{},
+		addresses: map[objectKey]address{},
+		byUUID:    map[string]address{},
+		referred:  map[string]bool{},
+		progress:  progress,
 	}
 	lookedUp := map[*family.Family][]family.Record{}
 	for _, f := range families.All {
 		for _, row := range found.objects[f] {
-			if at, isHeld := held.Find(f, row); !isHeld {
-				m.fresh[f] = append(m.fresh[f], row)
+			at, claimed := claims.Find(f, row)
+			if !claimed {
+				m.toWrite[f] = append(m.toWrite[f], row)
 			} else if at != nil {
-				m.place(f, row, address{typeName: f.TypeName(), key: f.Key, existing: at})
+				m.setAddress(f, row, address{typeName: f.TypeName(), key: f.Key, existing: at})
 			}
 		}
-		m.label(f, m.fresh[f], false)
+		m.assignLabels(f, m.toWrite[f], false)
 		for _, l := range found.lookups[f] {
 			lookedUp[l.source] = append(lookedUp[l.source], l.object)
 		}
 	}
 	for source, objects := range lookedUp {
-		m.label(source, objects, true)
+		m.assignLabels(source, objects, true)
 	}
 	return m
 }
 
-func (m *module) label(f *family.Family, rows []family.Record, isData bool) {
+func (m *module) assignLabels(f *family.Family, rows []family.Record, isData bool) {
 	for i, label := range labels(f, rows, m.root.labelsOf(f.TypeName(), isData)) {
-		m.place(f, rows[i], address{typeName: f.TypeName(), label: label, key: f.Key, isData: isData})
+		m.setAddress(f, rows[i], address{typeName: f.TypeName(), label: label, key: f.Key, isData: isData})
 	}
 }
 
-func (m *module) place(f *family.Family, row family.Record, at address) {
+func (m *module) setAddress(f *family.Family, row family.Record, at address) {
 	m.addresses[keyOf(f, row)] = at
 	if id := row.Text(family.ID); family.IsUUID(id) {
 		m.byUUID[id] = at
@@ -101,37 +109,46 @@ func (m *module) referenceTo(a *family.Attribute, text string, from address) hcl
 		target, found = m.byUUID[text]
 		holder = family.ID
 	}
-	if !found || target.typeName == from.typeName && target.label == from.label && !target.isData {
+	isItself := !target.isData && target.typeName == from.typeName && target.label == from.label
+	if !found || isItself {
 		return nil
 	}
 	if target.isData {
 		m.referred[target.typeName+"."+target.label] = true
 	}
-	return append(target.traversal(), hcl.TraverseAttr{Name: holder})
+	return hclpath.Member(target.traversal(), holder)
 }
 
+// files returns a file for each family that has objects to write and, for a root without one, the provider's file.
 func (m *module) files(endpoint, source string) []file {
 	var files []file
 	if !m.root.hasSettings {
-		files = append(files, file{m.root.stems.claim(providerStem) + ".tf", m.providerFile(endpoint, source)})
+		files = append(files, file{name: m.root.stems.claim(providerStem) + ".tf", content: m.providerFile(endpoint, source)})
 	}
 	for _, f := range families.All {
-		if len(m.fresh[f]) == 0 {
-			continue
+		if len(m.toWrite[f]) > 0 {
+			files = append(files, file{name: m.root.stems.claim(f.GroupName()) + ".tf", content: m.familyFile(f)})
 		}
-		var objects, lookups [][]byte
-		for _, row := range m.fresh[f] {
-			objects = append(objects, formatted(func(body *hclwrite.Body) { m.appendObject(body, f, row) }))
-		}
-		for _, l := range m.lookups[f] {
-			if at := m.addresses[keyOf(l.source, l.object)]; m.referred[at.typeName+"."+at.label] {
-				lookups = append(lookups, formatted(func(body *hclwrite.Body) { appendLookup(body, at, l) }))
-			}
-		}
-		m.resources += len(objects)
-		files = append(files, file{m.root.stems.claim(f.GroupName()) + ".tf", bytes.Join(slices.Concat(lookups, objects), []byte("\n"))})
 	}
 	return files
+}
+
+// familyFile has the data sources that a family's objects refer to, and then the objects.
+func (m *module) familyFile(f *family.Family) []byte {
+	// The objects are written first, since that shows which data sources they refer to.
+	var objects [][]byte
+	for _, row := range m.toWrite[f] {
+		objects = append(objects, formatted(func(body *hclwrite.Body) { m.appendObject(body, f, row) }))
+	}
+	m.resourceCount += len(objects)
+	var lookups [][]byte
+	for _, l := range m.lookups[f] {
+		at := m.addresses[keyOf(l.source, l.object)]
+		if m.referred[at.typeName+"."+at.label] {
+			lookups = append(lookups, formatted(func(body *hclwrite.Body) { appendLookup(body, at, l) }))
+		}
+	}
+	return bytes.Join(slices.Concat(lookups, objects), []byte("\n"))
 }
 
 // formatted gives each object a document of its own, so that only one object's tokens are in memory at a time.
@@ -172,6 +189,7 @@ func appendLookup(body *hclwrite.Body, at address, l lookup) {
 	}
 }
 
+// appendObject writes an object's import block, its resource block, and the variables for its passwords.
 func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.Record) {
 	at := m.addresses[keyOf(f, row)]
 	imported := body.AppendNewBlock("import", nil).Body()
@@ -183,9 +201,9 @@ func (m *module) appendObject(body *hclwrite.Body, f *family.Family, row family.
 		comment(body, "The material stays on the server. To rotate it from here, set "+material.WriteOnly())
 		comment(body, "from an ephemeral value and add "+material.Version()+" = 1; raise that for each later rotation.")
 	}
-	if remark := m.remarks[keyOf(f, row)]; remark != "" {
-		comment(body, remark)
-		_, _ = fmt.Fprintf(m.progress, "%s.%s: %s\n", at.typeName, at.label, remark)
+	if text := m.comments[keyOf(f, row)]; text != "" {
+		comment(body, text)
+		say(m.progress, "%s.%s: %s\n", at.typeName, at.label, text)
 	}
 	resource := body.AppendNewBlock("resource", []string{at.typeName, at.label}).Body()
 	w := resourceWriter{module: m, at: at, passwords: passwords.Find(f, row)}

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -15,31 +14,27 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
 )
 
-// placeholderFor stands in for an argument that the server holds and that `terraform validate` would refuse, alone or
-// beside the object's other arguments. It is nil for any other.
+// placeholderFor returns a placeholder for an argument whose value on the server `terraform validate` would refuse,
+// alone or beside the object's other arguments. It is nil for a valid argument.
 func (m *module) placeholderFor(f *family.Family, a *family.Attribute, row family.Record) hclwrite.Tokens {
-	var hooked attr.Value
 	if h, ok := m.hooks[f].(hooks.ExportPlaceholders); ok {
-		hooked = h.ExportPlaceholders(row)[a.Name]
+		if value := h.ExportPlaceholders(row)[a.Name]; value != nil {
+			return expression(a, value)
+		}
 	}
-	switch {
-	case hooked != nil:
-		return expression(a, hooked)
-	case isExcluded(f, a, row):
-		return placeholder(a)
-	}
-	return standIn(a, row[a.Name])
-}
-
-// standIn is placeholderFor for a value by itself, at any depth.
-func standIn(a *family.Attribute, value attr.Value) hclwrite.Tokens {
-	if a.Mode == family.Required && !a.Unreported && isBlank(a, value) || isRefused(a, value) {
+	if isExcluded(f, a, row) || needsPlaceholder(a, row[a.Name]) {
 		return placeholder(a)
 	}
 	return nil
 }
 
-// isRefused reports a value that breaks its own limits. The members of an object answer for themselves.
+// needsPlaceholder reports an argument or a member that is invalid by itself.
+func needsPlaceholder(a *family.Attribute, value attr.Value) bool {
+	isMissing := a.Mode == family.Required && !a.Unreported && isBlank(a, value)
+	return isMissing || isRefused(a, value)
+}
+
+// isRefused reports a value that breaks its own limits. It does not look at an object's members.
 func isRefused(a *family.Attribute, value attr.Value) bool {
 	if !family.Known(value) {
 		return false
@@ -48,7 +43,7 @@ func isRefused(a *family.Attribute, value attr.Value) bool {
 		return true
 	}
 	if object, isObject := value.(types.Object); isObject && a.Tag != "" {
-		// A variant that is newer than the contract leaves them all unset.
+		// A variant that is newer than the contract leaves every known variant unset.
 		return !slices.ContainsFunc(a.Fields, func(member family.Attribute) bool {
 			return member.Variant && family.Known(object.Attributes()[member.Name])
 		})
@@ -56,6 +51,7 @@ func isRefused(a *family.Attribute, value attr.Value) bool {
 	return false
 }
 
+// placeholder is null where that is allowed, and otherwise a sample.
 func placeholder(a *family.Attribute) hclwrite.Tokens {
 	if a.Mode != family.Required && !a.Variant {
 		return hclwrite.TokensForIdentifier("null")
@@ -83,13 +79,31 @@ func sample(a *family.Attribute) hclwrite.Tokens {
 	case a.Type.Equal(types.BoolType):
 		return tokens(cty.False)
 	case !a.Type.Equal(types.StringType):
-		return tokens(cty.NumberFloatVal(*cmp.Or(limits.Minimum, limits.Maximum, new(float64))))
+		return tokens(cty.NumberFloatVal(sampleNumber(limits)))
 	}
-	text := uuid.Nil.String() + strings.Repeat("0", max(0, limits.MinLength-len(uuid.Nil.String())))
-	if limits.MaxLength > 0 {
-		text = text[:min(len(text), limits.MaxLength)]
+	return tokens(cty.StringVal(sampleText(limits)))
+}
+
+func sampleNumber(limits family.Limits) float64 {
+	switch {
+	case limits.Minimum != nil:
+		return *limits.Minimum
+	case limits.Maximum != nil:
+		return *limits.Maximum
 	}
-	return tokens(cty.StringVal(text))
+	return 0
+}
+
+// sampleText is the nil UUID, padded or cut to a length that the limits allow.
+func sampleText(limits family.Limits) string {
+	text := uuid.Nil.String()
+	if len(text) < limits.MinLength {
+		text += strings.Repeat("0", limits.MinLength-len(text))
+	}
+	if limits.MaxLength > 0 && len(text) > limits.MaxLength {
+		text = text[:limits.MaxLength]
+	}
+	return text
 }
 
 // sampleObject has the required members and, in a union, the first variant.

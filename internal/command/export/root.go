@@ -22,7 +22,9 @@ type root struct {
 	resources map[string]bool   // each resource block, as TYPE.NAME
 	imports   []importBlock
 
-	hasSettings, hasProvider, requiresProvider bool
+	hasSettings      bool // there is a terraform block
+	hasProvider      bool // there is a provider block for this provider
+	requiresProvider bool // required_providers names this provider
 }
 
 // importBlock is an import of one of this provider's resources.
@@ -39,12 +41,21 @@ var (
 	resourceAddress   = regexp.MustCompile(`(serviceradar_\w+)\.([\pL\pN_-]+)(?:\[.*\])?"?$`)
 
 	rootSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "resource", LabelNames: []string{"type", "name"}}, {Type: "data", LabelNames: []string{"type", "name"}},
-		{Type: "variable", LabelNames: []string{"name"}}, {Type: "provider", LabelNames: []string{"name"}},
-		{Type: "check", LabelNames: []string{"name"}}, {Type: "terraform"}, {Type: "required_providers"},
-		{Type: "import"}, {Type: "moved"}, {Type: "removed"},
+		{Type: "resource", LabelNames: []string{"type", "name"}},
+		{Type: "data", LabelNames: []string{"type", "name"}},
+		{Type: "variable", LabelNames: []string{"name"}},
+		{Type: "provider", LabelNames: []string{"name"}},
+		{Type: "check", LabelNames: []string{"name"}},
+		{Type: "terraform"},
+		{Type: "required_providers"},
+		{Type: "import"},
+		{Type: "moved"},
+		{Type: "removed"},
 	}}
-	argumentSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "to"}, {Name: "from"}, {Name: "id"}, {Name: "identity"}, {Name: "serviceradar"}}}
+	// argumentSchema has what is read of import, moved, removed and required_providers blocks.
+	argumentSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{
+		{Name: "to"}, {Name: "from"}, {Name: "id"}, {Name: "identity"}, {Name: "serviceradar"},
+	}}
 )
 
 func emptyRoot() *root {
@@ -72,12 +83,13 @@ func readRoot(folder string) (*root, error) {
 		if parts == nil {
 			continue
 		}
-		r.stems.taken[strings.ToLower(parts[1])] = true // some file systems ignore letter case
+		stem, isJSON := parts[1], parts[2] != ""
+		r.stems.taken[strings.ToLower(stem)] = true // some file systems ignore letter case
 		if entry.IsDir() {
 			continue
 		}
 		parse := hclparse.NewParser().ParseHCLFile
-		if parts[2] != "" {
+		if isJSON {
 			parse = hclparse.NewParser().ParseJSONFile
 		}
 		document, problems := parse(filepath.Join(folder, entry.Name()))
@@ -91,6 +103,7 @@ func readRoot(folder string) (*root, error) {
 	return r, nil
 }
 
+// add notes what the blocks of one body declare.
 func (r *root) add(body hcl.Body, source []byte) hcl.Diagnostics {
 	content, _, problems := body.PartialContent(rootSchema)
 	for _, block := range content.Blocks {
@@ -103,14 +116,20 @@ func (r *root) add(body hcl.Body, source []byte) hcl.Diagnostics {
 		case "variable":
 			r.variables.taken[block.Labels[0]] = true
 		case "provider":
-			r.hasProvider = r.hasProvider || block.Labels[0] == "serviceradar"
-		case "terraform", "check": // they hold required_providers, and data sources
-			r.hasSettings = r.hasSettings || block.Type == "terraform"
-			problems = problems.Extend(r.add(block.Body, source))
+			if block.Labels[0] == "serviceradar" {
+				r.hasProvider = true
+			}
+		case "terraform":
+			r.hasSettings = true
+			problems = problems.Extend(r.add(block.Body, source)) // for its required_providers
+		case "check":
+			problems = problems.Extend(r.add(block.Body, source)) // for its data source
 		default:
 			inner, _, more := block.Body.PartialContent(argumentSchema)
 			problems = problems.Extend(more)
-			r.requiresProvider = r.requiresProvider || inner.Attributes["serviceradar"] != nil
+			if inner.Attributes["serviceradar"] != nil {
+				r.requiresProvider = true
+			}
 			r.addTargets(block, inner.Attributes, source)
 		}
 	}
@@ -129,13 +148,21 @@ func (r *root) addTargets(block *hcl.Block, arguments hcl.Attributes, source []b
 		if parts == nil {
 			continue
 		}
+		typeName, label := parts[1], parts[2]
 		inModule := strings.HasPrefix(strings.TrimPrefix(text, `"`), "module.")
 		if !inModule {
-			r.labelsOf(parts[1], false).taken[parts[2]] = true
+			r.labelsOf(typeName, false).taken[label] = true
 		}
 		if block.Type == "import" {
 			to, _ := hcl.AbsTraversalForExpr(arguments[name].Expr)
-			r.imports = append(r.imports, importBlock{parts[1], parts[2], to, inModule, literalID(arguments), block.DefRange})
+			r.imports = append(r.imports, importBlock{
+				typeName: typeName,
+				label:    label,
+				to:       to,
+				inModule: inModule,
+				id:       literalID(arguments),
+				at:       block.DefRange,
+			})
 		}
 	}
 }

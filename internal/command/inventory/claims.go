@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,36 +16,40 @@ import (
 // Claims holds the objects that a state has or an import block is about to bring in.
 type Claims map[bucket][]claim
 
-// bucket gathers every spelling of a value. Which of them mean the same is for the family to say.
+// bucket is an index key that every spelling of a value shares. Family.Matches decides which of them mean the same.
 type bucket struct {
 	family *family.Family
 	folded string
 }
 
 type claim struct {
-	wanted family.Record
-	at     hcl.Traversal
+	wanted family.Record // the value that finds the object; empty for a singleton
+	at     hcl.Traversal // the address by which the root can refer to it; nil for none
 }
 
 func bucketOf(f *family.Family, text string) bucket {
-	return bucket{f, strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(text)), ""))}
+	withoutSpace := strings.Join(strings.Fields(norm.NFC.String(text)), "")
+	return bucket{family: f, folded: strings.ToLower(withoutSpace)}
 }
 
 // FamilyOf returns the family of a resource type; nil for another provider's.
 func FamilyOf(typeName string) *family.Family {
-	if i := slices.IndexFunc(families.All, func(f *family.Family) bool { return f.TypeName() == typeName }); i >= 0 {
-		return families.All[i]
+	for _, f := range families.All {
+		if f.TypeName() == typeName {
+			return f
+		}
 	}
 	return nil
 }
 
 // AddState claims a resource's object by its ID, since a slug can pass to another object. at may be nil.
 func (c Claims) AddState(instance tfstate.Instance, at hcl.Traversal) {
-	if f := FamilyOf(instance.Type); f != nil && f.Key != "" && instance.ID != "" {
-		c.add(f, family.Record{family.ID: types.StringValue(strings.ToLower(instance.ID))}, at)
-	} else {
+	f := FamilyOf(instance.Type)
+	if f == nil || f.Key == "" || instance.ID == "" {
 		c.AddImport(instance.Type, instance.Key, at)
+		return
 	}
+	c.add(f, family.Record{family.ID: types.StringValue(strings.ToLower(instance.ID))}, at)
 }
 
 // AddImport claims what an import ID would find. at may be nil.
@@ -66,14 +69,24 @@ func (c Claims) add(f *family.Family, wanted family.Record, at hcl.Traversal) {
 	c[key] = append(c[key], claim{wanted, at})
 }
 
+// Has reports whether an object is claimed.
+func (c Claims) Has(f *family.Family, row family.Record) bool {
+	_, claimed := c.Find(f, row)
+	return claimed
+}
+
 // Find reports whether an object is claimed, with the address by which the root can refer to it, or nil.
 func (c Claims) Find(f *family.Family, row family.Record) (at hcl.Traversal, claimed bool) {
 	for _, name := range append([]string{family.ID, f.Key}, f.FindBy...) {
 		for _, candidate := range c[bucketOf(f, row.Text(name))] {
-			if at == nil && f.Matches(row, candidate.wanted) {
-				at, claimed = candidate.at, true
+			if !f.Matches(row, candidate.wanted) {
+				continue
 			}
+			if candidate.at != nil {
+				return candidate.at, true
+			}
+			claimed = true // a later claim may still have an address
 		}
 	}
-	return at, claimed
+	return nil, claimed
 }

@@ -66,15 +66,18 @@ func Read(ctx context.Context, store *remote.Store, options Options, take func(K
 		}
 	}
 	if len(forbidden) > 0 {
-		return fmt.Errorf("%s, because the credential may not read:%s\nTo %s the rest, add -skip %s", options.Outcome, reasons, options.Verb, options.skipping(forbidden...))
+		return fmt.Errorf("%s, because the credential may not read:%s\nTo %s the rest, add -skip %s",
+			options.Outcome, reasons, options.Verb, options.skipping(forbidden...))
 	}
 	return nil
 }
 
+// skipping is the value of -skip with more families added.
 func (o Options) skipping(more ...string) string {
 	return strings.Join(slices.Concat(o.Skip, more), ",")
 }
 
+// tokenIgnored reports a 401 from a bearer-only family, to a token that the first family still accepts.
 func tokenIgnored(ctx context.Context, store *remote.Store, f *family.Family, err error) bool {
 	return client.AsError(err).Status == http.StatusUnauthorized && f.BearerOnly && store.Probe(ctx, families.All[0]) == nil
 }
@@ -124,7 +127,7 @@ func readKind(ctx context.Context, store *remote.Store, f *family.Family, option
 	return kind, nil
 }
 
-// leftByDestroy reports a switched-off object of a family that cannot be deleted, which is as gone as it can be.
+// leftByDestroy reports a switched-off object of a family that has no delete. A destroy leaves such an object behind.
 func leftByDestroy(f *family.Family, row family.Record) bool {
 	return f.Deactivates() && types.BoolValue(false).Equal(row[f.Switch])
 }

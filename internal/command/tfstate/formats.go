@@ -3,7 +3,6 @@ package tfstate
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -44,6 +43,7 @@ func parseStored(text []byte) ([]Instance, error) {
 	return instances, nil
 }
 
+// shownModule is a module as `terraform show -json` prints it.
 type shownModule struct {
 	Address   string
 	Resources []struct {
@@ -52,6 +52,15 @@ type shownModule struct {
 		Deposed       string `json:"deposed_key"`
 	}
 	Children []shownModule `json:"child_modules"`
+}
+
+// withDescendants returns a module and then the modules inside it, depth first.
+func (m shownModule) withDescendants() []shownModule {
+	modules := []shownModule{m}
+	for _, child := range m.Children {
+		modules = append(modules, child.withDescendants()...)
+	}
+	return modules
 }
 
 // parseShown reads the output of `terraform show -json`.
@@ -65,9 +74,7 @@ func parseShown(text []byte) ([]Instance, error) {
 		return nil, err
 	}
 	var instances []Instance
-	for pending := []shownModule{state.Values.Root}; len(pending) > 0; {
-		module := pending[0]
-		pending = slices.Concat(module.Children, pending[1:])
+	for _, module := range state.Values.Root.withDescendants() {
 		for _, r := range module.Resources {
 			instance, err := r.instance(module.Address, r.Index, r.Values, r.Deposed)
 			if err != nil {
@@ -87,25 +94,36 @@ func (r resource) instance(module string, index, attributes json.RawMessage, dep
 	if err != nil {
 		return Instance{}, err
 	}
-	instance := Instance{Address: r.Type + "." + r.Name + key, Module: module, Type: r.Type, Name: r.Name, Data: r.Mode == "data", Deposed: deposed != ""}
+	instance := Instance{
+		Address: r.Type + "." + r.Name + key,
+		Module:  module,
+		Type:    r.Type,
+		Name:    r.Name,
+		Data:    r.Mode == "data",
+		Deposed: deposed != "",
+	}
 	if instance.Data {
 		instance.Address = "data." + instance.Address
 	}
 	if module != "" {
 		instance.Address = module + "." + instance.Address
 	}
-	if strings.HasPrefix(r.Type, family.Prefix) {
-		var held struct {
-			ID, Slug string
-			Accepted []string `json:"accepted_findings"`
-		}
-		err = json.Unmarshal(attributes, &held)
-		instance.ID, instance.Key = held.ID, held.Slug
-		for _, code := range held.Accepted {
-			instance.Accepted = append(instance.Accepted, strings.ToLower(strings.TrimSpace(code)))
-		}
+	if !strings.HasPrefix(r.Type, family.Prefix) {
+		return instance, nil
 	}
-	return instance, err
+	var values struct {
+		ID, Slug string
+		Accepted []string `json:"accepted_findings"`
+	}
+	if err := json.Unmarshal(attributes, &values); err != nil {
+		return Instance{}, err
+	}
+	instance.ID = values.ID
+	instance.Key = values.Slug
+	for _, code := range values.Accepted {
+		instance.Accepted = append(instance.Accepted, strings.ToLower(strings.TrimSpace(code)))
+	}
+	return instance, nil
 }
 
 // instanceKey writes a count or for_each key as HCL does, with its brackets.
@@ -118,5 +136,8 @@ func instanceKey(index json.RawMessage) (string, error) {
 		return "[" + string(hclwrite.TokensForValue(cty.StringVal(name)).Bytes()) + "]", nil
 	}
 	var position uint
-	return "[" + string(index) + "]", json.Unmarshal(index, &position)
+	if err := json.Unmarshal(index, &position); err != nil {
+		return "", err
+	}
+	return "[" + string(index) + "]", nil
 }

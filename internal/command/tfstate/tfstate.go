@@ -82,12 +82,12 @@ func parse(text []byte) ([]Instance, error) {
 		return nil, refusal("is a saved plan or another zip archive, not a state")
 	}
 	var members map[string]json.RawMessage
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &members)); ok {
+	err := json.Unmarshal(text, &members) // JSON that is no object has no members, and is refused below
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, refusal(fmt.Sprintf("is not a state: it is not JSON, or is cut short (at byte %d)", syntax.Offset))
 	}
 	has := func(name string) bool { return members[name] != nil }
 	var instances []Instance
-	var err error
 	switch {
 	case has("encrypted_data"):
 		return nil, errors.New("is an encrypted state. Give the output of `tofu show -json`, which decrypts it")
