@@ -187,7 +187,8 @@ func (r *Response) remedy(e *Error) string {
 		return fmt.Sprintf("It redirects to %q, and no redirect is followed. "+
 			"Set the endpoint to the API's own address, outside any login page.", redact(location, s.secrets))
 	case e.Transient && e.RetryAfter > MaxRetryAfter:
-		return fmt.Sprintf("The server asks for a wait of %s, and the provider waits at most %s. Try again then.", e.RetryAfter, MaxRetryAfter)
+		return fmt.Sprintf("The server asks for a wait of %s, and the provider waits at most %s. Try again then.",
+			e.RetryAfter, MaxRetryAfter)
 	case e.Transient:
 		return "The server is busy, restarting or behind a failing gateway. Try again, or raise max_retries."
 	case !e.Native:

@@ -11,7 +11,9 @@ import (
 )
 
 // WritePlan converts a plan, with each strict argument as the configuration spells it.
-func (d *Adapter) WritePlan(ctx context.Context, planned family.Record, config, prior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
+func (d *Adapter) WritePlan(
+	ctx context.Context, planned family.Record, config, prior tftypes.Value, diags *diag.Diagnostics,
+) tftypes.Value {
 	members := write(ctx, d.types, planned, diags)
 	configured := Entries(config)
 	stored := Entries(prior)
