@@ -2096,10 +2096,10 @@ components:
     EscalationPolicyType: {type: string, enum: [notification_escalation_policy]}
     EscalationPolicyAttributes:
       type: object
-      description: An escalation policy.
+      description: Says who is told of an alert, and when.
       required: [name]
       properties: &policy-fields
-        name: {type: string, description: Name of the policy. Unique.}
+        name: {type: string, description: "Name of the policy. Unique, and letter case counts."}
         description: {type: string, nullable: true, description: Free text.}
         enabled: {type: boolean, default: true, description: Stored and never consulted (inferred).}
         repeat_count: {<<: *seconds, nullable: false, default: 0, description: How often the steps are repeated while nobody acknowledges.}
@@ -2176,7 +2176,7 @@ components:
       description: Where messages go, such as a chat room or a pager. Only the UI makes one.
       required: [name, enabled, health]
       properties:
-        name: {type: string, description: Name of the channel. Unique.}
+        name: {type: string, description: "Name of the channel. Unique, and letter case counts."}
         description: {type: string, nullable: true, description: Free text.}
         enabled: {type: boolean, description: "Whether it is sent to. A disabled channel's fallback is not used."}
         health: {type: string, enum: [unknown, healthy, degraded, failing], description: What came of its last message.}

@@ -85,13 +85,38 @@ func isWhollyKnown(ctx context.Context, value attr.Value) bool {
 
 // start fails only with a *client.SettingError.
 func (p *Provider) start(config family.Record, cliVersion string) (*run, error) {
+	settings, err := client.Resolve(clientArguments(config), p.Version)
+	if err != nil {
+		return nil, err
+	}
+	settings.Log = logAttempt
+	if p.FirstPause > 0 {
+		settings.FirstPause = p.FirstPause
+	}
+	disableBeforeDestroy, err := flag(config, "disable_before_destroy", false)
+	if err != nil {
+		return nil, err
+	}
+	sharedReads, err := flag(config, "shared_reads", true)
+	if err != nil {
+		return nil, err
+	}
+	store := catalog.Configure(remote.New(client.New(settings), sharedReads, families.All...))
+	return newRun(store, disableBeforeDestroy, cliVersion), nil
+}
+
+func clientArguments(config family.Record) client.Arguments {
 	arguments := client.Arguments{
-		Endpoint: config.Text("endpoint"), CACertificate: config.Text("ca_certificate"),
-		APIKey: config.Text("api_key"), APIToken: config.Text("api_token"),
-		ClientID: config.Text("client_id"), ClientSecret: config.Text("client_secret"),
+		Endpoint:          config.Text("endpoint"),
+		CACertificate:     config.Text("ca_certificate"),
+		APIKey:            config.Text("api_key"),
+		APIToken:          config.Text("api_token"),
+		ClientID:          config.Text("client_id"),
+		ClientSecret:      config.Text("client_secret"),
 		RequestTimeout:    config.Text("request_timeout"),
-		ClientCertificate: config.Text("client_certificate"), ClientKey: config.Text("client_key"),
-		Headers: map[string]string{},
+		ClientCertificate: config.Text("client_certificate"),
+		ClientKey:         config.Text("client_key"),
+		Headers:           map[string]string{},
 	}
 	for name, value := range family.Get[types.Map](config, "headers").Elements() {
 		if text, ok := value.(types.String); ok && !text.IsNull() {
@@ -101,22 +126,10 @@ func (p *Provider) start(config family.Record, cliVersion string) (*run, error) 
 	if family.Known(config["max_retries"]) {
 		arguments.MaxRetries = config["max_retries"].String()
 	}
-	settings, err := client.Resolve(arguments, p.Version)
-	if err != nil {
-		return nil, err
-	}
-	settings.Log = logAttempt
-	if p.FirstPause > 0 {
-		settings.FirstPause = p.FirstPause
-	}
-	disable, err := flag(config, "disable_before_destroy", false)
-	if err != nil {
-		return nil, err
-	}
-	sharing, err := flag(config, "shared_reads", true)
-	return newRun(catalog.Configure(remote.New(client.New(settings), sharing, families.All...)), disable, cliVersion), err
+	return arguments
 }
 
+// flag reads a boolean setting from its argument, or else from its environment variable.
 func flag(config family.Record, name string, fallback bool) (bool, error) {
 	if family.Known(config[name]) {
 		return config.Bool(name), nil

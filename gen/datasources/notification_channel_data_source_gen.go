@@ -81,8 +81,8 @@ func NotificationChannelDataSourceSchema(ctx context.Context) schema.Schema {
 			"name": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Name of the channel. Unique.",
-				MarkdownDescription: "Name of the channel. Unique.",
+				Description:         "Name of the channel. Unique, and letter case counts.",
+				MarkdownDescription: "Name of the channel. Unique, and letter case counts.",
 			},
 			"partition_id": schema.StringAttribute{
 				Computed:            true,

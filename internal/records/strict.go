@@ -49,7 +49,9 @@ func (d *Adapter) Config(ctx context.Context, raw tftypes.Value, diags *diag.Dia
 
 // Validate is Config that reports what is wrong in the strict arguments.
 func (d *Adapter) Validate(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) family.Record {
-	return d.read(ctx, raw, diags, func(a *family.Attribute, written tftypes.Value) attr.Value {
+	// The schema reports any other argument that cannot be converted, such as a fraction in a WholeNumberType.
+	var reportedBySchema diag.Diagnostics
+	return d.read(ctx, raw, &reportedBySchema, func(a *family.Attribute, written tftypes.Value) attr.Value {
 		return Validate(a, written, path.Root(a.Name), diags)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 )
@@ -42,6 +43,7 @@ func querySchema(context.Context) schema.Schema {
 			},
 			maxRowsArgument: schema.Int64Attribute{
 				Optional:   true,
+				CustomType: records.WholeNumberType{},
 				Validators: []validator.Int64{family.Limits{Minimum: new(1.0), Maximum: new(float64(highestMaxRows))}},
 				MarkdownDescription: "More rows than this are an error, because a list that is cut short destroys objects under `for_each`. " +
 					fmt.Sprintf("Defaults to %d, and is at most %d.", defaultMaxRows, highestMaxRows),

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
 // FilterAttribute is the argument that filters a list by an attribute. A list resource's schema takes a data source's
@@ -16,7 +17,7 @@ func FilterAttribute(a *family.Attribute) schema.Attribute {
 	case types.BoolType:
 		return schema.BoolAttribute{Optional: true, MarkdownDescription: description}
 	case types.Int64Type:
-		return schema.Int64Attribute{Optional: true, MarkdownDescription: description}
+		return schema.Int64Attribute{Optional: true, CustomType: records.WholeNumberType{}, MarkdownDescription: description}
 	}
 	limits := a.Limits
 	limits.NotBlank = false // an empty filter is the same as none

@@ -67,7 +67,7 @@ func (r *Resource) Metadata(_ context.Context, _ resource.MetadataRequest, resp 
 
 // Schema implements resource.Resource.
 func (r *Resource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = r.schema()
+	resp.Schema = withWholeNumbers(r.schema())
 }
 
 // Configure implements resource.ResourceWithConfigure.

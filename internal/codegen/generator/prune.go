@@ -6,12 +6,15 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
-	"maps"
+	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/imports"
 )
+
+// clientPackage is the name under which every file imports the client.
+const clientPackage = "api"
 
 // PruneSchema cuts a file that tfplugingen-framework wrote down to its schema. That tool also declares a model, which
 // nothing uses, and Go types for each nested object, named after the attribute alone, so two attributes of one name
@@ -28,48 +31,99 @@ func PruneSchema(name string, source []byte) ([]byte, error) {
 	})
 }
 
-// PruneClient removes the functions, methods and interfaces of oapi-codegen's file that nothing reaches. used holds
-// the names that other files select. It goes by name alone, because those files may not compile until it has run.
-// Every model stays.
-func PruneClient(name string, source []byte, used map[string]bool) ([]byte, error) {
-	// The standard library calls these through interfaces.
-	reached := map[string]bool{"MarshalJSON": true, "UnmarshalJSON": true, "Error": true, "Unwrap": true, "String": true}
-	maps.Copy(reached, used)
-	isUnreached := func(declaration ast.Decl) bool {
-		prunable := prunableName(declaration)
-		return prunable != "" && !reached[prunable]
+// Uses holds the names that Go code uses. It goes by name alone, because that code may not compile until the client is pruned.
+type Uses struct {
+	Declarations map[string]bool // of the client's package
+	Methods      map[string]bool // of any type
+}
+
+// NewUses starts with the methods that the standard library calls through interfaces.
+func NewUses() Uses {
+	return Uses{
+		Declarations: map[string]bool{},
+		Methods:      map[string]bool{"MarshalJSON": true, "UnmarshalJSON": true, "Error": true, "Unwrap": true, "String": true},
 	}
-	return rewrite(name, source, func(declarations []ast.Decl) []ast.Decl {
-		for before := 0; before < len(reached); {
-			before = len(reached)
-			for _, declaration := range slices.DeleteFunc(slices.Clone(declarations), isUnreached) {
-				for node := range ast.Preorder(declaration) {
-					if identifier, ok := node.(*ast.Ident); ok {
-						reached[identifier.Name] = true
-					}
-				}
-			}
+}
+
+// AddFile notes what a file outside the client's package uses.
+func (u Uses) AddFile(file *ast.File) {
+	for node := range ast.Preorder(file) {
+		selector, ok := node.(*ast.SelectorExpr)
+		if !ok {
+			continue
 		}
-		return slices.DeleteFunc(declarations, isUnreached)
+		if owner, ok := selector.X.(*ast.Ident); ok && owner.Name == clientPackage {
+			u.Declarations[selector.Sel.Name] = true
+		} else {
+			u.Methods[selector.Sel.Name] = true
+		}
+	}
+}
+
+// addOwn notes what a part of the client's own file uses.
+func (u Uses) addOwn(root ast.Node) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Ident:
+			u.Declarations[n.Name] = true
+		case *ast.SelectorExpr:
+			u.Methods[n.Sel.Name] = true
+			u.addOwn(n.X)
+			return false
+		case *ast.Field:
+			u.addOwn(n.Type) // a field is often named like a type that it does not use
+			return false
+		}
+		return true
 	})
 }
 
-// prunableName is the name of a function, a method or an interface, and empty for any other declaration.
-func prunableName(declaration ast.Decl) string {
+// reaches reports whether a declaration is used. A group, such as the values of an enum, is kept whole.
+func (u Uses) reaches(declaration ast.Decl) bool {
 	switch d := declaration.(type) {
 	case *ast.FuncDecl:
-		return d.Name.Name
-	case *ast.GenDecl:
-		if len(d.Specs) != 1 {
-			return ""
+		if d.Recv == nil {
+			return u.Declarations[d.Name.Name]
 		}
-		if declared, ok := d.Specs[0].(*ast.TypeSpec); ok {
-			if _, isInterface := declared.Type.(*ast.InterfaceType); isInterface {
-				return declared.Name.Name
+		return u.Methods[d.Name.Name] && u.Declarations[receiverType(d)]
+	case *ast.GenDecl:
+		return slices.ContainsFunc(d.Specs, u.reachesSpec)
+	}
+	return true
+}
+
+func (u Uses) reachesSpec(spec ast.Spec) bool {
+	switch s := spec.(type) {
+	case *ast.TypeSpec:
+		return u.Declarations[s.Name.Name]
+	case *ast.ValueSpec:
+		return slices.ContainsFunc(s.Names, func(name *ast.Ident) bool { return u.Declarations[name.Name] })
+	}
+	return true
+}
+
+func receiverType(method *ast.FuncDecl) string {
+	return strings.TrimPrefix(types.ExprString(method.Recv.List[0].Type), "*")
+}
+
+// PruneClient removes the types, constants, functions and methods of oapi-codegen's file that nothing reaches.
+// It adds to uses what the rest of the file uses.
+func PruneClient(name string, source []byte, uses Uses) ([]byte, error) {
+	return rewrite(name, source, func(declarations []ast.Decl) []ast.Decl {
+		kept := map[ast.Decl]bool{}
+		for {
+			before := len(kept)
+			for _, declaration := range declarations {
+				if !kept[declaration] && uses.reaches(declaration) {
+					kept[declaration] = true
+					uses.addOwn(declaration)
+				}
+			}
+			if len(kept) == before {
+				return slices.DeleteFunc(declarations, func(declaration ast.Decl) bool { return !kept[declaration] })
 			}
 		}
-	}
-	return ""
+	})
 }
 
 // rewrite keeps some of a file's declarations, with their comments and the imports that they need.

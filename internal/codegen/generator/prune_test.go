@@ -1,6 +1,8 @@
 package generator_test
 
 import (
+	"go/parser"
+	"go/token"
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/generator"
@@ -16,12 +18,23 @@ func TestPruneKeepsOnlyTheSchema(t *testing.T) {
 	}
 }
 
-func TestPruneKeepsModelsAndWhatIsReached(t *testing.T) {
+func TestPruneKeepsOnlyWhatIsReached(t *testing.T) {
 	t.Parallel()
-	const kept = `package p
+	const kept = `package api
 
-// Answer is a model that nothing names.
-type Answer struct{}
+const (
+	StatusBad Status = "bad"
+	StatusOk  Status = "ok"
+)
+
+type Status string
+
+type Client struct{}
+
+// Answer is named by a method that is called.
+type Answer struct{ User Member }
+
+type Member struct{}
 
 func (Answer) MarshalJSON() ([]byte, error) { return nil, nil }
 
@@ -30,17 +43,33 @@ func newGetRequestWithBody() {}
 func newGetRequest() { newGetRequestWithBody() }
 
 // Get is called.
-func (Client) Get() { newGetRequest() }
+func (*Client) Get(Answer) { newGetRequest() }
 `
 	const unreached = `
 type ClientInterface interface{ Put() }
 
 // Put is not called.
-func (Client) Put() { newPutRequest() }
+func (*Client) Put(User) { newPutRequest() }
 
 func newPutRequest() {}
+
+// User shares its name with a field, and with a type of another package.
+type User struct{ Role Role }
+
+func (User) MarshalJSON() ([]byte, error) { return nil, nil }
+
+type Role string
+
+const RoleAdmin Role = "admin"
 `
-	pruned, err := generator.PruneClient("a.go", []byte(kept+unreached), map[string]bool{"Get": true})
+	const caller = "package p\n\nfunc f(c *api.Client, u views.User) { c.Get(g(api.StatusOk)) }\n"
+	file, err := parser.ParseFile(token.NewFileSet(), "caller.go", caller, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	uses := generator.NewUses()
+	uses.AddFile(file)
+	pruned, err := generator.PruneClient("a.go", []byte(kept+unreached), uses)
 	if err != nil || string(pruned) != kept {
 		t.Errorf("got %v and\n%s", err, pruned)
 	}

@@ -17,12 +17,16 @@ resource "serviceradar_alert_rule" "test" {
   threshold      = 9223372036854775808
   description    = "a\u0000"
 }
+data "serviceradar_query" "test" {
+  query    = "in:devices"
+  max_rows = 2.5
+}
 resource "serviceradar_event_rule" "test" {
   name  = "test"
   event = "{\n\"a\": 1,\n}"
 }`)
 	w.Run("validate").Fails("Invalid value for bucket_seconds", "85.71428571 is not a whole number", "80.5 is not a whole number",
-		"Invalid value for threshold", "Give a whole number", "NUL", "on its line 3").
+		"Invalid value for threshold", "Give a whole number", "2.5 is not a whole number", "NUL", "on its line 3").
 		Without("bug in the provider").WithoutValues("error in the provider")
 
 	w.Configure(clitest.Secret("test", "provider = serviceradar.other") + `

@@ -1,10 +1,9 @@
 // Command prune removes what nothing uses from the files that oapi-codegen and tfplugingen-framework wrote.
-// `go generate` runs it from the module's root, and so brings back a method of the client once code calls it.
+// `go generate` runs it from the module's root, and so brings back a method or a type of the client once code uses it.
 package main
 
 import (
 	"fmt"
-	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -34,11 +33,11 @@ func run() error {
 			return err
 		}
 	}
-	used, err := selectedNames()
+	uses, err := moduleUses()
 	if err != nil {
 		return err
 	}
-	return prune(clientFile, func(name string, source []byte) ([]byte, error) { return generator.PruneClient(name, source, used) })
+	return prune(clientFile, func(name string, source []byte) ([]byte, error) { return generator.PruneClient(name, source, uses) })
 }
 
 func prune(path string, cut func(name string, source []byte) ([]byte, error)) error {
@@ -46,15 +45,16 @@ func prune(path string, cut func(name string, source []byte) ([]byte, error)) er
 	if err != nil {
 		return err
 	}
-	if source, err = cut(path, source); err != nil {
+	pruned, err := cut(path, source)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, source, 0o644)
+	return os.WriteFile(path, pruned, 0o644)
 }
 
-// selectedNames returns each name that follows a dot in the module's Go files, other than the client's.
-func selectedNames() (map[string]bool, error) {
-	names := map[string]bool{}
+// moduleUses returns what the module's Go files use, other than the client's.
+func moduleUses() (generator.Uses, error) {
+	uses := generator.NewUses()
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -68,12 +68,8 @@ func selectedNames() (map[string]bool, error) {
 		if err != nil {
 			return err
 		}
-		for node := range ast.Preorder(file) {
-			if selector, ok := node.(*ast.SelectorExpr); ok {
-				names[selector.Sel.Name] = true
-			}
-		}
+		uses.AddFile(file)
 		return nil
 	})
-	return names, err
+	return uses, err
 }
