@@ -8,10 +8,15 @@ import (
 
 // BearerOnly reports whether an operation has security of its own in which an API key has no part.
 func BearerOnly(operation *openapi3.Operation) bool {
-	return operation.Security != nil && !slices.ContainsFunc(*operation.Security, func(requirement openapi3.SecurityRequirement) bool {
-		_, takesKey := requirement["apiKey"]
-		return takesKey
-	})
+	if operation.Security == nil {
+		return false
+	}
+	for _, requirement := range *operation.Security {
+		if _, takesKey := requirement["apiKey"]; takesKey {
+			return false
+		}
+	}
+	return true
 }
 
 // Published reports whether ServiceRadar's own OpenAPI document has an operation of the contract.

@@ -12,7 +12,8 @@ import (
 
 // Merged returns a schema with the members of its allOf, and of any further parts, as its own.
 func Merged(schema *openapi3.Schema, parts ...*openapi3.SchemaRef) *openapi3.Schema {
-	if parts = slices.Concat(schema.AllOf, parts); len(parts) == 0 {
+	parts = slices.Concat(schema.AllOf, parts)
+	if len(parts) == 0 {
 		return schema
 	}
 	whole := *schema
@@ -22,7 +23,8 @@ func Merged(schema *openapi3.Schema, parts ...*openapi3.SchemaRef) *openapi3.Sch
 		part := Merged(reference.Value)
 		maps.Copy(whole.Properties, part.Properties)
 		whole.Required = slices.Concat(whole.Required, part.Required)
-		whole.Type, whole.Items = cmp.Or(whole.Type, part.Type), cmp.Or(whole.Items, part.Items)
+		whole.Type = cmp.Or(whole.Type, part.Type)
+		whole.Items = cmp.Or(whole.Items, part.Items)
 		if whole.Default == nil {
 			whole.Default = part.Default
 		}
@@ -34,8 +36,9 @@ func Merged(schema *openapi3.Schema, parts ...*openapi3.SchemaRef) *openapi3.Sch
 func Variant(union *openapi3.Schema, tag string) *openapi3.SchemaRef {
 	for _, variant := range union.OneOf {
 		declared := Merged(variant.Value).Properties[union.Discriminator.PropertyName]
-		if variant.Ref != "" && (union.Discriminator.Mapping[tag].Ref == variant.Ref || path.Base(variant.Ref) == tag) ||
-			declared != nil && slices.Equal(declared.Value.Enum, []any{tag}) {
+		byReference := variant.Ref != "" && (union.Discriminator.Mapping[tag].Ref == variant.Ref || path.Base(variant.Ref) == tag)
+		byEnum := declared != nil && slices.Equal(declared.Value.Enum, []any{tag})
+		if byReference || byEnum {
 			return variant
 		}
 	}
@@ -45,9 +48,11 @@ func Variant(union *openapi3.Schema, tag string) *openapi3.SchemaRef {
 // KeyField finds the field that a path parameter holds. The parameter may have more words in front, as {site_slug}
 // has for "slug". Where the object has no such field, it is "id".
 func KeyField[V any](parameter string, fields map[string]V) string {
-	for more := true; more; _, parameter, more = strings.Cut(parameter, "_") {
-		if _, found := fields[parameter]; found {
-			return parameter
+	words := strings.Split(parameter, "_")
+	for i := range words {
+		name := strings.Join(words[i:], "_")
+		if _, found := fields[name]; found {
+			return name
 		}
 	}
 	return "id"

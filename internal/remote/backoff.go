@@ -12,10 +12,13 @@ import (
 // Pauses has a retry loop back off from a multiple of the client's first pause, until its context ends.
 func (s *Store) Pauses(first float64) []backoff.RetryOption {
 	settings := s.Client.Settings
-	return []backoff.RetryOption{backoff.WithMaxElapsedTime(0), backoff.WithBackOff(&backoff.ExponentialBackOff{
-		InitialInterval: time.Duration(first * float64(settings.FirstPause)), MaxInterval: settings.LongestPause(),
-		Multiplier: backoff.DefaultMultiplier, RandomizationFactor: 0.2,
-	})}
+	pauses := &backoff.ExponentialBackOff{
+		InitialInterval:     time.Duration(first * float64(settings.FirstPause)),
+		MaxInterval:         settings.LongestPause(),
+		Multiplier:          backoff.DefaultMultiplier,
+		RandomizationFactor: 0.2,
+	}
+	return []backoff.RetryOption{backoff.WithMaxElapsedTime(0), backoff.WithBackOff(pauses)}
 }
 
 // AfterPause has a retry loop go on after a failure, and wait as long as the server asked.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
@@ -19,13 +20,15 @@ func (s *Store) ListBestEffort(ctx context.Context, f *family.Family) (rows []fa
 	}
 	v := s.newListing(f).survey(nil)
 	open, err := v.prove(ctx)
-	if len(open) > 0 {
-		err = v.search(ctx, open)
-		summary := fmt.Sprintf("Found %d %s by trying every value that could be found. Others may exist.", len(v.seen()), pluralNoun(f))
-		unproved = append(v.unproved(open), summary)
-	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(open) > 0 {
+		if err := v.search(ctx, open); err != nil {
+			return nil, nil, err
+		}
+		summary := fmt.Sprintf("Found %d %s by trying every value that could be found. Others may exist.", len(v.seen()), pluralNoun(f))
+		unproved = append(v.unproved(open), summary)
 	}
 	rows, err = s.complete(ctx, f, v.rowsWith(nil, nil))
 	return rows, unproved, err
@@ -35,35 +38,48 @@ func (s *Store) ListBestEffort(ctx context.Context, f *family.Family) (rows []fa
 func (v *survey) search(ctx context.Context, open []*part) error {
 	found := map[string][]attr.Value{}
 	for _, split := range v.splits {
-		set, err := v.every(ctx, split)
+		values, err := v.candidateValues(ctx, split)
 		if err != nil {
 			return err
 		}
-		found[split.Filter] = slices.Clone(set.values)
-		for _, hint := range split.Hints {
-			if set, err = v.ask(ctx, split.Filter, hint); err != nil {
-				return err
-			}
-			v.addReason(set.whyIncomplete)
-			found[split.Filter] = append(found[split.Filter], set.values...)
-		}
+		found[split.Filter] = values
 	}
-	for before := -1; before < len(v.seen()); {
-		before = len(v.seen())
+	for {
+		before := len(v.seen())
 		for filter, values := range found {
 			found[filter] = distinct(append(values, v.unlistedValues(filter, values)...))
 		}
 		for _, p := range open {
-			if err := v.guess(ctx, p, v.splits, found); err != nil {
+			if err := v.tryEverySplit(ctx, p, v.splits, found); err != nil {
 				return err
 			}
 		}
+		if len(v.seen()) == before {
+			return nil
+		}
 	}
-	return nil
 }
 
-// guess tries every split, and not only the first: a provider's rows can name a scope that nothing else does.
-func (v *survey) guess(ctx context.Context, p *part, splits []Split, found map[string][]attr.Value) error {
+// candidateValues returns the values that a split claims to be all, and those of its hints.
+func (v *survey) candidateValues(ctx context.Context, split Split) ([]attr.Value, error) {
+	claimed, err := v.claimedValues(ctx, split)
+	if err != nil {
+		return nil, err
+	}
+	values := slices.Clone(claimed.values)
+	for _, hint := range split.Hints {
+		hinted, err := v.ask(ctx, split.Filter, hint)
+		if err != nil {
+			return nil, err
+		}
+		v.addReason(hinted.whyIncomplete)
+		values = append(values, hinted.values...)
+	}
+	return values, nil
+}
+
+// tryEverySplit does not stop at the first split, because a provider's rows can name a scope that nothing else does.
+func (v *survey) tryEverySplit(ctx context.Context, p *part, splits []Split, found map[string][]attr.Value) error {
 	for i, split := range splits {
 		if p.filters.Has(split.Filter) {
 			continue
@@ -73,7 +89,7 @@ func (v *survey) guess(ctx context.Context, p *part, splits []Split, found map[s
 			return err
 		}
 		for _, narrower := range capped {
-			if err := v.guess(ctx, narrower, splits[i+1:], found); err != nil {
+			if err := v.tryEverySplit(ctx, narrower, splits[i+1:], found); err != nil {
 				return err
 			}
 		}
@@ -83,10 +99,14 @@ func (v *survey) guess(ctx context.Context, p *part, splits []Split, found map[s
 
 // distinct drops repeats, and the values that no filter can ask for.
 func distinct(values []attr.Value) []attr.Value {
-	listed := map[string]bool{`""`: true}
-	return slices.DeleteFunc(values, func(value attr.Value) bool {
-		repeat := listed[value.String()]
-		listed[value.String()] = true
-		return repeat || !family.Known(value)
-	})
+	var kept []attr.Value
+	listed := map[string]bool{}
+	for _, value := range values {
+		canFilter := family.Known(value) && !value.Equal(types.StringValue(""))
+		if canFilter && !listed[value.String()] {
+			listed[value.String()] = true
+			kept = append(kept, value)
+		}
+	}
+	return kept
 }

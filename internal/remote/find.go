@@ -47,34 +47,51 @@ func describe(values family.Record, names []string) string {
 // Find returns the one object that has the wanted values, or a *MatchError. The look-ups of a run share listings.
 func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record) (family.Record, error) {
 	rows, err := s.lookUp(ctx, f, wanted)
-	if err == nil {
-		rows, err = s.complete(ctx, f, rows)
+	if err != nil {
+		return nil, err
 	}
+	rows, err = s.complete(ctx, f, rows)
 	if err != nil {
 		return nil, err
 	}
 	if len(rows) != 1 {
-		return nil, &MatchError{f, wanted, rows}
+		return nil, &MatchError{Family: f, Wanted: wanted, Candidates: rows}
 	}
 	return rows[0], nil
 }
 
 // HoldersFromListing is Holders for a caller that can do with the keys as they were when the run first listed them. Where
 // the server cannot filter by them, one listing answers all callers, and shared says that it showed no holder.
-func (s *Store) HoldersFromListing(ctx context.Context, f *family.Family, values family.Record, fresh bool) (holders []family.Record, shared bool, err error) {
-	names := slices.Concat(f.Unique...)
-	if !fresh && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(f.Filters, name) }) {
+func (s *Store) HoldersFromListing(
+	ctx context.Context, f *family.Family, values family.Record, fresh bool,
+) (holders []family.Record, shared bool, err error) {
+	if !fresh && !canFilterByUniqueKey(f) {
 		l := s.firstListing(ctx, f)
 		whole, _, err := l.proveOnce(ctx, nil, false)
-		if err != nil || whole && !slices.ContainsFunc(f.Unique, func(key []string) bool {
-			wanted := f.Sendable(values, key)
-			return len(wanted) == len(key) && len(l.rowsWith(wanted, nil)) > 0
-		}) {
+		if err != nil {
 			return nil, true, err
+		}
+		if whole && !l.hasHolder(values) {
+			return nil, true, nil
 		}
 	}
 	holders, err = s.Holders(ctx, f, values)
 	return holders, false, err
+}
+
+func canFilterByUniqueKey(f *family.Family) bool {
+	return slices.ContainsFunc(slices.Concat(f.Unique...), func(name string) bool { return slices.Contains(f.Filters, name) })
+}
+
+// hasHolder reports a row that shares a unique key with the given values.
+func (l *listing) hasHolder(values family.Record) bool {
+	for _, key := range l.family.Unique {
+		wanted := l.family.Sendable(values, key)
+		if len(wanted) == len(key) && len(l.rowsWith(wanted, nil)) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Holders returns the objects that share a unique key with the given values.

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,8 +26,11 @@ func (s *Store) GetWithAnswer(ctx context.Context, f *family.Family, known famil
 	id := f.KeyOf(known)
 	if f.Read == nil {
 		rows, err := s.List(ctx, f, family.Record{family.ID: types.StringValue(id)})
-		if err != nil || len(rows) == 0 {
-			return nil, nil, cmp.Or(err, ErrAbsent)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(rows) == 0 {
+			return nil, nil, ErrAbsent
 		}
 		return rows[0], nil, nil
 	}
@@ -61,24 +63,30 @@ func (s *Store) ConfirmAbsence(ctx context.Context, f *family.Family, known fami
 	call := family.Call{Values: f.Sendable(known, f.FindBy[:1]), Limit: f.ListCap}
 	page, listErr := s.page(ctx, f, call, policy{})
 	if listErr != nil {
-		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. Check for a replica on an older release. %w", refusal.Reason, f.Noun, listErr)
+		return fmt.Errorf("%s\n\nThat does not show that the %s is gone, because its collection does not answer either. "+
+			"Check for a replica on an older release. %w", refusal.Reason, f.Noun, listErr)
 	}
-	if slices.ContainsFunc(page.Rows, func(row family.Record) bool { return f.KeyOf(row) == f.KeyOf(known) }) {
-		if !refusal.NotFound() {
-			return err // the server gives the same answer to some writes that it finds invalid
-		}
-		return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. Check any proxy or ingress in front of ServiceRadar, and for a replica on an older release", refusal.Reason, f.Noun)
+	stillListed := slices.ContainsFunc(page.Rows, func(row family.Record) bool { return f.KeyOf(row) == f.KeyOf(known) })
+	if !stillListed {
+		return ErrAbsent
 	}
-	return ErrAbsent
+	if !refusal.NotFound() {
+		return err // the server gives the same answer to some writes that it finds invalid
+	}
+	return fmt.Errorf("%s\n\nThe server still lists this %s, so it is not gone. "+
+		"Check any proxy or ingress in front of ServiceRadar, and for a replica on an older release", refusal.Reason, f.Noun)
 }
 
 // SaysAbsent reports one of the answers, besides 404, that a family gives for an object that does not exist. None of
 // them names a field.
 func SaysAbsent(f *family.Family, refusal *client.Error) bool {
-	return refusal.Native && !slices.ContainsFunc(refusal.Details, func(d client.Detail) bool { return d.Field != "" }) &&
-		slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
-			return refusal.Status == answer.Status && refusal.Says(answer.Says)
-		})
+	namesField := slices.ContainsFunc(refusal.Details, func(d client.Detail) bool { return d.Field != "" })
+	if !refusal.Native || namesField {
+		return false
+	}
+	return slices.ContainsFunc(f.Absent, func(answer family.ErrorResponse) bool {
+		return refusal.Status == answer.Status && refusal.Says(answer.Says)
+	})
 }
 
 // NameAbsence words ErrAbsent for a caller to whom it is a failure. Other errors pass through.

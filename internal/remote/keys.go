@@ -42,16 +42,20 @@ func Meanings(f *family.Family, id string) (meanings []family.Record) {
 		return []family.Record{nil}
 	}
 	id = strings.TrimSpace(id)
-	if prefix, name, _ := strings.Cut(id, ":"); strings.EqualFold(prefix, "name") && len(f.FindBy) > 0 {
-		if wanted := f.Sendable(family.Record{f.FindBy[0]: types.StringValue(name)}, f.FindBy[:1]); len(wanted) > 0 {
+	prefix, name, _ := strings.Cut(id, ":")
+	if strings.EqualFold(prefix, "name") && len(f.FindBy) > 0 {
+		wanted := f.Sendable(family.Record{f.FindBy[0]: types.StringValue(name)}, f.FindBy[:1])
+		if len(wanted) > 0 {
 			return []family.Record{wanted}
 		}
 	}
-	if limits := f.Attribute(f.Key).Limits; id != "" && limits.TextProblem(id) == "" {
+	limits := f.Attribute(f.Key).Limits
+	if id != "" && limits.TextProblem(id) == "" {
 		meanings = append(meanings, family.Record{f.Key: types.StringValue(limits.Clean(id))})
 	}
-	if id = strings.ToLower(id); f.Key != family.ID && family.IsUUID(id) {
-		meanings = append(meanings, family.Record{family.ID: types.StringValue(id)})
+	uuid := strings.ToLower(id)
+	if f.Key != family.ID && family.IsUUID(uuid) {
+		meanings = append(meanings, family.Record{family.ID: types.StringValue(uuid)})
 	}
 	return meanings
 }
@@ -63,22 +67,22 @@ func (s *Store) Resolve(ctx context.Context, f *family.Family, id string) (famil
 	case f.Key == "":
 		return family.Record{family.ID: types.StringValue(f.Name)}, nil
 	case len(meanings) == 0:
-		return nil, &InvalidIDError{f, strings.TrimSpace(id)}
+		return nil, &InvalidIDError{Family: f, ID: strings.TrimSpace(id)}
 	case len(meanings) == 1 && meanings[0].Has(f.Key):
 		return meanings[0], nil
 	}
-	var found []family.Record
-	var wanted family.Record
-	for _, wanted = range meanings {
-		var err error
-		if found, err = s.lookUp(ctx, f, wanted); err != nil { // a partial row has the key, and saves Find's read
+	var last *MatchError
+	for _, wanted := range meanings {
+		found, err := s.lookUp(ctx, f, wanted) // a partial row has the key, and saves Find's read
+		if err != nil {
 			return wanted, err
 		}
 		if len(found) == 1 {
 			return family.Record{f.Key: found[0][f.Key]}, nil
 		}
+		last = &MatchError{Family: f, Wanted: wanted, Candidates: found}
 	}
-	return wanted, &MatchError{f, wanted, found}
+	return last.Wanted, last
 }
 
 // hasKey reports whether a decoded object has a key of the right form. A singleton needs none.

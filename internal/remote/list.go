@@ -15,6 +15,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
+// page reads one answer of a list, and refuses JSON that is not the collection's.
 func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, how policy) (family.Page, error) {
 	answer, err := s.exchange(ctx, f, f.List, call, how)
 	if err != nil {
@@ -51,15 +52,17 @@ func reachesCap(f *family.Family, page family.Page) bool {
 }
 
 // TokenIgnored explains a 401 from a bearer-only family to a token that the other families have just accepted.
-const TokenIgnored = "The server takes no token on these routes: it is an older release, or signs users in through a proxy (passive_proxy)."
+const TokenIgnored = "The server takes no token on these routes: " +
+	"it is an older release, or signs users in through a proxy (passive_proxy)."
 
 // Probe makes the smallest read of a family's collection, once.
 func (s *Store) Probe(ctx context.Context, f *family.Family) error {
 	if f.List == nil {
 		answer, err := s.exchange(ctx, f, f.Read, family.Call{}, policy{retry: client.RetryNever})
-		if err == nil {
-			_, err = s.decode(f, answer, "")
+		if err != nil {
+			return err
 		}
+		_, err = s.decode(f, answer, "")
 		return err
 	}
 	_, err := s.page(ctx, f, family.Call{Limit: 1}, policy{retry: client.RetryNever})
@@ -90,6 +93,7 @@ func (s *Store) ListAtStart(ctx context.Context, f *family.Family) ([]family.Rec
 
 func isRateLimited(f *family.Family) bool { return f.List != nil && f.List.RateLimited }
 
+// objects returns the whole objects that have the wanted values.
 func (l *listing) objects(ctx context.Context, wanted family.Record) ([]family.Record, error) {
 	if l.family.List == nil {
 		only, err := l.store.Get(ctx, l.family, nil)
@@ -109,7 +113,9 @@ func (l *listing) objects(ctx context.Context, wanted family.Record) ([]family.R
 func (l *listing) matching(ctx context.Context, wanted family.Record) ([]family.Record, error) {
 	filters := exactFilters(wanted)
 	err := l.survey(filters).requireWhole(ctx)
-	if _, capped := errors.AsType[*CapError](err); capped && len(filters) < len(wanted) {
+	_, capped := errors.AsType[*CapError](err)
+	if capped && len(filters) < len(wanted) {
+		// Text with other spellings is then the only filter left to try.
 		l = l.store.newListing(l.family)
 		err = l.survey(wanted).requireWhole(ctx)
 	}
@@ -130,7 +136,8 @@ func exactFilters(wanted family.Record) family.Record {
 func DescribeList(f *family.Family, which string) string {
 	text := fmt.Sprintf("Lists the %s %s.", pluralNoun(f), which)
 	if f.ListCap > 0 && !f.Paged {
-		text += fmt.Sprintf(" The server stops at %d rows, so a longer list is read in parts. One that cannot be proved whole is an error, never a short result.", f.ListCap)
+		text += fmt.Sprintf(" The server stops at %d rows, so a longer list is read in parts. "+
+			"One that cannot be proved whole is an error, never a short result.", f.ListCap)
 	}
 	return text + f.Caveats()
 }
@@ -157,7 +164,8 @@ type CapError struct {
 }
 
 func (e *CapError) Error() string {
-	text := fmt.Sprintf("The server lists at most %d %s and has no paging. This list reached that cap, so it may be incomplete.", e.Cap, e.What)
+	text := fmt.Sprintf("The server lists at most %d %s and has no paging. "+
+		"This list reached that cap, so it may be incomplete.", e.Cap, e.What)
 	for _, sentence := range e.Unproved {
 		text += " " + sentence
 	}

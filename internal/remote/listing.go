@@ -30,7 +30,8 @@ type listing struct {
 	index map[string]int   // a key's place in rows
 	// rowsPerValue is, for each filter, how many rows of the capped collection share a value on average.
 	rowsPerValue map[string]float64
-	saved        int // the single reads that rows have saved refreshes, less the parts read for them and the reads that failed
+	// requestsSaved counts the refreshes that rows have answered, less the parts read for them and the cost of failures.
+	requestsSaved int
 }
 
 // part is what some filters select of a collection. Without filters it is the collection itself.
@@ -44,6 +45,7 @@ type part struct {
 	capped  bool     // the server cut it short
 }
 
+// ended reports whether the part's last page has been read.
 func (p *part) ended() bool { return slices.Contains(p.cursors, "") }
 
 func partName(values family.Record) string { return describe(values, slices.Sorted(maps.Keys(values))) }
@@ -83,10 +85,11 @@ func (l *listing) part(filters family.Record) (_ *part, isNew bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	name := partName(filters)
-	if isNew = l.parts[name] == nil; isNew {
-		l.parts[name] = &part{filters: filters}
+	if existing := l.parts[name]; existing != nil {
+		return existing, false
 	}
-	return l.parts[name], isNew
+	l.parts[name] = &part{filters: filters}
+	return l.parts[name], true
 }
 
 // seen returns the rows of every part so far. The records are shared.
@@ -98,10 +101,10 @@ func (l *listing) seen() []family.Record {
 
 // rowsWith returns copies of the rows that have the wanted values, ordered by title and ID. Those in exact are
 // compared byte for byte, as the server would.
-func (l *listing) rowsWith(wanted, exact family.Record) (rows []family.Record) {
-	names := slices.Collect(maps.Keys(exact))
+func (l *listing) rowsWith(wanted, exact family.Record) []family.Record {
+	var rows []family.Record
 	for _, row := range l.seen() {
-		if !slices.ContainsFunc(names, func(name string) bool { return !exact[name].Equal(row[name]) }) && l.family.Matches(row, wanted) {
+		if hasExactly(row, exact) && l.family.Matches(row, wanted) {
 			rows = append(rows, maps.Clone(row))
 		}
 	}
@@ -109,6 +112,15 @@ func (l *listing) rowsWith(wanted, exact family.Record) (rows []family.Record) {
 		return cmp.Or(cmp.Compare(l.family.Title(x), l.family.Title(y)), cmp.Compare(x.Text(family.ID), y.Text(family.ID)))
 	})
 	return rows
+}
+
+func hasExactly(row, values family.Record) bool {
+	for name, value := range values {
+		if !value.Equal(row[name]) {
+			return false
+		}
+	}
+	return true
 }
 
 // errSingleAttempt marks the failure of a page that a refresh asked for, which is not retried.
@@ -149,32 +161,49 @@ func (l *listing) fetchPage(ctx context.Context, p *part, number int, read func(
 
 // readPage reads a part's next page.
 func (l *listing) readPage(ctx context.Context, p *part, how policy) error {
-	f, call := l.family, family.Call{Values: p.filters, Limit: l.family.ListCap}
+	f := l.family
+	call := family.Call{Values: p.filters, Limit: f.ListCap}
 	if len(p.cursors) > 0 {
 		call.After = p.cursors[len(p.cursors)-1]
 	}
-	const endless = "the list at %s does not end: %s. Check for a proxy that caches answers or drops the query"
 	page, err := l.store.page(ctx, f, call, how)
-	switch {
-	case err != nil || page.Next == "":
-	case slices.Contains(p.cursors, page.Next):
-		err = fmt.Errorf(endless, f.Path, "its cursor leads back to an earlier page")
-	case len(p.cursors)+1 == maxPages:
-		err = fmt.Errorf(endless, f.Path, fmt.Sprintf("it goes on after %d pages", maxPages))
-	}
 	if err != nil {
 		return err
 	}
+	if why := p.whyEndless(page.Next); why != "" {
+		return fmt.Errorf("the list at %s does not end: %s. Check for a proxy that caches answers or drops the query", f.Path, why)
+	}
+	l.addPage(p, page)
+	return nil
+}
+
+// whyEndless says why a cursor should not be followed. It is empty for one that can be, and for none.
+func (p *part) whyEndless(cursor string) string {
+	switch {
+	case cursor == "":
+		return ""
+	case slices.Contains(p.cursors, cursor):
+		return "its cursor leads back to an earlier page"
+	case len(p.cursors)+1 == maxPages:
+		return fmt.Sprintf("it goes on after %d pages", maxPages)
+	}
+	return ""
+}
+
+func (l *listing) addPage(p *part, page family.Page) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	p.rows, p.cursors = append(p.rows, page.Rows...), append(p.cursors, page.Next)
-	p.capped = reachesCap(f, page)
+	p.rows = append(p.rows, page.Rows...)
+	p.cursors = append(p.cursors, page.Next)
+	p.capped = reachesCap(l.family, page)
 	for _, row := range page.Rows {
-		if i, seen := l.index[f.KeyOf(row)]; seen { // parts overlap, and so can pages that are cut by offset
+		key := l.family.KeyOf(row)
+		// Parts overlap, and so can pages that are cut by offset.
+		if i, seen := l.index[key]; seen {
 			l.rows[i] = row
-		} else {
-			l.index[f.KeyOf(row)], l.rows = len(l.rows), append(l.rows, row)
+			continue
 		}
+		l.index[key] = len(l.rows)
+		l.rows = append(l.rows, row)
 	}
-	return nil
 }

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
@@ -20,25 +19,38 @@ func isWhole(f *family.Family, row, known family.Record) bool {
 }
 
 func allEmpty(values family.Record, names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		collection, isCollection := values[name].(interface{ Elements() []attr.Value })
-		return !family.Null(values[name]) && (!isCollection || len(collection.Elements()) > 0)
-	})
+	for _, name := range names {
+		if !isEmpty(values[name]) {
+			return false
+		}
+	}
+	return true
+}
+
+func isEmpty(value attr.Value) bool {
+	if family.Null(value) {
+		return true
+	}
+	collection, isCollection := value.(interface{ Elements() []attr.Value })
+	return isCollection && len(collection.Elements()) == 0
 }
 
 // complete replaces partial rows with reads of their own, and drops those that were deleted meanwhile.
 func (s *Store) complete(ctx context.Context, f *family.Family, rows []family.Record) ([]family.Record, error) {
 	whole := rows[:0]
 	for _, row := range rows {
-		if !isWhole(f, row, nil) {
-			var err error
-			if row, err = s.Get(ctx, f, row); errors.Is(err, ErrAbsent) {
-				continue
-			} else if err != nil {
-				return nil, err
-			}
+		if isWhole(f, row, nil) {
+			whole = append(whole, row)
+			continue
 		}
-		whole = append(whole, row)
+		object, err := s.Get(ctx, f, row)
+		if errors.Is(err, ErrAbsent) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		whole = append(whole, object)
 	}
 	return whole, nil
 }
@@ -59,11 +71,13 @@ func (s *Store) ListWhole(ctx context.Context, f *family.Family) ([]family.Recor
 		if err == nil && !isWhole(f, row, object) {
 			object, err = s.Get(ctx, f, row) // the run's first read may be out of date
 		}
-		if err == nil {
-			rows[i] = object
-		} else if !errors.Is(err, ErrAbsent) {
+		if errors.Is(err, ErrAbsent) {
+			continue
+		}
+		if err != nil {
 			return rows, err
 		}
+		rows[i] = object
 	}
 	return rows, nil
 }

@@ -20,10 +20,13 @@ func withQuery(c *api.Client, query string) *api.Client {
 	copied := *c
 	copied.RequestEditors = append(slices.Clone(c.RequestEditors), func(_ context.Context, r *http.Request) error {
 		added, err := url.ParseQuery(query)
+		if err != nil {
+			return err
+		}
 		merged := r.URL.Query()
 		maps.Copy(merged, added)
 		r.URL.RawQuery = merged.Encode()
-		return err
+		return nil
 	})
 	return &copied
 }
@@ -31,7 +34,8 @@ func withQuery(c *api.Client, query string) *api.Client {
 // tokenProbe asks for any one row of a collection. Only an accepted token is shown one, and the route has no rate limit.
 func tokenProbe(f *family.Family) *client.Request {
 	return &client.Request{
-		List: true, Retry: client.RetryNever,
+		List:  true,
+		Retry: client.RetryNever,
 		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) {
 			return f.List.Send(ctx, withQuery(c, oneRow), family.Call{})
 		},

@@ -65,7 +65,8 @@ func (v *survey) ask(ctx context.Context, filter string, source Source) (valueSe
 	texts, err := source(ctx, v.store, v.filters)
 	set := valueSet{values: textValues(texts)}
 	capped, isCapped := errors.AsType[*CapError](err)
-	switch refusal := client.AsError(err); {
+	refusal := client.AsError(err)
+	switch {
 	case isCapped:
 		set.whyIncomplete = "The list of " + capped.What + " is capped too."
 	case refusal.Status == http.StatusForbidden:
@@ -78,15 +79,15 @@ func (v *survey) ask(ctx context.Context, filter string, source Source) (valueSe
 	return set, nil
 }
 
-// every returns the values that a split claims to be all, and asks the server at most once.
-func (v *survey) every(ctx context.Context, split Split) (set valueSet, err error) {
-	set, asked := v.sets[split.Filter]
-	if asked {
+// claimedValues returns the values that a split claims to be all, and asks the server at most once.
+func (v *survey) claimedValues(ctx context.Context, split Split) (valueSet, error) {
+	if set, asked := v.sets[split.Filter]; asked {
 		return set, nil
 	}
-	if set.values = closedValues(v.family.Attribute(split.Filter)); split.Every != nil {
-		set, err = v.ask(ctx, split.Filter, split.Every)
+	if split.Every == nil {
+		return valueSet{values: closedValues(v.family.Attribute(split.Filter))}, nil
 	}
+	set, err := v.ask(ctx, split.Filter, split.Every)
 	v.sets[split.Filter] = set
 	return set, err
 }
@@ -102,8 +103,9 @@ func (v *survey) unlistedValues(filter string, among []attr.Value) (others []att
 		if value == nil {
 			value = v.family.Attribute(filter).Null()
 		}
-		if key := value.String(); !listed[key] {
-			listed[key], others = true, append(others, value)
+		if !listed[value.String()] {
+			listed[value.String()] = true
+			others = append(others, value)
 		}
 	}
 	return others

@@ -92,35 +92,49 @@ func (s *Store) Write(ctx context.Context, f *family.Family, operation *family.O
 }
 
 // WriteUnless is Write with a client.Request.GiveUp.
-func (s *Store) WriteUnless(ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, giveUp func(*client.Error) bool) (Written, error) {
-	retry := client.RetryUnsent
-	switch {
-	case call.IfMatch != "" || call.IdempotencyKey != "":
-		retry = client.RetryTransient
-	case operation != f.Create:
-		retry = client.RetryNever
-	}
-	defer s.BeginWrite(f)()
-	answer, err := s.exchange(ctx, f, operation, call, policy{retry: retry, giveUp: giveUp})
+func (s *Store) WriteUnless(
+	ctx context.Context, f *family.Family, operation *family.Operation, call family.Call, giveUp func(*client.Error) bool,
+) (Written, error) {
+	done := s.BeginWrite(f)
+	defer done()
+	answer, err := s.exchange(ctx, f, operation, call, policy{retry: writeRetry(f, operation, call), giveUp: giveUp})
 	if err != nil {
 		return Written{}, err
 	}
 	if operation == f.Delete {
-		members := family.Members(string(answer.Body))
-		if slices.ContainsFunc(operation.Members, func(name string) bool { return members[name] == nil || string(members[name]) == "null" }) {
-			return Written{}, answer.Unexpected(errors.New("it does not confirm the delete"))
-		}
-		return Written{}, nil
+		return Written{}, confirmDelete(operation, answer)
 	}
-	var result Written
-	if result.Object, err = s.decode(f, answer, call.ID); err != nil {
-		return result, err
+	object, err := s.decode(f, answer, call.ID)
+	if err != nil {
+		return Written{}, err
 	}
-	s.written.Store(writtenKey{f, result.Object.Text(family.ID)}, result.Object.Text(family.UpdatedAt))
+	s.written.Store(writtenKey{f, object.Text(family.ID)}, object.Text(family.UpdatedAt))
+	result := Written{Object: object}
 	if date, err := http.ParseTime(answer.Header.Get("Date")); err == nil {
 		result.Began = date.Add(-answer.Elapsed)
 	}
 	return result, nil
+}
+
+func writeRetry(f *family.Family, operation *family.Operation, call family.Call) client.Retry {
+	switch {
+	case call.IfMatch != "" || call.IdempotencyKey != "":
+		return client.RetryTransient
+	case operation == f.Create:
+		return client.RetryUnsent
+	}
+	return client.RetryNever
+}
+
+// confirmDelete refuses an answer that lacks what the server's own holds.
+func confirmDelete(operation *family.Operation, answer *client.Response) error {
+	members := family.Members(string(answer.Body))
+	for _, name := range operation.Members {
+		if members[name] == nil || string(members[name]) == "null" {
+			return answer.Unexpected(errors.New("it does not confirm the delete"))
+		}
+	}
+	return nil
 }
 
 // Reserve is client.Client.Reserve for an operation and the requests that go with it. Without a rate limit it does nothing.

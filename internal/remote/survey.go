@@ -30,7 +30,13 @@ type survey struct {
 }
 
 func (l *listing) survey(filters family.Record) *survey {
-	return &survey{listing: l, filters: filters, splits: l.store.splitsOf(l.family), sets: map[string]valueSet{}, ignored: map[string]bool{}}
+	return &survey{
+		listing: l,
+		filters: filters,
+		splits:  l.store.splitsOf(l.family),
+		sets:    map[string]valueSet{},
+		ignored: map[string]bool{},
+	}
 }
 
 // requireWhole returns a *CapError unless the listing proves whole.
@@ -46,10 +52,14 @@ func (v *survey) requireWhole(ctx context.Context) error {
 // prove returns the capped parts that may hold rows which it has not seen.
 func (v *survey) prove(ctx context.Context) ([]*part, error) {
 	top, _ := v.part(v.filters)
-	if err := v.read(ctx, top); err != nil || !top.capped {
+	if err := v.read(ctx, top); err != nil {
 		return nil, err
 	}
-	if open, err := v.divideAll(ctx, top); err != nil || len(open) > 0 {
+	if !top.capped {
+		return nil, nil
+	}
+	open, err := v.divideAll(ctx, top)
+	if err != nil || len(open) > 0 {
 		return open, err
 	}
 	// A row that an edit moves from a part not yet read to one already read is in neither. A second reading has it.
@@ -59,11 +69,13 @@ func (v *survey) prove(ctx context.Context) ([]*part, error) {
 	return v.divideAll(ctx, top)
 }
 
+// divideAll repeats divide until a pass sees no new row, because a row of a late part can discredit a set that an
+// earlier part relied on.
 func (v *survey) divideAll(ctx context.Context, top *part) ([]*part, error) {
-	// A row of a late part can discredit a set that an earlier part relied on, so the last pass must see nothing new.
 	for {
 		before := len(v.seen())
-		if open, err := v.divide(ctx, top, v.splits); err != nil || len(v.seen()) == before {
+		open, err := v.divide(ctx, top, v.splits)
+		if err != nil || len(v.seen()) == before {
 			return open, err
 		}
 	}
@@ -76,14 +88,17 @@ func (v *survey) divide(ctx context.Context, p *part, splits []Split) (open []*p
 			continue
 		}
 		values, complete, err := v.completeSet(ctx, split)
-		var capped []*part
-		if complete {
-			capped, err = v.narrow(ctx, p, split.Filter, values)
-		}
 		if err != nil {
 			return nil, err
 		}
-		if !complete || v.ignored[split.Filter] {
+		if !complete {
+			continue
+		}
+		capped, err := v.narrow(ctx, p, split.Filter, values)
+		if err != nil {
+			return nil, err
+		}
+		if v.ignored[split.Filter] {
 			continue
 		}
 		for _, narrower := range capped {
@@ -103,15 +118,17 @@ func (v *survey) completeSet(ctx context.Context, split Split) (values []attr.Va
 	if split.Every == nil && closedValues(v.family.Attribute(split.Filter)) == nil {
 		return nil, false, nil
 	}
-	set, err := v.every(ctx, split)
+	set, err := v.claimedValues(ctx, split)
 	if err != nil {
 		return nil, false, err
 	}
-	if others := v.unlistedValues(split.Filter, set.values); set.whyIncomplete == "" && len(others) > 0 {
+	others := v.unlistedValues(split.Filter, set.values)
+	if set.whyIncomplete == "" && len(others) > 0 {
 		set.whyIncomplete = fmt.Sprintf("One has %s = %s, which is not among the known values, so there may be others.", split.Filter, others[0])
 	}
 	v.addReason(set.whyIncomplete)
-	return set.values, set.whyIncomplete == "" && (v.mostParts == 0 || len(set.values) <= v.mostParts), nil
+	affordable := v.mostParts == 0 || len(set.values) <= v.mostParts
+	return set.values, set.whyIncomplete == "" && affordable, nil
 }
 
 // narrow reads a part once for each value of a filter, and returns those that are still capped.
@@ -149,7 +166,7 @@ func (v *survey) readEach(ctx context.Context, others family.Record, filter stri
 			return nil, err
 		}
 		for _, p := range parts {
-			if slices.ContainsFunc(p.rows, func(row family.Record) bool { return !v.family.Attribute(filter).Same(row[filter], p.filters[filter]) }) {
+			if v.wasIgnored(p, filter) {
 				v.ignored[filter] = true
 				v.addReason("The server ignores the filter " + filter + ".")
 				return nil, nil
@@ -162,6 +179,13 @@ func (v *survey) readEach(ctx context.Context, others family.Record, filter stri
 	return capped, nil
 }
 
+// wasIgnored reports a part with a row that one of its filters should have kept out.
+func (v *survey) wasIgnored(p *part, filter string) bool {
+	a := v.family.Attribute(filter)
+	return slices.ContainsFunc(p.rows, func(row family.Record) bool { return !a.Same(row[filter], p.filters[filter]) })
+}
+
+// canMoveInto reports a part that an edit of a row could bring the row into.
 func (v *survey) canMoveInto(p *part) bool {
 	return slices.ContainsFunc(v.splits, func(split Split) bool {
 		return p.filters.Has(split.Filter) && !v.filters.Has(split.Filter) && !v.family.Attribute(split.Filter).Replaces
@@ -181,7 +205,8 @@ func (v *survey) unproved(open []*part) (sentences []string) {
 		if len(p.filters) > 0 {
 			which += " with " + partName(p.filters)
 		}
-		sentences = append(sentences, fmt.Sprintf("There are %d or more %s, and no complete set of values divides them.", v.family.ListCap, which))
+		sentence := fmt.Sprintf("There are %d or more %s, and no complete set of values divides them.", v.family.ListCap, which)
+		sentences = append(sentences, sentence)
 	}
 	return append(sentences, v.reasons...)
 }

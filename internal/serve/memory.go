@@ -25,5 +25,6 @@ func followLiveHeap(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetMemoryLimit(max(leastMemoryLimit, 4*int64(live[0].Value.Uint64())))
+	// Nothing refers to this object, so the next collection runs its cleanup.
 	runtime.AddCleanup(new(*byte), followLiveHeap, struct{}{})
 }

@@ -15,7 +15,8 @@ import (
 
 // Wanted reports whether Terraform started this process, or a developer asked for a debug server.
 func Wanted(arguments []string) bool {
-	return debugging(arguments) || len(arguments) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != ""
+	startedByTerraform := len(arguments) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != ""
+	return startedByTerraform || debugging(arguments)
 }
 
 func debugging(arguments []string) bool { return len(arguments) == 1 && arguments[0] == "-debug" }

@@ -33,37 +33,55 @@ func withoutLogs(server provider.ProtocolServer) provider.ProtocolServer {
 // unlogged takes the loggers out of the calls that are made for every object.
 type unlogged struct{ provider.ProtocolServer }
 
-func bare[Request, Response any](ctx context.Context, request Request, call func(context.Context, Request) (Response, error)) (Response, error) {
+// withEmptyContext makes a call with a context that ends when ctx does, and holds none of its values.
+func withEmptyContext[Request, Response any](
+	ctx context.Context, request Request, call func(context.Context, Request) (Response, error),
+) (Response, error) {
 	empty, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
+	stopFollowing := context.AfterFunc(ctx, cancel)
+	defer stopFollowing()
 	return call(empty, request)
 }
 
-func (u unlogged) ValidateResourceConfig(ctx context.Context, request *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.ValidateResourceConfig)
+func (u unlogged) ValidateResourceConfig(
+	ctx context.Context, request *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.ValidateResourceConfig)
 }
 
-func (u unlogged) UpgradeResourceState(ctx context.Context, request *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.UpgradeResourceState)
+func (u unlogged) UpgradeResourceState(
+	ctx context.Context, request *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.UpgradeResourceState)
 }
 
-func (u unlogged) UpgradeResourceIdentity(ctx context.Context, request *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.UpgradeResourceIdentity)
+func (u unlogged) UpgradeResourceIdentity(
+	ctx context.Context, request *tfprotov6.UpgradeResourceIdentityRequest,
+) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.UpgradeResourceIdentity)
 }
 
-func (u unlogged) ImportResourceState(ctx context.Context, request *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.ImportResourceState)
+func (u unlogged) ImportResourceState(
+	ctx context.Context, request *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.ImportResourceState)
 }
 
-func (u unlogged) ReadResource(ctx context.Context, request *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.ReadResource)
+func (u unlogged) ReadResource(
+	ctx context.Context, request *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.ReadResource)
 }
 
-func (u unlogged) PlanResourceChange(ctx context.Context, request *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.PlanResourceChange)
+func (u unlogged) PlanResourceChange(
+	ctx context.Context, request *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.PlanResourceChange)
 }
 
-func (u unlogged) ApplyResourceChange(ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return bare(ctx, request, u.ProtocolServer.ApplyResourceChange)
+func (u unlogged) ApplyResourceChange(
+	ctx context.Context, request *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return withEmptyContext(ctx, request, u.ProtocolServer.ApplyResourceChange)
 }

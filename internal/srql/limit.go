@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// A term ends at white space that is outside quotes and brackets.
+// term matches one term of a query, which ends at white space that is outside quotes and brackets.
 var term = regexp.MustCompile(`(?s)(?:` + quoted + `|[(\[](?:` + quoted + `|[^)\]"'])*[)\]]|\S)+`)
 
 const quoted = `"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`
@@ -35,5 +35,7 @@ func Limit(query string) (int64, error) {
 }
 
 func hasStats(query string) bool {
-	return slices.ContainsFunc(term.FindAllString(query, -1), func(text string) bool { return strings.HasPrefix(strings.ToLower(text), "stats:") })
+	return slices.ContainsFunc(term.FindAllString(query, -1), func(text string) bool {
+		return strings.HasPrefix(strings.ToLower(text), "stats:")
+	})
 }

@@ -18,7 +18,8 @@ import (
 
 // Value converts rows as jsondecode would, and gives each row that is an object a null for every key that only others have.
 func Value(ctx context.Context, rows []json.RawMessage) (attr.Value, error) {
-	values, columns := make([]cty.Value, len(rows)), map[string]cty.Type{}
+	values := make([]cty.Value, len(rows))
+	columns := map[string]cty.Type{}
 	for i, row := range rows {
 		if family.IsTooDeep(string(row)) {
 			return nil, fmt.Errorf("row %d is nested more than %d deep; leave that field out of the query", i+1, family.MaxJSONDepth)
@@ -27,7 +28,8 @@ func Value(ctx context.Context, rows []json.RawMessage) (attr.Value, error) {
 		if err := decoded.UnmarshalJSON(row); err != nil {
 			return nil, fmt.Errorf("row %d is not a value that Terraform can hold: %w", i+1, err)
 		}
-		if values[i] = decoded.Value; !decoded.Type().IsObjectType() {
+		values[i] = decoded.Value
+		if !decoded.Type().IsObjectType() {
 			continue
 		}
 		for key, kind := range decoded.Type().AttributeTypes() {
@@ -55,7 +57,8 @@ func Value(ctx context.Context, rows []json.RawMessage) (attr.Value, error) {
 
 // withColumns gives a null the type of its column, so that rows of plain values convert to a list or a map.
 func withColumns(row cty.Value, columns map[string]cty.Type) cty.Value {
-	given, cells := row.AsValueMap(), make(map[string]cty.Value, len(columns))
+	given := row.AsValueMap()
+	cells := make(map[string]cty.Value, len(columns))
 	for key, kind := range columns {
 		if cell, has := given[key]; has && !cell.IsNull() {
 			cells[key] = cell

@@ -17,7 +17,10 @@ import (
 const maxPages = 100
 
 // Most servers answer grouped stats with fallbackGroups rows and no cursor when asked for more than mostGroups.
-const mostGroups, fallbackGroups = 100, 20
+const (
+	mostGroups     = 100
+	fallbackGroups = 20
+)
 
 // Run returns all of a query's rows, or as many as its `limit:` asks for. More than maxRows is an error.
 //
@@ -33,16 +36,21 @@ func Run(ctx context.Context, c *client.Client, query string, maxRows int64) ([]
 		wanted = min(wanted, limit)
 	}
 	size := wanted
-	pages, err := walk(ctx, c, query, wanted, size)
-	if err == nil && hasStats(query) && size > mostGroups && len(pages[len(pages)-1]) == fallbackGroups {
-		size = mostGroups
-		pages, err = walk(ctx, c, query, wanted, size)
-	}
+	pages, err := readPages(ctx, c, query, wanted, size)
 	if err != nil {
 		return nil, err
 	}
+	mayBeFallback := hasStats(query) && size > mostGroups && len(pages[len(pages)-1]) == fallbackGroups
+	if mayBeFallback {
+		size = mostGroups
+		pages, err = readPages(ctx, c, query, wanted, size)
+		if err != nil {
+			return nil, err
+		}
+	}
 	const advice = "That happens when the data changes between pages: try again, or narrow the query until it fits one page"
-	rows, identity := slices.Concat(pages...), identityIn(pages)
+	rows := slices.Concat(pages...)
+	identity := identityIn(pages)
 	switch {
 	case repeatsRow(pages, identity):
 		return nil, errors.New("the server gave the result in pages, and a row came twice, so another may be missing. " + advice)
@@ -53,56 +61,63 @@ func Run(ctx context.Context, c *client.Client, query string, maxRows int64) ([]
 		return rows, nil
 	}
 	// A row that leaves an earlier page pulls another past the cursor, and nothing repeats to show it.
-	if pages, err = walk(ctx, c, query, wanted, size); err != nil {
+	again, err := readPages(ctx, c, query, wanted, size)
+	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(rows, slices.Concat(pages...), func(x, y json.RawMessage) bool { return identity(x) == identity(y) }) {
+	if !slices.EqualFunc(rows, slices.Concat(again...), func(x, y json.RawMessage) bool { return identity(x) == identity(y) }) {
 		return nil, errors.New("the server gave the result in pages, and it changed while they were read, so a row may be missing. " + advice)
 	}
 	return rows, nil
 }
 
-// walk reads up to wanted rows, in pages of at most size.
-func walk(ctx context.Context, c *client.Client, query string, wanted, size int64) (pages [][]json.RawMessage, _ error) {
-	for missing, cursor := wanted, ""; missing > 0 && (cursor != "" || pages == nil); {
-		if len(pages) == maxPages {
-			return nil, fmt.Errorf("the server caps its pages, and the result did not end within %d of them; narrow the query", maxPages)
-		}
-		request := api.QueryRequest{Query: query, Limit: new(min(missing, size))}
-		if cursor != "" {
-			request.Cursor = new(cursor)
-		}
+// readPages reads up to wanted rows, in pages of at most size.
+func readPages(ctx context.Context, c *client.Client, query string, wanted, size int64) ([][]json.RawMessage, error) {
+	var pages [][]json.RawMessage
+	request := api.QueryRequest{Query: query}
+	missing := wanted
+	for len(pages) < maxPages {
+		request.Limit = new(min(missing, size))
 		page, err := fetch(ctx, c, request)
 		if err != nil {
 			return nil, err
 		}
-		if cursor, _ = page.Pagination.NextCursor.Get(); cursor != "" && len(page.Results) == 0 {
+		cursor := page.Pagination.NextCursor.GetOrEmpty()
+		if cursor != "" && len(page.Results) == 0 {
 			return nil, errors.New("the server gave an empty page and said that more follow, so the result may be incomplete; try again")
 		}
-		rows := page.Results[:min(missing, int64(len(page.Results)))]
-		pages, missing = append(pages, rows), missing-int64(len(rows))
-		if missing > 0 && cursor == "" && int64(len(rows)) == size {
+		count := min(missing, int64(len(page.Results)))
+		pages = append(pages, page.Results[:count])
+		missing -= count
+		if missing > 0 && cursor == "" && count == size {
 			return nil, fmt.Errorf("this server gives at most %d groups, and the result has that many, so it may be incomplete. "+
 				"Narrow the query; to take only the first groups, put limit:%[1]d in it", size)
 		}
+		if missing == 0 || cursor == "" {
+			return pages, nil
+		}
+		request.Cursor = &cursor
 	}
-	return pages, nil
+	return nil, fmt.Errorf("the server caps its pages, and the result did not end within %d of them; narrow the query", maxPages)
 }
 
-func fetch(ctx context.Context, c *client.Client, request api.QueryRequest) (api.QueryPage, error) {
-	return client.Fetch(ctx, c, client.Request{
-		ReadOnly: true, RateLimited: true, List: true,
-		Send: func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.RunQuery(ctx, request) },
-	}, func(page api.QueryPage) bool {
-		failure, _ := page.Error.Get()
-		return page.Results != nil && failure == ""
+func fetch(ctx context.Context, c *client.Client, query api.QueryRequest) (api.QueryPage, error) {
+	request := client.Request{
+		ReadOnly:    true,
+		RateLimited: true,
+		List:        true,
+		Send:        func(ctx context.Context, c *api.Client) (*http.Response, error) { return c.RunQuery(ctx, query) },
+	}
+	return client.Fetch(ctx, c, request, func(page api.QueryPage) bool {
+		return page.Results != nil && page.Error.GetOrEmpty() == ""
 	})
 }
 
 // identityIn tells rows apart by their key where they have one, since a row moves between pages because it changed.
 func identityIn(pages [][]json.RawMessage) func(json.RawMessage) string {
 	for _, key := range []string{"id", "uid"} {
-		if len(pages) > 1 && !slices.ContainsFunc(pages, func(page []json.RawMessage) bool { return !identifies(key, page) }) {
+		failsOnPage := func(page []json.RawMessage) bool { return !identifies(key, page) }
+		if len(pages) > 1 && !slices.ContainsFunc(pages, failsOnPage) {
 			return func(row json.RawMessage) string { return member(row, key) }
 		}
 	}
@@ -126,10 +141,10 @@ func repeatsRow(pages [][]json.RawMessage, identity func(json.RawMessage) string
 
 // identifies reports whether each row of a page has a value of its own for a key.
 func identifies(key string, page []json.RawMessage) bool {
-	taken := map[string]bool{"": true, "null": true}
+	taken := map[string]bool{}
 	for _, row := range page {
 		value := member(row, key)
-		if taken[value] {
+		if value == "" || value == "null" || taken[value] {
 			return false
 		}
 		taken[value] = true

@@ -18,17 +18,24 @@ func (m *mapper) makeArgument(a *attributeModel, in sides, settings fieldConfig,
 	switch {
 	case in.create.required && settings.Optional:
 		// At the top level the hook always plans a value, so the lifecycle watches the argument as it does a required one.
-		a.Mode, a.PlannedByHook, mustHoldText = family.Required, true, true
+		a.Mode = family.Required
+		a.PlannedByHook = true
+		mustHoldText = true
 		if at.nested {
 			a.Mode = family.LeftAlone
 		}
 	case settings.Optional && a.Default != nil && at.nested:
-		a.Mode, a.PlannedByHook, a.Default = family.Cleared, true, nil
+		a.Mode = family.Cleared
+		a.PlannedByHook = true
+		a.Default = nil
 	case in.create.required && settings.Default.IsZero():
-		a.Mode, mustHoldText = family.Required, !a.Unreported
+		a.Mode = family.Required
+		mustHoldText = !a.Unreported
 	case settings.ServerFilled:
-		// A blank argument is left out of the request. A blank member would be sent and filled in, and never settle.
-		a.Mode, a.ServerFilled, mustHoldText = family.LeftAlone, true, at.nested
+		// A blank argument is left out of the request. A blank member would be sent and filled in, and every plan would show a change.
+		a.Mode = family.LeftAlone
+		a.ServerFilled = true
+		mustHoldText = at.nested
 	case settings.LeftAlone:
 		a.Mode = family.LeftAlone
 	case a.Default != nil:
@@ -77,10 +84,11 @@ func (m *mapper) decoded(a *family.Attribute, parsed any, place string) attr.Val
 		return nil
 	}
 	raw, err := json.Marshal(parsed)
-	var value attr.Value
-	if err == nil {
-		value, err = a.Decode(raw)
+	if err != nil {
+		m.fail(place, "%v", err)
+		return nil
 	}
+	value, err := a.Decode(raw)
 	if err != nil {
 		m.fail(place, "%v", err)
 		return nil
@@ -90,7 +98,8 @@ func (m *mapper) decoded(a *family.Attribute, parsed any, place string) attr.Val
 
 // withoutServerDefaults returns a tree in which an absent member decodes to the default that a plan would give it.
 func withoutServerDefaults(a family.Attribute) family.Attribute {
-	a.ServerDefault, a.Fields = nil, slices.Clone(a.Fields)
+	a.ServerDefault = nil
+	a.Fields = slices.Clone(a.Fields)
 	for i := range a.Fields {
 		a.Fields[i] = withoutServerDefaults(a.Fields[i])
 	}

@@ -74,21 +74,24 @@ func (m *mapper) members(object sides, at scope) (members []*attributeModel) {
 
 // member maps one property by the sides that have it. It returns nil for one that is omitted or cannot be mapped.
 func (m *mapper) member(object sides, name string, at scope) *attributeModel {
-	in, settings := object.member(name), m.settingsAt(at)
+	in := object.member(name)
+	settings := m.settingsAt(at)
 	if settings.Omit {
 		m.checkOmitted(in, settings, at)
 		return nil
 	}
 	if settings.ReportedAs != "" {
 		outer, inner, _ := strings.Cut(settings.ReportedAs, ".")
-		if in.answer = object.answer.member(outer).member(inner); in.answer == nil || at.nested {
+		in.answer = object.answer.member(outer).member(inner)
+		if in.answer == nil || at.nested {
 			m.fail(m.placeOf(at)+".reported_as", "%s has no top-level object with the field %s", object.answer.place, settings.ReportedAs)
 			return nil
 		}
 	}
 	inCreate := in.create != nil
-	if settings.ReadOnly || inCreate && (in.create.schema.ReadOnly || in.create.onlyNull()) {
-		in.create, in.update = nil, nil
+	readOnlyInContract := inCreate && (in.create.schema.ReadOnly || in.create.onlyNull())
+	if settings.ReadOnly || readOnlyInContract {
+		in = sides{answer: in.answer}
 	}
 	if !m.checkSides(object, in, at) {
 		return nil
@@ -102,7 +105,9 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 		return nil
 	}
 	m.name(a, name, in.answer.place, settings, at)
-	a.ShownWhen, a.ReportedAs, a.Unreported = settings.ShownWhen, settings.ReportedAs, settings.ReportedAs != ""
+	a.ShownWhen = settings.ShownWhen
+	a.ReportedAs = settings.ReportedAs
+	a.Unreported = settings.ReportedAs != ""
 	a.EmptyWhenAbsent = !at.nested && !a.Unreported && in.answer.alwaysHeld() && (a.Shape.plain() || a.Item != nil)
 	if in.create != nil {
 		m.makeArgument(a, in, settings, at)
@@ -114,7 +119,8 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 	} else if settings.OwnRoute {
 		a.Mode = family.LeftAlone
 	}
-	if a.Limits.IgnoreCase = settings.IgnoreCase; settings.IgnoreCase && !a.isText() {
+	a.Limits.IgnoreCase = settings.IgnoreCase
+	if settings.IgnoreCase && !a.isText() {
 		m.fail(m.placeOf(at)+".ignore_case", "the field is not text")
 	}
 	return a
@@ -128,7 +134,8 @@ func (m *mapper) checkSides(object, in sides, at scope) bool {
 	case in.create != nil && in.create.schema.WriteOnly:
 		m.fail(in.create.place, "cannot map a writeOnly field that is not a top-level map of strings")
 	case in.answer == nil:
-		m.fail(cmp.Or(in.create, object.answer).place, "cannot map a field that is never returned; add it to %s, or set `omit`", object.answer.place)
+		m.fail(cmp.Or(in.create, object.answer).place,
+			"cannot map a field that is never returned; add it to %s, or set `omit`", object.answer.place)
 	case at.nested && in.create != nil && object.update != nil && in.update == nil:
 		m.fail(in.create.place, "cannot map a nested field that an update does not take, since its object is sent whole")
 	default:
@@ -138,8 +145,10 @@ func (m *mapper) checkSides(object, in sides, at scope) bool {
 }
 
 func (m *mapper) name(a *attributeModel, fieldName, place string, settings fieldConfig, at scope) {
-	a.Name, a.Field = cmp.Or(settings.Name, fieldName), fieldName
-	if !attributeName.MatchString(a.Name) || !at.nested && slices.Contains(reservedNames, a.Name) {
+	a.Name = cmp.Or(settings.Name, fieldName)
+	a.Field = fieldName
+	reserved := !at.nested && slices.Contains(reservedNames, a.Name)
+	if reserved || !attributeName.MatchString(a.Name) {
 		m.fail(place, "%q cannot be the name of an attribute; give the field a `name` in generator_config.yml", a.Name)
 	}
 }

@@ -31,18 +31,26 @@ func (c *callModel) add(format string, args ...any) {
 
 func (b *builder) call(f *familyModel, role string, r route, body payload) *callModel {
 	status, answer := r.success()
-	c := &callModel{Role: role, Permission: r.Permission(), ReadOnly: r.readOnly(), RateLimited: r.Responses.Status(http.StatusTooManyRequests) != nil, Status: status}
+	c := &callModel{
+		Role:        role,
+		Permission:  r.Permission(),
+		ReadOnly:    r.readOnly(),
+		RateLimited: r.Responses.Status(http.StatusTooManyRequests) != nil,
+		Status:      status,
+	}
 	if answer != nil && role == "Delete" {
 		// No object is decoded from a delete's answer, so nothing else would tell it from a proxy's.
 		c.Members = answer.Value.Required
 	}
 	b.checkMethod(f, role, r)
 	b.checkPathParameters(f, role, r)
-	method, arguments := r.Method(), []string{"ctx"}
+	method := r.Method()
+	arguments := []string{"ctx"}
 	if len(r.parametersIn(openapi3.ParameterInPath)) > 0 {
 		arguments = append(arguments, "call.ID")
 	}
-	if others := r.parametersIn(openapi3.ParameterInQuery, openapi3.ParameterInHeader, openapi3.ParameterInCookie); len(others) > 0 {
+	others := r.parametersIn(openapi3.ParameterInQuery, openapi3.ParameterInHeader, openapi3.ParameterInCookie)
+	if len(others) > 0 {
 		arguments = append(arguments, "&params")
 		c.add("var params api.%sParams", method)
 		for _, parameter := range others {
@@ -64,7 +72,8 @@ func (b *builder) call(f *familyModel, role string, r route, body payload) *call
 }
 
 func (b *builder) checkMethod(f *familyModel, role string, r route) {
-	switch reads := role == "List" || role == "Read"; {
+	reads := role == "List" || role == "Read"
+	switch {
 	case reads && !r.readOnly():
 		b.fail(r.OperationID, "must be a GET, or a POST with `x-read-only: true`")
 	case !reads && r.readOnly():
@@ -79,7 +88,8 @@ func (b *builder) checkMethod(f *familyModel, role string, r route) {
 var headerInputs = map[string]string{"If-Match": "IfMatch", "Idempotency-Key": "IdempotencyKey"}
 
 func (b *builder) parameter(f *familyModel, c *callModel, r route, p *openapi3.Parameter) {
-	place, target := r.OperationID+"."+p.Name, "params."+goName(p.Name)
+	place := r.OperationID + "." + p.Name
+	target := "params." + goName(p.Name)
 	var input string
 	var filter *attributeModel
 	switch {
@@ -107,7 +117,7 @@ func (b *builder) parameter(f *familyModel, c *callModel, r route, p *openapi3.P
 // listInput maps a list's query parameter or body field to a member of family.Call, or to the attribute that it filters by.
 func (b *builder) listInput(f *familyModel, c *callModel, name string, in *field) (input string, filter *attributeModel) {
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "filter["), "]")
-	i := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == name })
+	a := f.attributeOfField(name)
 	switch {
 	case name == "limit" && in.schema.Max == nil && f.ListLimit > 0:
 		f.ListCap = f.ListLimit
@@ -122,11 +132,11 @@ func (b *builder) listInput(f *familyModel, c *callModel, name string, in *field
 	case name == "after" || name == "cursor":
 		c.takesCursor = true
 		return "After", nil
-	case i < 0 || !f.Attributes[i].Shape.plain() || f.Attributes[i].Shape != shapeOf(in.schema):
+	case a == nil || !a.Shape.plain() || a.Shape != shapeOf(in.schema):
 		b.fail(in.place, "cannot map a parameter that is not a list's filter on a plain field")
 	default:
-		f.Filters = append(f.Filters, f.Attributes[i].Name)
-		return "", f.Attributes[i]
+		f.Filters = append(f.Filters, a.Name)
+		return "", a
 	}
 	return "", nil
 }
@@ -135,10 +145,11 @@ func (b *builder) body(f *familyModel, c *callModel, in payload) family.Body {
 	body := family.Body{InData: in.inData, ResourceType: in.resourceType, WithID: in.id != nil && c.Role != "Create"}
 	for _, name := range in.fields.memberNames() {
 		member := in.fields.member(name)
-		i := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == name })
+		a := f.attributeOfField(name)
 		switch {
 		case c.Role == "List":
-			switch input, filter := b.listInput(f, c, name, member); {
+			input, filter := b.listInput(f, c, name, member)
+			switch {
 			case input == "Limit":
 				body.Limit = name
 			case input == "After":
@@ -154,8 +165,8 @@ func (b *builder) body(f *familyModel, c *callModel, in payload) family.Body {
 			b.fail(member.place, "cannot map a field in the body of the family's %s", lowerFirst(c.Role))
 		case c.Role == "Update" && member.required:
 			b.fail(member.place, "cannot map a field that an update requires, since an update sends only what changed")
-		case i >= 0 && f.Attributes[i].Mode != family.Computed && (c.Role == "Create" || !f.Attributes[i].Replaces):
-			body.Names = append(body.Names, f.Attributes[i].Name)
+		case a != nil && a.Mode != family.Computed && (c.Role == "Create" || !a.Replaces):
+			body.Names = append(body.Names, a.Name)
 		}
 	}
 	return body

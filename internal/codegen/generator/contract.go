@@ -8,6 +8,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/oapi-codegen/oapi-codegen/v2/pkg/codegen"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 const jsonAPIMediaType = "application/vnd.api+json"
@@ -23,7 +25,7 @@ func routesOf(contract *openapi3.T) map[string]route {
 	routes := map[string]route{}
 	for path, item := range contract.Paths.Map() {
 		for verb, operation := range item.Operations() {
-			routes[operation.OperationID] = route{operation, path, verb, item.Parameters}
+			routes[operation.OperationID] = route{Operation: operation, Path: path, Verb: verb, inherited: item.Parameters}
 		}
 	}
 	return routes
@@ -44,7 +46,7 @@ func (r route) parametersIn(locations ...string) (found []*openapi3.Parameter) {
 }
 
 func (r route) readOnly() bool {
-	return r.Verb == http.MethodGet || r.Verb == http.MethodPost && r.Extensions["x-read-only"] == true
+	return r.Verb == http.MethodGet || (r.Verb == http.MethodPost && openapi.OnlyReads(r.Operation))
 }
 
 // Method is the name that oapi-codegen gives the operation.
@@ -60,7 +62,8 @@ func (r route) success() (status int, schema *openapi3.SchemaRef) {
 
 func (r route) successContent() (int, openapi3.Content) {
 	for _, code := range sortedKeys(r.Responses.Map()) {
-		if status, _ := strconv.Atoi(code); status/100 == 2 {
+		status, _ := strconv.Atoi(code)
+		if status/100 == 2 {
 			return status, r.Responses.Value(code).Value.Content
 		}
 	}

@@ -11,7 +11,8 @@ import (
 // resultDescription describes an attribute that is read.
 func (a *attributeModel) resultDescription() string {
 	sentences := []string{a.Description}
-	switch inner := a.innermost(); {
+	inner := a.innermost()
+	switch {
 	case a.Shape == jsonShape:
 		sentences = append(sentences, "A JSON object, as text.")
 	case inner.Shape == jsonShape:
@@ -39,10 +40,9 @@ type familyRules struct{ spanning, replacement []string }
 
 func (f *familyModel) ruleSentences(a *attributeModel) (rules familyRules) {
 	for _, set := range f.Exclusive {
-		for i, name := range set {
-			if name == a.Name {
-				rules.spanning = append(rules.spanning, "Not together with "+quoted(append(set[:i:i], set[i+1:]...))+".")
-			}
+		if slices.Contains(set, a.Name) {
+			others := slices.DeleteFunc(slices.Clone(set), func(name string) bool { return name == a.Name })
+			rules.spanning = append(rules.spanning, "Not together with "+quoted(others)+".")
 		}
 	}
 	if a.Replaces {
@@ -83,7 +83,10 @@ func limitSentences(l family.Limits) []string {
 	case l.Maximum != nil:
 		sentences = append(sentences, fmt.Sprintf("At most %.15g.", *l.Maximum))
 	}
-	unit := map[bool]string{true: "bytes", false: "characters"}[l.InBytes]
+	unit := "characters"
+	if l.InBytes {
+		unit = "bytes"
+	}
 	if l.MinLength > 1 {
 		sentences = append(sentences, fmt.Sprintf("At least %d %s.", l.MinLength, unit))
 	}
@@ -103,12 +106,14 @@ func limitSentences(l family.Limits) []string {
 	}
 	if l.Each != nil {
 		if inner := limitSentences(*l.Each); len(inner) > 0 {
-			sentences = append(append(sentences, "In each element:"), inner...)
+			sentences = append(sentences, "In each element:")
+			sentences = append(sentences, inner...)
 		}
 	}
 	return sentences
 }
 
+// quoted lists values as code, with "or" before the last.
 func quoted(values []string) string {
 	text := "`" + strings.Join(values, "`, `") + "`"
 	if last := strings.LastIndex(text, ", "); last >= 0 {

@@ -20,10 +20,7 @@ var jsonAPIMembers = []string{"jsonapi", "links", "meta", "relationships"}
 // unwrap finds the object in a body or an answer. Its fields are nil after a problem was reported.
 func (b *builder) unwrap(f *familyModel, outer *field, jsonAPI bool) payload {
 	data := outer.member("data")
-	// An object may have a field called data. It is an envelope only when it has no ID of its own, and data does or is alone.
-	inData := jsonAPI || data != nil && shapeOf(data.schema) == objectShape && outer.member(family.ID) == nil &&
-		(len(outer.schema.Properties) == 1 || data.member(family.ID) != nil || outer.schema.Properties["data"].Ref != "")
-	if !inData {
+	if !jsonAPI && !isEnvelope(outer) {
 		return b.resource(f, outer, false)
 	}
 	if data == nil {
@@ -36,6 +33,17 @@ func (b *builder) unwrap(f *familyModel, outer *field, jsonAPI bool) payload {
 	return found
 }
 
+// isEnvelope tells an object that wraps another in `data` from one that has a field of that name. An envelope has no
+// ID of its own, and its data stands alone, has an ID or is a named schema.
+func isEnvelope(outer *field) bool {
+	data := outer.member("data")
+	if data == nil || shapeOf(data.schema) != objectShape || outer.member(family.ID) != nil {
+		return false
+	}
+	return len(outer.schema.Properties) == 1 || data.member(family.ID) != nil || data.component != ""
+}
+
+// resource finds an object's fields, which JSON:API keeps under `attributes`.
 func (b *builder) resource(f *familyModel, object *field, jsonAPI bool) (found payload) {
 	if jsonAPI {
 		kind := object.member("type")
@@ -44,7 +52,8 @@ func (b *builder) resource(f *familyModel, object *field, jsonAPI bool) (found p
 			return payload{}
 		}
 		b.checkEnvelope(f, object, true, family.ID, "type", "attributes")
-		found.resourceType, found.id = enumOf(kind.schema)[0], object.member(family.ID)
+		found.resourceType = enumOf(kind.schema)[0]
+		found.id = object.member(family.ID)
 		object = object.member("attributes")
 	}
 	if shapeOf(object.schema) != objectShape {
@@ -100,7 +109,9 @@ func (b *builder) checkSameObject(read, other payload, lacks []string) {
 		b.fail(other.fields.place, "its envelope differs from that of %s", read.fields.place)
 	}
 	for _, name := range (sides{answer: read.fields, create: other.fields}).memberNames() {
-		switch whole, part := read.fields.member(name), other.fields.member(name); {
+		whole := read.fields.member(name)
+		part := other.fields.member(name)
+		switch {
 		case whole == nil:
 			b.fail(part.place, "cannot map a field that %s lacks", read.fields.place)
 		case part == nil && !slices.Contains(lacks, name):

@@ -40,29 +40,36 @@ func (f *familyModel) attribute(name string) *attributeModel {
 	return nil
 }
 
+// attributeOfField is attribute by the API's name.
+func (f *familyModel) attributeOfField(name string) *attributeModel {
+	for _, a := range f.Attributes {
+		if a.Field == name {
+			return a
+		}
+	}
+	return nil
+}
+
+// family maps a family that a resource manages.
 func (b *builder) family(name string, settings familyConfig) *familyModel {
 	f := &familyModel{familyConfig: settings, Name: name}
-	place, before := "generator_config.yml: families."+name, len(b.problems)
+	place := "generator_config.yml: families." + name
+	before := len(b.problems)
 	routes := b.routes(place, settings.Operations)
 	if len(b.problems) > before {
 		return f
 	}
-	if settings.Operations.Read == "" && settings.Operations.Update == "" {
+	// Where the API cannot read one object, a list that is filtered by ID does, and the update shows its shape and its key.
+	single, found := routes["Read"]
+	if !found {
+		single, found = routes["Update"]
+	}
+	if !found {
 		b.fail(place+".operations.read", "is required where there is no update; a family that has only a list is `read_only`")
 		return f
 	}
-	// Where the API cannot read one object, a list that is filtered by ID does, and the update shows its shape and its key.
-	single, hasRead := routes["Read"]
-	if !hasRead {
-		single = routes["Update"]
-	}
-	read, bodies := b.answerOf(f, single), map[string]payload{}
-	for _, role := range sortedKeys(routes) {
-		bodies[role] = b.bodyOf(f, routes[role])
-		if (role == "Create" || role == "Update") && routes[role].RequestBody == nil {
-			b.fail(routes[role].OperationID, "cannot map a write without a body")
-		}
-	}
+	read := b.answerOf(f, single)
+	bodies := b.bodiesOf(f, routes)
 	if len(b.problems) > before {
 		return f
 	}
@@ -86,19 +93,42 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	return f
 }
 
+// bodiesOf finds what each operation takes, by its role.
+func (b *builder) bodiesOf(f *familyModel, routes map[string]route) map[string]payload {
+	bodies := map[string]payload{}
+	for _, role := range sortedKeys(routes) {
+		bodies[role] = b.bodyOf(f, routes[role])
+		if (role == "Create" || role == "Update") && routes[role].RequestBody == nil {
+			b.fail(routes[role].OperationID, "cannot map a write without a body")
+		}
+	}
+	return bodies
+}
+
 // routes finds a family's operations, by the names of their fields in family.Family.
 func (b *builder) routes(place string, named operationsConfig) map[string]route {
 	ids := map[string]string{
-		"List": named.List, "Create": named.Create, "Read": named.Read, "Update": named.Update, "Delete": named.Delete,
-		"Rotate": named.Rotate, "Enable": named.Enable, "Disable": named.Disable,
+		"List":    named.List,
+		"Create":  named.Create,
+		"Read":    named.Read,
+		"Update":  named.Update,
+		"Delete":  named.Delete,
+		"Rotate":  named.Rotate,
+		"Enable":  named.Enable,
+		"Disable": named.Disable,
 	}
 	routes := map[string]route{}
 	for _, role := range sortedKeys(ids) {
-		if found, ok := b.operations[ids[role]]; ok && ids[role] != "" {
-			routes[role] = found
-		} else if ids[role] != "" || role == "Read" && named.List == "" {
-			b.fail(place+".operations."+lowerFirst(role), "the contract has no operation %q", ids[role])
+		required := role == "Read" && named.List == ""
+		if ids[role] == "" && !required {
+			continue
 		}
+		found, ok := b.operations[ids[role]]
+		if !ok || ids[role] == "" {
+			b.fail(place+".operations."+lowerFirst(role), "the contract has no operation %q", ids[role])
+			continue
+		}
+		routes[role] = found
 	}
 	return routes
 }
@@ -106,7 +136,11 @@ func (b *builder) routes(place string, named operationsConfig) map[string]route 
 func (f *familyModel) describeRoutes(routes map[string]route, single route, read payload) {
 	collection, _, _ := strings.Cut(single.Path, "/{")
 	f.Path = cmp.Or(routes["Create"].Path, routes["List"].Path, collection)
-	f.Versioned = routes["Update"].takesHeader("If-Match") || routes["Update"].Operation == nil && routes["Delete"].takesHeader("If-Match")
+	write, hasUpdate := routes["Update"]
+	if !hasUpdate {
+		write = routes["Delete"]
+	}
+	f.Versioned = write.takesHeader("If-Match")
 	f.Idempotent = routes["Create"].takesHeader("Idempotency-Key")
 	f.BearerOnly = openapi.BearerOnly(single.Operation)
 	f.Envelope = family.Envelope{InData: read.inData, JSONAPI: read.resourceType != ""}
@@ -125,14 +159,17 @@ func (b *builder) attributes(place string, f *familyModel, read payload, bodies 
 	// Without a create, the update says what is an argument and what its default is.
 	in := sides{read.fields, cmp.Or(bodies["Create"].fields, bodies["Update"].fields), bodies["Update"].fields}
 	for _, name := range in.create.memberNames() {
-		if create := in.create.member(name); create.schema.WriteOnly && !f.Fields[name].Omit {
+		create := in.create.member(name)
+		if create.schema.WriteOnly && !f.Fields[name].Omit {
 			b.writeOnly(f, name, create)
 			in = in.each(func(side *field) *field { return side.without(name) })
 		}
 	}
 	f.Attributes = m.members(in, scope{})
 	if read.id != nil {
-		resource := &field{schema: openapi3.NewObjectSchema().WithProperty(family.ID, read.id.schema).WithRequired([]string{family.ID}), place: read.fields.place}
+		// A JSON:API resource holds its ID beside its attributes.
+		schema := openapi3.NewObjectSchema().WithProperty(family.ID, read.id.schema).WithRequired([]string{family.ID})
+		resource := &field{schema: schema, place: read.fields.place}
 		f.Attributes = append(f.Attributes, m.members(sides{answer: resource}, scope{})...)
 	}
 	if id := f.attribute(family.ID); id != nil && (id.Mode != family.Computed || id.Shape != textShape) {
@@ -143,7 +180,8 @@ func (b *builder) attributes(place string, f *familyModel, read payload, bodies 
 	}
 	if f.SwitchOnWhen != nil {
 		on := f.derive(f.Switch, booleanShape, "Whether the "+f.Noun+" is switched on, as `"+f.SwitchOnWhen.Attribute+"` reports.")
-		on.Mode, on.Default = family.Defaulted, types.BoolValue(true)
+		on.Mode = family.Defaulted
+		on.Default = types.BoolValue(true)
 	}
 	if f.Material != nil && f.Material.Embedded() {
 		f.derive(f.Material.Marker, jsonShape, "The server's references to the write-only values, which change with them.")
@@ -180,9 +218,12 @@ func (f *familyModel) sortAttributes() {
 	slices.SortFunc(f.Attributes, func(x, y *attributeModel) int { return cmp.Compare(x.Name, y.Name) })
 }
 
+// derive adds an attribute that the provider works out, and that no answer holds.
 func (f *familyModel) derive(name string, kind shape, description string) *attributeModel {
 	a := &attributeModel{Shape: kind, Description: description}
-	a.Name, a.Mode, a.Type = name, family.Computed, scalarTypes[kind]
+	a.Name = name
+	a.Mode = family.Computed
+	a.Type = scalarTypes[kind]
 	if kind == jsonShape {
 		a.Limits.Format = family.FormatJSONObject
 	}

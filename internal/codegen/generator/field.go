@@ -29,7 +29,13 @@ func (f *field) member(name string) *field {
 	if f == nil || f.schema.Properties[name] == nil {
 		return nil
 	}
-	return &field{f.schema.Properties[name].Value, f.place + "." + name, slices.Contains(f.schema.Required, name), componentName(f.schema.Properties[name])}
+	property := f.schema.Properties[name]
+	return &field{
+		schema:    property.Value,
+		place:     f.place + "." + name,
+		required:  slices.Contains(f.schema.Required, name),
+		component: componentName(property),
+	}
 }
 
 // element returns what an array or a typed map holds.
@@ -38,7 +44,7 @@ func (f *field) element() *field {
 		return nil
 	}
 	held := cmp.Or(f.schema.Items, f.schema.AdditionalProperties.Schema)
-	return &field{held.Value, f.place + "[]", true, componentName(held)}
+	return &field{schema: held.Value, place: f.place + "[]", required: true, component: componentName(held)}
 }
 
 func (f *field) memberNames() []string {
@@ -56,7 +62,7 @@ func (f *field) without(names ...string) *field {
 	schema := *f.schema
 	schema.Properties = maps.Clone(schema.Properties)
 	maps.DeleteFunc(schema.Properties, func(name string, _ *openapi3.SchemaRef) bool { return slices.Contains(names, name) })
-	return &field{&schema, f.place, f.required, f.component}
+	return &field{schema: &schema, place: f.place, required: f.required, component: f.component}
 }
 
 func (f *field) onlyNull() bool { return len(f.schema.Enum) == 1 && f.schema.Enum[0] == nil }

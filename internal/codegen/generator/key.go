@@ -21,10 +21,10 @@ func (b *builder) key(place string, f *familyModel, read route) {
 	}
 	p := parameters[0]
 	if f.Key == "" {
-		named := slices.IndexFunc(f.Attributes, func(a *attributeModel) bool { return a.Field == p.Name })
+		named := f.attributeOfField(p.Name)
 		switch {
-		case named >= 0:
-			f.Key = f.Attributes[named].Name
+		case named != nil:
+			f.Key = named.Name
 		case strings.HasSuffix(p.Name, "_id"), p.Schema != nil && p.Schema.Value.Format == family.FormatUUID:
 			f.Key = family.ID
 		default:
@@ -33,7 +33,8 @@ func (b *builder) key(place string, f *familyModel, read route) {
 			return
 		}
 	}
-	switch a := f.attribute(f.Key); {
+	a := f.attribute(f.Key)
+	switch {
 	case a == nil || a.Shape != textShape:
 		b.fail(place+".key", "there is no text attribute %q for the path parameter %s", f.Key, p.Name)
 	case a.Mode == family.Cleared:
@@ -46,7 +47,8 @@ func (b *builder) key(place string, f *familyModel, read route) {
 
 // checkPathParameters refuses a route that does not take exactly the family's key, where it acts on one object.
 func (b *builder) checkPathParameters(f *familyModel, role string, r route) {
-	parameters, wanted := r.parametersIn(openapi3.ParameterInPath), 1
+	parameters := r.parametersIn(openapi3.ParameterInPath)
+	wanted := 1
 	if f.Key == "" || role == "List" || role == "Create" {
 		wanted = 0
 	}

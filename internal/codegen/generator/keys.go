@@ -51,7 +51,7 @@ func (b *builder) keyTables() (tables []keyTable) {
 	for _, name := range sortedKeys(b.contract.Components.Schemas) {
 		schema := b.contract.Components.Schemas[name].Value
 		if of := extension(schema.Extensions, "x-keys-of"); of != "" {
-			tables = append(tables, keyTable{name, of, b.keys(name, schema)})
+			tables = append(tables, keyTable{Name: name, Of: of, schema: b.keys(name, schema)})
 		}
 	}
 	return tables
@@ -59,8 +59,11 @@ func (b *builder) keyTables() (tables []keyTable) {
 
 func (b *builder) keys(place string, schema *openapi3.Schema) *keySchema {
 	keys := &keySchema{
-		Title: schema.Title, Comment: extension(schema.Extensions, "x-otherwise"),
-		Properties: map[string]*keySchema{}, PatternProperties: map[string]bool{}, AdditionalProperties: new(false),
+		Title:                schema.Title,
+		Comment:              extension(schema.Extensions, "x-otherwise"),
+		Properties:           map[string]*keySchema{},
+		PatternProperties:    map[string]bool{},
+		AdditionalProperties: new(false),
 	}
 	descriptions, _ := schema.Extensions["x-descriptions"].(map[string]any)
 	for _, name := range sortedKeys(schema.Properties) {
@@ -79,8 +82,11 @@ func (b *builder) keys(place string, schema *openapi3.Schema) *keySchema {
 func (b *builder) tableKey(place string, ref *openapi3.SchemaRef, description string) *keySchema {
 	property := ref.Value
 	key := &keySchema{
-		Description: cmp.Or(description, property.Description), Comment: extension(property.Extensions, "x-otherwise"),
-		Examples: printed(property.Enum), Minimum: property.Min, Maximum: property.Max,
+		Description: cmp.Or(description, property.Description),
+		Comment:     extension(property.Extensions, "x-otherwise"),
+		Examples:    printed(property.Enum),
+		Minimum:     property.Min,
+		Maximum:     property.Max,
 	}
 	if key.Description == "" {
 		b.fail(place, "a key needs a description")
@@ -88,7 +94,8 @@ func (b *builder) tableKey(place string, ref *openapi3.SchemaRef, description st
 	if (key.Minimum == nil) != (key.Maximum == nil) {
 		b.fail(place, "a key needs both bounds or neither")
 	}
-	if also, _ := property.Extensions["x-also"].([]any); key.Examples != nil {
+	if key.Examples != nil {
+		also, _ := property.Extensions["x-also"].([]any)
 		values := slices.Concat(key.Examples, printed(also))
 		for i, value := range values {
 			values[i] = regexp.QuoteMeta(value)
@@ -98,8 +105,10 @@ func (b *builder) tableKey(place string, ref *openapi3.SchemaRef, description st
 	var words []string
 	for _, form := range append(openapi3.SchemaRefs{ref}, property.OneOf...) {
 		key.Type = append(key.Type, form.Value.Type.Slice()...)
-		if items := form.Value.Items; items != nil && items.Value.Type.Is(openapi3.TypeString) {
-			key.Items, key.MinItems = &keySchema{Type: []string{openapi3.TypeString}, Pattern: key.Pattern}, 1
+		items := form.Value.Items
+		if items != nil && items.Value.Type.Is(openapi3.TypeString) {
+			key.Items = &keySchema{Type: []string{openapi3.TypeString}, Pattern: key.Pattern}
+			key.MinItems = 1
 			words = append(words, "array of strings")
 		} else {
 			words = append(words, form.Value.Type.Slice()...)
@@ -110,7 +119,8 @@ func (b *builder) tableKey(place string, ref *openapi3.SchemaRef, description st
 	}
 	key.Title = strings.Join(words, " or ")
 	if property.Extensions["x-numeric-text"] == true {
-		key.Type, key.Pattern = append(key.Type, openapi3.TypeString), numericText[key.Title]
+		key.Type = append(key.Type, openapi3.TypeString)
+		key.Pattern = numericText[key.Title]
 		if key.Pattern == "" {
 			b.fail(place, "x-numeric-text needs a number or an integer")
 		}

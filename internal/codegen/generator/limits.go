@@ -22,10 +22,17 @@ func scalarLimits(s *openapi3.Schema) family.Limits {
 	return family.Limits{Minimum: s.Min, Maximum: s.Max}
 }
 
+func hasRules(limits family.Limits) bool { return literal(limits) != literal(family.Limits{}) }
+
 func textLimits(s *openapi3.Schema) family.Limits {
 	limits := family.Limits{
-		Enum: enumOf(s), Format: s.Format, Pattern: s.Pattern, Rule: extension(s.Extensions, "x-rule"),
-		MinLength: int(s.MinLength), MaxLength: bound(s.MaxLength), InBytes: extension(s.Extensions, "x-length-unit") == "bytes",
+		Enum:      enumOf(s),
+		Format:    s.Format,
+		Pattern:   s.Pattern,
+		Rule:      extension(s.Extensions, "x-rule"),
+		MinLength: int(s.MinLength),
+		MaxLength: bound(s.MaxLength),
+		InBytes:   extension(s.Extensions, "x-length-unit") == "bytes",
 	}
 	if limits.Pattern != "" {
 		limits.Rule = cmp.Or(limits.Rule, "text that matches `"+limits.Pattern+"`")
@@ -43,12 +50,16 @@ func openLimits(s *openapi3.Schema) family.Limits {
 		return family.Limits{Accepts: []string{family.JSONArray, family.JSONBoolean, family.JSONNumber, family.JSONObject, family.JSONString}}
 	}
 	var limits family.Limits
-	if i := slices.IndexFunc(s.OneOf, func(branch *openapi3.SchemaRef) bool { return shapeOf(branch.Value) == textShape }); i >= 0 {
-		limits = textLimits(s.OneOf[i].Value)
+	for _, branch := range s.OneOf {
+		if shapeOf(branch.Value) == textShape {
+			limits = textLimits(branch.Value)
+			break
+		}
 	}
 	for _, branch := range s.OneOf {
 		limits.Accepts = append(limits.Accepts, branch.Value.Type.Slice()...)
-		limits.Minimum, limits.Maximum = cmp.Or(limits.Minimum, branch.Value.Min), cmp.Or(limits.Maximum, branch.Value.Max)
+		limits.Minimum = cmp.Or(limits.Minimum, branch.Value.Min)
+		limits.Maximum = cmp.Or(limits.Maximum, branch.Value.Max)
 	}
 	slices.Sort(limits.Accepts)
 	return limits
@@ -60,7 +71,8 @@ func collectionLimits(s *openapi3.Schema, element *attributeModel) family.Limits
 	if element.Item != nil {
 		limits = family.Limits{Each: new(element.Limits)}
 	}
-	limits.MinItems, limits.MaxItems = int(s.MinItems+s.MinProps), bound(cmp.Or(s.MaxItems, s.MaxProps))
+	limits.MinItems = int(s.MinItems + s.MinProps)
+	limits.MaxItems = bound(cmp.Or(s.MaxItems, s.MaxProps))
 	return limits
 }
 

@@ -14,15 +14,16 @@ import (
 func (m *mapper) localAttributes(place string, schemas map[string]any) []*attributeModel {
 	object := openapi3.NewObjectSchema()
 	text, err := json.Marshal(schemas)
-	if err == nil {
-		err = json.Unmarshal(text, &object.Properties)
-	}
 	if err != nil {
 		m.fail(place, "is not a map of OpenAPI schemas: %v", err)
 		return nil
 	}
+	if err := json.Unmarshal(text, &object.Properties); err != nil {
+		m.fail(place, "is not a map of OpenAPI schemas: %v", err)
+		return nil
+	}
 	side := &field{schema: object, place: place}
-	return m.members(sides{side, side, side}, scope{})
+	return m.members(sides{answer: side, create: side, update: side}, scope{})
 }
 
 // Local lists all that the resource has beside the server's object.

@@ -14,13 +14,14 @@ func (b *builder) writeOnly(f *familyModel, name string, create *field) {
 	case shapeOf(create.schema) == textShape && !create.required:
 		b.checkKeywords(create)
 		limits := textLimits(create.schema)
-		limits.Format, limits.Verbatim = "", true
+		limits.Format = ""
+		limits.Verbatim = true
 		f.FirstSecrets = append(f.FirstSecrets, family.FirstSecret{Field: name, Description: create.schema.Description, Limits: limits})
 	case shapeOf(create.schema) != mapShape || shapeOf(create.element().schema) != textShape:
 		b.fail(create.place, "cannot map a writeOnly field that is not a map of strings or optional text")
 	case f.Material == nil || f.Material.Name != name || f.Operations.Rotate == "":
 		b.fail(create.place, "a writeOnly field needs `material` and a `rotate` operation in generator_config.yml")
-	case literal(textLimits(create.element().schema)) != literal(family.Limits{}), create.schema.MinProps > 0, create.schema.MaxProps != nil:
+	case hasRules(textLimits(create.element().schema)), create.schema.MinProps > 0, create.schema.MaxProps != nil:
 		b.fail(create.place, "cannot check limits on write-only material; state them in its description")
 	default:
 		b.checkKeywords(create)
@@ -39,16 +40,25 @@ func (f *familyModel) materialAttributes() []*attributeModel {
 		what = f.materialField.schema.Description
 	}
 	entry := &attributeModel{
-		Attribute: family.Attribute{Type: types.StringType, Mode: family.Required, Limits: family.Limits{Verbatim: true}}, Shape: textShape,
+		Attribute: family.Attribute{Type: types.StringType, Mode: family.Required, Limits: family.Limits{Verbatim: true}},
+		Shape:     textShape,
 	}
-	return []*attributeModel{{
-		Attribute: family.Attribute{Name: m.WriteOnly(), Type: types.MapType{ElemType: types.StringType}, Mode: family.Cleared, Element: &entry.Attribute},
-		Shape:     mapShape, Item: entry,
+	material := &attributeModel{
+		Attribute: family.Attribute{
+			Name:    m.WriteOnly(),
+			Type:    types.MapType{ElemType: types.StringType},
+			Mode:    family.Cleared,
+			Element: &entry.Attribute,
+		},
+		Shape:       mapShape,
+		Item:        entry,
 		Description: fmt.Sprintf("%s Sent on creation and when `%s` rises, and never stored. A null entry is left out.", what, m.Version()),
-	}, {
+	}
+	counter := &attributeModel{
 		Attribute: family.Attribute{Name: m.Version(), Type: types.Int64Type, Mode: family.LeftAlone, Limits: family.Limits{Minimum: new(0.0)}},
 		Shape:     integerShape,
-		Description: fmt.Sprintf("Your counter for `%s`: 1 or more when that is first sent, and 0 after an import. Raising it sends the material again, "+
-			"and nothing else does. It cannot be lowered.", m.WriteOnly()),
-	}}
+		Description: fmt.Sprintf("Your counter for `%s`: 1 or more when that is first sent, and 0 after an import. "+
+			"Raising it sends the material again, and nothing else does. It cannot be lowered.", m.WriteOnly()),
+	}
+	return []*attributeModel{material, counter}
 }

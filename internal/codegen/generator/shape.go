@@ -79,7 +79,9 @@ func keywords(s *openapi3.Schema) []string {
 
 // checkKeywords reports whether everything that a schema itself states can be mapped.
 func (b *builder) checkKeywords(f *field) bool {
-	before, s, kind := len(b.problems), f.schema, shapeOf(f.schema)
+	before := len(b.problems)
+	s := f.schema
+	kind := shapeOf(s)
 	for _, keyword := range keywords(s) {
 		if !slices.Contains(commonKeywords, keyword) && !slices.Contains(strings.Fields(shapeKeywords[kind]), keyword) {
 			b.fail(f.place, "cannot map %s here", keyword)

@@ -57,7 +57,9 @@ func (a specAttribute) MarshalJSON() ([]byte, error) {
 var plainObject = &schema.CustomType{Import: &code.Import{Path: frameworkPath + "/types"}, Type: "nil", ValueType: "types.Object"}
 
 // spec describes an attribute's type. The function member describes each of its members.
-func (a *attributeModel) spec(mode schema.ComputedOptionalRequired, description string, member func(*attributeModel) specAttribute) specAttribute {
+func (a *attributeModel) spec(
+	mode schema.ComputedOptionalRequired, description string, member func(*attributeModel) specAttribute,
+) specAttribute {
 	attribute := specAttribute{name: a.Name, typeKey: specKey(a.Type), Mode: mode, Description: description}
 	switch {
 	case a.isPlainObject():
@@ -65,15 +67,17 @@ func (a *attributeModel) spec(mode schema.ComputedOptionalRequired, description 
 			attribute.MemberTypes = append(attribute.MemberTypes, specAttribute{name: each.Name, typeKey: specKey(each.Type)})
 		}
 	case a.Shape.hasMembers():
-		attribute.typeKey, attribute.specObject = "single_nested", a.specObject(member)
+		attribute.typeKey = "single_nested"
+		attribute.specObject = a.specObject(member)
 	case a.Item != nil && a.Item.Shape.hasMembers():
-		attribute.typeKey, attribute.Element = attribute.typeKey+"_nested", new(a.Item.specObject(member))
+		attribute.typeKey += "_nested"
+		attribute.Element = new(a.Item.specObject(member))
 	default:
 		attribute.ElementType = elementType(a.Type)
 	}
 	// A collection's validator also refuses null elements, so it is needed even without limits.
-	if limits := literal(a.Limits); mode != schema.Computed && (limits != literal(family.Limits{}) || a.Item != nil) {
-		attribute.Validators = []specCode{*goCode(limits, familyPath)}
+	if mode != schema.Computed && (hasRules(a.Limits) || a.Item != nil) {
+		attribute.Validators = []specCode{*goCode(literal(a.Limits), familyPath)}
 	}
 	return attribute
 }
@@ -104,7 +108,8 @@ func elementType(t attr.Type) map[string]specElement {
 
 func defaultCode(a *attributeModel) *specCode {
 	library := specKey(a.Type) + "default"
-	path, value := frameworkPath+"/resource/schema/"+library, attrLiteral(a.Default)
+	path := frameworkPath + "/resource/schema/" + library
+	value := attrLiteral(a.Default)
 	if scalarTypes[a.Shape] == nil {
 		return goCode(library+".StaticValue("+value+")", path, frameworkPath+"/attr")
 	}

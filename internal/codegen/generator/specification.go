@@ -72,7 +72,8 @@ func resourceSchema(f *familyModel) *specSchema {
 	for _, a := range f.materialAttributes() {
 		attribute := a.spec(specModes[a.Mode], a.Description, nil)
 		if a.Name == f.Material.WriteOnly() {
-			attribute.Sensitive, attribute.Validators = true, nil // the material may hold nulls
+			attribute.Sensitive = true
+			attribute.Validators = nil // the material may hold nulls
 		}
 		result.Attributes = append(result.Attributes, attribute)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -11,9 +13,13 @@ import (
 func (m *mapper) union(a *attributeModel, in sides, at scope) {
 	a.Tag = in.answer.schema.Discriminator.PropertyName
 	before := len(m.problems)
-	answers, creates, updates := m.variantsOf(in.answer, a.Tag), m.variantsOf(in.create, a.Tag), m.variantsOf(in.update, a.Tag)
+	answers := m.variantsOf(in.answer, a.Tag)
+	creates := m.variantsOf(in.create, a.Tag)
+	updates := m.variantsOf(in.update, a.Tag)
 	tags := sortedKeys(answers)
-	if in.create != nil && !slices.Equal(sortedKeys(creates), tags) || in.update != nil && !slices.Equal(sortedKeys(updates), tags) {
+	createDiffers := in.create != nil && !slices.Equal(sortedKeys(creates), tags)
+	updateDiffers := in.update != nil && !slices.Equal(sortedKeys(updates), tags)
+	if createDiffers || updateDiffers {
 		m.fail(in.answer.place, "its variants differ between requests and answers")
 	}
 	if len(m.problems) > before {
@@ -43,7 +49,7 @@ func (m *mapper) variantsOf(union *field, tag string) map[string]*field {
 	if union == nil {
 		return variants
 	}
-	if discriminator := union.schema.Discriminator; discriminator.PropertyName != tag || len(union.schema.OneOf) == 0 {
+	if union.schema.Discriminator.PropertyName != tag || len(union.schema.OneOf) == 0 {
 		m.fail(union.place, "needs a oneOf with the discriminator %q", tag)
 	}
 	for _, branch := range union.schema.OneOf {
@@ -53,19 +59,7 @@ func (m *mapper) variantsOf(union *field, tag string) map[string]*field {
 			continue
 		}
 		m.checkKeywords(f)
-		var values []string
-		for value, target := range union.schema.Discriminator.Mapping {
-			if branch.Ref != "" && (target.Ref == branch.Ref || target.Ref == componentName(branch)) {
-				values = append(values, value)
-			}
-		}
-		if len(values) == 0 {
-			values = enumOf(f.member(tag).schema)
-		}
-		if len(values) == 0 {
-			values = []string{componentName(branch)} // OpenAPI's implicit mapping
-		}
-		for _, value := range values {
+		for _, value := range tagValues(union.schema.Discriminator, branch, f.member(tag)) {
 			if value == "" || variants[value] != nil {
 				m.fail(f.place, "needs a value of %q that is its own, from the discriminator's mapping or an enum", tag)
 			}
@@ -73,6 +67,23 @@ func (m *mapper) variantsOf(union *field, tag string) map[string]*field {
 		}
 	}
 	return variants
+}
+
+// tagValues returns the values of a union's tag that choose a branch.
+func tagValues(discriminator *openapi3.Discriminator, branch *openapi3.SchemaRef, tag *field) []string {
+	var mapped []string
+	for value, target := range discriminator.Mapping {
+		if branch.Ref != "" && (target.Ref == branch.Ref || target.Ref == componentName(branch)) {
+			mapped = append(mapped, value)
+		}
+	}
+	if len(mapped) > 0 {
+		return mapped
+	}
+	if enum := enumOf(tag.schema); len(enum) > 0 {
+		return enum
+	}
+	return []string{componentName(branch)} // OpenAPI's implicit mapping
 }
 
 // commonMembers names the properties that every variant has, with the same rules on every side.
@@ -92,32 +103,47 @@ func alike(x, y *field) bool {
 	}
 	rules := func(f *field) string {
 		schema := *f.schema
-		schema.Description, schema.Example = "", nil
+		schema.Description = ""
+		schema.Example = nil
 		return family.Document(schema)
 	}
 	return x.required == y.required && rules(x) == rules(y)
 }
 
+// variant maps the member that stands for one value of a union's tag.
 func (m *mapper) variant(tag string, own sides, at scope) *attributeModel {
 	settings := m.settingsAt(at)
 	at.verbatim = at.verbatim || settings.Verbatim
 	a := &attributeModel{Shape: objectShape, Description: own.leading().schema.Description}
-	a.Variant, a.Mode = true, family.Computed
+	a.Variant = true
+	a.Mode = family.Computed
 	if own.create != nil {
-		a.Mode, a.Replaces = family.Cleared, at.replaces
+		a.Mode = family.Cleared
+		a.Replaces = at.replaces
 	}
 	m.name(a, tag, own.answer.place, settings, at)
-	if settings.Name, settings.Verbatim = "", false; !settings.empty() {
+	others := settings
+	others.Name = ""
+	others.Verbatim = false
+	if !others.empty() {
 		m.fail(m.placeOf(at), "a variant takes only `name` and `verbatim`")
 	}
-	if a.Content = contentOf(own); a.Content == "" {
+	a.Content = contentOf(own)
+	if a.Content == "" {
 		m.setMembers(a, m.members(own, at), at)
-	} else if content := m.value(own.member(a.Content), fieldConfig{}, at); content != nil {
-		a.Description = cmp.Or(a.Description, content.Description)
-		a.Members, a.Fields, a.Type, a.ServersOwn, a.Component = content.Members, content.Fields, content.Type, content.ServersOwn, content.Component
-	} else {
-		m.setMembers(a, nil, at)
+		return a
 	}
+	content := m.value(own.member(a.Content), fieldConfig{}, at)
+	if content == nil {
+		m.setMembers(a, nil, at)
+		return a
+	}
+	a.Description = cmp.Or(a.Description, content.Description)
+	a.Members = content.Members
+	a.Fields = content.Fields
+	a.Type = content.Type
+	a.ServersOwn = content.ServersOwn
+	a.Component = content.Component
 	return a
 }
 

@@ -19,7 +19,11 @@ var scalarTypes = map[shape]attr.Type{
 // The result is Required where a create takes it, and otherwise Computed.
 func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel {
 	leading := in.leading()
-	a := &attributeModel{Shape: shapeOf(leading.schema), Description: leading.schema.Description, Component: cmp.Or(in.answer.component, in.answer.schema.Title)}
+	a := &attributeModel{
+		Shape:       shapeOf(leading.schema),
+		Description: leading.schema.Description,
+		Component:   cmp.Or(in.answer.component, in.answer.schema.Title),
+	}
 	for _, f := range in.present() {
 		if !m.checkKeywords(f) {
 			return nil
@@ -34,15 +38,19 @@ func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel
 		return nil
 	}
 	at.ancestors = append(slices.Clip(at.ancestors), in.answer.schema)
-	a.Mode, a.References = family.Computed, settings.References
+	a.Mode = family.Computed
+	a.References = settings.References
 	if in.create != nil {
-		a.Mode, a.Replaces = family.Required, at.replaces
+		a.Mode = family.Required
+		a.Replaces = at.replaces
 	}
 	switch a.Shape {
 	case objectShape:
 		m.setMembers(a, m.members(in, at), at)
 		for _, name := range in.memberNames() {
-			if sent := in.create.member(name); m.settings[at.at(name).key].Omit && (sent == nil || sent.schema.ReadOnly) {
+			sent := in.create.member(name)
+			omitted := m.settings[at.at(name).key].Omit
+			if omitted && (sent == nil || sent.schema.ReadOnly) {
 				a.ServersOwn = append(a.ServersOwn, name)
 			}
 		}
@@ -66,15 +74,18 @@ func (m *mapper) setMembers(a *attributeModel, members []*attributeModel, at sco
 		a.Fields = append(a.Fields, member.Attribute)
 		memberTypes[member.Name] = member.Type
 	}
-	a.Members, a.Type = members, types.ObjectType{AttrTypes: memberTypes}
+	a.Members = members
+	a.Type = types.ObjectType{AttrTypes: memberTypes}
 }
 
 func (m *mapper) scalar(a *attributeModel, in sides, settings fieldConfig, at scope) {
-	a.Type, a.Limits = scalarTypes[a.Shape], scalarLimits(in.leading().schema)
+	a.Type = scalarTypes[a.Shape]
+	a.Limits = scalarLimits(in.leading().schema)
 	if in.create == nil {
 		return
 	}
-	switch s := in.create.schema; {
+	s := in.create.schema
+	switch {
 	case !family.KnownFormat(a.Limits.Format):
 		m.fail(in.create.place, "cannot check the format %q; give a pattern instead", a.Limits.Format)
 	case a.Shape == jsonShape && len(s.Properties)+len(s.Required) > 0:
@@ -82,7 +93,8 @@ func (m *mapper) scalar(a *attributeModel, in sides, settings fieldConfig, at sc
 	}
 	if in.update != nil {
 		// An argument has one validator, which is the create's. An update may only repeat its rules, or state none.
-		if limits := literal(scalarLimits(in.update.schema)); limits != literal(a.Limits) && limits != literal(family.Limits{}) {
+		limits := scalarLimits(in.update.schema)
+		if hasRules(limits) && literal(limits) != literal(a.Limits) {
 			m.fail(in.update.place, "its limits differ from those in %s", in.create.place)
 		}
 	}
@@ -104,14 +116,16 @@ func (a *attributeModel) innermost() *attributeModel {
 }
 
 func (m *mapper) collection(a *attributeModel, in sides, settings fieldConfig, at scope) {
-	elements, schema := in.each((*field).element), in.leading().schema
+	elements := in.each((*field).element)
+	schema := in.leading().schema
 	asSet := a.Shape == arrayShape && (settings.Set || schema.UniqueItems)
 	settings.Set = false
 	item := m.value(elements, settings, at)
 	if item == nil {
 		return
 	}
-	switch element := elements.leading(); {
+	element := elements.leading()
+	switch {
 	case element.schema.Nullable && item.Mode != family.Computed:
 		m.fail(element.place, "cannot map elements that may be null")
 	case item.Item != nil && item.innermost().Shape.hasMembers():
@@ -120,9 +134,13 @@ func (m *mapper) collection(a *attributeModel, in sides, settings fieldConfig, a
 		m.fail(element.place, "cannot map a set of objects with computed, server-filled or defaulted members; make it a list")
 	}
 	// An element cannot be left out. Blank text is a value only where it is verbatim, or in a map without other rules.
-	unruled := a.Shape == mapShape && literal(item.Limits) == literal(family.Limits{})
-	item.Limits.NotBlank = item.Limits.NotBlank || item.isText() && !item.Limits.Verbatim && !unruled
-	a.Item, a.Element, a.Limits = item, &item.Attribute, collectionLimits(schema, item)
+	mayBeBlank := item.Limits.Verbatim || (a.Shape == mapShape && !hasRules(item.Limits))
+	if item.isText() && !mayBeBlank {
+		item.Limits.NotBlank = true
+	}
+	a.Item = item
+	a.Element = &item.Attribute
+	a.Limits = collectionLimits(schema, item)
 	switch {
 	case a.Shape == mapShape:
 		a.Type = types.MapType{ElemType: item.Type}
@@ -135,6 +153,13 @@ func (m *mapper) collection(a *attributeModel, in sides, settings fieldConfig, a
 
 // fullyConfigured reports whether a plan for the value holds nothing but what the configuration says.
 func (a *attributeModel) fullyConfigured() bool {
-	return (a.Mode == family.Required || a.Mode == family.Cleared) &&
-		!slices.ContainsFunc(a.innermost().Members, func(member *attributeModel) bool { return !member.fullyConfigured() })
+	if a.Mode != family.Required && a.Mode != family.Cleared {
+		return false
+	}
+	for _, member := range a.innermost().Members {
+		if !member.fullyConfigured() {
+			return false
+		}
+	}
+	return true
 }

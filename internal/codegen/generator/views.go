@@ -16,7 +16,8 @@ type viewWriter struct {
 func viewSource(families []*familyModel, results []*viewModel) string {
 	w := &viewWriter{methods: map[string]string{}}
 	for _, f := range families {
-		w.root(f.Name, fmt.Sprintf("slices.Concat(families.%s.Attributes, families.%[1]s.Local)", f.GoName()), slices.Concat(f.Attributes, f.Local()))
+		fields := fmt.Sprintf("slices.Concat(families.%s.Attributes, families.%[1]s.Local)", f.GoName())
+		w.root(f.Name, fields, slices.Concat(f.Attributes, f.Local()))
 	}
 	for _, v := range results {
 		w.root(v.Schema, "families."+v.Tree().Variable, v.Attributes)
@@ -52,35 +53,53 @@ func (w *viewWriter) members(owner, source string, members []*attributeModel) st
 			name += "Member"
 		}
 		goType, as := w.view(a, owner, owner+name, fmt.Sprintf("%s.Fields[%d]", source, i))
-		parameter, set := "value attr.Value", "family.WithMember(v.Object, %d, value)"
-		switch {
-		case a.Shape.hasMembers():
-			parameter, set = "value "+goType, "family.WithMember(v.Object, %d, value.Raw())"
-		case a.Shape == arrayShape && a.Item.Shape.hasMembers():
-			parameter, set = "elements ..."+goType[len("family.List["):len(goType)-1], "family.WithElements(v.Object, %d, elements)"
-		case a.Item == nil:
-			parameter = "value types." + typeName(a.Type)
-		}
+		parameter, set := setter(a, goType, i)
 		fmt.Fprintf(&methods, `
 // %[2]s views %[3]s.
 func (v %[1]s) %[2]s() %[4]s { return %[5]s(family.Member(v.Object, %[6]d)) }
 
 // Set%[2]s sets %[3]s.
 func (v %[1]s) Set%[2]s(%[7]s) %[1]s { return %[1]s{%[8]s} }
-`, receiver, name, a.Name, goType, as, i, parameter, fmt.Sprintf(set, i))
+`, receiver, name, a.Name, goType, as, i, parameter, set)
 	}
 	return methods.String()
+}
+
+// setter returns the parameter of a member's setter, and the expression that sets the member.
+func setter(a *attributeModel, goType string, index int) (parameter, expression string) {
+	switch {
+	case a.Shape.hasMembers():
+		return "value " + goType, fmt.Sprintf("family.WithMember(v.Object, %d, value.Raw())", index)
+	case a.Shape == arrayShape && a.Item.Shape.hasMembers():
+		element := strings.TrimSuffix(strings.TrimPrefix(goType, "family.List["), "]")
+		return "elements ..." + element, fmt.Sprintf("family.WithElements(v.Object, %d, elements)", index)
+	}
+	expression = fmt.Sprintf("family.WithMember(v.Object, %d, value)", index)
+	if a.Item != nil {
+		return "value attr.Value", expression
+	}
+	return "value types." + typeName(a.Type), expression
 }
 
 // viewMethods are what every view of an object has already.
 var viewMethods = strings.Fields("Object View Attribute At IsNull IsUnknown IsKnown IsFullyKnown IsWithin Sent Walk Record Raw")
 
-var scalarViews = map[shape]string{textShape: "Text", jsonShape: "Text", openShape: "Text", integerShape: "Int", numberShape: "Float", booleanShape: "Bool"}
+var scalarViews = map[shape]string{
+	textShape:    "Text",
+	jsonShape:    "Text",
+	openShape:    "Text",
+	integerShape: "Int",
+	numberShape:  "Float",
+	booleanShape: "Bool",
+}
 
 // view returns a value's Go type, and the function that makes one from a family.View.
 func (w *viewWriter) view(a *attributeModel, owner, byPlace, source string) (goType, as string) {
 	if a.Item != nil {
-		kind := map[shape]string{arrayShape: "List", mapShape: "Map"}[a.Shape]
+		kind := "List"
+		if a.Shape == mapShape {
+			kind = "Map"
+		}
 		goType, as = w.view(a.Item, owner, byPlace, source+".Element")
 		return fmt.Sprintf("family.%s[%s]", kind, goType), fmt.Sprintf("family.As%s(%s)", kind, as)
 	}

@@ -44,13 +44,16 @@ func addKeyTables(folder string) error {
 		for _, keys := range all {
 			section += keyTable(keys)
 		}
-		if err := os.WriteFile(file, []byte(strings.Replace(string(page), "\n## Import\n", "\n"+section+"\n## Import\n", 1)), 0o600); err != nil {
+		const importHeading = "\n## Import\n"
+		withKeys := strings.Replace(string(page), importHeading, "\n"+section+importHeading, 1)
+		if err := os.WriteFile(file, []byte(withKeys), 0o600); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// withNested adds a table and those of its objects, unless one of that title is there.
 func withNested(tables []*jsonschema.Schema, keys *jsonschema.Schema) []*jsonschema.Schema {
 	if slices.ContainsFunc(tables, func(other *jsonschema.Schema) bool { return other.Title == keys.Title }) {
 		return tables
@@ -76,7 +79,8 @@ func keyTable(keys *jsonschema.Schema) string {
 		case key.Examples != nil:
 			separator := ":"
 			for _, example := range key.Examples {
-				value, separator = fmt.Sprintf("%s%s `%s`", value, separator, example), ","
+				value += fmt.Sprintf("%s `%s`", separator, example)
+				separator = ","
 			}
 		case key.Minimum != nil:
 			value += fmt.Sprintf(", %s to %s", key.Minimum.RatString(), key.Maximum.RatString())

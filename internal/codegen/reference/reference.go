@@ -58,7 +58,8 @@ func tfplugindocs(ctx context.Context, arguments ...string) error {
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(tfjson.ProviderSchemas{FormatVersion: "1.0", Schemas: map[string]*tfjson.ProviderSchema{providerName: schema}})
+	schemas := map[string]*tfjson.ProviderSchema{providerName: schema}
+	text, err := json.Marshal(tfjson.ProviderSchemas{FormatVersion: "1.0", Schemas: schemas})
 	if err != nil {
 		return err
 	}

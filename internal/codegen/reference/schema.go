@@ -77,7 +77,7 @@ func each[From, To any](values map[string]From, convert func(From) To) map[strin
 // converter turns the plugin protocol's schemas into the CLI's, and gathers the errors.
 type converter struct{ err error }
 
-// Blocks and nested attributes number their nesting modes alike.
+// nestingModes serves blocks and nested attributes, which number their modes alike.
 var nestingModes = map[int32]tfjson.SchemaNestingMode{
 	1: tfjson.SchemaNestingModeSingle, 2: tfjson.SchemaNestingModeList, 3: tfjson.SchemaNestingModeSet, 4: tfjson.SchemaNestingModeMap,
 }
@@ -91,18 +91,31 @@ func (c *converter) block(block *tfprotov6.SchemaBlock) *tfjson.SchemaBlock {
 	for _, child := range block.BlockTypes {
 		nested[child.TypeName] = &tfjson.SchemaBlockType{NestingMode: nestingModes[int32(child.Nesting)], Block: c.block(child.Block)}
 	}
-	return &tfjson.SchemaBlock{Attributes: c.attributes(block.Attributes), NestedBlocks: nested, Description: block.Description, Deprecated: block.Deprecated}
+	return &tfjson.SchemaBlock{
+		Attributes:   c.attributes(block.Attributes),
+		NestedBlocks: nested,
+		Description:  block.Description,
+		Deprecated:   block.Deprecated,
+	}
 }
 
 func (c *converter) attributes(attributes []*tfprotov6.SchemaAttribute) map[string]*tfjson.SchemaAttribute {
 	converted := map[string]*tfjson.SchemaAttribute{}
 	for _, from := range attributes {
 		to := &tfjson.SchemaAttribute{
-			Description: from.Description, Deprecated: from.Deprecated, Sensitive: from.Sensitive, WriteOnly: from.WriteOnly,
-			Required: from.Required, Optional: from.Optional, Computed: from.Computed,
+			Description: from.Description,
+			Deprecated:  from.Deprecated,
+			Sensitive:   from.Sensitive,
+			WriteOnly:   from.WriteOnly,
+			Required:    from.Required,
+			Optional:    from.Optional,
+			Computed:    from.Computed,
 		}
 		if nested := from.NestedType; nested != nil {
-			to.AttributeNestedType = &tfjson.SchemaNestedAttributeType{NestingMode: nestingModes[int32(nested.Nesting)], Attributes: c.attributes(nested.Attributes)}
+			to.AttributeNestedType = &tfjson.SchemaNestedAttributeType{
+				NestingMode: nestingModes[int32(nested.Nesting)],
+				Attributes:  c.attributes(nested.Attributes),
+			}
 		} else {
 			to.AttributeType = c.valueType(from.Type)
 		}
@@ -115,8 +128,10 @@ func (c *converter) identity(identity *tfprotov6.ResourceIdentitySchema) *tfjson
 	attributes := map[string]*tfjson.IdentityAttribute{}
 	for _, from := range identity.IdentityAttributes {
 		attributes[from.Name] = &tfjson.IdentityAttribute{
-			IdentityType: c.valueType(from.Type), Description: from.Description,
-			RequiredForImport: from.RequiredForImport, OptionalForImport: from.OptionalForImport,
+			IdentityType:      c.valueType(from.Type),
+			Description:       from.Description,
+			RequiredForImport: from.RequiredForImport,
+			OptionalForImport: from.OptionalForImport,
 		}
 	}
 	return &tfjson.IdentitySchema{Version: uint64(identity.Version), Attributes: attributes}
@@ -132,7 +147,11 @@ func (c *converter) valueType(from tftypes.Type) (to cty.Type) {
 func (c *converter) function(f *tfprotov6.Function) *tfjson.FunctionSignature {
 	signature := &tfjson.FunctionSignature{Summary: f.Summary, Description: f.Description, ReturnType: c.valueType(f.Return.Type)}
 	for _, parameter := range f.Parameters {
-		signature.Parameters = append(signature.Parameters, &tfjson.FunctionParameter{Name: parameter.Name, Description: parameter.Description, Type: c.valueType(parameter.Type)})
+		signature.Parameters = append(signature.Parameters, &tfjson.FunctionParameter{
+			Name:        parameter.Name,
+			Description: parameter.Description,
+			Type:        c.valueType(parameter.Type),
+		})
 	}
 	return signature
 }

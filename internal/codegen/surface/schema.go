@@ -41,14 +41,19 @@ func attributeOf(ctx context.Context, member reflect.Value) Attribute {
 		return field.IsValid() && field.Bool()
 	}
 	a := Attribute{
-		Required: flag("Required") || flag("RequiredForImport"), Optional: flag("Optional") || flag("OptionalForImport"),
-		Computed: flag("Computed"), Sensitive: flag("Sensitive"), WriteOnly: flag("WriteOnly"),
-		Default: defaultOf(ctx, member),
+		Required:  flag("Required") || flag("RequiredForImport"),
+		Optional:  flag("Optional") || flag("OptionalForImport"),
+		Computed:  flag("Computed"),
+		Sensitive: flag("Sensitive"),
+		WriteOnly: flag("WriteOnly"),
+		Default:   defaultOf(ctx, member),
 	}
 	// The members of a nested attribute or block have entries of their own, so that a new one is no change of type.
-	switch kind := member.Type().Name(); {
+	kind := member.Type().Name()
+	switch {
 	case strings.HasSuffix(kind, "NestedBlock"):
-		a.Type, a.Optional = strings.ToLower(strings.TrimSuffix(kind, "NestedBlock"))+" block", true
+		a.Type = strings.ToLower(strings.TrimSuffix(kind, "NestedBlock")) + " block"
+		a.Optional = true
 	case strings.HasSuffix(kind, "NestedAttribute"):
 		a.Type = strings.ToLower(strings.TrimSuffix(kind, "NestedAttribute")) + " nested"
 	default:
@@ -83,7 +88,8 @@ func defaultOf(ctx context.Context, member reflect.Value) string {
 		return strings.TrimPrefix(field.Interface().(validator.Describer).Description(ctx), "value defaults to ")
 	}
 	if optional := member.FieldByName("Optional"); optional.IsValid() && optional.Bool() {
-		if found := documentedDefault.FindStringSubmatch(member.FieldByName("MarkdownDescription").String() + member.FieldByName("Description").String()); found != nil {
+		description := member.FieldByName("MarkdownDescription").String() + member.FieldByName("Description").String()
+		if found := documentedDefault.FindStringSubmatch(description); found != nil {
 			return found[1]
 		}
 	}

@@ -21,7 +21,9 @@ func (t Type) addTree(prefix string, attributes []family.Attribute) {
 		if described.Element != nil {
 			object = described.Element
 		}
-		a.Replaces, a.Variant, a.Union = described.Replaces, described.Variant, object.Tag != ""
+		a.Replaces = described.Replaces
+		a.Variant = described.Variant
+		a.Union = object.Tag != ""
 		if a.Optional {
 			a.LeftOut = described.Mode
 		}
