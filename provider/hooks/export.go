@@ -29,7 +29,7 @@ type ExportPlaceholders interface {
 	ExportPlaceholders(object family.Record) family.Record
 }
 
-// ExportComment is what export has to say of an object; "" for nothing.
+// ExportComment returns the comment that export writes for an object; "" for none.
 type ExportComment interface {
 	ExportComment(ctx context.Context, store *remote.Store, object family.Record) string
 }
@@ -39,8 +39,11 @@ func AsExported(ctx context.Context, hook Hook, store *remote.Store, row family.
 	normalizer, _ := hook.(lifecycle.Normalizer)
 	row = lifecycle.FetchNormalizer(ctx, normalizer, store, row).NormalizeRemote(row, nil)
 	object, err := RunAfterRead(ctx, hook, store, row, row, nil)
-	if h, ok := hook.(OmitForExport); ok && err == nil {
+	if err != nil {
+		return object, err
+	}
+	if h, ok := hook.(OmitForExport); ok {
 		object = h.OmitForExport(object)
 	}
-	return object, err
+	return object, nil
 }

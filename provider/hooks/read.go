@@ -10,12 +10,12 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// RunAfterRead rewrites refreshed state as a person would write it. An object that is new to Terraform, for which prior is
-// nil, is completed first, and accepts the findings that it has.
+// RunAfterRead runs the hooks that follow a read, which rewrite state as a person would write it. prior is nil for an
+// object that is new to Terraform.
 func RunAfterRead(ctx context.Context, hook Hook, store *remote.Store, state, object, prior family.Record) (family.Record, error) {
 	if prior == nil {
 		var err error
-		state, err = adopt(ctx, hook, store, maps.Clone(state))
+		state, err = completeImport(ctx, hook, store, maps.Clone(state))
 		if err != nil {
 			return state, err
 		}
@@ -26,7 +26,8 @@ func RunAfterRead(ctx context.Context, hook Hook, store *remote.Store, state, ob
 	return state, nil
 }
 
-func adopt(ctx context.Context, hook Hook, store *remote.Store, state family.Record) (family.Record, error) {
+// completeImport runs OnImport, and has the object accept the findings that it has.
+func completeImport(ctx context.Context, hook Hook, store *remote.Store, state family.Record) (family.Record, error) {
 	if h, ok := hook.(OnImport); ok {
 		var err error
 		state, err = h.OnImport(ctx, store, state)

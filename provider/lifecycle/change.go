@@ -27,32 +27,33 @@ type Change struct {
 
 	// Replacement is set in the plan of a create that takes another object's place.
 	Replacement *Replacement
-	// Changed names the arguments that an update sends. Plan may name one that only looks unchanged; the lifecycle adds the rest.
+	// Changed names the arguments that an update sends. Overlay.Plan may name one that only looks unchanged, and the
+	// lifecycle adds the rest.
 	Changed []string
-	// Forcing names the arguments that make an update a replacement. Plan may add to it.
+	// Forcing names the arguments that make an update a replacement. Overlay.Plan may add to it.
 	Forcing []string
-	// Rewrites is set by Plan when an update writes something although no argument changes.
+	// Rewrites is set by Overlay.Plan when an update writes something although no argument changes.
 	Rewrites bool
-	// Volatile names the computed attributes that are unknown after an update that writes. Plan may add to it.
+	// Volatile names the computed attributes that are unknown after an update that writes. Overlay.Plan may add to it.
 	Volatile []string
-	// SkipDelete is set by Plan when a destroy will leave the object alone, and so needs no review.
+	// SkipDelete is set by Overlay.Plan when a destroy will leave the object alone, and so needs no review.
 	SkipDelete bool
 	// Refreshed says that the object was read just before this plan. That never holds in an apply, or with -refresh=false.
 	Refreshed bool
-	// ConfigUnchanged says, from Review on, that whatever the plan changes has drifted on the server.
+	// ConfigUnchanged says, from Overlay.Review on, that whatever the plan changes has drifted on the server.
 	ConfigUnchanged bool
 
 	Private PrivateState
 	Diags   *diag.Diagnostics
 
-	imports bool // the read that completes an import
+	importing bool // this is the read that completes an import
 }
 
 // Replacement describes the object that a planned create replaces. Terraform plans a replacement twice: first as an
 // update, then as a create whose warnings it drops.
 type Replacement struct {
 	Prior family.Record
-	// Forced says that the first plan knew of the replacement. It does not know of -replace.
+	// Forced says that a changed argument causes the replacement, so that the first plan knew of it. It is false for -replace.
 	Forced bool
 	// Preview marks the create as the first plan foresees it, which is where warnings are still shown.
 	Preview bool
@@ -69,10 +70,13 @@ func (c *Change) Destroys() bool { return c.Planned == nil }
 
 // Sets reports whether a create or an update gives any of the named arguments a new value.
 func (c *Change) Sets(names ...string) bool {
-	return c.Creates() || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Changed, name) })
+	if c.Creates() {
+		return true
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Changed, name) })
 }
 
-// Touches is Sets for views.
+// Touches reports the same as Sets, for arguments that are given as fields of a view.
 func (c *Change) Touches(arguments ...family.Viewer) bool {
 	return c.Sets(family.Names(arguments...)...)
 }
@@ -90,7 +94,7 @@ func (c *Change) KeepSpelling(name string) {
 	}
 }
 
-// Send has the first of a change's writes set an argument that the provider derives. It adds an update if there is none.
+// Send adds an argument that the provider derives to the first of a change's writes. It adds an update if there is no write.
 func (c *Change) Send(writes *[]Write, name string, value attr.Value) {
 	if len(*writes) == 0 {
 		*writes = []Write{{Operation: c.Family.Update}}
@@ -116,20 +120,26 @@ func (c *Change) Apply(ctx context.Context, w Write) (Outcome, error) {
 	}
 	before := c.State
 	c.State = maps.Clone(before)
-	for name, held := range outcome.Object {
+	for name, answered := range outcome.Object {
 		_, isMarker := c.Markers[name]
 		switch {
 		case w.Target.Has(name):
-			c.State[name] = c.Family.Attribute(name).Resolved(w.Target[name], held)
-		case isMarker && slices.Contains(w.Moves, name), !isMarker && family.Unknown(c.Planned[name]):
-			c.State[name] = held
+			c.State[name] = c.Family.Attribute(name).Resolved(w.Target[name], answered)
+		case isMarker:
+			// A marker that this write did not move may show someone else's edit, which state must not take in unseen.
+			if slices.Contains(w.Moves, name) {
+				c.State[name] = answered
+			}
+		case family.Unknown(c.Planned[name]):
+			c.State[name] = answered
 		}
 	}
-	c.observed(ctx, Observation{Object: outcome.Object, Write: &w, Before: before})
+	c.observe(ctx, Observation{Object: outcome.Object, Write: &w, Before: before})
 	return outcome, nil
 }
 
-func (c *Change) observed(ctx context.Context, seen Observation) {
+// observe shows every overlay the object that the server has just returned.
+func (c *Change) observe(ctx context.Context, seen Observation) {
 	if c.Entry() == "" {
 		entryKey.Store(c, rand.Text())
 	}

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
@@ -15,7 +13,8 @@ import (
 type Normalizer interface {
 	// NormalizeConfig returns values from a configuration, a plan or state in the form in which they are compared.
 	NormalizeConfig(values family.Record) family.Record
-	// NormalizeRemote returns the server's object as a configuration would declare it. known is state as Declared gives it, or nil.
+	// NormalizeRemote returns the server's object as a configuration would declare it.
+	// known is state as NormalizeConfig gives it, or nil.
 	NormalizeRemote(object, known family.Record) family.Record
 }
 
@@ -25,21 +24,21 @@ type Fetcher interface {
 	Fetch(ctx context.Context, store *remote.Store, values ...family.Record) Normalizer
 }
 
-// FetchNormalizer returns a Normalizer, which may be nil, with all that it needs for the given records.
+// FetchNormalizer returns n with all that it needs for the given records. For a nil n it returns one that changes nothing.
 func FetchNormalizer(ctx context.Context, n Normalizer, store *remote.Store, values ...family.Record) Normalizer {
 	if fetcher, ok := n.(Fetcher); ok {
 		return fetcher.Fetch(ctx, store, values...)
 	}
 	if n == nil {
-		return unchanged{}
+		return noNormalizer{}
 	}
 	return n
 }
 
-type unchanged struct{}
+type noNormalizer struct{}
 
-func (unchanged) NormalizeConfig(values family.Record) family.Record    { return values }
-func (unchanged) NormalizeRemote(object, _ family.Record) family.Record { return object }
+func (noNormalizer) NormalizeConfig(values family.Record) family.Record    { return values }
+func (noNormalizer) NormalizeRemote(object, _ family.Record) family.Record { return object }
 
 // Comparison compares a family's records. It does no I/O.
 type Comparison struct {
@@ -49,29 +48,33 @@ type Comparison struct {
 
 // Compare fetches whatever is needed to compare the given records.
 func (p *Parts) Compare(ctx context.Context, values ...family.Record) Comparison {
-	return Comparison{FetchNormalizer(ctx, p.Normalizer, p.Store, values...), p.Family}
+	return Comparison{Normalizer: FetchNormalizer(ctx, p.Normalizer, p.Store, values...), family: p.Family}
 }
 
 // Changed names the attributes, of those given, that mean something else in a plan than in state.
 func (c Comparison) Changed(prior, planned family.Record, names []string) []string {
-	return c.failing(c.NormalizeConfig(planned), c.NormalizeConfig(prior), names, func(a *family.Attribute, wanted, held attr.Value) bool {
-		return family.FullyKnown(wanted) && a.Satisfies(wanted, held)
+	wanted := c.NormalizeConfig(planned)
+	actual := c.NormalizeConfig(prior)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return family.FullyKnown(wanted[name]) && c.family.Attribute(name).Satisfies(wanted[name], actual[name])
 	})
 }
 
 // Drifted names the attributes, of those given, in which the server's object differs from state.
 func (c Comparison) Drifted(state, object family.Record, names []string) []string {
-	declared := c.NormalizeConfig(state)
-	return c.failing(declared, c.NormalizeRemote(object, declared), names, (*family.Attribute).Satisfies)
+	wanted := c.NormalizeConfig(state)
+	return c.unsatisfied(wanted, c.NormalizeRemote(object, wanted), names)
 }
 
 // Unmet names the attributes, of those given, in which the server's object is not what a write asked for.
 func (c Comparison) Unmet(sent, object family.Record, names []string) []string {
-	return c.failing(c.NormalizeConfig(sent), c.NormalizeRemote(object, nil), names, (*family.Attribute).Satisfies)
+	return c.unsatisfied(c.NormalizeConfig(sent), c.NormalizeRemote(object, nil), names)
 }
 
-func (c Comparison) failing(x, y family.Record, names []string, test func(*family.Attribute, attr.Value, attr.Value) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return test(c.family.Attribute(name), x[name], y[name]) })
+func (c Comparison) unsatisfied(wanted, actual family.Record, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return c.family.Attribute(name).Satisfies(wanted[name], actual[name])
+	})
 }
 
 // LeftAlone reports whether values ask the server to keep what it has for an attribute.

@@ -15,13 +15,14 @@ func (r *Resource) Create(ctx context.Context, req resource.CreateRequest, resp 
 	c := r.begin(&resp.Diagnostics)
 	c.Config = r.config(ctx, c, req.Config.Raw)
 	c.Planned = r.record(ctx, c, req.Plan.Raw)
-	if c.create(ctx) {
+	exists := c.create(ctx)
+	if exists {
 		c.storePrivate(ctx, resp.Private)
 		r.save(ctx, c, req.Plan.Raw, &resp.State.Raw, resp.Identity)
 	}
 }
 
-// create reports whether the object exists. If so it is in State, whatever else went wrong.
+// create makes the object, and reports whether it exists. If so it is in State, whatever else went wrong.
 func (c *Change) create(ctx context.Context) (exists bool) {
 	if c.Diags.HasError() {
 		return false
@@ -46,8 +47,8 @@ func (c *Change) create(ctx context.Context) (exists bool) {
 	if err != nil {
 		c.Report(ctx, finishCreating, c.Planned, err)
 	}
-	c.State = c.resolved(object)
-	c.observed(ctx, Observation{Object: object, Write: &writes[0]})
+	c.State = c.resolvePlan(object)
+	c.observe(ctx, Observation{Object: object, Write: &writes[0]})
 	return true
 }
 
@@ -58,7 +59,7 @@ func (c *Change) beforeWrite(ctx context.Context, writes ...Write) []Write {
 	return writes
 }
 
-// applyAll stops at the first failure. It returns the latest answer, or else the object that it was given.
+// applyAll sends writes in order, and stops at the first failure. It returns the latest answer, or else the object that it was given.
 func (c *Change) applyAll(ctx context.Context, writes []Write, object family.Record) (family.Record, error) {
 	for _, w := range writes {
 		outcome, err := c.Apply(ctx, w)
@@ -70,15 +71,15 @@ func (c *Change) applyAll(ctx context.Context, writes []Write, object family.Rec
 	return object, nil
 }
 
-// resolved is the plan with its unknowns filled in. Everything known stays as planned, which Terraform insists on:
-// what the server has moved since, such as health, comes with the next refresh.
-func (c *Change) resolved(held family.Record) family.Record {
+// resolvePlan returns the plan with its unknowns filled in from an object. Terraform insists that everything known stays
+// as planned, so what the server has changed since, such as health, comes with the next refresh.
+func (c *Change) resolvePlan(object family.Record) family.Record {
 	state := maps.Clone(c.Planned)
 	for name, value := range state {
 		if a := c.Family.Attribute(name); a != nil {
-			state[name] = a.Resolved(value, held[name])
+			state[name] = a.Resolved(value, object[name])
 		} else if family.Unknown(value) {
-			state[name] = held[name]
+			state[name] = object[name]
 		}
 	}
 	return state

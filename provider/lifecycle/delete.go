@@ -24,7 +24,8 @@ func (r *Resource) Delete(ctx context.Context, req resource.DeleteRequest, resp 
 	c.State = c.Prior
 	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "delete"))
 	defer cancel()
-	if err := c.Remover.Remove(ctx, c); errors.Is(err, remote.ErrAbsent) {
+	err := c.Remover.Remove(ctx, c)
+	if errors.Is(err, remote.ErrAbsent) {
 		c.acceptAbsence(ctx)
 	} else if err != nil {
 		c.Report(ctx, "destroy", c.Prior, err)

@@ -14,7 +14,7 @@ import (
 // `terraform destroy` begins with an ordinary plan, and an error there would make an object impossible to destroy. So
 // a plan that only repairs drift gives warnings in place of its errors, and an update that would write fails instead.
 const (
-	// appliedKey holds a digest of what each argument that has drifted was before, by name.
+	// appliedKey holds, for each argument that has drifted, a digest of the value that was last applied.
 	appliedKey PrivateKey[map[string]string] = "applied"
 	// deferredKey passes the errors from a plan to its update.
 	deferredKey PrivateKey[[]deferredError] = "deferred"
@@ -25,7 +25,7 @@ type deferredError struct{ Summary, Detail string }
 // FirmError is an error that stands even in a plan that only repairs drift, because going on would lose an object.
 type FirmError struct{ diag.ErrorDiagnostic }
 
-// arguments lists all that a configuration can set, but for the overlays' own attributes.
+// arguments lists what a configuration can set, except for the overlays' own attributes.
 func arguments(f *family.Family) []*family.Attribute {
 	var all []*family.Attribute
 	for _, attributes := range [][]family.Attribute{f.Attributes, f.Local} {
@@ -63,35 +63,42 @@ func (c *Change) noteDrift() {
 // isConfigUnchanged reports whether every argument is as state has it, or as it was before it drifted.
 func (c *Change) isConfigUnchanged() bool {
 	applied, _ := appliedKey.Load(c)
-	return !slices.ContainsFunc(arguments(c.Family), func(a *family.Attribute) bool {
-		wanted := c.Config[a.Name]
-		if family.Null(wanted) {
-			wanted = c.Planned[a.Name]
-		}
-		switch {
-		case !family.FullyKnown(wanted):
-			return !family.Null(c.Config[a.Name])
-		case family.Null(c.Planned[a.Name]) && family.Null(c.Prior[a.Name]): // as a write-only value always is
-			return false
-		}
-		return !a.Same(c.Prior[a.Name], wanted) && digestOf(a, wanted) != applied[a.Name]
-	})
+	return !slices.ContainsFunc(arguments(c.Family), func(a *family.Attribute) bool { return c.isEdited(a, applied[a.Name]) })
+}
+
+// isEdited reports whether the configuration gives an argument a value that is neither state's nor the last one applied.
+func (c *Change) isEdited(a *family.Attribute, appliedDigest string) bool {
+	wanted := c.Config[a.Name]
+	if family.Null(wanted) {
+		wanted = c.Planned[a.Name]
+	}
+	if !family.FullyKnown(wanted) {
+		return !family.Null(c.Config[a.Name])
+	}
+	// A write-only value is always null in both the plan and state.
+	if family.Null(c.Planned[a.Name]) && family.Null(c.Prior[a.Name]) {
+		return false
+	}
+	return !a.Same(c.Prior[a.Name], wanted) && digestOf(a, wanted) != appliedDigest
 }
 
 // deferErrors turns the errors of a plan that only repairs drift into warnings.
 func (c *Change) deferErrors() {
-	const consequence = "\n\nThe configuration is unchanged, so this is a warning, and a destroy can go on. An apply that would write the object fails."
+	const consequence = "\n\nThe configuration is unchanged, so this is a warning, and a destroy can go on. " +
+		"An apply that would write the object fails."
 	var deferred []deferredError
 	for i, d := range *c.Diags {
 		_, isFirm := d.(FirmError)
 		if isFirm || d.Severity() != diag.SeverityError {
 			continue
 		}
-		deferred = append(deferred, deferredError{d.Summary(), d.Detail()})
-		(*c.Diags)[i] = diag.NewWarningDiagnostic(d.Summary(), d.Detail()+consequence)
-		if placed, hasPath := d.(diag.DiagnosticWithPath); hasPath {
-			(*c.Diags)[i] = diag.WithPath(placed.Path(), (*c.Diags)[i])
+		deferred = append(deferred, deferredError{Summary: d.Summary(), Detail: d.Detail()})
+
+		var warning diag.Diagnostic = diag.NewWarningDiagnostic(d.Summary(), d.Detail()+consequence)
+		if withPath, ok := d.(diag.DiagnosticWithPath); ok {
+			warning = diag.WithPath(withPath.Path(), warning)
 		}
+		(*c.Diags)[i] = warning
 	}
 	if len(deferred) > 0 {
 		deferredKey.Store(c, deferred)
@@ -102,9 +109,9 @@ func (c *Change) deferErrors() {
 func (c *Change) takeDeferredErrors() diag.Diagnostics {
 	deferred, _ := deferredKey.Load(c)
 	deferredKey.Delete(c)
-	var errors diag.Diagnostics
+	var diags diag.Diagnostics
 	for _, d := range deferred {
-		errors.AddError(d.Summary, d.Detail)
+		diags.AddError(d.Summary, d.Detail)
 	}
-	return errors
+	return diags
 }

@@ -19,7 +19,7 @@ import (
 // ErrReported is returned by a part that has already added its own error to Change.Diags.
 var ErrReported = errors.New("the failure has been reported")
 
-// RefreshFirst is the way out of a destroy that the CLI itself planned from stale state; "" for a CLI that does not.
+// RefreshFirst returns advice for a CLI that plans a destroy from stale state, and "" for any other CLI.
 func (p *Parts) RefreshFirst() string {
 	if !strings.HasPrefix(p.CLIVersion, "1.11.") {
 		return ""
@@ -28,6 +28,7 @@ func (p *Parts) RefreshFirst() string {
 		"There, run `terraform apply -refresh-only` first to take in changes made in ServiceRadar."
 }
 
+// finishCreating is the verb of a failure that comes after a create has made its object.
 const finishCreating = "finish creating"
 
 // Failure is a diagnostic in the making: what happened, what is unchanged, and what to do next.
@@ -49,25 +50,45 @@ func (f *Failure) RefusesArguments() bool {
 }
 
 // Fields returns the words of a refusal that may be the API's names of fields.
-func (f *Failure) Fields() (words []string) {
+func (f *Failure) Fields() []string {
+	var fields []string
 	for _, detail := range f.Refusal.Details {
-		words = append(words, detail.Field)
+		fields = append(fields, detail.Field)
+	}
+	if len(fields) > 0 {
+		return fields
 	}
 	// Some refusals name the field only in their text, which follows the request's URL.
-	if _, said, found := strings.Cut(f.Refusal.Reason, ": "); found && len(words) == 0 {
-		return strings.FieldsFunc(said, func(c rune) bool { return !unicode.IsLetter(c) && c != '_' })
-	}
-	return words
+	_, text, _ := strings.Cut(f.Refusal.Reason, ": ")
+	return strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && c != '_' })
 }
 
-// Report adds the diagnostic for an error, once every overlay has had its say.
+// Report adds the diagnostic for an error, after every overlay's Explain has improved it.
 func (c *Change) Report(ctx context.Context, verb string, values family.Record, err error) {
 	if errors.Is(err, ErrReported) {
 		return
 	}
+	f := c.newFailure(verb, values, err)
+	for _, overlay := range c.Overlays {
+		overlay.Explain(ctx, c, f)
+	}
+	detail := strings.TrimSpace(strings.Join(f.Paragraphs, "\n\n"))
+	if f.Path.Equal(path.Empty()) {
+		c.Diags.AddError(f.Summary, detail)
+	} else {
+		c.Diags.AddAttributeError(f.Path, f.Summary, detail)
+	}
+}
+
+// newFailure says what can be said of an error in any family.
+func (c *Change) newFailure(verb string, values family.Record, err error) *Failure {
 	f := &Failure{
-		Verb: verb, Values: values, Err: err, Refusal: client.AsError(err),
-		Summary: fmt.Sprintf("Cannot %s %s", verb, c.Subject(values)), Paragraphs: []string{err.Error()},
+		Verb:       verb,
+		Values:     values,
+		Err:        err,
+		Refusal:    client.AsError(err),
+		Summary:    fmt.Sprintf("Cannot %s %s", verb, c.Subject(values)),
+		Paragraphs: []string{err.Error()},
 	}
 	_, wrongCredential := errors.AsType[*remote.CredentialError](err)
 	switch {
@@ -87,16 +108,10 @@ func (c *Change) Report(ctx context.Context, verb string, values family.Record, 
 	if f.RefusesArguments() {
 		f.Path = c.firstArgument(f.Fields())
 	}
-	for _, overlay := range c.Overlays {
-		overlay.Explain(ctx, c, f)
-	}
-	if detail := strings.TrimSpace(strings.Join(f.Paragraphs, "\n\n")); f.Path.Equal(path.Empty()) {
-		c.Diags.AddError(f.Summary, detail)
-	} else {
-		c.Diags.AddAttributeError(f.Path, f.Summary, detail)
-	}
+	return f
 }
 
+// firstArgument returns the path of the first of the API's field names that is an argument.
 func (c *Change) firstArgument(fields []string) path.Path {
 	for _, field := range fields {
 		if at, found := c.Family.PathOf(field); found {

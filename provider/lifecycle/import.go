@@ -21,7 +21,10 @@ func identityAttribute(f *family.Family) string { return cmp.Or(f.Key, family.ID
 func (r *Resource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	f := r.offline.Family
 	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
-		identityAttribute(f): identityschema.StringAttribute{RequiredForImport: true, Description: "The " + f.Noun + "'s " + remote.KeyName(f) + "."},
+		identityAttribute(f): identityschema.StringAttribute{
+			RequiredForImport: true,
+			Description:       "The " + f.Noun + "'s " + remote.KeyName(f) + ".",
+		},
 	}}
 }
 
@@ -33,15 +36,19 @@ func (r *Resource) ImportState(ctx context.Context, req resource.ImportStateRequ
 	}
 	id := req.ID
 	if id == "" && req.Identity != nil {
-		id = records.Read(ctx, req.Identity.Schema.Type(), req.Identity.Raw, c.Diags).Text(identityAttribute(c.Family))
+		identity := records.Read(ctx, req.Identity.Schema.Type(), req.Identity.Raw, c.Diags)
+		id = identity.Text(identityAttribute(c.Family))
 	}
+
 	var err error
 	c.State, err = c.Store.Resolve(ctx, c.Family, id)
 	if invalid, ok := errors.AsType[*remote.InvalidIDError](err); ok {
 		c.Diags.AddError("Invalid import ID", invalid.Error())
-	} else if err != nil {
-		c.Report(ctx, "import", c.State, err)
-	} else {
-		r.save(ctx, c, tftypes.Value{}, &resp.State.Raw, resp.Identity)
+		return
 	}
+	if err != nil {
+		c.Report(ctx, "import", c.State, err)
+		return
+	}
+	r.save(ctx, c, tftypes.Value{}, &resp.State.Raw, resp.Identity)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 )
 
-// firstParty ends the address of ServiceRadar's own provider, on any registry or mirror.
-const firstParty = "/carverauto/serviceradar"
+// firstParty is ServiceRadar's own provider. Its address ends so on any registry or mirror.
+const firstParty = "carverauto/serviceradar"
 
 var _ resource.ResourceWithMoveState = (*Resource)(nil)
 
@@ -21,13 +21,15 @@ func (r *Resource) MoveState(context.Context) []resource.StateMover {
 func (r *Resource) move(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
 	c := &Change{Parts: r.offline, Diags: &resp.Diagnostics}
 	refuse := func(why string) {
-		c.Diags.AddError("Cannot move to "+c.Family.TypeName(), why+" State is unchanged. Use a removed block with destroy = false, and an import block.")
+		c.Diags.AddError("Cannot move to "+c.Family.TypeName(),
+			why+" State is unchanged. Use a removed block with destroy = false, and an import block.")
 	}
 	switch {
-	case !strings.HasSuffix(req.SourceProviderAddress, firstParty) || req.SourceTypeName != c.Family.TypeName():
-		refuse(fmt.Sprintf("Only the same type of %s can be moved here, and this is %s of %s.", firstParty[1:], req.SourceTypeName, req.SourceProviderAddress))
+	case !strings.HasSuffix(req.SourceProviderAddress, "/"+firstParty) || req.SourceTypeName != c.Family.TypeName():
+		refuse(fmt.Sprintf("Only the same type of %s can be moved here, and this is %s of %s.",
+			firstParty, req.SourceTypeName, req.SourceProviderAddress))
 	case req.SourceSchemaVersion != 0 || req.SourceState == nil:
-		refuse("The state was written by a version of " + firstParty[1:] + " that this provider cannot read.")
+		refuse("The state was written by a version of " + firstParty + " that this provider cannot read.")
 	default:
 		c.State = r.record(ctx, c, req.SourceState.Raw)
 		r.save(ctx, c, req.SourceState.Raw, &resp.TargetState.Raw, resp.TargetIdentity)

@@ -6,8 +6,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
@@ -31,44 +29,14 @@ type Parts struct {
 	PartsOf func(*family.Family) *Parts
 	// Upgrade, if set, completes state of an earlier schema version.
 	Upgrade func(state family.Record, version int64) family.Record
-	// Markers are the computed attributes that only a person's edit moves, each with a sentence that says what that means.
+	// Markers are the computed attributes that only an edit changes, such as the time of a secret's rotation. Each
+	// maps to a sentence that tells the user what its change means.
 	Markers map[string]string
-	// HoldsPassword recognises the objects that `terraform query` leaves out because their configuration would hold a password.
+	// HoldsPassword reports whether an object's configuration would hold a password. `terraform query` leaves it out.
 	HoldsPassword func(*family.Family, family.Record) bool
 
-	firstPlans sync.Map // a state entry's entryID to its firstPlan
+	firstPlans sync.Map // entryID to firstPlan
 	unplanned  sync.Map // the entryID of each object that has been read, and not planned since
-}
-
-// Overlay adds one concern to a resource. Embed Base, and write only the methods that the concern needs.
-type Overlay interface {
-	// Schema adds the overlay's own attributes.
-	Schema(*schema.Schema)
-	// CompleteState gives those attributes a value where an import, a list or older state has none.
-	CompleteState(family.Record)
-	// Plan may edit Change.Planned, before the lifecycle works out what differs from state.
-	Plan(context.Context, *Change)
-	// Review warns of a finished plan, or refuses it. It is given a copy, so it cannot change the plan.
-	Review(context.Context, *Change)
-	// BeforeWrite edits the requests of a create or an update. An error in Change.Diags stops them all.
-	BeforeWrite(context.Context, *Change, *[]Write)
-	// Observed follows every read and every write that landed, and may edit Change.State.
-	Observed(context.Context, *Change, Observation)
-	// Absent follows the finding that the object is gone. An error in Change.Diags keeps it in state, and so does
-	// Change.KeepRemnant in a read.
-	Absent(context.Context, *Change)
-	// Explain improves the diagnostic of a failed request.
-	Explain(context.Context, *Change, *Failure)
-}
-
-// Validator is an Overlay that checks Change.Config, with no server at hand.
-type Validator interface {
-	Validate(*Change)
-}
-
-// Wrapper is an Overlay that puts itself around the Creator, the Writer or the Remover that were chosen.
-type Wrapper interface {
-	Wrap(*Parts)
 }
 
 // Creator makes an object, and never two. An object returned with an error exists, and is recorded.
@@ -95,51 +63,17 @@ type Write struct {
 	Target family.Record
 	// Moves names the Markers that the write itself moves. They are the only sign of a write-only value having landed.
 	Moves []string
-	// Unwatched names the attributes that others may change without stopping the write.
+	// Unwatched names the attributes that someone else may change without stopping the write.
 	Unwatched []string
 	// MustBeOurs says that finding Target in place counts as success only if an attempt of ours may have landed.
 	MustBeOurs bool
 }
 
-// Outcome is what came of a Write.
+// Outcome is the result of a Write.
 type Outcome struct {
 	Object        family.Record
 	MayHaveLanded bool // set with an error too
 }
-
-// Observation is an object as the server has just shown it.
-type Observation struct {
-	Object family.Record
-	Write  *Write        // the request that was answered; nil for a read
-	Before family.Record // state before that request; nil for a create, and for an import's first read
-}
-
-// Base is an Overlay that does nothing.
-type Base struct{}
-
-// Schema implements Overlay.
-func (Base) Schema(*schema.Schema) {}
-
-// CompleteState implements Overlay.
-func (Base) CompleteState(family.Record) {}
-
-// Plan implements Overlay.
-func (Base) Plan(context.Context, *Change) {}
-
-// Review implements Overlay.
-func (Base) Review(context.Context, *Change) {}
-
-// BeforeWrite implements Overlay.
-func (Base) BeforeWrite(context.Context, *Change, *[]Write) {}
-
-// Observed implements Overlay.
-func (Base) Observed(context.Context, *Change, Observation) {}
-
-// Absent implements Overlay.
-func (Base) Absent(context.Context, *Change) {}
-
-// Explain implements Overlay.
-func (Base) Explain(context.Context, *Change, *Failure) {}
 
 // RemoverFunc is a function that is a Remover.
 type RemoverFunc func(context.Context, *Change) error

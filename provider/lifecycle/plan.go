@@ -33,7 +33,8 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 		c.Report(ctx, "plan", c.Prior, err)
 		return
 	}
-	_, c.Refreshed = c.unplanned.LoadAndDelete(entryID(c, c.Prior.Text(family.ID)))
+	_, c.Refreshed = c.unplanned.LoadAndDelete(c.entryID(c.Prior.Text(family.ID)))
+
 	switch {
 	case c.Destroys():
 		c.planDestroy(ctx)
@@ -47,6 +48,7 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 		c.planUpdate(ctx)
 		r.keepFirstPlan(ctx, c, req.State.Raw)
 	}
+
 	for _, name := range c.Forcing {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
@@ -60,26 +62,30 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 // importedKey marks state whose strict arguments are still spelled as an import wrote them.
 const importedKey PrivateKey[bool] = "imported"
 
-// plannedValue is prior state where that means the same as the configuration, and otherwise has the configuration's spelling.
+// plannedValue returns prior state where that means the same as the configuration, and otherwise the plan in the
+// configuration's spelling.
 //
-// An apply plans again, and must come to the same value. It does so only for an object that changes or that had an
-// unknown, whose first plan held the configuration, and it never reads first. After an import it is more likely to be
-// planning an update that only marks a value sensitive, whose first plan held state.
+// An apply plans again, with no refresh, and must come to the same value. It plans only an object that changes or that
+// had an unknown, whose first plan had the configuration's spelling. So a plan with no refresh does not return prior
+// state. The exception is an imported object: there the apply is more likely to be planning an update that only marks
+// a value sensitive, whose first plan was prior state.
 func (r *Resource) plannedValue(ctx context.Context, c *Change, config, prior tftypes.Value) tftypes.Value {
 	imported, _ := importedKey.Load(c)
-	_, withholds := withheldKey.Load(c)
-	mayKeep := c.Updates() && (c.Refreshed || imported) && !withholds
-	if mayKeep && c.Prior.Equal(c.Planned) && r.adapter().CanKeepState(config, prior) {
+	_, hasPlaceholders := withheldKey.Load(c)
+	mayKeepState := c.Updates() && (c.Refreshed || imported) && !hasPlaceholders
+	if mayKeepState && c.Prior.Equal(c.Planned) && r.adapter().CanKeepState(config, prior) {
 		return prior
 	}
-	return c.withholdAsIn(config, r.adapter().WritePlan(ctx, c.Planned, c.reveal(config), c.reveal(prior), c.Diags))
+	planned := r.adapter().WritePlan(ctx, c.Planned, c.reveal(config), c.reveal(prior), c.Diags)
+	return c.withholdAsIn(config, planned)
 }
 
 func (c *Change) planDestroy(ctx context.Context) {
 	if c.Prior == nil {
 		return
 	}
-	if c.plan(ctx); !c.SkipDelete {
+	c.plan(ctx)
+	if !c.SkipDelete {
 		c.review(ctx)
 	}
 }
@@ -90,38 +96,54 @@ func (c *Change) planCreate(ctx context.Context) {
 }
 
 func (c *Change) planUpdate(ctx context.Context) {
-	f := c.Family
-	for i := range f.Attributes {
-		a := &f.Attributes[i]
-		if a.Mode == family.Computed || LeftAlone(a, c.Config) && (family.Null(c.Config[a.Name]) || !family.Null(c.Prior[a.Name])) {
-			c.Planned[a.Name] = c.Prior[a.Name]
-		}
-	}
-	for i := range f.Local {
-		if a := &f.Local[i]; a.Strict && a.Same(c.Prior[a.Name], c.Planned[a.Name]) {
-			c.KeepSpelling(a.Name)
-		}
-	}
+	c.keepPriorValues()
 	c.Volatile = []string{family.UpdatedAt}
 	c.plan(ctx)
 
-	c.Changed = slices.Compact(slices.Sorted(slices.Values(append(c.Changed, c.changed(ctx)...))))
-	for _, name := range f.Writable() {
+	c.Changed = append(c.Changed, c.changedArguments(ctx)...)
+	slices.Sort(c.Changed)
+	c.Changed = slices.Compact(c.Changed)
+	for _, name := range c.Family.Writable() {
 		if !slices.Contains(c.Changed, name) {
 			c.KeepSpelling(name)
-		} else if f.Attribute(name).Replaces {
+		} else if c.Family.Attribute(name).Replaces {
 			c.Forcing = append(c.Forcing, name)
 		}
 	}
-	for _, name := range c.Volatile {
-		if a := f.Attribute(name); a != nil && (len(c.Changed) > 0 || c.Rewrites) {
-			c.Planned[name] = a.Unknown()
-		}
+	if len(c.Changed) > 0 || c.Rewrites {
+		c.markVolatileUnknown()
 	}
+
 	c.ConfigUnchanged = c.isConfigUnchanged()
 	c.review(ctx)
 	if len(c.Forcing) > 0 {
 		c.previewCreate(ctx)
+	}
+}
+
+// keepPriorValues plans state's value for what the server decides, and for a local argument whose meaning is unchanged.
+func (c *Change) keepPriorValues() {
+	for i := range c.Family.Attributes {
+		a := &c.Family.Attributes[i]
+		// Terraform refuses a plan of null for an argument that is configured, even as "".
+		mayPlanPrior := family.Null(c.Config[a.Name]) || !family.Null(c.Prior[a.Name])
+		if a.Mode == family.Computed || (LeftAlone(a, c.Config) && mayPlanPrior) {
+			c.Planned[a.Name] = c.Prior[a.Name]
+		}
+	}
+	for i := range c.Family.Local {
+		a := &c.Family.Local[i]
+		if a.Strict && a.Same(c.Prior[a.Name], c.Planned[a.Name]) {
+			c.KeepSpelling(a.Name)
+		}
+	}
+}
+
+func (c *Change) markVolatileUnknown() {
+	for _, name := range c.Volatile {
+		if a := c.Family.Attribute(name); a != nil {
+			c.Planned[name] = a.Unknown()
+		}
 	}
 }
 
@@ -131,16 +153,18 @@ func (c *Change) plan(ctx context.Context) {
 	}
 }
 
+// review gives the overlays a copy of the change, so that they cannot edit the plan.
 func (c *Change) review(ctx context.Context) {
 	copied := *c
-	copied.Planned, copied.Private = maps.Clone(c.Planned), maps.Clone(c.Private)
+	copied.Planned = maps.Clone(c.Planned)
+	copied.Private = maps.Clone(c.Private)
 	for _, overlay := range c.Overlays {
 		overlay.Review(ctx, &copied)
 	}
 }
 
-// changed names the arguments whose meaning a plan changes.
-func (c *Change) changed(ctx context.Context) []string {
+// changedArguments names the arguments whose meaning a plan changes.
+func (c *Change) changedArguments(ctx context.Context) []string {
 	respelled := c.Respelled()
 	if len(respelled) == 0 {
 		return nil
@@ -148,10 +172,11 @@ func (c *Change) changed(ctx context.Context) []string {
 	return c.Compare(ctx, c.Prior, c.Planned).Changed(c.Prior, c.Planned, respelled)
 }
 
-// applyDefaults completes what the framework does, which gives a dynamic argument no default.
+// applyDefaults plans the default of each argument that is left out. The framework gives a dynamic argument none.
 func (c *Change) applyDefaults() {
 	for i := range c.Family.Attributes {
-		if a := &c.Family.Attributes[i]; a.Mode == family.Defaulted && family.Null(c.Config[a.Name]) {
+		a := &c.Family.Attributes[i]
+		if a.Mode == family.Defaulted && family.Null(c.Config[a.Name]) {
 			c.Planned[a.Name] = a.Default
 		}
 	}

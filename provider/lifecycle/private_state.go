@@ -16,11 +16,14 @@ type PrivateState map[string]json.RawMessage
 // PrivateKey names a member of PrivateState, and gives its type. Releases have stored these names, so they must stay.
 type PrivateKey[T any] string
 
-// Load returns the member, and whether there is one.
+// Load returns the member, and whether there is one. A member of another type counts as missing.
 func (k PrivateKey[T]) Load(c *Change) (value T, found bool) {
 	stored := c.Private[string(k)]
-	found = stored != nil && json.Unmarshal(stored, &value) == nil
-	return value, found
+	if stored == nil {
+		return value, false
+	}
+	err := json.Unmarshal(stored, &value)
+	return value, err == nil
 }
 
 // Store sets the member.
@@ -33,10 +36,17 @@ func (k PrivateKey[T]) Delete(c *Change) { delete(c.Private, string(k)) }
 
 const entryKey PrivateKey[string] = "entry"
 
-// Entry is random, and tells two entries of a state apart when both hold the same object.
+// Entry returns a random name for the object's entry in state, which tells two entries apart when both hold the same object.
 func (c *Change) Entry() string {
 	entry, _ := entryKey.Load(c)
 	return entry
+}
+
+// entryID identifies one entry of a state.
+type entryID struct{ objectID, entry string }
+
+func (c *Change) entryID(objectID string) entryID {
+	return entryID{objectID: objectID, entry: c.Entry()}
 }
 
 // frameworkKey is where the framework keeps the whole of PrivateState.

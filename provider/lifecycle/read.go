@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -27,45 +26,50 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 		return
 	case c.State == nil:
 		clear(c.Private)
-		identify(ctx, c.Prior, resp.Identity, c.Diags)
+		setIdentity(ctx, c.Prior, resp.Identity, c.Diags)
 		resp.State.RemoveResource(ctx)
-	case c.imports:
+	case c.importing:
 		importedKey.Store(c, true)
 		r.save(ctx, c, r.adapter().Blank(), &resp.State.Raw, resp.Identity)
 	case c.State.Equal(c.Prior):
-		identify(ctx, c.State, resp.Identity, c.Diags)
+		setIdentity(ctx, c.State, resp.Identity, c.Diags)
 	default:
 		c.noteDrift()
 		r.save(ctx, c, req.State.Raw, &resp.State.Raw, resp.Identity)
 		resp.State.Raw = c.withholdMoved(req.State.Raw, resp.State.Raw)
 	}
-	c.unplanned.Store(entryID(c, c.State.Text(family.ID)), true)
+	c.unplanned.Store(c.entryID(c.State.Text(family.ID)), true)
 	c.storePrivate(ctx, resp.Private)
 }
 
-// read leaves Change.State nil for an object that is gone, or that cannot be read.
+// read refreshes the object into Change.State, which it leaves nil for an object that is gone or cannot be read.
 func (r *Resource) read(ctx context.Context, c *Change, state tftypes.Value) {
-	if c.Prior = r.record(ctx, c, state); c.Diags.HasError() {
+	c.Prior = r.record(ctx, c, state)
+	if c.Diags.HasError() {
 		return
 	}
-	// A marker left by an earlier plan would make a coming create look like a replacement.
-	delete(c.Private, string(replacingKey))
+	// Left over from an earlier plan, this key would make a coming create look like a replacement.
+	replacingKey.Delete(c)
 	ctx, cancel := client.WithTimeout(ctx, timeLimit(c.Prior, "read"))
 	defer cancel()
 
-	seen, verb := Observation{Before: c.Prior}, "read"
-	if c.imports = c.isFreshImport(); c.imports {
-		seen.Before, verb = nil, "import"
+	verb := "read"
+	before := c.Prior
+	c.importing = c.isFreshImport()
+	if c.importing {
+		verb = "import"
+		before = nil
 		for _, a := range r.adapter().Strict {
 			c.Prior[a.Name] = a.Null()
 		}
 	}
-	var err error
-	switch seen.Object, err = c.Store.Refresh(ctx, c.Family, c.Prior); {
+
+	object, err := c.Store.Refresh(ctx, c.Family, c.Prior)
+	switch {
 	case err == nil:
 		remnantKey.Delete(c)
-		c.State = c.refreshed(ctx, seen.Object, seen.Before)
-		c.observed(ctx, seen)
+		c.State = c.refreshedState(ctx, object, before)
+		c.observe(ctx, Observation{Object: object, Before: before})
 	case errors.Is(err, remote.ErrAbsent):
 		c.acceptAbsence(ctx)
 	default:
@@ -73,39 +77,57 @@ func (r *Resource) read(ctx context.Context, c *Change, state tftypes.Value) {
 	}
 }
 
-// isFreshImport reports prior state that holds the object's key and no other argument.
+// isFreshImport reports whether prior state holds the object's key and no other argument.
 func (c *Change) isFreshImport() bool {
-	return !slices.ContainsFunc(c.Family.Writable(), func(name string) bool {
+	for _, name := range c.Family.Writable() {
+		if name == c.Family.Key || family.Null(c.Prior[name]) {
+			continue
+		}
+		// A strict argument that is null in state reads as its default.
 		a := c.Family.Attribute(name)
-		return name != c.Family.Key && !family.Null(c.Prior[name]) && (!a.Strict || !c.Prior[name].Equal(a.Default) || c.Entry() != "")
-	})
-}
-
-// refreshed lays the server's object over prior state. The user's spelling stays wherever it means the same.
-// before is nil for an object that is new to Terraform.
-func (c *Change) refreshed(ctx context.Context, object, before family.Record) family.Record {
-	state := c.layOver(ctx, c.Prior, object, before)
-	drifted := slices.ContainsFunc(arguments(c.Family), func(a *family.Attribute) bool { return !a.Same(before[a.Name], state[a.Name]) })
-	if before == nil || !drifted {
-		return state
-	}
-	// What was derived from an argument that has drifted, as a probe's timeout is from the schedule, may differ now too.
-	return c.layOver(ctx, state, object, state)
-}
-
-func (c *Change) layOver(ctx context.Context, prior, object, before family.Record) family.Record {
-	comparison := c.Compare(ctx, prior, object)
-	declared := comparison.NormalizeConfig(prior)
-	state := records.Merged(prior, nil)
-	object = comparison.NormalizeRemote(object, declared)
-	for name, held := range object {
-		a := c.Family.Attribute(name)
-		if a == nil || a.Mode == family.Computed || family.Null(prior[name]) || LeftAlone(a, prior) && !family.Null(held) {
-			state[name] = held
-		} else if !a.Satisfies(declared[name], held) {
-			state[name] = a.Refreshed(declared[name], held)
+		readsAsDefault := a.Strict && c.Prior[name].Equal(a.Default) && c.Entry() == ""
+		if !readsAsDefault {
+			return false
 		}
 	}
+	return true
+}
+
+// refreshedState merges the server's object into prior state. The user's spelling stays wherever it means the same.
+// before is nil for an object that is new to Terraform.
+func (c *Change) refreshedState(ctx context.Context, object, before family.Record) family.Record {
+	state := c.mergeRemote(ctx, c.Prior, object, before)
+	if before == nil {
+		return state
+	}
+	for _, a := range arguments(c.Family) {
+		if !a.Same(before[a.Name], state[a.Name]) {
+			// What was derived from an argument that has drifted, as a probe's timeout is from the schedule, may differ now too.
+			return c.mergeRemote(ctx, state, object, state)
+		}
+	}
+	return state
+}
+
+// mergeRemote is one pass of refreshedState.
+func (c *Change) mergeRemote(ctx context.Context, prior, object, before family.Record) family.Record {
+	comparison := c.Compare(ctx, prior, object)
+	wanted := comparison.NormalizeConfig(prior)
+	object = comparison.NormalizeRemote(object, wanted)
+
+	state := records.Merged(prior, nil)
+	for name, actual := range object {
+		a := c.Family.Attribute(name)
+		switch {
+		case a == nil, a.Mode == family.Computed, family.Null(prior[name]):
+			state[name] = actual
+		case LeftAlone(a, prior) && !family.Null(actual):
+			state[name] = actual
+		case !a.Satisfies(wanted[name], actual):
+			state[name] = a.Refreshed(wanted[name], actual)
+		}
+	}
+
 	state, err := c.AfterRead(ctx, state, object, before)
 	if err != nil {
 		c.Report(ctx, "import", object, err)

@@ -7,8 +7,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-// A remnant is the state of an object that is gone and has left others behind, as a check leaves its alert rules.
-// A refresh never writes, so the object stays in state until an apply has dealt with them.
+// remnantKey marks a remnant: the state of an object that is gone and has left others behind, as a check leaves
+// its alert rules. A refresh never writes, so the object stays in state until an apply has dealt with them.
 const remnantKey PrivateKey[bool] = "check_deleted"
 
 // IsRemnant reports whether the object is gone, and in state only for what it has left behind.

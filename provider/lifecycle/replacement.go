@@ -14,16 +14,14 @@ import (
 // object's ID, under which the same process has kept a firstPlan.
 const replacingKey PrivateKey[string] = "replacing"
 
-// firstPlan is kept for every object in a plan, so it holds prior state encoded, which is far smaller than a record.
+// firstPlan is what the second plan of a replacement needs from the first. One is kept for every object in a plan, so
+// prior state is encoded, which is far smaller than a record.
 type firstPlan struct {
-	prior     tfprotov6.DynamicValue
-	announced bool
+	prior  tfprotov6.DynamicValue
+	forced bool
 }
 
-// entryID identifies one entry of a state, where two can hold the same object.
-func entryID(c *Change, id string) [2]string { return [2]string{id, c.Entry()} }
-
-// keepFirstPlan follows every plan of an update, since -replace does not announce itself.
+// keepFirstPlan runs after every plan of an update, since a provider is not told of -replace.
 func (r *Resource) keepFirstPlan(ctx context.Context, c *Change, prior tftypes.Value) {
 	encoded, err := tfprotov6.NewDynamicValue(r.adapter().Type(), prior)
 	if err != nil {
@@ -31,14 +29,14 @@ func (r *Resource) keepFirstPlan(ctx context.Context, c *Change, prior tftypes.V
 	}
 	id := c.Prior.Text(family.ID)
 	replacingKey.Store(c, id)
-	c.firstPlans.Store(entryID(c, id), firstPlan{encoded, len(c.Forcing) > 0})
+	c.firstPlans.Store(c.entryID(id), firstPlan{prior: encoded, forced: len(c.Forcing) > 0})
 }
 
 // takeFirstPlan returns nil unless a create is the second plan of a replacement.
 func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
 	id, _ := replacingKey.Load(c)
-	delete(c.Private, string(replacingKey))
-	stored, _ := c.firstPlans.Load(entryID(c, id))
+	replacingKey.Delete(c)
+	stored, _ := c.firstPlans.Load(c.entryID(id))
 	first, found := stored.(firstPlan)
 	if !found {
 		return nil
@@ -48,13 +46,17 @@ func (r *Resource) takeFirstPlan(ctx context.Context, c *Change) *Replacement {
 		c.Report(ctx, "plan", c.Planned, err)
 		return nil
 	}
-	return &Replacement{Prior: r.record(ctx, c, prior), Forced: first.announced}
+	return &Replacement{Prior: r.record(ctx, c, prior), Forced: first.forced}
 }
 
 // previewCreate plans the create of a replacement early, since Terraform drops the warnings of the second plan.
 func (c *Change) previewCreate(ctx context.Context) {
 	preview := &Change{
-		Parts: c.Parts, Config: c.Config, Planned: maps.Clone(c.Config), Private: PrivateState{}, Diags: c.Diags,
+		Parts:       c.Parts,
+		Config:      c.Config,
+		Planned:     maps.Clone(c.Config),
+		Private:     PrivateState{},
+		Diags:       c.Diags,
 		Replacement: &Replacement{Prior: c.Prior, Forced: true, Preview: true},
 	}
 	preview.applyDefaults()

@@ -25,10 +25,11 @@ type Resource struct {
 	parts *Parts // nil until the provider is configured
 }
 
-// definition is what all of a family's Resource values share. The framework makes one of those for each request.
+// definition is what all of a family's Resource values share. The framework makes a Resource for each request.
 type definition struct {
+	// offline has no Store, and serves the calls that can come before the provider is configured.
 	offline *Parts
-	// nested has every key of every argument. It is what the reference shows.
+	// nested has every key of every argument, as the reference shows them. In schema, the strict arguments are dynamic.
 	nested  func() schema.Schema
 	schema  func() schema.Schema
 	adapter func() *records.Adapter
@@ -88,7 +89,7 @@ func (r *Resource) ValidateConfig(ctx context.Context, req resource.ValidateConf
 	}
 }
 
-// Configured reports a call that reached a provider whose Configure has not run.
+// Configured returns its first argument, and adds an error if that is false: the provider's Configure has not run.
 func Configured(configured bool, diags *diag.Diagnostics) bool {
 	if !configured {
 		diags.AddError("Provider not configured", "Terraform called the provider before its settings were known.")
@@ -102,21 +103,25 @@ func (r *Resource) begin(diags *diag.Diagnostics) *Change {
 	return &Change{Parts: r.parts, Private: PrivateState{}, Diags: diags}
 }
 
+// record converts a state or a plan.
 func (r *Resource) record(ctx context.Context, c *Change, raw tftypes.Value) family.Record {
 	return r.adapter().State(ctx, c.reveal(raw), c.Diags)
 }
 
+// config converts a configuration.
 func (r *Resource) config(ctx context.Context, c *Change, raw tftypes.Value) family.Record {
 	return r.adapter().Config(ctx, c.reveal(raw), c.Diags)
 }
 
-// save records State, spelled as before wherever it means the same. It sets the identity too: CLIs that store none still insist on getting it.
+// save writes Change.State to raw, spelled as in before wherever it means the same. It sets the identity too, which
+// even a CLI that stores none insists on getting.
 func (r *Resource) save(ctx context.Context, c *Change, before tftypes.Value, raw *tftypes.Value, identity *tfsdk.ResourceIdentity) {
-	*raw = c.withholdAsIn(before, r.adapter().Write(ctx, c.State, c.reveal(before), c.Diags))
-	identify(ctx, c.State, identity, c.Diags)
+	state := r.adapter().Write(ctx, c.State, c.reveal(before), c.Diags)
+	*raw = c.withholdAsIn(before, state)
+	setIdentity(ctx, c.State, identity, c.Diags)
 }
 
-func identify(ctx context.Context, values family.Record, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) {
+func setIdentity(ctx context.Context, values family.Record, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) {
 	if identity != nil {
 		identity.Raw = records.Write(ctx, identity.Schema.Type(), values, diags)
 	}

@@ -19,7 +19,8 @@ func strictArguments(f *family.Family) (strict []*family.Attribute) {
 	return strict
 }
 
-// withDynamic is the schema that Terraform sees.
+// withDynamic returns the schema that Terraform sees, in which the strict arguments are dynamic. Terraform would drop
+// an unknown key from a nested attribute before the provider could refuse it.
 func withDynamic(s schema.Schema, strict []*family.Attribute) schema.Schema {
 	s.Attributes = maps.Clone(s.Attributes)
 	for _, a := range strict {
@@ -70,5 +71,5 @@ func keysOf(a *family.Attribute) string {
 	return strings.Join(keys, ", ")
 }
 
-// NestedSchema is Schema with the keys of the strict arguments.
+// NestedSchema returns the schema with the keys of the strict arguments.
 func (r *Resource) NestedSchema() schema.Schema { return r.nested() }

@@ -24,8 +24,12 @@ const gracePeriod = 5 * time.Second
 // DurationLimits accepts a positive duration.
 var DurationLimits = family.Limits{Format: family.FormatDuration}
 
-// A delete gets twice the 300 s for which a grant can keep an object in use.
-var defaultTimeouts = map[string]time.Duration{"create": DefaultTimeout, "read": DefaultTimeout, "update": DefaultTimeout, "delete": 10 * time.Minute}
+var defaultTimeouts = map[string]time.Duration{
+	"create": DefaultTimeout,
+	"read":   DefaultTimeout,
+	"update": DefaultTimeout,
+	"delete": 10 * time.Minute, // twice the 300 s for which a grant can keep an object in use
+}
 
 // timeoutsSchema is the usual block. The framework's own accepts 0 and less, and such a read timeout, once in state,
 // fails every later refresh.
@@ -33,15 +37,20 @@ func timeoutsSchema() schema.Block {
 	attributes := map[string]schema.Attribute{}
 	for verb, limit := range defaultTimeouts {
 		attributes[verb] = schema.StringAttribute{
-			Optional: true, Validators: []validator.String{DurationLimits},
+			Optional:            true,
+			Validators:          []validator.String{DurationLimits},
 			MarkdownDescription: fmt.Sprintf("How long to keep trying to %s, such as `90s` or `15m`. Defaults to `%s`.", verb, limit),
 		}
 	}
-	return schema.SingleNestedBlock{Attributes: attributes, MarkdownDescription: "A read or a delete uses the value that was last applied."}
+	return schema.SingleNestedBlock{
+		Attributes:          attributes,
+		MarkdownDescription: "A read or a delete uses the value that was last applied.",
+	}
 }
 
 func timeLimit(values family.Record, verb string) time.Duration {
-	return DurationOr(family.RecordOf(values[timeoutsBlock]).Text(verb), defaultTimeouts[verb])
+	timeouts := family.RecordOf(values[timeoutsBlock])
+	return DurationOr(timeouts.Text(verb), defaultTimeouts[verb])
 }
 
 // DurationOr reads a validated duration, which may be empty.

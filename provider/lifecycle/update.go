@@ -23,12 +23,16 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 		return
 	}
 	replacingKey.Delete(c)
-	apply := c.update
+
+	var done bool
 	if c.IsRemnant() {
-		apply = c.createAgain
+		done = c.createAgain(ctx)
+	} else {
+		done = c.update(ctx)
 	}
+
 	spelling := req.State.Raw
-	if apply(ctx) {
+	if done {
 		spelling = req.Plan.Raw
 		appliedKey.Delete(c)
 		importedKey.Delete(c)
@@ -38,19 +42,14 @@ func (r *Resource) Update(ctx context.Context, req resource.UpdateRequest, resp 
 	c.storePrivate(ctx, resp.Private)
 }
 
-// update reports whether the object is now as planned. Each write that lands is in State, whatever happens to the next.
+// update sends the changes, and reports whether the object is now as planned. Each write that lands is in State,
+// whatever happens to the next.
 func (c *Change) update(ctx context.Context) (done bool) {
 	ctx, cancel := WithGracePeriod(ctx, timeLimit(c.Planned, "update"))
 	defer cancel()
 	c.State = c.Prior
-	// The plan kept state's spelling of every other argument that need not be sent, where Terraform let it.
-	c.Changed = slices.DeleteFunc(c.Respelled(), func(name string) bool {
-		a := c.Family.Attribute(name)
-		if a.Strict {
-			return len(c.Compare(ctx, c.Prior, c.Planned).Changed(c.Prior, c.Planned, []string{name})) == 0
-		}
-		return (family.Null(c.Prior[name]) || family.Null(c.Planned[name])) && a.Same(c.Prior[name], c.Planned[name])
-	})
+	c.Changed = slices.DeleteFunc(c.Respelled(), func(name string) bool { return c.differsOnlyInSpelling(ctx, name) })
+
 	deferred := c.takeDeferredErrors()
 	writes := c.beforeWrite(ctx, c.patch()...)
 	if len(writes) > 0 && !c.Diags.HasError() {
@@ -59,22 +58,40 @@ func (c *Change) update(ctx context.Context) (done bool) {
 	if c.Diags.HasError() {
 		return false
 	}
+
 	for i := range writes {
-		for _, name := range c.Family.Writable() {
-			if LeftAlone(c.Family.Attribute(name), c.Config) && !writes[i].Target.Has(name) {
-				writes[i].Unwatched = append(writes[i].Unwatched, name)
-			}
-		}
+		c.unwatchLeftAlone(&writes[i])
 	}
 	if _, err := c.applyAll(ctx, writes, nil); err != nil {
 		c.Report(ctx, "update", c.Planned, err)
 		return false
 	}
-	c.State = c.resolved(c.State)
+	c.State = c.resolvePlan(c.State)
 	return true
 }
 
-// patch is the one write that sends the changed arguments, or none.
+// differsOnlyInSpelling reports whether an argument that differs from state need not be sent. The plan kept state's
+// spelling wherever Terraform let it, which leaves only strict arguments, and null against an empty value.
+func (c *Change) differsOnlyInSpelling(ctx context.Context, name string) bool {
+	a := c.Family.Attribute(name)
+	if a.Strict {
+		changed := c.Compare(ctx, c.Prior, c.Planned).Changed(c.Prior, c.Planned, []string{name})
+		return len(changed) == 0
+	}
+	eitherNull := family.Null(c.Prior[name]) || family.Null(c.Planned[name])
+	return eitherNull && a.Same(c.Prior[name], c.Planned[name])
+}
+
+// unwatchLeftAlone lets a write go on although someone has edited an argument that the configuration leaves to the server.
+func (c *Change) unwatchLeftAlone(w *Write) {
+	for _, name := range c.Family.Writable() {
+		if LeftAlone(c.Family.Attribute(name), c.Config) && !w.Target.Has(name) {
+			w.Unwatched = append(w.Unwatched, name)
+		}
+	}
+}
+
+// patch returns the one write that sends the changed arguments, or none if there are none.
 func (c *Change) patch() []Write {
 	if len(c.Changed) == 0 {
 		return nil

@@ -26,7 +26,8 @@ func (r *Resource) upgrade(ctx context.Context, version int64, stored []byte, re
 	f := r.offline.Family
 	converted, err := r.adapter().ReadStored(ctx, stored)
 	if err != nil {
-		resp.Diagnostics.AddError("Cannot upgrade the state of a "+f.Noun, fmt.Sprintf("State of schema version %d is unchanged. %s", version, err))
+		resp.Diagnostics.AddError("Cannot upgrade the state of a "+f.Noun,
+			fmt.Sprintf("State of schema version %d is unchanged. %s", version, err))
 		return
 	}
 	state := r.adapter().State(ctx, converted, &resp.Diagnostics)

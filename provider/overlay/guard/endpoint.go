@@ -13,15 +13,16 @@ const endpointKey lifecycle.PrivateKey[string] = "endpoint"
 // state and server do not belong together than that the object was deleted.
 type Endpoint struct{ lifecycle.Base }
 
-// Observed implements lifecycle.Overlay.
+// Observed records the endpoint.
 func (Endpoint) Observed(_ context.Context, c *lifecycle.Change, _ lifecycle.Observation) {
 	endpointKey.Store(c, c.Store.Client.Endpoint())
 }
 
-// Absent implements lifecycle.Overlay.
+// Absent keeps an object in state if it was last seen at another endpoint.
 func (Endpoint) Absent(_ context.Context, c *lifecycle.Change) {
 	here := c.Store.Client.Endpoint()
-	if last, _ := endpointKey.Load(c); last != "" && last != here {
+	last, _ := endpointKey.Load(c)
+	if last != "" && last != here {
 		c.Diags.AddError("Wrong endpoint for "+c.Subject(c.Prior)+"?",
 			"It was last seen at "+last+", and "+here+" does not have it (ID "+c.Prior.Text(family.ID)+"). "+
 				"It stays in state, and is not created here.\n\n"+

@@ -13,10 +13,12 @@ type Ownership struct{ lifecycle.Base }
 // Observed implements lifecycle.Overlay.
 func (Ownership) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
 	owner := c.Family.OwnedElsewhere
-	if seen.Write != nil || seen.Before != nil || !owner.Owns(seen.Object) {
+	isImport := seen.Write == nil && seen.Before == nil
+	if !isImport || !owner.Owns(seen.Object) {
 		return
 	}
-	detail := fmt.Sprintf("Terraform should not manage this %s: %s. Read it with the %s data source instead.", c.Family.Noun, owner.Reason, c.Family.TypeName())
+	detail := fmt.Sprintf("Terraform should not manage this %s: %s. Read it with the %s data source instead.",
+		c.Family.Noun, owner.Reason, c.Family.TypeName())
 	if owner.Refuse {
 		c.Diags.AddError("Cannot import "+c.Subject(c.State), detail)
 	} else {

@@ -18,7 +18,7 @@ import (
 // ProtectionArgument is the argument that refuses a destroy.
 const ProtectionArgument = "deletion_protection"
 
-// ifTainted is for a guard that only the delete itself has met, which means that no plan showed the object to the provider.
+// ifTainted is the hint for a refusal in the delete itself. The plan did not refuse, so the object is probably tainted.
 const ifTainted = "If the object is tainted and should stay, run `terraform untaint ADDRESS`."
 
 // Protection is the overlay behind deletion_protection, and the Remover that honours it.
@@ -31,7 +31,9 @@ type Protection struct {
 // Schema adds deletion_protection.
 func (p *Protection) Schema(s *schema.Schema) {
 	s.Attributes[ProtectionArgument] = schema.BoolAttribute{
-		Optional: true, Computed: true, Default: booldefault.StaticBool(false),
+		Optional: true,
+		Computed: true,
+		Default:  booldefault.StaticBool(false),
 		MarkdownDescription: "Refuse to destroy or replace the " + p.Noun + ", even once its block has been deleted. " +
 			"Apply `false` first to lift it. Defaults to `false`.",
 	}
@@ -51,7 +53,8 @@ func (p *Protection) Plan(_ context.Context, c *lifecycle.Change) {
 
 // Review refuses to destroy or replace a protected object, or one that this very plan protects.
 func (p *Protection) Review(_ context.Context, c *lifecycle.Change) {
-	if object, verb := pendingDestroy(c); object != nil && !c.IsRemnant() && (object.Bool(ProtectionArgument) || c.Planned.Bool(ProtectionArgument)) {
+	object, verb := pendingDestroy(c)
+	if object != nil && !c.IsRemnant() && isProtected(c, object) {
 		refuseProtected(c, object, verb, "")
 	}
 }
@@ -65,19 +68,13 @@ func (p *Protection) Remove(ctx context.Context, c *lifecycle.Change) error {
 	return p.Next.Remove(ctx, c)
 }
 
+// isProtected reports whether state or the plan protects an object.
+func isProtected(c *lifecycle.Change, object family.Record) bool {
+	return object.Bool(ProtectionArgument) || c.Planned.Bool(ProtectionArgument)
+}
+
 func refuseProtected(c *lifecycle.Change, object family.Record, verb, hint string) {
 	c.Diags.AddError(fmt.Sprintf("Cannot %s protected %s", verb, c.Subject(object)),
 		strings.TrimSpace("It has deletion_protection = true, and was not deleted. Apply deletion_protection = false on its own first, "+
 			"putting the block back if you have deleted it; or stop managing the object with a removed block.\n\n"+hint))
-}
-
-// pendingDestroy returns the object that a plan destroys or replaces, and which of the two; nil when it does neither.
-func pendingDestroy(c *lifecycle.Change) (object family.Record, verb string) {
-	switch {
-	case c.Destroys():
-		return c.Prior, "destroy"
-	case c.Replacement != nil:
-		return c.Replacement.Prior, "replace"
-	}
-	return nil, ""
 }

@@ -25,13 +25,14 @@ type Deactivate struct{ lifecycle.Base }
 func (Deactivate) Review(_ context.Context, c *lifecycle.Change) {
 	if object := AnnouncedDestroy(c); object != nil {
 		c.Diags.AddWarning("This plan deactivates "+c.Subject(object), strings.TrimSpace(fmt.Sprintf(
-			"ServiceRadar cannot delete a %s, so it stays on the server with %s = false, and leaves state. %s", c.Family.Noun, c.Family.Switch, c.Family.DestroyWarning)))
+			"ServiceRadar cannot delete a %s, so it stays on the server with %s = false, and leaves state. %s",
+			c.Family.Noun, c.Family.Switch, c.Family.DestroyWarning)))
 	}
 }
 
 // Remove implements lifecycle.Remover.
 func (Deactivate) Remove(ctx context.Context, c *lifecycle.Change) error {
-	_, err := c.Writer.Write(ctx, c, turn(c.Family, false))
+	_, err := c.Writer.Write(ctx, c, switchWrite(c.Family, false))
 	return err
 }
 
@@ -62,9 +63,7 @@ func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
 	if object == nil {
 		return
 	}
-	referrers := findReferrers(c, d.Families, object, func(other *family.Family) ([]family.Record, error) {
-		return c.Store.ListShared(ctx, other)
-	})
+	referrers := findReferrers(ctx, c, d.Families, object, c.Store.ListShared)
 	detail := c.Family.DestroyWarning
 	if len(referrers) > 0 {
 		detail += "\n\nThese refer to it now:\n\n  " + strings.Join(referrers, "\n  ")
@@ -72,11 +71,24 @@ func (d DestroyWarning) Review(ctx context.Context, c *lifecycle.Change) {
 	c.Diags.AddWarning("This plan deletes "+c.Subject(object), detail)
 }
 
-// AnnouncedDestroy is pendingDestroy for a plan that has not been refused, and whose warnings Terraform shows.
+// AnnouncedDestroy returns the object that a plan destroys or replaces, if a warning of that would be of use: the plan
+// has not been refused, and is not the second plan of a replacement, whose warnings Terraform drops. Otherwise it returns nil.
 func AnnouncedDestroy(c *lifecycle.Change) family.Record {
-	object, _ := pendingDestroy(c)
-	if c.Diags.HasError() || c.Replacement != nil && !c.Replacement.Preview {
+	isSecondPlan := c.Replacement != nil && !c.Replacement.Preview
+	if c.Diags.HasError() || isSecondPlan {
 		return nil
 	}
+	object, _ := pendingDestroy(c)
 	return object
+}
+
+// pendingDestroy returns the object that a plan destroys or replaces, and which of the two; nil when it does neither.
+func pendingDestroy(c *lifecycle.Change) (object family.Record, verb string) {
+	switch {
+	case c.Destroys():
+		return c.Prior, "destroy"
+	case c.Replacement != nil:
+		return c.Replacement.Prior, "replace"
+	}
+	return nil, ""
 }

@@ -25,23 +25,27 @@ type Switch struct {
 
 // Review refuses to destroy or replace an enabled object. A protected one has been refused already.
 func (s *Switch) Review(_ context.Context, c *lifecycle.Change) {
-	if object, verb := pendingDestroy(c); object != nil && !object.Bool(ProtectionArgument) && !c.Planned.Bool(ProtectionArgument) {
-		hint := ""
-		if c.Destroys() {
-			hint = c.RefreshFirst()
-		}
-		s.refuseEnabled(c, object, verb, hint)
+	object, verb := pendingDestroy(c)
+	if object == nil || isProtected(c, object) || !s.blocksDelete(c, object) {
+		return
 	}
+	hint := ""
+	if c.Destroys() {
+		hint = c.RefreshFirst()
+	}
+	refuseEnabled(c, object, verb, hint)
 }
 
-func (s *Switch) refuseEnabled(c *lifecycle.Change, object family.Record, verb, hint string) (refused bool) {
-	if refused = object.Bool(c.Family.Switch) && !s.DisableFirst; refused {
-		c.Diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, c.Subject(object)), strings.TrimSpace(fmt.Sprintf(
-			"ServiceRadar deletes a %s only once it is disabled, so it was not deleted. Either apply %s = false first, "+
-				"or set disable_before_destroy = true on the provider (%s=true).\n\n%s",
-			c.Family.Noun, c.Family.Switch, client.Variable("disable_before_destroy"), hint)))
-	}
-	return refused
+// blocksDelete reports whether an object is enabled, and the provider may not disable it.
+func (s *Switch) blocksDelete(c *lifecycle.Change, object family.Record) bool {
+	return object.Bool(c.Family.Switch) && !s.DisableFirst
+}
+
+func refuseEnabled(c *lifecycle.Change, object family.Record, verb, hint string) {
+	detail := fmt.Sprintf("ServiceRadar deletes a %s only once it is disabled, so it was not deleted. Either apply %s = false first, "+
+		"or set disable_before_destroy = true on the provider (%s=true).\n\n%s",
+		c.Family.Noun, c.Family.Switch, client.Variable("disable_before_destroy"), hint)
+	c.Diags.AddError(fmt.Sprintf("Cannot %s enabled %s", verb, c.Subject(object)), strings.TrimSpace(detail))
 }
 
 // BeforeWrite uses the enable and disable routes for an update of the switch alone. They work where a PATCH cannot, as
@@ -49,12 +53,13 @@ func (s *Switch) refuseEnabled(c *lifecycle.Change, object family.Record, verb, 
 func (s *Switch) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
 	for i, w := range *writes {
 		if c.Updates() && len(w.Target) == 1 && w.Target.Has(c.Family.Switch) {
-			(*writes)[i] = turn(c.Family, w.Target.Bool(c.Family.Switch))
+			(*writes)[i] = switchWrite(c.Family, w.Target.Bool(c.Family.Switch))
 		}
 	}
 }
 
-func turn(f *family.Family, on bool) lifecycle.Write {
+// switchWrite returns the write that enables or disables an object.
+func switchWrite(f *family.Family, on bool) lifecycle.Write {
 	w := lifecycle.Write{Operation: f.Disable, Target: family.Record{f.Switch: types.BoolValue(on)}}
 	if on {
 		w.Operation = f.Enable
@@ -64,13 +69,14 @@ func turn(f *family.Family, on bool) lifecycle.Write {
 
 // Remove switches an enabled object off for its delete, and on again if the delete fails.
 func (s *Switch) Remove(ctx context.Context, c *lifecycle.Change) error {
-	if s.refuseEnabled(c, c.Prior, "destroy", ifTainted) {
+	if s.blocksDelete(c, c.Prior) {
+		refuseEnabled(c, c.Prior, "destroy", ifTainted)
 		return lifecycle.ErrReported
 	}
 	if !c.Prior.Bool(c.Family.Switch) {
 		return s.Next.Remove(ctx, c)
 	}
-	off := turn(c.Family, false)
+	off := switchWrite(c.Family, false)
 	off.MustBeOurs = true
 	outcome, err := c.Apply(ctx, off)
 	switchedOff := err == nil || outcome.MayHaveLanded
@@ -85,14 +91,16 @@ func (s *Switch) Remove(ctx context.Context, c *lifecycle.Change) error {
 	return lifecycle.ErrReported
 }
 
-// switchBackOn touches nothing but the switch, so no other edit stops it.
+// switchBackOn enables an object after a failed delete. It touches nothing but the switch, so no other edit stops it.
 func switchBackOn(ctx context.Context, c *lifecycle.Change) {
 	ctx, cancel := lifecycle.WithGracePeriod(ctx, time.Minute)
 	defer cancel()
-	on := turn(c.Family, true)
+	on := switchWrite(c.Family, true)
 	on.Unwatched = c.Watched(c.State)
-	if _, err := c.Apply(ctx, on); err != nil && !errors.Is(err, remote.ErrAbsent) {
+	_, err := c.Apply(ctx, on)
+	if err != nil && !errors.Is(err, remote.ErrAbsent) {
 		c.Diags.AddError("Could not enable "+c.Subject(c.State)+" again",
-			"It was switched off for the delete, and may still be off. Enable it in ServiceRadar, or apply a configuration that keeps it.\n\n"+err.Error())
+			"It was switched off for the delete, and may still be off. Enable it in ServiceRadar, "+
+				"or apply a configuration that keeps it.\n\n"+err.Error())
 	}
 }

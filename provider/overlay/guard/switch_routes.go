@@ -22,28 +22,32 @@ func (SwitchRoutes) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *
 	}
 	on := c.Planned.Bool(name)
 	if c.Creates() {
-		(*writes)[0].Target = records.Merged((*writes)[0].Target, family.Record{name: types.BoolValue(true)})
+		create := &(*writes)[0]
+		create.Target = records.Merged(create.Target, family.Record{name: types.BoolValue(true)})
 	} else {
 		*writes = Without(c, *writes, name)
 	}
 	if c.Updates() || !on {
-		*writes = append(*writes, turn(c.Family, on))
+		*writes = append(*writes, switchWrite(c.Family, on))
 	}
 }
 
 // Plan shows the attribute that reports the switch as unknown when the switch moves.
 func (SwitchRoutes) Plan(_ context.Context, c *lifecycle.Change) {
-	if name := c.Family.Switch; c.Updates() && !c.Planned[name].Equal(c.Prior[name]) {
+	name := c.Family.Switch
+	if c.Updates() && !c.Planned[name].Equal(c.Prior[name]) {
 		c.Volatile = append(c.Volatile, c.Family.SwitchOnWhen.Attribute)
 	}
 }
 
-// Without takes an argument out of the writes that a lifecycle proposes, and drops an update that has nothing else to send.
-func Without(c *lifecycle.Change, writes []lifecycle.Write, name string) (rest []lifecycle.Write) {
+// Without takes an argument out of the writes that the lifecycle proposes, and drops an update that has nothing else to send.
+func Without(c *lifecycle.Change, writes []lifecycle.Write, name string) []lifecycle.Write {
+	var rest []lifecycle.Write
 	for _, w := range writes {
 		if w.Target.Has(name) {
 			w.Target = maps.Clone(w.Target)
-			if delete(w.Target, name); len(w.Target) == 0 && c.Updates() {
+			delete(w.Target, name)
+			if len(w.Target) == 0 && c.Updates() {
 				continue
 			}
 		}

@@ -16,11 +16,11 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// maxGenerations bounds the walk along a key's successors. One random key is tried after them.
+// maxGenerations bounds the chain of a configured key and its successors. One random key is tried after them.
 const maxGenerations = 50
 
-// lookAfter is how many answers of idempotency_unavailable pass for a database fault before their cause is looked for.
-const lookAfter = 3
+// unavailableLimit is how many answers of idempotency_unavailable are taken for a passing fault before a cause is looked for.
+const unavailableLimit = 3
 
 // Create implements lifecycle.Creator.
 func (k *Keyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
@@ -28,10 +28,12 @@ func (k *Keyed) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 }
 
 func (k *Keyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
-	defer k.locks.Lock(keyOf(c.Planned))()
-	var fractional family.Record
-	w.Call.Values, fractional = splitFractions(c.Family, w.Call.Values)
-	written, err := k.walkKeys(ctx, c, w)
+	unlock := k.locks.Lock(keyOf(c.Planned))
+	defer unlock()
+
+	whole, fractional := splitFractions(c.Family, w.Call.Values)
+	w.Call.Values = whole
+	written, err := k.sendWithUnspentKey(ctx, c, w)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +45,11 @@ func (k *Keyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle
 		k.replayable.Store(object.Text(family.ID), c.Entry())
 	}
 	warnOfAdoption(c, written)
+	return patchFractions(ctx, c, object, fractional)
+}
 
+// patchFractions sends what splitFractions kept out of a create. It returns the object even with an error.
+func patchFractions(ctx context.Context, c *lifecycle.Change, object, fractional family.Record) (family.Record, error) {
 	// With a key the server may return an object that an earlier run created. What has been set on it since is shown as
 	// drift by the next plan, not overwritten unseen.
 	maps.DeleteFunc(fractional, func(name string, _ attr.Value) bool {
@@ -54,40 +60,47 @@ func (k *Keyed) createOnce(ctx context.Context, c *lifecycle.Change, w lifecycle
 		return object, nil
 	}
 	c.State = object
-	patched, err := c.Writer.Write(ctx, c, lifecycle.Write{Operation: c.Family.Update, Call: family.Call{Values: fractional}, Target: fractional})
+	patch := lifecycle.Write{Operation: c.Family.Update, Call: family.Call{Values: fractional}, Target: fractional}
+	patched, err := c.Writer.Write(ctx, c, patch)
 	if err != nil {
 		return object, err
 	}
 	return patched.Object, nil
 }
 
-// walkKeys sends a create under the first key that is not spent. A key stays spent for ever once its object is deleted,
-// so a configured one is followed by a chain of successors, which every run walks in the same order.
-func (k *Keyed) walkKeys(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (written remote.Written, err error) {
-	first, notConfigured := uuid.Parse(keyOf(c.Planned))
-	var keys []string
-	if notConfigured == nil {
-		keys = []string{first.String()}
-		for generation := 1; generation < maxGenerations; generation++ {
-			keys = append(keys, uuid.NewSHA1(first, []byte(strconv.Itoa(generation))).String())
-		}
+// keysToTry lists the idempotency keys for a create. A key stays spent for ever once its object is deleted, so a
+// configured one is followed by a chain of successors, which is the same in every run. The last key is random, and
+// never derived from the configuration: two equal resources would share one object.
+func keysToTry(configured string) []string {
+	first, err := uuid.Parse(configured)
+	if err != nil {
+		return []string{uuid.NewString()}
 	}
-	// A key is never derived from the configuration: two equal resources would share one object.
-	keys = append(keys, uuid.NewString())
+	keys := []string{first.String()}
+	for generation := 1; generation < maxGenerations; generation++ {
+		successor := uuid.NewSHA1(first, []byte(strconv.Itoa(generation)))
+		keys = append(keys, successor.String())
+	}
+	return append(keys, uuid.NewString())
+}
+
+// sendWithUnspentKey sends a create under each of keysToTry, until one is not spent.
+func (k *Keyed) sendWithUnspentKey(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (written remote.Written, err error) {
 	otherBody := false
-	for generation, key := range keys {
+	for generation, key := range keysToTry(keyOf(c.Planned)) {
 		w.Call.IdempotencyKey = key
 		written, err = k.send(ctx, c, w)
-		switch refusal := client.AsError(err); {
-		case refusal.Code == "idempotency_conflict":
-			otherBody = true
-		// Some builds answer for a spent key as they do for a deleted object.
-		case refusal.Code == "idempotency_resource_deleted" || remote.SaysAbsent(c.Family, refusal):
-		case err != nil:
-			return written, err
-		default:
+		if err == nil {
 			warnOfOtherKey(c, otherBody, generation == maxGenerations)
 			return written, nil
+		}
+		refusal := client.AsError(err)
+		// Some builds answer for a spent key as they do for a deleted object.
+		spent := refusal.Code == "idempotency_resource_deleted" || remote.SaysAbsent(c.Family, refusal)
+		if refusal.Code == "idempotency_conflict" {
+			otherBody = true
+		} else if !spent {
+			return written, err
 		}
 	}
 	return written, fmt.Errorf("%w\n\nThe server gave that answer to a new random idempotency key, which cannot have been used before. "+
@@ -95,10 +108,12 @@ func (k *Keyed) walkKeys(ctx context.Context, c *lifecycle.Change, w lifecycle.W
 }
 
 func warnOfOtherKey(c *lifecycle.Change, otherBody, exhausted bool) {
-	switch key := "The idempotency_key of " + c.Subject(c.Planned); {
+	key := "The idempotency_key of " + c.Subject(c.Planned)
+	switch {
 	case exhausted:
 		c.Diags.AddAttributeWarning(path.Root(KeyArgument), key+" is used up", fmt.Sprintf(
-			"It has served %d objects, so this one was created under a random key, with which a later run could not take up a lost create. Set a new UUID.", maxGenerations))
+			"It has served %d objects, so this one was created under a random key, with which a later run could not take up a lost "+
+				"create. Set a new UUID.", maxGenerations))
 	case otherBody:
 		c.Diags.AddAttributeWarning(path.Root(KeyArgument), key+" was used before with other values",
 			"It was created under a key derived from that one. This is expected when an environment is built again. "+
@@ -106,34 +121,48 @@ func warnOfOtherKey(c *lifecycle.Change, otherBody, exhausted bool) {
 	}
 }
 
-// send stops retrying once it finds a lasting cause for idempotency_unavailable, which a passing fault gives too.
+// send makes a create under one key. The server answers idempotency_unavailable both for a passing fault and for a
+// lasting cause, so send looks for such a cause, and stops the retries if it finds one.
 func (k *Keyed) send(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (remote.Written, error) {
-	var holders []family.Record
-	unavailable, lost, gaveUp := 0, false, false
-	written, err := c.Store.WriteUnless(ctx, c.Family, w.Operation, w.Call, func(failure *client.Error) bool {
+	var (
+		holders     []family.Record
+		unavailable int
+		answerLost  bool
+		gaveUp      bool
+	)
+	giveUp := func(failure *client.Error) bool {
 		if failure.Code != client.CodeIdempotencyUnavailable {
-			lost = lost || failure.MayHaveLanded
-		} else if unavailable++; unavailable == lookAfter && !lost { // after a lost answer the holder may be our own object
-			holders, _ = holdersOf(ctx, c, w.Target) // a failure to look leaves the retries to go on
+			answerLost = answerLost || failure.MayHaveLanded
+			return gaveUp
+		}
+		unavailable++
+		// After a lost answer the holder may be our own object.
+		if unavailable == unavailableLimit && !answerLost {
+			holders, _ = holdersOf(ctx, c, w.Target) // if they cannot be read, the retries go on
 			gaveUp = len(holders) > 0 || k.findDangling(ctx, c, w.Target) != nil
 		}
 		return gaveUp
-	})
+	}
+
+	written, err := c.Store.WriteUnless(ctx, c.Family, w.Operation, w.Call, giveUp)
 	refusal := client.AsError(err)
 	if !gaveUp && refusal.Code == client.CodeIdempotencyUnavailable {
 		holders, _ = holdersOf(ctx, c, w.Target)
 	}
 	if err != nil && len(holders) > 0 {
-		return written, &holderError{holder: holders[0], why: takenText(c.Family, refusal), mayBeOurs: lost}
+		return written, &holderError{holder: holders[0], why: takenText(c.Family, refusal), mayBeOurs: answerLost}
 	}
 	return written, err
 }
 
 // splitFractions sets aside the values that hold a fractional number, which the server refuses in a request with a key.
 func splitFractions(f *family.Family, values family.Record) (whole, fractional family.Record) {
-	whole, fractional = family.Record{}, family.Record{}
+	whole = family.Record{}
+	fractional = family.Record{}
 	for name, value := range values {
-		if a := f.Attribute(name); a.Mode != family.Required && !a.Replaces && family.HasFraction(string(a.Encode(value))) {
+		a := f.Attribute(name)
+		canBePatched := a.Mode != family.Required && !a.Replaces
+		if canBePatched && family.HasFraction(string(a.Encode(value))) {
 			fractional[name] = value
 		} else {
 			whole[name] = value
@@ -142,13 +171,16 @@ func splitFractions(f *family.Family, values family.Record) (whole, fractional f
 	return whole, fractional
 }
 
+// warnOfAdoption warns when a create was answered with an object that is older than the request.
 func warnOfAdoption(c *lifecycle.Change, written remote.Written) {
 	inserted := written.Object.Text(family.InsertedAt)
-	if at := family.Time(inserted); at.IsZero() || !at.Before(written.Began.Add(-remote.ClockSlack)) {
+	at := family.Time(inserted)
+	if at.IsZero() || !at.Before(written.Began.Add(-remote.ClockSlack)) {
 		return
 	}
 	c.Diags.AddAttributeWarning(path.Root(KeyArgument), "Adopted the existing "+c.Subject(written.Object), fmt.Sprintf(
-		"The server answered with %s, which the same idempotency_key created at %s. Either this reconciled a create whose result an earlier run lost, "+
-			"and all is well; or two states share one key, and now both manage this object: run `terraform state rm` in one of them. "+
+		"The server answered with %s, which the same idempotency_key created at %s. "+
+			"Either this reconciled a create whose result an earlier run lost, and all is well; "+
+			"or two states share one key, and now both manage this object: run `terraform state rm` in one of them. "+
 			"The next plan shows whatever has changed since.", written.Object.Text(family.ID), inserted))
 }

@@ -1,5 +1,7 @@
-// Package idempotency makes a create happen once, however its answer fares: with a key where the server takes one,
-// by looking for the object where it does not, and by taking over a singleton.
+// Package idempotency makes a create happen once, even if its answer is lost: with an idempotency key where the server
+// takes one, by looking for the object where it does not, and by taking over a singleton.
+//
+// A unique key is a set of attributes, such as a name, that no two objects share. Its holder is the object that has it.
 package idempotency
 
 import (
@@ -20,16 +22,16 @@ type Strategy interface {
 	WrapRemover(lifecycle.Remover) lifecycle.Remover
 }
 
-// Base is what every Strategy shares. It remembers what this run has created and is deleting.
+// Base is embedded in every Strategy. It remembers what this run has created and is deleting.
 type Base struct {
 	lifecycle.Base
 	// Families are where the objects that arguments refer to are looked for.
 	Families []*family.Family
 
-	created  sync.Map // IDs
-	removing sync.Map // IDs
-	removed  atomic.Int64
-	locks    keyed.Mutex // keeps a create apart from a delete in flight under the same idempotency key or slug
+	created  sync.Map     // the IDs that this run's creates have returned
+	removing sync.Map     // the IDs whose deletes are in flight
+	removed  atomic.Int64 // counts the deletes that have succeeded
+	locks    keyed.Mutex  // keeps a create apart from a delete in flight under the same idempotency key or slug
 }
 
 func (s *Base) isBeingRemoved(object family.Record) bool {
@@ -37,27 +39,32 @@ func (s *Base) isBeingRemoved(object family.Record) bool {
 	return found
 }
 
-func (s *Base) claimed(object family.Record) bool {
+func (s *Base) isClaimed(object family.Record) bool {
 	_, found := s.created.Load(object.Text(family.ID))
 	return found
 }
 
-// claim refuses an object that another create of this run has returned.
+// claim records that a create has returned an object, and refuses one that another create of this run has returned.
 func (s *Base) claim(c *lifecycle.Change, object family.Record) (family.Record, error) {
-	if _, taken := s.created.LoadOrStore(object.Text(family.ID), true); taken {
-		remedy := "A server has only one, so declare it once."
-		if c.Family.Idempotent {
-			remedy = "Give each resource its own " + KeyArgument + "."
-		} else if c.Family.Create != nil {
-			remedy = "Declare each " + c.Family.Noun + " once."
-		}
-		c.Diags.AddError("Two resources would share "+c.Subject(object), "Another resource in this run was given this object. "+remedy)
-		return nil, lifecycle.ErrReported
+	_, taken := s.created.LoadOrStore(object.Text(family.ID), true)
+	if !taken {
+		return object, nil
 	}
-	return object, nil
+	var remedy string
+	switch {
+	case c.Family.Idempotent:
+		remedy = "Give each resource its own " + KeyArgument + "."
+	case c.Family.Create != nil:
+		remedy = "Declare each " + c.Family.Noun + " once."
+	default:
+		remedy = "A server has only one, so declare it once."
+	}
+	c.Diags.AddError("Two resources would share "+c.Subject(object), "Another resource in this run was given this object. "+remedy)
+	return nil, lifecycle.ErrReported
 }
 
-// WrapRemover notes a delete in flight, and forgets a removed object, whose ID may come back where it is a slug or a singleton's.
+// WrapRemover notes a delete in flight, and then forgets the object: a later create may return the same ID if that is
+// a slug or a singleton's.
 func (s *Base) WrapRemover(next lifecycle.Remover) lifecycle.Remover {
 	return lifecycle.RemoverFunc(func(ctx context.Context, c *lifecycle.Change) error {
 		id := c.Prior.Text(family.ID)

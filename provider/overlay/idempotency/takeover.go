@@ -33,7 +33,8 @@ func (t *Takeover) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.
 	if len(different) == 0 {
 		return current, nil
 	}
-	c.State, w.Operation = current, c.Family.Update
+	c.State = current
+	w.Operation = c.Family.Update
 	outcome, err := c.Writer.Write(ctx, c, w)
 	if err != nil {
 		t.created.Delete(current.Text(family.ID))

@@ -24,16 +24,20 @@ func (p *Writer) Plan(_ context.Context, c *lifecycle.Change) {
 	c.Volatile = append(c.Volatile, family.ETag)
 }
 
-// Observed lets state take a write's tag only when state agrees with the object. A tag vouches for the values beside
-// it: one that is newer than they are would let the next write overwrite an edit that no plan has shown.
+// Observed lets state take a write's tag only when state agrees with the object. A tag that is newer than the values
+// beside it would let the next write overwrite an edit that no plan has shown.
 func (p *Writer) Observed(ctx context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
+	if !p.ifMatch || seen.Write == nil {
+		return
+	}
+	drifted := c.Compare(ctx, c.State, seen.Object).Drifted(c.State, seen.Object, c.Watched(c.State))
 	switch {
-	case !p.ifMatch || seen.Write == nil:
-	case len(c.Compare(ctx, c.State, seen.Object).Drifted(c.State, seen.Object, c.Watched(c.State))) == 0:
+	case len(drifted) == 0:
 		c.State[family.ETag] = seen.Object[family.ETag]
 	case seen.Before != nil:
 		c.State[family.ETag] = seen.Before[family.ETag]
 	default:
+		// A create has no earlier tag, so state takes the one that the object had when it was made.
 		c.State[family.ETag] = types.StringValue(remote.TagAt(seen.Object.Text(family.InsertedAt)))
 	}
 }
@@ -51,8 +55,12 @@ func (p *Writer) Explain(_ context.Context, c *lifecycle.Change, f *lifecycle.Fa
 		}
 	}
 	f.Summary = fmt.Sprintf("Someone changed %s after the plan", c.Subject(f.Values))
-	f.Paragraphs = []string{what, "Their change was not overwritten. Plan again, and review the difference. To keep their edit, copy it into the configuration."}
+	f.Paragraphs = []string{
+		what,
+		"Their change was not overwritten. Plan again, and review the difference. To keep their edit, copy it into the configuration.",
+	}
 	if f.Verb == "destroy" {
-		f.Paragraphs = append(f.Paragraphs, cmp.Or(c.RefreshFirst(), "If you plan with -refresh=false, run `terraform apply -refresh-only` first."))
+		advice := cmp.Or(c.RefreshFirst(), "If you plan with -refresh=false, run `terraform apply -refresh-only` first.")
+		f.Paragraphs = append(f.Paragraphs, advice)
 	}
 }

@@ -24,7 +24,9 @@ func (f First) argument() string { return f.Field + "_wo" }
 // Schema adds the argument.
 func (f First) Schema(s *schema.Schema) {
 	s.Attributes[f.argument()] = schema.StringAttribute{
-		Optional: true, Sensitive: true, WriteOnly: true,
+		Optional:            true,
+		Sensitive:           true,
+		WriteOnly:           true,
 		MarkdownDescription: f.Description + " It is sent at creation alone and never stored, so changing it later does nothing.",
 	}
 }
@@ -32,13 +34,15 @@ func (f First) Schema(s *schema.Schema) {
 // Review checks the value only when it will be sent, so that no other plan needs it.
 func (f First) Review(_ context.Context, c *lifecycle.Change) { f.check(c) }
 
+// check validates the value, and returns it if the change will send it.
 func (f First) check(c *lifecycle.Change) (value string, sent bool) {
 	if !c.Creates() || !family.Known(c.Config[f.argument()]) {
 		return "", false
 	}
 	value = c.Config.Text(f.argument())
 	at := path.Root(f.argument())
-	switch problem := f.Limits.TextProblem(value); {
+	problem := f.Limits.TextProblem(value)
+	switch {
 	case strings.TrimSpace(value) == "":
 		c.Diags.AddAttributeError(at, "Empty value for "+f.argument(),
 			"This is nearly always a variable that was not set in the pipeline. Set it, or use null for none. Nothing was sent.")
@@ -53,11 +57,14 @@ func (f First) check(c *lifecycle.Change) (value string, sent bool) {
 
 // BeforeWrite adds the value to a create.
 func (f First) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	if value, sent := f.check(c); sent {
-		material := map[string]string{f.Field: value}
-		maps.Copy(material, (*writes)[0].Call.Material)
-		(*writes)[0].Call.Material = material
+	value, sent := f.check(c)
+	if !sent {
+		return
 	}
+	create := &(*writes)[0]
+	material := map[string]string{f.Field: value}
+	maps.Copy(material, create.Call.Material)
+	create.Call.Material = material
 }
 
 // Explain blames the argument for a refusal that names its field.

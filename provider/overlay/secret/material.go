@@ -36,16 +36,18 @@ func (m *Material) CompleteState(state family.Record) {
 	state[m.Trait.Version()] = types.Int64Value(state.Int(m.Trait.Version()))
 }
 
-// Plan settles a counter that was left out, and shows what a rotation changes as unknown.
+// Plan fills in a counter that was left out, and shows what a rotation changes as unknown.
 func (m *Material) Plan(_ context.Context, c *lifecycle.Change) {
+	if c.Destroys() {
+		return
+	}
 	version := m.Trait.Version()
-	switch {
-	case c.Destroys():
-	case !family.Null(c.Config[version]):
-	case c.Creates():
-		c.Planned[version] = types.Int64Value(0)
-	default:
-		c.Planned[version] = c.Prior[version]
+	if family.Null(c.Config[version]) {
+		if c.Creates() {
+			c.Planned[version] = types.Int64Value(0)
+		} else {
+			c.Planned[version] = c.Prior[version]
+		}
 	}
 	if c.Updates() && (family.Unknown(c.Planned[version]) || rotates(c)) {
 		c.Rewrites = true
@@ -56,19 +58,21 @@ func (m *Material) Plan(_ context.Context, c *lifecycle.Change) {
 // Review checks the counter, and the material that the plan will send.
 func (m *Material) Review(_ context.Context, c *lifecycle.Change) {
 	version := m.Trait.Version()
-	was, is := c.Prior.Int(version), c.Planned.Int(version)
+	prior := c.Prior.Int(version)
+	planned := c.Planned.Int(version)
 	known := !family.Unknown(c.Planned[version])
 	switch {
 	case c.Creates() && sends(c):
-		if known && is < 1 {
+		if known && planned < 1 {
 			c.Diags.AddAttributeError(path.Root(version), "Missing version for "+c.Subject(c.Config),
-				fmt.Sprintf("%s needs %s = 1 or more. Raising it later rotates the material.", purpose(c), version))
+				fmt.Sprintf("%s needs %s = 1 or more. Raising it later rotates the material.", sender(c), version))
 		}
 	case c.Replacement != nil:
 		m.refuseLoss(c)
-	case c.Updates() && len(c.Forcing) == 0 && known && is < was:
+	case c.Updates() && len(c.Forcing) == 0 && known && planned < prior:
 		c.Diags.AddAttributeError(path.Root(version), "Cannot lower "+version+" of "+c.Subject(c.Prior), fmt.Sprintf(
-			"State is at %d, and the configuration says %d. Keep %d, or go to %d to send the material again, older material included.", was, is, was, was+1))
+			"State is at %d, and the configuration says %d. Keep %d, or go to %d to send the material again, older material included.",
+			prior, planned, prior, prior+1))
 	}
 	if sends(c) {
 		m.check(c)
@@ -78,28 +82,35 @@ func (m *Material) Review(_ context.Context, c *lifecycle.Change) {
 // refuseLoss stops a replacement that would drop optional material without a word.
 func (m *Material) refuseLoss(c *lifecycle.Change) {
 	replaced := c.Replacement.Prior
-	if len(family.Members(replaced.Text(m.Trait.Marker))) > 0 && !family.Unknown(c.Config[m.Trait.WriteOnly()]) {
+	hasMaterial := len(family.Members(replaced.Text(m.Trait.Marker))) > 0
+	if hasMaterial && !family.Unknown(c.Config[m.Trait.WriteOnly()]) {
 		c.Diags.AddAttributeError(path.Root(m.Trait.WriteOnly()), "Missing material for "+c.Subject(replaced), fmt.Sprintf(
 			"Nothing was destroyed. The server copies no secret to a replacement, so give them in %s, with %s = 1 or more. "+
 				"To go on without them, destroy the %s first.", m.Trait.WriteOnly(), m.Trait.Version(), c.Family.Noun))
 	}
 }
 
+// rotates reports whether an update raises the counter.
 func rotates(c *lifecycle.Change) bool {
 	version := c.Family.Material.Version()
 	return c.Updates() && c.Planned.Int(version) > c.Prior.Int(version)
 }
 
-// sends reports whether a change carries material. Where a create need not, either argument asks for it.
+// sends reports whether a change carries material.
 func sends(c *lifecycle.Change) bool {
-	trait := c.Family.Material
 	if !c.Creates() {
 		return rotates(c) && len(c.Forcing) == 0
 	}
-	return !trait.Embedded() || c.Config.Int(trait.Version()) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(entries(c))), family.Known)
+	trait := c.Family.Material
+	if !trait.Embedded() {
+		return true
+	}
+	// Material that travels inside another argument is optional, and either the counter or a value asks for it.
+	values := slices.Collect(maps.Values(entries(c)))
+	return c.Config.Int(trait.Version()) > 0 || slices.ContainsFunc(values, family.Known)
 }
 
-// entries leaves out those that are null.
+// entries returns the configured material, less the entries that are null.
 func entries(c *lifecycle.Change) map[string]attr.Value {
 	elements := family.Get[types.Map](c.Config, c.Family.Material.WriteOnly()).Elements()
 	maps.DeleteFunc(elements, func(_ string, value attr.Value) bool { return value.IsNull() })
@@ -114,7 +125,8 @@ func Keys(c *lifecycle.Change) []string {
 	return slices.Sorted(maps.Keys(entries(c)))
 }
 
-func purpose(c *lifecycle.Change) string {
+// sender begins a sentence about the change that needs material.
+func sender(c *lifecycle.Change) string {
 	switch {
 	case c.Replacement != nil:
 		return "Nothing was destroyed. A replacement"
@@ -124,7 +136,7 @@ func purpose(c *lifecycle.Change) string {
 	return "A rotation"
 }
 
-// check returns the material that is about to be sent. An entry that is not known yet is "".
+// check validates the material that is about to be sent, and returns it. An entry that is not known yet is "".
 func (m *Material) check(c *lifecycle.Change) map[string]string {
 	name := m.Trait.WriteOnly()
 	if family.Unknown(c.Config[name]) {
@@ -135,20 +147,26 @@ func (m *Material) check(c *lifecycle.Change) map[string]string {
 		entry, _ := element.(types.String)
 		value := entry.ValueString()
 		values[key] = value
-		switch trimmed := strings.TrimSpace(value); {
-		case entry.IsUnknown():
+		if entry.IsUnknown() {
+			continue
+		}
+		trimmed := strings.TrimSpace(value)
+		switch {
 		case trimmed == "":
 			c.Diags.AddAttributeError(path.Root(name), fmt.Sprintf("Empty value for %q in %s", key, name),
-				"This is nearly always a variable that was not set in the pipeline. Set it, or use null to leave the key out. Nothing was sent.")
+				"This is nearly always a variable that was not set in the pipeline. Set it, or use null to leave the key out. "+
+					"Nothing was sent.")
 		case trimmed != value && !strings.Contains(trimmed, "\n"):
-			c.Diags.AddAttributeWarning(path.Root(name), fmt.Sprintf("White space around %q in the material of %s", key, c.Subject(c.Config)),
+			c.Diags.AddAttributeWarning(path.Root(name),
+				fmt.Sprintf("White space around %q in the material of %s", key, c.Subject(c.Config)),
 				"The value is sent as it is. If the space or newline came from a file or a shell, wrap the value in trimspace().")
 		}
 	}
 	if len(values) == 0 {
 		c.Diags.AddAttributeError(path.Root(name), "Missing material for "+c.Subject(c.Config), fmt.Sprintf(
-			"%s needs %s, at plan and again at apply, and it holds no value. If it comes from an ephemeral variable, supply that variable; and do not list it in ignore_changes.",
-			purpose(c), name))
+			"%s needs %s, at plan and again at apply, and it holds no value. If it comes from an ephemeral variable, "+
+				"supply that variable; and do not list it in ignore_changes.",
+			sender(c), name))
 	}
 	return values
 }

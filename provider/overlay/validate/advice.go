@@ -10,7 +10,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
-// Advice adds the remedies of generator_config.yml to the refusals that they answer. It goes after every overlay that rewrites a diagnostic.
+// Advice adds the remedies of generator_config.yml to the refusals that they answer.
+// It goes after every overlay that rewrites a diagnostic.
 type Advice struct{ lifecycle.Base }
 
 // Explain implements lifecycle.Overlay.

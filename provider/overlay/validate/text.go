@@ -15,8 +15,9 @@ type Text struct{ lifecycle.Base }
 // Validate implements lifecycle.Validator.
 func (Text) Validate(c *lifecycle.Change) {
 	for _, name := range c.Family.Writable() {
-		// Any other argument has a validator in the schema, or is checked with its keys.
-		if a := c.Family.Attribute(name); a.Type.Equal(types.StringType) && reflect.ValueOf(a.Limits).IsZero() {
+		// Only text without limits is checked here. Any other argument has a validator in the schema, or is strict.
+		a := c.Family.Attribute(name)
+		if a.Type.Equal(types.StringType) && reflect.ValueOf(a.Limits).IsZero() {
 			a.Limits.Report(path.Root(name), c.Config[name], c.Diags)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
-// Terraform marks a sensitive value by its path, and does not tell a provider. When someone reorders a list on the
-// server, a refresh would move such a value to a path without a mark, and the plan would print it. So state shows
-// placeholder there, and private state keeps the text.
+// placeholder stands in state for a text that may be sensitive and has moved. Terraform marks a sensitive value by its
+// path, and does not tell a provider. When someone reorders a list on the server, a refresh would move such a value to
+// a path without a mark, and the plan would print it. So private state keeps the text.
 const placeholder = "(moved in ServiceRadar, and withheld)"
 
 // withheldKey holds the text behind each placeholder, by its place.
@@ -30,7 +30,7 @@ func (c *Change) reveal(raw tftypes.Value) tftypes.Value {
 	})
 }
 
-// withholdAsIn undoes reveal: it withholds each text for which the model has a placeholder.
+// withholdAsIn undoes reveal: it withholds each text of raw for which model has a placeholder.
 func (c *Change) withholdAsIn(model, raw tftypes.Value) tftypes.Value {
 	withheld, found := withheldKey.Load(c)
 	if !found {
@@ -53,12 +53,12 @@ func (c *Change) withholdMoved(prior, refreshed tftypes.Value) tftypes.Value {
 		switch {
 		case text == placeholder:
 			withheld[place] = before[place]
+			return placeholder
 		case text != before[place] && holdsTextFromElsewhere(text, place, before):
 			withheld[place] = text
-		default:
-			return text
+			return placeholder
 		}
-		return placeholder
+		return text
 	})
 	withheldKey.Delete(c)
 	if len(withheld) > 0 {
@@ -75,7 +75,8 @@ func holdsTextFromElsewhere(text, place string, before map[string]string) bool {
 		if otherPlace == place || other == "" {
 			continue
 		}
-		if text == other || len(other) >= shortestEmbedded && strings.Contains(text, other) {
+		embedded := len(other) >= shortestEmbedded && strings.Contains(text, other)
+		if text == other || embedded {
 			return true
 		}
 	}
