@@ -8,11 +8,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
@@ -23,30 +21,7 @@ var (
 	assignment = assignmentOf(nil)
 )
 
-func packageIDOf(values family.Record) string {
-	return assignmentOf(values).PluginPackageID().Value()
-}
-
-// packageOf returns a package with no member set while the ID is not known.
-func packageOf(ctx context.Context, store *remote.Store, values family.Record) (views.PluginPackage, error) {
-	if id := packageIDOf(values); id != "" {
-		return catalog.Package(ctx, store, id)
-	}
-	return views.PluginPackageOf(nil), nil
-}
-
-// ExportLookup gives export the package of an assignment, and the data source that finds it.
-func (Hook) ExportLookup(ctx context.Context, store *remote.Store, values family.Record) (*family.Family, family.Record, error) {
-	found, err := packageOf(ctx, store, values)
-	if err != nil || found.ID().Value() == "" {
-		return nil, nil, err
-	}
-	object := maps.Clone(found.Record())
-	delete(object, found.Name().Name()) // every version has the same name, so the label comes from FindBy
-	return families.PluginPackage, object, nil
-}
-
-// Hook is the overlay of a plugin assignment.
+// Hook is the hook of a plugin assignment, and its only overlay.
 type Hook struct {
 	lifecycle.Base
 	Normalizer
@@ -74,23 +49,26 @@ func keepUpgrade(ctx context.Context, c *lifecycle.Change) {
 		refuseUnreadable(c, err)
 		return
 	}
-	// Review reports a planned package that cannot be read.
-	if planned, err := packageOf(ctx, c.Store, c.Planned); err == nil && current.PluginID().Value() == planned.PluginID().Value() && catalog.CompareVersions(planned, current) < 0 {
-		assignmentOf(c.Planned).SetPluginPackageID(assignmentOf(c.Prior).PluginPackageID().Raw())
-		c.Diags.AddAttributeWarning(assignment.PluginPackageID().At(), fmt.Sprintf("Plugin assignment %q stays at version %s", c.Family.Title(c.Prior), current.Version().Value()), fmt.Sprintf(
-			"The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
-				"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, which needs any secret parameters again.", planned.Version().Value(), current.ID().Value()))
+	planned, err := packageOf(ctx, c.Store, c.Planned)
+	if err != nil {
+		return // Review reports it
 	}
+	isDowngrade := current.PluginID().Value() == planned.PluginID().Value() && catalog.CompareVersions(planned, current) < 0
+	if !isDowngrade {
+		return
+	}
+	assignmentOf(c.Planned).SetPluginPackageID(assignmentOf(c.Prior).PluginPackageID().Raw())
+	summary := fmt.Sprintf("Plugin assignment %q stays at version %s", c.Family.Title(c.Prior), current.Version().Value())
+	c.Diags.AddAttributeWarning(assignment.PluginPackageID().At(), summary, fmt.Sprintf(
+		"The configuration names the older version %s. ServiceRadar upgrades first-party plugins by itself, so no downgrade is planned. "+
+			"Set plugin_package_id to %q to follow it, or run with -replace on this resource to downgrade, "+
+			"which needs any secret parameters again.", planned.Version().Value(), current.ID().Value()))
 }
 
-func refuseUnreadable(c *lifecycle.Change, err error) {
-	c.Diags.AddAttributeError(assignment.PluginPackageID().At(), "Cannot read the plugin package", err.Error())
-}
-
-// Review also looks at params whose edit would send nothing, or a secret put there would pass in silence.
+// Review checks an assignment against its agent and its package, and refuses a replacement that would lose something.
 func (Hook) Review(ctx context.Context, c *lifecycle.Change) {
 	warnOfKeptSecrets(c)
-	if c.Destroys() || c.Updates() && !c.Rewrites && len(c.Changed) == 0 && assignment.Params().Attribute().Same(assignmentOf(c.Config).Params().OrDefault(), assignmentOf(c.Prior).Params().Raw()) {
+	if c.Destroys() || isUnedited(c) {
 		return
 	}
 	if c.Creates() {
@@ -102,23 +80,38 @@ func (Hook) Review(ctx context.Context, c *lifecycle.Change) {
 	} else if c.Updates() && len(c.Forcing) == 0 {
 		guardBindings(c, c.Prior, c.Diags.AddAttributeWarning) // an error would stop `terraform destroy`
 	}
+
 	planned, err := packageOf(ctx, c.Store, c.Planned)
-	if err != nil && c.Updates() {
+	switch {
+	case err != nil && c.Updates():
 		// `terraform destroy` plans an update of a drifted object first, and an error here would stop it.
 		c.Diags.AddAttributeWarning(assignment.PluginPackageID().At(), "Cannot read the plugin package",
 			"The assignment can be destroyed, but not updated until its package can be read.\n\n"+err.Error())
-	} else if err != nil {
+	case err != nil:
 		refuseUnreadable(c, err)
+	case planned.ID().Value() != "":
+		reviewAgainstPackage(ctx, c, planned)
 	}
-	if planned.ID().Value() == "" || err != nil {
-		return
+}
+
+// isUnedited reports whether a plan leaves an assignment as it is. An edit of params counts even if it would send
+// nothing, or a secret put there would pass in silence.
+func isUnedited(c *lifecycle.Change) bool {
+	if !c.Updates() || c.Rewrites || len(c.Changed) > 0 {
+		return false
 	}
+	configured := assignmentOf(c.Config).Params().OrDefault()
+	return assignment.Params().Attribute().Same(configured, assignmentOf(c.Prior).Params().Raw())
+}
+
+func reviewAgainstPackage(ctx context.Context, c *lifecycle.Change, planned views.PluginPackage) {
 	if c.Creates() && !catalog.IsApproved(planned) {
 		c.Diags.AddAttributeError(assignment.PluginPackageID().At(), "Plugin package is not approved", fmt.Sprintf(
-			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.", planned.Version().Value(), planned.PluginID().Value(), planned.Status().Value()))
+			"Version %s of %s is %s, and ServiceRadar assigns only approved packages. Nothing was changed.",
+			planned.Version().Value(), planned.PluginID().Value(), planned.Status().Value()))
 	}
 	if c.Replacement != nil {
-		refuseRival(ctx, c, planned)
+		refuseSecondAssignment(ctx, c, planned)
 		guardReplacedSecrets(ctx, c, schemaOf(planned))
 	}
 	validateSecrets(c, planned)
@@ -156,72 +149,45 @@ func completeParams(ctx context.Context, c *lifecycle.Change, schema paramSchema
 			c.Report(ctx, "update", c.Planned, err)
 			return
 		}
-		held := paramsOf(object)
-		guardNestedSecrets(c, schema, held)
-		params = schema.withUnseenOf(params, held, paramsOf(c.Prior))
+		stored := paramsOf(object)
+		guardNestedSecrets(c, schema, stored)
+		params = schema.withUnseenOf(params, stored, paramsOf(c.Prior))
 	}
 	for key, value := range paramsOf(w.Call.Values) {
 		if _, isMaterial := w.Call.Material[key]; isMaterial {
 			params[key] = value
 		}
 	}
-	w.Call.Values = assignmentOf(maps.Clone(w.Call.Values)).SetParams(types.StringValue(family.Document(params))).Record()
+	document := types.StringValue(family.Document(params))
+	w.Call.Values = assignmentOf(maps.Clone(w.Call.Values)).SetParams(document).Record()
 }
 
 // sendMissingKeys plans an update for a newly written key that the server lacks, even one whose value is blank or the
 // default: nothing adds defaults on the way to the agent.
 func sendMissingKeys(ctx context.Context, c *lifecycle.Change) {
-	written := func(values family.Record) map[string]any {
-		return valuesByID(parseObject(family.ComposedJSON(assignmentOf(values).Params().Value())))
-	}
-	lacksKey := func(values family.Record) bool {
-		held := written(values)
-		count := len(held)
-		maps.Copy(held, written(c.Planned))
-		return len(held) > count
-	}
-	if assignmentOf(c.Planned).Params().Raw().Equal(assignmentOf(c.Prior).Params().Raw()) || !lacksKey(c.Prior) {
+	sameText := assignmentOf(c.Planned).Params().Raw().Equal(assignmentOf(c.Prior).Params().Raw())
+	if sameText || !lacksKeyOf(c.Prior, c.Planned) {
 		return
 	}
-	if held, err := c.Store.Get(ctx, c.Family, c.Prior); err != nil || lacksKey(held) {
+	object, err := c.Store.Get(ctx, c.Family, c.Prior)
+	if err != nil || lacksKeyOf(object, c.Planned) {
 		c.Changed = append(c.Changed, assignment.Params().Name())
 	}
 }
 
-// Normalizer holds the packages of the assignments being compared, by ID. One that could not be read is missing.
-type Normalizer map[string]family.Record
-
-// Fetch does not fail: an assignment must be read and destroyed even when its package cannot be.
-func (Normalizer) Fetch(ctx context.Context, store *remote.Store, values ...family.Record) lifecycle.Normalizer {
-	packages := Normalizer{}
-	for _, each := range values {
-		if found, err := packageOf(ctx, store, each); err == nil {
-			packages[packageIDOf(each)] = found.Record()
+// lacksKeyOf reports whether planned has a key in params, at any depth, that values lacks.
+func lacksKeyOf(values, planned family.Record) bool {
+	present := paramsByID(values)
+	for id := range paramsByID(planned) {
+		if _, ok := present[id]; !ok {
+			return true
 		}
 	}
-	return packages
+	return false
 }
 
-// NormalizeConfig implements lifecycle.Normalizer.
-func (n Normalizer) NormalizeConfig(values family.Record) family.Record {
-	if !family.Known(assignmentOf(values).Params().Raw()) {
-		return values
-	}
-	found, declared := views.PluginPackageOf(n[packageIDOf(values)]), maps.Clone(values)
-	if found.ID().Value() != "" {
-		assignmentOf(declared).SetPluginID(types.StringValue(found.PluginID().Value())) // a create does not send it, but clashes on it
-	}
-	assignmentOf(declared).SetParams(types.StringValue(schemaOf(found).declared(paramsOf(values))))
-	return declared
-}
-
-// NormalizeRemote implements lifecycle.Normalizer. Without its package, the server's defaults cannot be told from a person's
-// edits, but an assignment that has not been written since it was last seen has neither.
-func (n Normalizer) NormalizeRemote(object, known family.Record) family.Record {
-	_, readable := n[packageIDOf(object)]
-	if at := assignmentOf(known).UpdatedAt().Raw(); !readable && family.Known(at) && at.Equal(assignmentOf(object).UpdatedAt().Raw()) {
-		object = maps.Clone(object)
-		assignmentOf(object).SetParams(assignmentOf(known).Params().Raw())
-	}
-	return n.NormalizeConfig(object)
+// paramsByID indexes an assignment's params, with their text in NFC, as Terraform has it.
+func paramsByID(values family.Record) map[string]any {
+	document := family.ComposedJSON(assignmentOf(values).Params().Value())
+	return valuesByID(parseObject(document))
 }

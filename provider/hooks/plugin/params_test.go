@@ -14,7 +14,7 @@ func TestParamsInsideArrays(t *testing.T) {
 	if got := family.Document(schema.completed(parseObject(written))); got != `{"note":"","targets":[{"n":5,"port":80}]}` {
 		t.Errorf("sends %s", got)
 	}
-	if x, y := schema.declared(parseObject(written)), schema.declared(parseObject(saved)); x != y {
+	if x, y := schema.normalized(parseObject(written)), schema.normalized(parseObject(saved)); x != y {
 		t.Errorf("%s differs from %s", x, y)
 	}
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
 
-// ownReferences holds the secret references as this state's own create, rotation or import left them.
-const ownReferences lifecycle.PrivateKey[string] = "secret_references"
+// referencesKey holds the secret references as this state's own create, rotation or import left them.
+const referencesKey lifecycle.PrivateKey[string] = "secret_references"
 
 func hasPrefix(value any, prefix string) bool {
 	text, isText := value.(string)
@@ -43,52 +43,74 @@ func guardBindings(c *lifecycle.Change, prior family.Record, report func(path.Pa
 	}
 }
 
+// warnOfKeptSecrets warns that removing params_wo does not remove the secrets that it once sent.
 func warnOfKeptSecrets(c *lifecycle.Change) {
+	if !c.Updates() || len(c.Forcing) > 0 || !assignmentOf(c.Config).ParamsWo().IsNull() {
+		return
+	}
 	prior := assignmentOf(c.Prior)
-	if c.Updates() && len(c.Forcing) == 0 && assignmentOf(c.Config).ParamsWo().IsNull() && prior.ParamsVersion().Value() > 0 && len(family.Members(prior.SecretReferences().Value())) > 0 {
+	hasSecrets := len(family.Members(prior.SecretReferences().Value())) > 0
+	if prior.ParamsVersion().Value() > 0 && hasSecrets {
 		c.Diags.AddAttributeWarning(assignment.ParamsWo().At(), "Secret parameters of "+c.Subject(c.Prior)+" stay in force",
-			"params_wo is not set, but ServiceRadar keeps a secret that an update leaves out. To be rid of it, destroy the assignment and create it again. To keep it, put params_wo back.")
+			"params_wo is not set, but ServiceRadar keeps a secret that an update leaves out. "+
+				"To be rid of it, destroy the assignment and create it again. To keep it, put params_wo back.")
 	}
 }
 
 // Observed warns when a secret parameter is no longer the one that Terraform sent.
 func (Hook) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
 	trait := c.Family.Material
-	held := seen.Object.Text(trait.Marker)
-	ours, found := ownReferences.Load(c)
-	if seen.Before == nil || seen.Write != nil && len(seen.Write.Call.Material) > 0 {
-		ours = held
-	} else if !found {
-		ours = cmp.Or(seen.Before.Text(trait.Marker), held)
-	}
-	ownReferences.Store(c, ours)
+	ours := ownReferences(c, seen)
+	referencesKey.Store(c, ours)
+
 	version := c.State.Int(trait.Version())
 	if seen.Write != nil || version == 0 {
 		return
 	}
-	references, bound := family.Members(held), paramsOf(seen.Object)
+	current := family.Members(seen.Object.Text(trait.Marker))
+	params := paramsOf(seen.Object)
 	for key, reference := range family.Members(ours) {
-		if string(references[key]) != string(reference) && !isBinding(bound[key]) {
-			c.Diags.AddWarning(fmt.Sprintf("Secret parameter %q of %s changed outside Terraform", key, c.Subject(c.State)), fmt.Sprintf(
-				"The provider never rotates by itself. Check that params_wo holds the value that should be in use, then raise params_version to %d or more and apply.", version+1))
+		if string(current[key]) != string(reference) && !isBinding(params[key]) {
+			c.Diags.AddWarning(fmt.Sprintf("Secret parameter %q of %s changed outside Terraform", key, c.Subject(c.State)),
+				fmt.Sprintf("The provider never rotates by itself. Check that params_wo holds the value that should be in use, "+
+					"then raise params_version to %d or more and apply.", version+1))
 		}
 	}
 }
 
-// isBlank reports whether a JSON value is missing, null or white space.
-func isBlank(value any) bool {
-	text, isText := value.(string)
-	return value == nil || isText && strings.TrimSpace(text) == ""
+// ownReferences returns the secret references as this state's own create, rotation or import left them.
+func ownReferences(c *lifecycle.Change, seen lifecycle.Observation) string {
+	marker := c.Family.Material.Marker
+	current := seen.Object.Text(marker)
+	sentSecrets := seen.Write != nil && len(seen.Write.Call.Material) > 0
+	if seen.Before == nil || sentSecrets {
+		return current
+	}
+	if stored, found := referencesKey.Load(c); found {
+		return stored
+	}
+	return cmp.Or(seen.Before.Text(marker), current)
 }
 
-// secretsIn lists the secrets in a JSON value, at any depth. A bound credential is none.
+// isBlank reports whether a JSON value is missing, null or white space.
+func isBlank(value any) bool {
+	if text, isText := value.(string); isText {
+		return strings.TrimSpace(text) == ""
+	}
+	return value == nil
+}
+
+// secretsIn lists the secrets in a JSON value, at any depth. A bound credential is not a secret.
 func (s paramSchema) secretsIn(value any) []param {
-	return slices.DeleteFunc(s.flattened(value), func(p param) bool { return !p.SecretRef || isBlank(p.value) || isBinding(p.value) })
+	return slices.DeleteFunc(s.flattened(value), func(p param) bool {
+		return !p.SecretRef || isBlank(p.value) || isBinding(p.value)
+	})
 }
 
 // isSecret reports whether a JSON value is a secret, or an array of them.
 func (s paramSchema) isSecret(value any) bool {
-	return (s.SecretRef || s.Items != nil && s.Items.SecretRef) && len(s.secretsIn(value)) > 0
+	hasSecretItems := s.Items != nil && s.Items.SecretRef
+	return (s.SecretRef || hasSecretItems) && len(s.secretsIn(value)) > 0
 }
 
 // clearSecretsFromState plans an update for any edit of params that hold a secret in state, which no comparison sees.
@@ -98,31 +120,35 @@ func clearSecretsFromState(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	// Without the package, secrets are compared like any other value.
-	if current, err := packageOf(ctx, c.Store, c.Prior); err == nil && len(schemaOf(current).secretsIn(paramsOf(c.Prior))) > 0 {
+	current, err := packageOf(ctx, c.Store, c.Prior)
+	if err == nil && len(schemaOf(current).secretsIn(paramsOf(c.Prior))) > 0 {
 		c.Changed = append(c.Changed, assignment.Params().Name())
 	}
 }
 
-// guardReplacedSecrets reads the assignment, since state shows no sign of a secret below the top level.
+// guardReplacedSecrets refuses a replacement that would lose a nested secret. It reads the assignment, since state shows
+// no sign of a secret below the top level.
 func guardReplacedSecrets(ctx context.Context, c *lifecycle.Change, schema paramSchema) {
-	if held, err := c.Store.Get(ctx, c.Family, c.Replacement.Prior); err == nil {
-		guardNestedSecrets(c, schema, paramsOf(held))
+	object, err := c.Store.Get(ctx, c.Family, c.Replacement.Prior)
+	if err == nil {
+		guardNestedSecrets(c, schema, paramsOf(object))
 	} else if !errors.Is(err, remote.ErrAbsent) {
 		refuseUnchecked(c, c.Subject(c.Replacement.Prior)+" holds secret parameters", err)
 	}
 }
 
-// guardNestedSecrets refuses to lose a secret that the server holds below the top level. A replacement keeps none. An
-// update keeps each in its place, so it must not edit or move an array's item: the secret could reach another host.
-func guardNestedSecrets(c *lifecycle.Change, schema paramSchema, held jsonObject) {
+// guardNestedSecrets refuses to lose a secret that the server has stored below the top level. A replacement keeps none.
+// An update keeps each in its place, so it must not edit or move an array's item: the secret could reach another host.
+func guardNestedSecrets(c *lifecycle.Change, schema paramSchema, stored jsonObject) {
 	planned := valuesByID(paramsOf(c.Planned))
-	edited := slices.DeleteFunc(schema.flattened(held), func(p param) bool {
-		value, kept := planned[p.id]
-		return !strings.HasSuffix(p.id, "]") || !kept || sameJSON(p.reduced(p.value), p.reduced(value))
-	})
-	for _, p := range schema.secretsIn(held) {
-		lost := c.Creates() || slices.ContainsFunc(edited, func(item param) bool { return strings.HasPrefix(p.id, item.id) })
-		if lost && !schema.Properties[p.place].SecretRef && isBlank(planned[p.id]) {
+	edited := editedItems(schema, stored, planned)
+	for _, p := range schema.secretsIn(stored) {
+		isTopLevel := schema.Properties[p.place].SecretRef
+		if isTopLevel || !isBlank(planned[p.id]) {
+			continue
+		}
+		inEditedItem := slices.ContainsFunc(edited, func(itemID string) bool { return strings.HasPrefix(p.id, itemID) })
+		if c.Creates() || inEditedItem {
 			c.Diags.AddAttributeError(assignment.Params().At(), fmt.Sprintf("Secret parameter %q would be lost", p.place),
 				"It was set outside Terraform, and cannot follow a replacement, or an edit of its array's item. Nothing was changed. "+
 					"Bind a stored credential there in params, or remove the secret in ServiceRadar first.")
@@ -130,20 +156,37 @@ func guardNestedSecrets(c *lifecycle.Change, schema paramSchema, held jsonObject
 	}
 }
 
+// editedItems returns the ids of the stored array items in whose place a plan has something else.
+func editedItems(schema paramSchema, stored jsonObject, planned map[string]any) []string {
+	var ids []string
+	for _, p := range schema.flattened(stored) {
+		isItem := strings.HasSuffix(p.id, "]")
+		value, isPlanned := planned[p.id]
+		if isItem && isPlanned && !sameJSON(p.reduced(p.value), p.reduced(value)) {
+			ids = append(ids, p.id)
+		}
+	}
+	return ids
+}
+
+// validateSecrets refuses a secret in params, and anything but a secret in params_wo.
 func validateSecrets(c *lifecycle.Change, planned views.PluginPackage) {
 	schema := schemaOf(planned)
 	for _, p := range schema.secretsIn(paramsOf(c.Config)) {
-		remedy := "params_wo reaches only the top level, so bind a stored credential here (\"credentialref:network-credential-secret:ID\"), " +
+		remedy := "params_wo reaches only the top level, " +
+			"so bind a stored credential here (\"credentialref:network-credential-secret:ID\"), " +
 			"or leave it out and set it in ServiceRadar, where updates keep it."
 		if schema.Properties[p.place].SecretRef {
 			remedy = "Move it to params_wo, and raise params_version."
 		}
-		c.Diags.AddAttributeError(assignment.Params().At(), fmt.Sprintf("Secret parameter %q in params", p.place), "Whatever is in params is stored in state. "+remedy)
+		c.Diags.AddAttributeError(assignment.Params().At(), fmt.Sprintf("Secret parameter %q in params", p.place),
+			"Whatever is in params is stored in state. "+remedy)
 	}
 	for _, key := range secret.Keys(c) {
 		if !schema.Properties[key].SecretRef {
 			c.Diags.AddAttributeError(assignment.ParamsWo().At(), fmt.Sprintf("Parameter %q is not secret", key),
-				"The package does not mark it secretRef, so the server would store and return it as plain text. Check its name, or move it to params.")
+				"The package does not mark it secretRef, so the server would store and return it as plain text. "+
+					"Check its name, or move it to params.")
 		}
 	}
 }

@@ -18,24 +18,27 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
 )
 
-// validateParams holds params against the package's schema. An update only warns: the server's refusal of it loses
+// validateParams checks params against the package's schema. An update only warns: the server's refusal of it loses
 // nothing, and an error would stop `terraform destroy`.
 func validateParams(c *lifecycle.Change, planned views.PluginPackage) {
-	if planned.ConfigSchema().IsNull() || assignmentOf(c.Planned).Params().IsUnknown() || len(c.Forcing) > 0 && c.Updates() {
+	becomesReplacement := c.Updates() && len(c.Forcing) > 0 // its create is reviewed by itself
+	if planned.ConfigSchema().IsNull() || assignmentOf(c.Planned).Params().IsUnknown() || becomesReplacement {
 		return
 	}
+	release := fmt.Sprintf("%s of %s", planned.Version().Value(), planned.PluginID().Value())
 	schema := schemaOf(planned)
 	params := schema.completed(paramsOf(c.Planned))
 	schema.eachUnknownKey(params, func(place, hint string) {
-		c.Diags.AddAttributeWarning(assignment.Params().At(), fmt.Sprintf("Unknown parameter %q", place), fmt.Sprintf(
-			"Version %s of %s does not describe it, so the plugin may ignore it.%s", planned.Version().Value(), planned.PluginID().Value(), hint))
+		c.Diags.AddAttributeWarning(assignment.Params().At(), fmt.Sprintf("Unknown parameter %q", place),
+			"Version "+release+" does not describe it, so the plugin may ignore it."+hint)
 	})
 	if assignmentOf(c.Config).ParamsWo().IsUnknown() {
 		return
 	}
 	secrets := secret.Keys(c)
 	if c.Updates() {
-		secrets = slices.AppendSeq(secrets, maps.Keys(family.Members(c.Prior.Text(c.Family.Material.Marker))))
+		stored := family.Members(c.Prior.Text(c.Family.Material.Marker))
+		secrets = slices.AppendSeq(secrets, maps.Keys(stored))
 	}
 	for _, key := range secrets {
 		params[key] = c.Family.Material.ReferencePrefix
@@ -44,8 +47,9 @@ func validateParams(c *lifecycle.Change, planned views.PluginPackage) {
 	if c.Creates() {
 		report = c.Diags.AddAttributeError
 	}
-	if problems := schemaProblems(enforcedSchema(planned), params, secrets); len(problems) > 0 {
-		report(assignment.Params().At(), fmt.Sprintf("Invalid params for version %s of %s", planned.Version().Value(), planned.PluginID().Value()),
+	problems := schemaProblems(enforcedSchema(planned), params, secrets)
+	if len(problems) > 0 {
+		report(assignment.Params().At(), "Invalid params for version "+release,
 			"ServiceRadar would refuse them. Nothing was changed. Correct these, and plan again:\n\n"+strings.Join(problems, "\n"))
 	}
 }
@@ -62,14 +66,21 @@ func (s paramSchema) eachUnknownKey(params jsonObject, report func(place, hint s
 	}
 }
 
-// enforcedSchema is a package's schema as the server validates by it: without $schema, and the required keys that it waives.
+// enforcedSchema returns a package's schema as the server validates by it: without $schema, and without the required
+// keys that the server waives.
 func enforcedSchema(p views.PluginPackage) string {
-	schema, members := schemaOf(p), family.Members(p.ConfigSchema().Raw().ValueString())
-	delete(members, "$schema")
-	members["required"] = json.RawMessage(family.Document(slices.DeleteFunc(append([]string{}, schema.Required...), func(key string) bool {
+	schema := schemaOf(p)
+	required := []string{}
+	for _, key := range schema.Required {
 		property := schema.Properties[key]
-		return property.Materialized || property.Hidden && isBlank(parse(property.Default))
-	})))
+		hiddenWithoutDefault := property.Hidden && isBlank(parse(property.Default))
+		if !property.Materialized && !hiddenWithoutDefault {
+			required = append(required, key)
+		}
+	}
+	members := family.Members(p.ConfigSchema().Raw().ValueString())
+	delete(members, "$schema")
+	members["required"] = json.RawMessage(family.Document(required))
 	return family.Document(members)
 }
 
@@ -85,23 +96,31 @@ func schemaProblems(schema string, params jsonObject, secrets []string) []string
 	return nil
 }
 
-func sureProblems(failure *jsonschema.ValidationError, secrets []string) (problems []string) {
+func sureProblems(failure *jsonschema.ValidationError, secrets []string) []string {
 	_, isFormat := failure.ErrorKind.(*kind.Format)
-	if at := failure.InstanceLocation; isFormat || len(at) > 0 && slices.Contains(secrets, at[0]) {
+	at := failure.InstanceLocation
+	inSecret := len(at) > 0 && slices.Contains(secrets, at[0])
+	if isFormat || inSecret {
 		return nil
 	}
 	if len(failure.Causes) == 0 {
 		return []string{failure.Error()}
 	}
+	var problems []string
 	for _, cause := range failure.Causes {
 		found := sureProblems(cause, secrets)
-		switch failure.ErrorKind.(type) {
-		case *kind.AnyOf, *kind.OneOf:
-			if found == nil {
-				return nil // this alternative may hold
-			}
+		if found == nil && hasAlternatives(failure) {
+			return nil // this alternative may hold
 		}
 		problems = append(problems, found...)
 	}
 	return problems
+}
+
+func hasAlternatives(failure *jsonschema.ValidationError) bool {
+	switch failure.ErrorKind.(type) {
+	case *kind.AnyOf, *kind.OneOf:
+		return true
+	}
+	return false
 }

@@ -1,4 +1,4 @@
-// Package site foresees the slug that ServiceRadar gives an edge site.
+// Package site predicts the slug that ServiceRadar gives an edge site.
 package site
 
 import (
@@ -37,7 +37,7 @@ func (Normalizer) NormalizeConfig(values family.Record) family.Record {
 // NormalizeRemote implements lifecycle.Normalizer.
 func (Normalizer) NormalizeRemote(object, _ family.Record) family.Record { return object }
 
-// Hook is the overlay of an edge site.
+// Hook is the hook of an edge site, and its only overlay.
 type Hook struct {
 	lifecycle.Base
 	Normalizer
@@ -48,7 +48,8 @@ func (h Hook) Overlays() []lifecycle.Overlay { return []lifecycle.Overlay{h} }
 
 // Plan counts a slug that is given and not yet known as a change, which Normalizer would take for one that is left out.
 func (Hook) Plan(_ context.Context, c *lifecycle.Change) {
-	if slug := views.EdgeSiteOf(c.Config).Slug(); c.Updates() && slug.IsUnknown() {
+	slug := views.EdgeSiteOf(c.Config).Slug()
+	if c.Updates() && slug.IsUnknown() {
 		c.Changed = append(c.Changed, slug.Name())
 	}
 }
