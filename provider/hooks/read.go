@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )

@@ -28,7 +28,7 @@ var breakages = []struct{ name, file, sound, faulty, promise string }{
 	},
 	{
 		"no read after a pause", "internal/remote/store.go",
-		"retry = client.RetryNever", "retry = client.RetryUnsent", editsStand,
+		"return client.RetryNever", "return client.RetryUnsent", editsStand,
 	},
 	{
 		"a new key on each retry", "internal/client/transport.go",
@@ -49,8 +49,8 @@ var breakages = []struct{ name, file, sound, faulty, promise string }{
 		"refusal := client.AsError(err)", "refusal := client.AsError(err)\nif refusal.Status == 404 { return ErrAbsent }", nothingLost,
 	},
 	{
-		"an expired token's 404 believed", "internal/remote/store.go",
-		"if f.EmptyWhenUnauthenticated {", "if false {", nothingLost + "|" + ridesOut,
+		"an expired token's 404 believed", "internal/remote/exchange.go",
+		"if f.EmptyWhenUnauthenticated && ", "if false && ", nothingLost + "|" + ridesOut,
 	},
 }
 
