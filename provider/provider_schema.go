@@ -50,7 +50,8 @@ func (p *Provider) Schema(_ context.Context, _ framework.SchemaRequest, resp *fr
 				CustomType: records.WholeNumberType{},
 				Validators: []validator.Int64{family.Limits{Minimum: new(0.0)}},
 				MarkdownDescription: describeSetting("max_retries", fmt.Sprintf(
-					"How often a request is repeated after 429, 502, 503, 504 or a dropped connection. Defaults to `%d`.", client.DefaultMaxRetries)),
+					"How often a request is repeated after 429, 502, 503, 504 or a dropped connection. Defaults to `%d`.",
+					client.DefaultMaxRetries)),
 			},
 			"disable_before_destroy": boolSetting("disable_before_destroy",
 				"Switch an enabled rule or controller off in order to delete it, and on again if the delete is refused. "+

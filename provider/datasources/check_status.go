@@ -63,7 +63,8 @@ func checkStatusSchema(ctx context.Context) schema.Schema {
 			pollArgument: schema.StringAttribute{
 				Optional:   true,
 				Validators: []validator.String{lifecycle.DurationLimits},
-				MarkdownDescription: "How often agents fetch their configuration. For that long after an edit, a verdict may be the old graph's. " +
+				MarkdownDescription: "How often agents fetch their configuration. " +
+					"For that long after an edit, a verdict may be the old graph's. " +
 					fmt.Sprintf("Defaults to `%s`, or else `%s`.", pollVariable, defaultPoll),
 			},
 			rollupAttribute: schema.SingleNestedAttribute{

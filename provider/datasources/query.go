@@ -50,7 +50,8 @@ func querySchema(context.Context) schema.Schema {
 			},
 			rowsAttribute: schema.DynamicAttribute{
 				Computed: true,
-				MarkdownDescription: "The rows, in the server's order. Each has every key that any row has, with null where the server gave none. " +
+				MarkdownDescription: "The rows, in the server's order. " +
+					"Each has every key that any row has, with null where the server gave none. " +
 					"Objects within a row keep their own keys, and a row that is a plain value stays one.",
 			},
 		},

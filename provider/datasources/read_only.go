@@ -83,7 +83,8 @@ func notListed(f *family.Family, wanted family.Record, rows []family.Record) err
 	name := f.FindBy[0]
 	asked := cmp.Or(wanted.Text(name), wanted.Text(family.ID))
 	if len(rows) == 0 {
-		return fmt.Errorf("the server has no %s %q. It shows none at all, as it does to an account without %s", f.Noun, asked, f.List.Permission)
+		return fmt.Errorf("the server has no %s %q. It shows none at all, as it does to an account without %s",
+			f.Noun, asked, f.List.Permission)
 	}
 	names := make([]string, len(rows))
 	for i, row := range rows {
