@@ -112,8 +112,8 @@ func warnOfOtherKey(c *lifecycle.Change, otherBody, exhausted bool) {
 	switch {
 	case exhausted:
 		c.Diags.AddAttributeWarning(path.Root(KeyArgument), key+" is used up", fmt.Sprintf(
-			"It has served %d objects, so this one was created under a random key, with which a later run could not take up a lost "+
-				"create. Set a new UUID.", maxGenerations))
+			"It has served %d objects, so this one was created under a random key, "+
+				"with which a later run could not take up a lost create. Set a new UUID.", maxGenerations))
 	case otherBody:
 		c.Diags.AddAttributeWarning(path.Root(KeyArgument), key+" was used before with other values",
 			"It was created under a key derived from that one. This is expected when an environment is built again. "+
