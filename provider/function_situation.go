@@ -2,7 +2,6 @@ package provider
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,15 +13,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
-// conditionsOf describes what a node meets, with further keys that take any value.
-func conditionsOf(more ...string) *family.Attribute {
+// overridesKey holds what single nodes meet, in a situation.
+const overridesKey = "nodes"
+
+// conditionsAttribute describes what a node meets, with further keys that take any value.
+func conditionsAttribute(more ...string) *family.Attribute {
 	text := &family.Attribute{Type: types.StringType}
 	a := &family.Attribute{Fields: []family.Attribute{
-		{Name: "failure", Type: types.StringType, Limits: family.Limits{Enum: []string{monitoring.Refused, monitoring.Timeout}}},
+		{Name: "failure", Type: types.StringType, Limits: family.Limits{Enum: []string{graph.Refused, graph.Timeout}}},
 		{Name: "status_code", Type: types.Int64Type, Limits: family.Limits{Minimum: new(100.0), Maximum: new(599.0)}},
 		{Name: "body", Type: types.StringType},
 		{Name: "headers", Type: types.MapType{ElemType: types.StringType}, Element: text},
@@ -32,46 +34,49 @@ func conditionsOf(more ...string) *family.Attribute {
 		{Name: "answers", Type: types.ListType{ElemType: types.StringType}, Element: text},
 		{Name: "rows", Type: types.StringType, Limits: family.Limits{Accepts: []string{family.JSONArray, family.JSONInteger}, Minimum: new(0.0)}},
 	}}
+	anyValue := family.Limits{Accepts: []string{family.JSONString, family.JSONNumber, family.JSONBoolean, family.JSONArray, family.JSONObject}}
 	for _, name := range more {
-		a.Fields = append(a.Fields, family.Attribute{Name: name, Type: types.StringType, Limits: family.Limits{
-			Accepts: []string{family.JSONString, family.JSONNumber, family.JSONBoolean, family.JSONArray, family.JSONObject},
-		}})
+		a.Fields = append(a.Fields, family.Attribute{Name: name, Type: types.StringType, Limits: anyValue})
 	}
-	members := map[string]attr.Type{}
+	memberTypes := map[string]attr.Type{}
 	for i, member := range a.Fields {
-		a.Fields[i].Field, members[member.Name] = member.Name, member.Type
+		a.Fields[i].Field = member.Name
+		memberTypes[member.Name] = member.Type
 	}
-	a.Type = types.ObjectType{AttrTypes: members}
+	a.Type = types.ObjectType{AttrTypes: memberTypes}
 	return a
 }
 
-func conditionsIn(written tftypes.Value, at path.Path, problems *diag.Diagnostics, more ...string) (met monitoring.Conditions) {
-	a := conditionsOf(more...)
+func conditionsIn(written tftypes.Value, at path.Path, problems *diag.Diagnostics, more ...string) graph.Conditions {
+	a := conditionsAttribute(more...)
 	document := a.Encode(records.Validate(a, written, at, problems))
-	_ = errors.Join(json.Unmarshal(document, &met), json.Unmarshal(document, &met.Fields)) // what does not fit has been reported
+	var met graph.Conditions
+	_ = json.Unmarshal(document, &met) // what does not fit has been reported
+	_ = json.Unmarshal(document, &met.Fields)
 	met.Failure = strings.ToLower(strings.TrimSpace(met.Failure))
 	return met
 }
 
-func situationIn(written tftypes.Value, graph *monitoring.Check, problems *diag.Diagnostics) monitoring.Situation {
-	const overrides = "nodes"
-	s := monitoring.Situation{Conditions: conditionsIn(written, path.Root("situation"), problems, overrides), Nodes: map[string]monitoring.Conditions{}}
+func situationIn(written tftypes.Value, check *graph.Check, problems *diag.Diagnostics) graph.Situation {
+	at := path.Root("situation")
+	situation := graph.Situation{Conditions: conditionsIn(written, at, problems, overridesKey), Nodes: map[string]graph.Conditions{}}
+
 	var sources []string
-	for _, n := range graph.Nodes {
-		if n.Kind.IsProbe() || n.Kind.IsSignal() {
-			sources = append(sources, n.ID)
+	for _, n := range check.Nodes.Items {
+		if n.IsProbe() || n.IsSignal() {
+			sources = append(sources, n.ID.Value)
 		}
 	}
-	byNode := records.Entries(written)[overrides]
-	if !byNode.IsNull() && records.Entries(byNode) == nil {
+	overrides := records.Entries(written)[overridesKey]
+	if !overrides.IsNull() && records.Entries(overrides) == nil {
 		problems.AddError("Invalid value for situation.nodes", "Write nodes = { ID = { ... } }.")
 	}
-	for id, own := range records.Entries(byNode) {
+	for id, own := range records.Entries(overrides) {
 		if !slices.Contains(sources, id) {
 			problems.AddError(fmt.Sprintf("Unknown node %q", id), "The graph's probes and signals are: "+strings.Join(sources, ", ")+".")
 			continue
 		}
-		s.Nodes[id] = conditionsIn(own, path.Root("situation").AtName(overrides).AtName(id), problems, graph.Node(id).Fields()...)
+		situation.Nodes[id] = conditionsIn(own, at.AtName(overridesKey).AtName(id), problems, check.Node(id).SituationFields()...)
 	}
-	return s
+	return situation
 }

@@ -12,9 +12,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 )
@@ -29,38 +31,44 @@ type snapshot struct {
 	}
 }
 
-func isProbe(n views.CheckNode) bool {
-	kind, _ := declared.KindOf(n)
-	return kind >= 0 && kind.IsProbe()
-}
-
 // explainCheck gives the reasons of the probes that failed, and the limits of an agent that fit them. It does its best:
 // the credential may not run queries, and a server may shape its snapshots in another way.
-func explainCheck(ctx context.Context, s *remote.Store, check views.DeclarativeCheck, silent bool) (words string) {
-	probes := slices.DeleteFunc(check.Nodes().All(), func(n views.CheckNode) bool { return !isProbe(n) })
-	if len(probes) == 0 || check.State().Value() != "enabled" {
+func explainCheck(ctx context.Context, s *remote.Store, stored views.DeclarativeCheck, silent bool) string {
+	check := codec.ParseCheck(stored.Record())
+	if len(check.Probes()) == 0 || !check.IsEnabled() {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	rows, _ := srql.Run(ctx, s.Client, fmt.Sprintf("in:declarative_check_results check_slug:%q limit:100", check.Slug().Value()), 100)
+	rows, _ := srql.Run(ctx, s.Client, fmt.Sprintf("in:declarative_check_results check_slug:%q limit:100", check.Slug.Value), 100)
 	var reasons []string
 	for _, row := range rows {
-		var result struct {
-			Target string              `json:"target_key"`
-			Nodes  map[string]snapshot `json:"node_snapshots"`
-		}
-		_ = json.Unmarshal(row, &result)
-		for _, probe := range probes {
-			if seen := result.Nodes[probe.ID().Value()]; seen.Status == "down" || seen.Signal.Reason != "" {
-				reasons = append(reasons, fmt.Sprintf("\nProbe %q of %q: %q.%s", probe.ID().Value(), result.Target, withoutURLs(cmp.Or(seen.Signal.Reason, seen.Summary)), agentLimit(probe, seen)))
-			}
-		}
+		reasons = append(reasons, failedProbes(check, row)...)
 	}
+	explanation := strings.Join(reasons[:min(len(reasons), instancesNamed)], "")
 	if silent {
-		words = "\nAn agent reports nothing when a target hangs past schedule.timeout_seconds; a shorter timeout_ms makes that an outage."
+		explanation += "\nAn agent reports nothing when a target hangs past schedule.timeout_seconds; a shorter timeout_ms makes that an outage."
 	}
-	return strings.Join(reasons[:min(len(reasons), instancesNamed)], "") + words
+	return explanation
+}
+
+// failedProbes has a line for each probe that failed in one result.
+func failedProbes(check *graph.Check, row json.RawMessage) []string {
+	var result struct {
+		Target string              `json:"target_key"`
+		Nodes  map[string]snapshot `json:"node_snapshots"`
+	}
+	_ = json.Unmarshal(row, &result)
+	var lines []string
+	for _, probe := range check.Probes() {
+		seen := result.Nodes[probe.ID.Value]
+		if seen.Status != string(monitoring.Down) && seen.Signal.Reason == "" {
+			continue
+		}
+		reason := withoutURLs(cmp.Or(seen.Signal.Reason, seen.Summary))
+		lines = append(lines, fmt.Sprintf("\nProbe %q of %q: %q.%s", probe.ID.Value, result.Target, reason, agentLimit(probe, seen)))
+	}
+	return lines
 }
 
 // urlInText matches a URL up to white space or a quote.
@@ -78,20 +86,23 @@ func withoutURLs(text string) string {
 }
 
 // agentLimit names a limit by which a real agent fails a probe of a sound target.
-func agentLimit(probe views.CheckNode, seen snapshot) string {
-	request := probe.HTTPRequest()
-	dialed := cmp.Or(probe.TCPConnect().Host().Value(), probe.TLSHandshake().Host().Value(), probe.DNSLookup().Nameserver().Value())
+func agentLimit(probe *graph.Node, seen snapshot) string {
+	var request graph.Request
+	if probe.Kind == graph.HTTPRequest {
+		request = probe.Requests.Items[0]
+	}
+	dialed := probe.Host.Value
 	_, noAddress := netip.ParseAddr(dialed)
 	_, noAddressAndPort := netip.ParseAddrPort(dialed)
-	expectsRedirect := slices.ContainsFunc(request.ExpectedStatuses().All(), func(status family.Int) bool { return status.Value()/100 == 3 })
+	expectsRedirect := slices.ContainsFunc(monitoring.KnownItems(request.Statuses), func(status int64) bool { return status/100 == 3 })
 	switch signal := seen.Signal; {
 	case signal.Failed && dialed != "" && noAddress != nil && noAddressAndPort != nil && !strings.Contains(dialed, "target.ip"):
 		return " An agent may refuse a TCP, TLS or DNS server that is given by name: give its address, with sni for TLS."
-	case strings.Contains(signal.Reason, "grant expired"), signal.Code == 401 && !request.CredentialSlot().IsNull():
+	case strings.Contains(signal.Reason, "grant expired"), signal.Code == 401 && !request.Slot.IsNull():
 		return " An agent may send a scheduled probe without its credential."
 	case strings.Contains(signal.Reason, "redirect"), expectsRedirect && !signal.Failed:
 		return " An agent follows a redirect within one origin whatever follow_redirects says, and reaches no host that the check does not name."
-	case strings.Contains(signal.Reason, "transport error") && !strings.HasPrefix(request.URL().Value(), "http:"):
+	case strings.Contains(signal.Reason, "transport error") && !strings.HasPrefix(request.URL.Value, "http:"):
 		return " An agent says no more than that of a certificate it does not trust: add the CA to its plugin_http_trusted_ca_files."
 	}
 	return ""

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
@@ -27,7 +29,7 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.D
 	if err != nil {
 		return Observation{}, err
 	}
-	if !slices.ContainsFunc(check.Nodes().All(), isProbe) {
+	if len(codec.ParseCheck(check.Record()).Probes()) == 0 {
 		poll = 0 // no agent runs it
 	}
 	recent := recency{

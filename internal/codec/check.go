@@ -53,6 +53,13 @@ func ParseCheck(values family.Record) *graph.Check {
 	return c
 }
 
+// VerdictArguments are those that a check's verdict hangs on.
+func VerdictArguments() []family.Viewer {
+	c := views.DeclarativeCheckOf(nil)
+	return append(GraphForms(c), c.Edges(), c.Inputs(), c.ParameterOverrides(), c.TargetBinding(), c.Schedule(),
+		c.CredentialSlots(), c.CredentialBindings(), c.AcceptedFindings())
+}
+
 func boundSlotsAreKnown(c *graph.Check) bool {
 	isUnknown := func(b graph.CredentialBinding) bool { return b.Slot.IsUnknown() }
 	return !c.Bindings.IsUnknown() && !slices.ContainsFunc(c.Bindings.Items, isUnknown)

@@ -11,14 +11,23 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
 )
 
-// Shorthands lists the arguments that stand for a whole graph.
-func Shorthands(check views.DeclarativeCheck) []family.Object {
+// GraphForms lists the arguments that give a check's graph, of which a check has one: nodes, and each shorthand.
+func GraphForms(check views.DeclarativeCheck) []family.Viewer {
+	forms := []family.Viewer{check.Nodes()}
+	for _, shorthand := range shorthands(check) {
+		forms = append(forms, shorthand)
+	}
+	return forms
+}
+
+// shorthands lists the arguments that stand for a whole graph.
+func shorthands(check views.DeclarativeCheck) []family.Object {
 	return []family.Object{check.HTTP().Object, check.TLS().Object, check.TCP().Object, check.DNS().Object}
 }
 
 // ShorthandIn returns the first shorthand that a check sets. It may be unknown.
 func ShorthandIn(check views.DeclarativeCheck) (shorthand family.Object, found bool) {
-	for _, shorthand := range Shorthands(check) {
+	for _, shorthand := range shorthands(check) {
 		if !shorthand.IsNull() {
 			return shorthand, true
 		}

@@ -145,6 +145,18 @@ func (c *Check) ProbeAgents() (named []string, unknown int) {
 	return named, unknown
 }
 
+// Agents lists each agent that a node names, once, where it is first named.
+func (c *Check) Agents() []monitoring.Text {
+	var agents []monitoring.Text
+	for _, n := range c.Nodes.Items {
+		isSame := func(listed monitoring.Text) bool { return listed.Value == n.Agent.Value }
+		if n.Agent.IsKnown() && !HasPlaceholder(n.Agent.Value) && !slices.ContainsFunc(agents, isSame) {
+			agents = append(agents, n.Agent)
+		}
+	}
+	return agents
+}
+
 // KindsAreKnown reports whether the nodes are known, and each one's kind.
 func (c *Check) KindsAreKnown() bool { return c.Nodes.IsKnown() && len(c.NodesOf(UnknownKind)) == 0 }
 

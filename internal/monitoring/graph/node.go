@@ -37,6 +37,9 @@ var (
 	SignalKinds = []Kind{SRQLQuery, PlatformPosture, VantagePoint, DeviceMetadata}
 )
 
+// RunnerPlugin is the plugin_id of the package that runs probes on an agent.
+const RunnerPlugin = "io.serviceradar.declarative-check-runner"
+
 // Node is one node of a graph. Of its embedded parts, only that of its kind is set.
 type Node struct {
 	monitoring.Place

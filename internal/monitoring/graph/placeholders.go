@@ -40,6 +40,11 @@ func MayHoldPlaceholder(text string) bool {
 	return strings.Contains(text, "{{") || strings.Contains(text, "${")
 }
 
+// HasPlaceholder reports whether a text holds one.
+func HasPlaceholder(text string) bool {
+	return MayHoldPlaceholder(text) && placeholderSyntax.MatchString(text)
+}
+
 // Placeholders lists those in a text.
 func Placeholders(text string) []Placeholder {
 	var found []Placeholder

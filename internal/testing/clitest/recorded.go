@@ -5,8 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 )
 
@@ -35,11 +37,11 @@ type RecordedGraph struct {
 }
 
 // RecordedVerdicts reads the situations, by name, and the graphs.
-func RecordedVerdicts(t *testing.T) (map[string]monitoring.Conditions, []RecordedGraph) {
+func RecordedVerdicts(t *testing.T) (map[string]graph.Conditions, []RecordedGraph) {
 	t.Helper()
 	var file struct {
-		Situations map[string]monitoring.Conditions `json:"situations"`
-		Graphs     []RecordedGraph                  `json:"graphs"`
+		Situations map[string]graph.Conditions `json:"situations"`
+		Graphs     []RecordedGraph             `json:"graphs"`
 	}
 	if err := json.Unmarshal([]byte(ProjectFile(t, "internal/monitoring/graph/testdata/runner-verdicts.json")), &file); err != nil {
 		t.Fatal(err)

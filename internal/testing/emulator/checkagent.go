@@ -5,9 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
 )
 
 const defaultAgentPoll = 300 * time.Second
@@ -22,7 +23,7 @@ type agentState struct {
 // runnable is a check as it was when it was handed to its evaluator.
 type runnable struct {
 	fields Object
-	graph  *monitoring.Check
+	graph  *graph.Check
 }
 
 // revision changes with whatever restarts a check on an agent.
@@ -38,7 +39,7 @@ func (s *Server) enabledChecks() (checks []runnable) {
 		}
 		// A check that cannot be decoded has a value of a type that no evaluator expects, and gives no verdict.
 		if record, err := families.DeclarativeCheck.Decode(encode(Object{"data": t.view(stored)})); err == nil {
-			checks = append(checks, runnable{stored.fields, declared.Check(record)})
+			checks = append(checks, runnable{stored.fields, codec.ParseCheck(record)})
 		}
 	}
 	return checks
@@ -58,7 +59,7 @@ func (s *Server) pollIfDue() {
 		probes := check.graph.Probes()
 		switch {
 		case len(probes) == 0:
-		case check.graph.Mode == monitoring.Devices && len(s.targetsOf(check)) > 0:
+		case check.graph.Target.Mode == graph.Devices && len(s.targetsOf(check)) > 0:
 			clear(s.agent.checks) // the compiler fails, and returns no assignment for any check
 			return
 		case !slices.ContainsFunc(probes, s.lacksAgent):
@@ -67,8 +68,8 @@ func (s *Server) pollIfDue() {
 	}
 }
 
-func (s *Server) lacksAgent(probe *monitoring.Node) bool {
+func (s *Server) lacksAgent(probe *graph.Node) bool {
 	return !slices.ContainsFunc(s.table(Agents).sorted, func(agent *row) bool {
-		return agent.fields.Text("status") == "connected" && (probe.Agent == "" || probe.Agent == agent.fields.Text("uid"))
+		return agent.fields.Text("status") == "connected" && (probe.Agent.IsNull() || probe.Agent.Value == agent.fields.Text("uid"))
 	})
 }

@@ -9,7 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // checkRun is one run of a check, with all that it needs from the database, so that it can probe without the lock.
@@ -18,7 +20,7 @@ type checkRun struct {
 	// targets holds the fields of each target, by its key.
 	targets map[string]Object
 	// signals is what the graph's queries find.
-	signals map[string]monitoring.Conditions
+	signals map[string]graph.Conditions
 }
 
 // runChecks starts each check on every tick, unless its last run is still going: a target that hangs delays no other check.
@@ -73,33 +75,33 @@ func (s *Server) dueRuns() (runs []checkRun) {
 
 func (s *Server) targetsOf(check runnable) map[string]Object {
 	targets := map[string]Object{}
-	switch check.graph.Mode {
-	case monitoring.Devices:
+	switch check.graph.Target.Mode {
+	case graph.Devices:
 		for _, device := range s.devicesIn(check.fields.child("target_binding").Text("scope_query")) {
 			targets["device:"+device.Text("uid")] = device.only([]string{"uid", "ip", "hostname"}).with(Object{"host": cmp.Or(device.Text("hostname"), device.Text("ip"))})
 		}
-	case monitoring.ServiceTargets:
-		for _, id := range check.graph.TargetIDs {
+	case graph.ServiceTargets:
+		for _, id := range monitoring.KnownItems(check.graph.Target.TargetIDs) {
 			targets["service:"+id] = Object{"id": id, "service_target_id": id, "target_key": "service:" + id, "target_kind": "service_target"}
 		}
 	default:
-		targets[monitoring.Singleton] = Object{"target_key": monitoring.Singleton, "target_kind": monitoring.Singleton}
+		targets[graph.Singleton] = Object{"target_key": graph.Singleton, "target_kind": graph.Singleton}
 	}
 	return targets
 }
 
 // queryResults finds rows only among devices. The server's other signals are left to read as sound.
-func (s *Server) queryResults(check runnable) map[string]monitoring.Conditions {
-	results := map[string]monitoring.Conditions{}
+func (s *Server) queryResults(check runnable) map[string]graph.Conditions {
+	results := map[string]graph.Conditions{}
 	for _, node := range check.fields.children("nodes") {
 		if node.Text("kind") != "srql_query" {
 			continue
 		}
-		rows := []monitoring.Value{}
+		rows := []monitoring.JSON{}
 		if query := check.graph.Fill(node.child("config").Text("query")); isDeviceQuery(query) {
 			_ = json.Unmarshal(encode(s.devicesIn(query)), &rows) // for numbers as the evaluator reads them
 		}
-		results[node.Text("id")] = monitoring.Conditions{Rows: append([]monitoring.Value{}, rows...)}
+		results[node.Text("id")] = graph.Conditions{Rows: append([]monitoring.JSON{}, rows...)}
 	}
 	return results
 }
@@ -110,12 +112,13 @@ func (s *Server) execute(ctx context.Context, run checkRun) {
 	defer cancel()
 	verdicts := map[string]Object{}
 	for key, target := range run.targets {
-		situation, snapshots := monitoring.Situation{Nodes: maps.Clone(run.signals), Target: target}, map[string]any{}
+		situation, snapshots := graph.Situation{Nodes: maps.Clone(run.signals), Target: target}, map[string]any{}
 		p := newProber(run.graph, target, s.clock.now())
 		for _, node := range run.fields.children("nodes") {
-			if probe := run.graph.Node(node.Text("id")); probe != nil && probe.Kind.IsProbe() {
-				signal := p.run(ctx, node, run.graph.Aims(probe))
-				situation.Nodes[probe.ID], snapshots[probe.ID] = conditionsOf(signal), snapshotOf(signal)
+			if probe := run.graph.Node(node.Text("id")); probe.IsProbe() {
+				signal := p.run(ctx, node, run.graph.ProbeTargets(probe))
+				situation.Nodes[probe.ID.Value] = conditionsOf(signal)
+				snapshots[probe.ID.Value] = snapshotOf(signal)
 			}
 		}
 		if got, err := run.graph.Evaluate(situation); err == nil && got.Status != monitoring.None {
@@ -147,12 +150,13 @@ func (s *Server) report(run checkRun, verdicts map[string]Object) {
 	if current.revision() != run.revision() {
 		return
 	}
-	if !run.graph.OnAgent() && run.graph.Mode != monitoring.Singleton {
+	onAgent := run.graph.Evaluator == graph.OnAgent
+	if !onAgent && run.graph.Target.Mode != graph.Singleton {
 		instances, _ := stored.fields[instancesField].([]any)
 		kept := slices.DeleteFunc(slices.Clone(instances), func(instance any) bool { return run.targets[asObject(instance).Text("target_key")] == nil })
 		s.replace(t, stored, stored.with(Object{instancesField: kept, "last_evaluated_at": s.clock.stampAfter("")}))
 	}
 	for _, key := range slices.Sorted(maps.Keys(verdicts)) {
-		s.recordVerdict(t.rows[slug], key, verdicts[key], s.clock.stampAfter(""), run.graph.OnAgent())
+		s.recordVerdict(t.rows[slug], key, verdicts[key], s.clock.stampAfter(""), onAgent)
 	}
 }

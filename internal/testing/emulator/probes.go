@@ -16,9 +16,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
 	"golang.org/x/net/dns/dnsmessage"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 var (
@@ -45,13 +47,16 @@ type prober struct {
 	now    time.Time
 }
 
-func newProber(check *monitoring.Check, target Object, now time.Time) *prober {
+func newProber(check *graph.Check, target Object, now time.Time) *prober {
 	p := &prober{values: Object{}, now: now}
-	for name, value := range Object(check.Metadata).with(Object{"url": check.URL, "host": check.Host, "hostname": check.Host, "port": check.Port}).with(target) {
+	binding := check.Target
+	metadata, _ := binding.Metadata.Value.(monitoring.Object)
+	bound := Object{"url": binding.URL.Value, "host": binding.Host.Value, "hostname": binding.Host.Value, "port": binding.Port.Value}
+	for name, value := range Object(metadata).with(bound).with(target) {
 		p.values["target."+name] = value
 	}
-	for key, value := range check.Inputs {
-		p.values["inputs."+key] = value
+	for _, input := range check.Inputs.Items {
+		p.values["inputs."+input.Key.Value] = check.InputValue(input.Key.Value).Value
 	}
 	return p
 }
@@ -82,10 +87,10 @@ func dialLoopback(ctx context.Context, address string) (net.Conn, error) {
 }
 
 // run returns the node's signal, which has a failure_reason whenever the node is down. Its numbers are float64.
-func (p *prober) run(ctx context.Context, node Object, aims []monitoring.Aim) Object {
-	for _, aim := range aims {
-		if aim.Fate == monitoring.Dropped || aim.Fate == monitoring.Fails && aim.Flaw != "" {
-			return Object{"probe_failed": true, "latency_ms": 0.0, "failure_reason": cmp.Or(aim.Flaw, "the target cannot be resolved")}
+func (p *prober) run(ctx context.Context, node Object, targets []graph.ProbeTarget) Object {
+	for _, target := range targets {
+		if target.Outcome == graph.Dropped || target.Outcome == graph.Fails && target.Problem != "" {
+			return Object{"probe_failed": true, "latency_ms": 0.0, "failure_reason": cmp.Or(target.Problem, "the target cannot be resolved")}
 		}
 	}
 	ctx, cancel := context.WithCancel(ctx)

@@ -3,18 +3,20 @@ package emulator
 import (
 	"cmp"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // conditionsOf tells the evaluator what a probe, or one step of a journey, met.
-func conditionsOf(signal Object) monitoring.Conditions {
+func conditionsOf(signal Object) graph.Conditions {
 	number := func(field string) *float64 {
 		if value, found := signal[field].(float64); found {
 			return &value
 		}
 		return nil
 	}
-	met := monitoring.Conditions{
+	met := graph.Conditions{
 		StatusCode: number("status_code"), LatencyMs: number("latency_ms"), DaysRemaining: number("leaf_days_remaining"), Rcode: number("rcode"),
 		Body: new(signal.Text("body")), Fields: signal.only([]string{"not_after", "subject_cn", "issuer_cn"}),
 	}
@@ -25,9 +27,9 @@ func conditionsOf(signal Object) monitoring.Conditions {
 		met.Steps = append(met.Steps, conditionsOf(step))
 	}
 	if signal.Text("failure_reason") == timedOut {
-		met.Failure = monitoring.Timeout
+		met.Failure = graph.Timeout
 	} else if signal.flag("probe_failed") && len(steps) == 0 {
-		met.Failure = monitoring.Refused
+		met.Failure = graph.Refused
 	}
 	return met
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -29,11 +31,11 @@ func WarnUnlessEnrolled(ctx context.Context, c *lifecycle.Change, at path.Path, 
 	if err != nil || enrolled {
 		return
 	}
-	detail := "ServiceRadar accepts any agent ID, and does nothing for this one until an agent enrolls under it. " + Suggest(uid, agents)
+	unknown := findings.OfUnknownAgent(monitoring.Derived(codec.MonitoringPath(at), uid), Suggest(uid, agents))
 	if c.Planned.Has(codec.AcceptedFindingsArgument) {
-		accepted.Warn(c, findings.Finding{Code: findings.UnknownAgent, Path: codec.MonitoringPath(at), Summary: fmt.Sprintf("Agent %q is not enrolled", uid), Detail: detail})
+		accepted.Warn(c, unknown)
 	} else {
-		c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)), detail)
+		c.Diags.AddAttributeWarning(at, fmt.Sprintf("Agent %q of %s is not enrolled", uid, c.Subject(c.Planned)), unknown.Detail)
 	}
 }
 

@@ -1,4 +1,3 @@
-// Package check holds what is particular to declarative checks.
 package check
 
 import (
@@ -9,7 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
@@ -24,10 +25,13 @@ func (*document) Plan(ctx context.Context, c *lifecycle.Change) {
 	}
 	planned := views.DeclarativeCheckOf(c.Planned)
 	c.Changed = append(c.Changed, derivedChanges(ctx, c)...)
-	c.Volatile = append(c.Volatile, family.Names(planned.TemplateFingerprint())...)
+	c.Volatile = append(c.Volatile, planned.TemplateFingerprint().Name())
 	// An apply plans again without a refresh, and cannot turn the update that was approved into a replacement. That is
 	// where a credential that was unknown turns out to be null.
-	if c.Refreshed && len(c.Changed)+len(c.Respelled()) > 0 && dropsBinding(c.Prior, c.Planned) {
+	if !c.Refreshed || len(c.Changed)+len(c.Respelled()) == 0 {
+		return
+	}
+	if dropsBinding(codec.ParseCheck(c.Prior), codec.ParseCheck(c.Planned)) {
 		c.Forcing = append(c.Forcing, family.Names(planned.CredentialBindings(), planned.HTTP())...)
 		c.Diags.AddWarning("Dropping a credential replaces "+c.Subject(c.Prior), "No route removes a binding, so the check is deleted and "+
 			"created again, and loses its verdicts. To keep it, bind the slot to another secret instead.")
@@ -40,52 +44,81 @@ func derivedChanges(ctx context.Context, c *lifecycle.Change) []string {
 	if maps.EqualFunc(c.Prior, c.Planned, attr.Value.Equal) {
 		return nil
 	}
-	prior, planned := views.DeclarativeCheckOf(c.Prior), views.DeclarativeCheckOf(c.Planned)
-	changed := c.Compare(ctx).Changed(c.Prior, c.Planned, family.Names(append(graphParts(prior), prior.AlertPolicy())...))
+	prior := views.DeclarativeCheckOf(c.Prior)
+	planned := views.DeclarativeCheckOf(c.Planned)
+	derived := append(impliedArguments(prior), prior.AlertPolicy())
+	changed := c.Compare(ctx).Changed(c.Prior, c.Planned, family.Names(derived...))
+
 	// Under a shorthand, state does not say in which order the server has the graph, or what has drifted.
-	nodes, edges := planned.Nodes().Attribute().Name, planned.Edges().Attribute().Name
-	if _, wasShort := shorthandIn(prior); wasShort && (prior.GraphDrift().IsKnown() || planned.Nodes().IsKnown() || slices.Contains(changed, nodes)) {
-		changed = append(changed, nodes, edges)
-		if prior.HTTP().CredentialSecretID().IsKnown() {
-			changed = append(changed, family.Names(graphParts(prior)...)...)
-		}
+	nodesChange := slices.Contains(changed, planned.Nodes().Attribute().Name)
+	if !hasShorthand(prior) || !nodesChange && !prior.GraphDrift().IsKnown() && !planned.Nodes().IsKnown() {
+		return changed
 	}
-	return changed
+	if prior.HTTP().CredentialSecretID().IsKnown() {
+		return append(changed, family.Names(impliedArguments(prior)...)...)
+	}
+	return append(changed, family.Names(graphArguments(prior)...)...)
 }
 
 // dropsBinding is false while the planned slots are not known.
-func dropsBinding(prior, planned family.Record) bool {
-	kept := views.DeclarativeCheckOf(Expanded(planned)).CredentialBindings()
-	return !kept.IsUnknown() && slices.ContainsFunc(views.DeclarativeCheckOf(Expanded(prior)).CredentialBindings().All(), func(old views.CheckBinding) bool {
-		return !slices.ContainsFunc(kept.All(), func(b views.CheckBinding) bool { return b.Slot().IsUnknown() || b.Slot().Value() == old.Slot().Value() })
-	})
+func dropsBinding(prior, planned *graph.Check) bool {
+	secretIsUnknown := planned.Shorthand != nil && planned.Shorthand.SecretID.IsUnknown()
+	if planned.Bindings.IsUnknown() || secretIsUnknown {
+		return false
+	}
+	for _, old := range prior.Bindings.Items {
+		mayBeSame := func(b graph.CredentialBinding) bool { return b.Slot.IsUnknown() || b.Slot.Value == old.Slot.Value }
+		if !slices.ContainsFunc(planned.Bindings.Items, mayBeSame) {
+			return true
+		}
+	}
+	return false
 }
 
 // BeforeWrite sends each argument as it is compared, with those whose meaning hangs on it.
 func (*document) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	if dropsBinding(c.Prior, c.Planned) {
+	prior := codec.ParseCheck(c.Prior)
+	planned := codec.Check(c.Planned)
+	if dropsBinding(prior, planned) {
 		c.Diags.AddWarning("A credential stays bound to "+c.Subject(c.Prior), "Only replacing a check removes a binding, and the plan did not "+
 			"foresee that one would go. Until you apply with -replace=ADDRESS, the credential cannot be deleted.")
 	}
 	if c.Updates() {
-		if c.Changed = append(c.Changed, derivedChanges(ctx, c)...); len(c.Changed) > 0 && len(*writes) == 0 {
-			*writes = []lifecycle.Write{{Operation: c.Family.Update}}
+		c.Changed = append(c.Changed, derivedChanges(ctx, c)...)
+	}
+	if c.Updates() && len(c.Changed) > 0 && len(*writes) == 0 {
+		*writes = []lifecycle.Write{{Operation: c.Family.Update}}
+	}
+
+	compared := c.Family.Sendable(Normalizer{}.NormalizeConfig(c.Planned), normalizedToSend(c, prior, planned))
+	// The agent's own timeout is compared, and not sent.
+	var sentNodes family.Record
+	if nodes := views.DeclarativeCheckOf(c.Planned).Nodes(); c.Touches(nodes) {
+		sentNodes = c.Family.Sendable(codec.WriteCheck(c.Planned, planned), family.Names(nodes))
+	}
+	for i := range *writes {
+		write := &(*writes)[i]
+		write.Target = records.Merged(write.Target, compared)
+		write.Call.Values = records.Merged(codec.WithEdgeIDs(write.Target), sentNodes)
+	}
+}
+
+// normalizedToSend names the arguments that a write must carry in their normalized form.
+func normalizedToSend(c *lifecycle.Change, prior, planned *graph.Check) []string {
+	check := views.DeclarativeCheckOf(c.Planned)
+	var arguments []family.Viewer
+	for _, argument := range append(impliedArguments(check), check.AlertPolicy(), check.Inputs()) {
+		if c.Touches(argument) {
+			arguments = append(arguments, argument)
 		}
 	}
-	meant := views.DeclarativeCheckOf(Normalizer{}.NormalizeConfig(c.Planned))
-	again := slices.DeleteFunc(append(graphParts(meant), meant.AlertPolicy(), meant.Inputs()), func(argument family.Viewer) bool { return !c.Touches(argument) })
-	if c.Touches(meant.Inputs(), meant.ParameterOverrides()) { // an input's type decides how its override is sent
-		again = append(again, meant.ParameterOverrides())
+	if c.Touches(check.Inputs(), check.ParameterOverrides()) { // an input's type decides how its override is sent
+		arguments = append(arguments, check.ParameterOverrides())
 	}
-	if changesHandles(views.DeclarativeCheckOf(Expanded(c.Prior)), meant) {
-		again = append(again, meant.Edges())
+	// A node that keeps its ID and changes its kind no longer fits the handles of the server's edges.
+	changesHandle := func(e *graph.Edge) bool { return prior.DefaultSourceHandle(e) != planned.DefaultSourceHandle(e) }
+	if slices.ContainsFunc(planned.Edges.Items, changesHandle) {
+		arguments = append(arguments, check.Edges())
 	}
-	for i, w := range *writes {
-		target := records.Merged(w.Target, c.Family.Sendable(meant.Record(), family.Names(again...)))
-		sent := withEdgeIDs(target)
-		if c.Touches(meant.Nodes()) { // the agent's own timeout is compared, and not sent
-			sent = records.Merged(sent, c.Family.Sendable(withFittedTimeouts(Expanded(c.Planned)), family.Names(meant.Nodes())))
-		}
-		(*writes)[i].Target, (*writes)[i].Call.Values = target, sent
-	}
+	return family.Names(arguments...)
 }

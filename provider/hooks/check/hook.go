@@ -1,8 +1,11 @@
+// Package check holds what is particular to declarative checks.
 package check
 
 import (
 	"context"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -28,21 +31,34 @@ func (Hook) OnImport(ctx context.Context, store *remote.Store, state family.Reco
 
 // AfterRead implements hooks.AfterRead.
 func (Hook) AfterRead(state, remote, prior family.Record) family.Record {
-	return Abridge(state, remote, prior)
+	return omitDerived(state, remote, prior)
 }
 
 // AfterUpgrade implements hooks.AfterUpgrade.
-func (Hook) AfterUpgrade(state family.Record, version int64) family.Record {
-	return Upgrade(state, version)
+func (Hook) AfterUpgrade(state family.Record, _ int64) family.Record {
+	return alerting.Upgraded(upgradeFromWholeObject(state))
 }
 
 // OnReview implements hooks.OnReview.
 func (Hook) OnReview(values family.Record) ([]findings.Finding, bool) {
-	return Findings(values), Enabled(values)
+	c := codec.Check(values)
+	return findings.OfCheck(c), c.IsEnabled()
 }
 
-// OmitForExport implements hooks.OmitForExport.
-func (Hook) OmitForExport(object family.Record) family.Record { return WithoutImplied(object) }
+// OmitForExport implements hooks.OmitForExport. It drops the arguments that a shorthand leaves null, which export would
+// take for damage.
+func (Hook) OmitForExport(object family.Record) family.Record {
+	check := views.DeclarativeCheckOf(object)
+	if !hasShorthand(check) {
+		return object
+	}
+	for _, argument := range impliedArguments(check) {
+		if argument.IsNull() {
+			delete(object, argument.Attribute().Name)
+		}
+	}
+	return object
+}
 
 // ExportComment implements hooks.ExportComment.
 func (Hook) ExportComment(ctx context.Context, store *remote.Store, object family.Record) string {

@@ -1,10 +1,8 @@
-package lint_test
+package findings_test
 
 import (
 	"strings"
 	"testing"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 func TestStructure(t *testing.T) {
@@ -16,7 +14,7 @@ func TestStructure(t *testing.T) {
 	lastRule := func(inputs, match string) document {
 		return chain(web, `t decision_table {"inputs":[`+inputs+`],"rules":[{"match":`+match+`,"status":"down","verdict":"down"}]}`)
 	}
-	run(t, lint.Structure, []row{
+	run(t, refusalsOf, []row{
 		{sound.wired("p>t t>o", out), "E nodes[3].id: Duplicate node"},
 		{chain(port, slow, `"edges":[{"id":"e","source":"p","target":"t"},{"id":"e","source":"t","target":"o"}]`), "E edges[1].id: Duplicate edge"},
 		{chain(port, slow, `"inputs":[{"key":"x","type":"string"},{"key":"x","type":"string"}]`), "E inputs[1].key: Duplicate input"},

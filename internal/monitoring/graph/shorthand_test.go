@@ -1,4 +1,4 @@
-package check
+package graph_test
 
 import (
 	"encoding/json"
@@ -6,25 +6,28 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/records"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 // plannedFor returns what one shorthand, which is given as JSON, stands for.
-func plannedFor(t *testing.T, name, arguments string) views.DeclarativeCheck {
+func plannedFor(t *testing.T, name, arguments string) family.Record {
 	t.Helper()
 	written, err := records.FromJSON(arguments)
 	if err != nil {
 		t.Fatal(err)
 	}
 	shorthand := views.DeclarativeCheckOf(nil).Attribute().Member(name)
-	return views.DeclarativeCheckOf(Expanded(family.Record{name: records.Parse(shorthand, written)}))
+	values := family.Record{name: records.Parse(shorthand, written)}
+	return codec.WriteCheck(values, codec.Check(values))
 }
 
 // Each row is a situation, its status, and a part of its summary.
@@ -68,16 +71,17 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 			{`"answers":["mx.example.com."]`, "healthy", ""}, {`"answers":["mx.example.com","b.example.com"]`, "down", "wrong answers"},
 		},
 	} {
-		values := plannedFor(t, shorthand[0], `{"agent_id":"edge-1",`+shorthand[1]+"}").Record()
-		if found := append(lint.Structure(values), lint.Behavior(Runnable(values), false)...); len(found) > 0 {
+		// The graph is read back from its nodes, so the search for an unseen outage runs too.
+		check := codec.ParseCheck(plannedFor(t, shorthand[0], `{"agent_id":"edge-1",`+shorthand[1]+"}"))
+		if found := append(findings.Refusals(check), findings.OfCheck(check)...); len(found) > 0 {
 			t.Errorf("%s has %v", shorthand, found)
 		}
 		for _, row := range rows {
-			var situation monitoring.Situation
+			var situation graph.Situation
 			if err := json.Unmarshal([]byte("{"+row[0]+"}"), &situation.Conditions); err != nil {
 				t.Fatal(err)
 			}
-			got, err := declared.Check(Runnable(values)).Evaluate(situation)
+			got, err := check.Evaluate(situation)
 			if err != nil || string(got.Status) != row[1] || !strings.Contains(got.Summary, row[2]) || !strings.HasPrefix(got.Summary, "shop.example.com") || strings.Contains(got.Summary, "secret") {
 				t.Errorf("%s with %s: got %+v, %v; want %s", shorthand, row[0], got, err, row[1:])
 			}
@@ -87,17 +91,19 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 
 func TestAnUnknownArgumentHidesTheGraph(t *testing.T) {
 	check := views.DeclarativeCheckOf(nil).SetHTTP(views.NewHTTPShorthand().SetURL(types.StringUnknown()))
-	if planned := views.DeclarativeCheckOf(Expanded(check.Record())); !planned.Nodes().IsUnknown() || !planned.Edges().IsUnknown() || planned.CredentialSlots().IsUnknown() {
+	if planned := views.DeclarativeCheckOf(codec.WriteCheck(check.Record(), codec.Check(check.Record()))); !planned.Nodes().IsUnknown() || !planned.Edges().IsUnknown() || planned.CredentialSlots().IsUnknown() {
 		t.Errorf("with an unknown URL the plan is %v", planned.Record())
 	}
 }
 
 func TestEdgeIDsAreUniqueAndShortEnough(t *testing.T) {
-	taken, long := map[string]bool{"a-b": true}, strings.Repeat("x", 255)
-	if got := []string{freeID("a-b", taken), freeID("a-b", taken)}; !slices.Equal(got, []string{"a-b-2", "a-b-3"}) {
+	text := func(value string) monitoring.Text { return monitoring.Derived(monitoring.Path{}, value) }
+	short := &graph.Edge{Source: text("a"), Target: text("b")}
+	if got := graph.EdgeIDs([]*graph.Edge{short, {ID: text("a-b")}, short}); !slices.Equal(got, []string{"a-b-2", "a-b", "a-b-3"}) {
 		t.Errorf("got %v", got)
 	}
-	if first, second := freeID(long, taken), freeID(long, taken); first == second || len(second) > 127 {
-		t.Errorf("got %s and %s", first, second)
+	long := &graph.Edge{Source: text(strings.Repeat("x", 255)), Target: text("b")}
+	if got := graph.EdgeIDs([]*graph.Edge{long, long}); got[0] == got[1] || len(got[1]) > 127 {
+		t.Errorf("got %v", got)
 	}
 }

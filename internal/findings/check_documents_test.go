@@ -1,4 +1,4 @@
-package lint_test
+package findings_test
 
 import (
 	"fmt"

@@ -1,10 +1,13 @@
-package lint_test
+package findings_test
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -13,13 +16,10 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 func TestOutages(t *testing.T) {
@@ -70,12 +70,12 @@ func TestRecordedGraphsThatMissAnOutageAreRefused(t *testing.T) {
 	for i, graph := range graphs {
 		values, misses := clitest.Arguments(t, families.DeclarativeCheck, string(graph.Check)), false
 		for name, status := range graph.Status {
-			misses = misses || status == monitoring.Healthy && failsAProbe(declared.Check(values), situations[name])
+			misses = misses || status == monitoring.Healthy && failsAProbe(codec.ParseCheck(values), situations[name])
 		}
 		if !misses {
 			continue
 		}
-		if missing++; slices.ContainsFunc(check.Findings(values), func(f findings.Finding) bool { return f.Level == findings.Error }) {
+		if missing++; slices.ContainsFunc(faultsOf(values), func(f findings.Finding) bool { return f.Level == findings.Error }) {
 			refused++
 		} else {
 			t.Errorf("graph %d stays healthy through an outage, and is not refused: %s", i, graph.Check)
@@ -86,17 +86,17 @@ func TestRecordedGraphsThatMissAnOutageAreRefused(t *testing.T) {
 	}
 }
 
-func failsAProbe(graph *monitoring.Check, met monitoring.Conditions) bool {
-	return slices.ContainsFunc(graph.Probes(), func(n *monitoring.Node) bool {
+func failsAProbe(check *graph.Check, met graph.Conditions) bool {
+	return slices.ContainsFunc(check.Probes(), func(n *graph.Node) bool {
 		switch {
 		case met.Failure != "":
 			return true
-		case len(n.Requests) > 0:
-			return met.StatusCode != nil && *met.StatusCode >= 500 && !n.Requests[0].Expects(int64(*met.StatusCode))
-		case n.Kind == monitoring.DNSLookup:
+		case len(n.Requests.Items) > 0:
+			return met.StatusCode != nil && *met.StatusCode >= 500 && !n.Requests.Items[0].Expects(int64(*met.StatusCode))
+		case n.Kind == graph.DNSLookup:
 			return met.Rcode != nil && *met.Rcode == 3
 		}
-		return n.Kind == monitoring.TLSHandshake && met.DaysRemaining != nil && *met.DaysRemaining < 0
+		return n.Kind == graph.TLSHandshake && met.DaysRemaining != nil && *met.DaysRemaining < 0
 	})
 }
 
@@ -106,14 +106,14 @@ func TestTheAdviceMendsEveryOutage(t *testing.T) {
 	advised := 0
 	for i, graph := range graphs {
 		values := clitest.Arguments(t, families.DeclarativeCheck, string(graph.Check))
-		for range len(declared.Check(values).Probes()) {
-			found := check.Findings(values)
+		for range len(codec.ParseCheck(values).Probes()) {
+			found := faultsOf(values)
 			if at := slices.IndexFunc(found, isOutage); at >= 0 {
 				advised++
 				follow(t, views.DeclarativeCheckOf(values), found[at].Detail)
 			}
 		}
-		if found := check.Findings(values); slices.ContainsFunc(found, isOutage) {
+		if found := faultsOf(values); slices.ContainsFunc(found, isOutage) {
 			t.Errorf("graph %d still has %v", i, found)
 		}
 	}
@@ -135,7 +135,7 @@ func follow(t *testing.T, graph views.DeclarativeCheck, advice string) {
 		`{"nodes":[%s,{"id":"%[2]s-out","alert_output":{}}],"edges":[{"source":%[3]q,"target":%[2]q},{"source":%[2]q,"target":"%[2]s-out"}]}`,
 		family.Document(ctyjson.SimpleJSONValue{Value: value.Index(cty.Zero)}), id, strings.TrimSuffix(id, "-is-up"))))
 	graph.SetNodes(append(graph.Nodes().All(), added.Nodes().All()...)...).SetEdges(append(graph.Edges().All(), added.Edges().All()...)...)
-	if refusals := lint.Structure(graph.Record()); len(refusals) > 0 {
+	if refusals := refusalsOf(graph.Record()); len(refusals) > 0 {
 		t.Fatalf("the advice is refused: %v", refusals)
 	}
 }

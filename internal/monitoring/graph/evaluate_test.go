@@ -1,11 +1,13 @@
-package monitoring_test
+package graph_test
 
 import (
 	"encoding/json"
 	"errors"
 	"testing"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // The recorded verdicts hold no timeout, no placeholder and none of the server's evaluator.
@@ -42,13 +44,13 @@ func TestWhatNoRecordingShows(t *testing.T) {
 		"a sound target meets the expectation":       {web, `"field":"status_code","crit":{"op":"!=","value":204}`, "", `{}`, monitoring.Healthy},
 		"a body is never made up":                    {web, `"field":"body","crit":{"op":"contains","value":"error"}`, "", `{}`, ""},
 	} {
-		var situation monitoring.Situation
+		var situation graph.Situation
 		if err := json.Unmarshal([]byte(test.situation), &situation.Conditions); err != nil {
 			t.Fatal(err)
 		}
 		got, err := checkOf(t, `{"nodes":[`+test.source+`,{"id":"t","threshold_assert":{`+test.threshold+`}},{"id":"o","alert_output":{}}],
 			"edges":[{"source":"p","target":"t"},{"source":"t","target":"o"}]`+test.more+`}`).Evaluate(situation)
-		if _, needsBody := errors.AsType[*monitoring.BodyNeededError](err); got.Status != test.want || needsBody != (test.want == "") {
+		if _, needsBody := errors.AsType[*graph.BodyNeededError](err); got.Status != test.want || needsBody != (test.want == "") {
 			t.Errorf("%s: got %q, %v; want %q", name, got.Status, err, test.want)
 		}
 	}

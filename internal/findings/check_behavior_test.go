@@ -1,4 +1,4 @@
-package lint_test
+package findings_test
 
 import (
 	"fmt"
@@ -7,20 +7,26 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/lint"
 )
 
 const alertsOnUnknown = `"alert_policy":{"open_on_statuses":["down","unknown"]}`
 
 func findingsOf(values family.Record) []findings.Finding {
-	return append(lint.Structure(values), check.Findings(values)...)
+	return append(refusalsOf(values), faultsOf(values)...)
 }
+
+func refusalsOf(values family.Record) []findings.Finding {
+	return findings.Refusals(codec.ParseCheck(values))
+}
+
+func faultsOf(values family.Record) []findings.Finding { return findings.OfCheck(codec.Check(values)) }
 
 // causes leaves out what a mistake leads to, which TestOutages is about.
 func causes(values family.Record) []findings.Finding {
