@@ -3,3 +3,7 @@
 # - reason: ServiceRadar changed its own default, and the release notes tell users to set the old one.
 #   changes:
 #     - "resource serviceradar_ansible_repository.git_ref: default changed from `main` to `stable`"
+
+- reason: An unsalted hash in state could confirm a guessed token. The changelog has the upgrade step.
+  changes:
+    - "resource serviceradar_network_credential_secret.public_fingerprint: the condition for showing it changed from `credential_kind [api_token ssh_private_key certificate]` to `credential_kind [ssh_private_key certificate]`"

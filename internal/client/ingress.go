@@ -24,8 +24,8 @@ func (s *Settings) resolveIngress(arguments Arguments) error {
 }
 
 func (s *Settings) resolveClientCertificate(arguments Arguments) error {
-	certificate := pemtext.Unindent(Setting("client_certificate", arguments.ClientCertificate))
-	key := pemtext.Unindent(Setting("client_key", arguments.ClientKey))
+	certificate := pemtext.Repair(Setting("client_certificate", arguments.ClientCertificate))
+	key := pemtext.Repair(Setting("client_key", arguments.ClientKey))
 	switch {
 	case certificate == "" && key == "":
 		return nil

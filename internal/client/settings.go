@@ -106,9 +106,9 @@ func (s *Settings) resolveRoots(arguments Arguments) error {
 	if err != nil {
 		return &SettingError{"ca_certificate", "cannot be added to the system's roots: " + err.Error()}
 	}
-	if !roots.AppendCertsFromPEM([]byte(pemtext.SplitJoined(bundle))) {
+	if !roots.AppendCertsFromPEM([]byte(pemtext.Repair(bundle))) {
 		return &SettingError{"ca_certificate",
-			`holds no PEM certificate: give the text, unindented, and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
+			`holds no PEM certificate: give the text and not a path, as in file("ca.pem") or "$(cat ca.pem)"`}
 	}
 	s.Roots = roots
 	return nil

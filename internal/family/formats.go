@@ -82,7 +82,7 @@ func isPositiveDuration(text string) bool {
 func certificatesProblem(text string) string {
 	blocks := pemtext.Blocks(text)
 	if len(blocks) == 0 {
-		return "must be PEM text that starts with an unindented -----BEGIN CERTIFICATE----- line; use file() for a path"
+		return "must be PEM text that starts with a -----BEGIN CERTIFICATE----- line; use file() for a path"
 	}
 	for _, block := range blocks {
 		if block.Type != "CERTIFICATE" {

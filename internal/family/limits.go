@@ -40,7 +40,7 @@ type Limits struct {
 // Clean returns text as it is sent, without what editors, heredocs and shells add to it.
 func (l Limits) Clean(text string) string {
 	if l.Format == FormatCertificates {
-		text = pemtext.SplitJoined(text)
+		text = pemtext.Repair(text)
 	}
 	if !l.Verbatim {
 		text = trimmed(text)

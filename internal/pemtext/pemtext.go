@@ -7,21 +7,14 @@ import (
 	"strings"
 )
 
-// SplitJoined starts a new line where two files were joined without one. It also removes byte order marks.
-func SplitJoined(text string) string {
-	return strings.ReplaceAll(withoutByteOrderMarks(text), "----------BEGIN", "-----\n-----BEGIN")
-}
-
-// Unindent removes the white space around each line. It also removes byte order marks.
-func Unindent(text string) string {
-	lines := strings.Split(withoutByteOrderMarks(text), "\n")
+// Repair removes byte order marks and indentation, and starts a new line where two files were joined without one.
+func Repair(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\ufeff", ""), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}
-	return strings.Join(lines, "\n")
+	return strings.ReplaceAll(strings.Join(lines, "\n"), "----------BEGIN", "-----\n-----BEGIN")
 }
-
-func withoutByteOrderMarks(text string) string { return strings.ReplaceAll(text, "\ufeff", "") }
 
 // Blocks returns every block that encoding/pem can read.
 func Blocks(text string) []*pem.Block {

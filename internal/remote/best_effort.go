@@ -11,7 +11,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
-// ListBestEffort is List for a whole family, but where that would be a *CapError it also splits by every value that
+// ListBestEffort is ListRows, but where that would be a *CapError it also splits by every value that
 // can be found. The sentences in unproved say where objects may still be missing; there are none for a proved list.
 func (s *Store) ListBestEffort(ctx context.Context, f *family.Family) (rows []family.Record, unproved []string, err error) {
 	if f.List == nil {
@@ -30,8 +30,7 @@ func (s *Store) ListBestEffort(ctx context.Context, f *family.Family) (rows []fa
 		summary := fmt.Sprintf("Found %d %s by trying every value that could be found. Others may exist.", len(v.seen()), pluralNoun(f))
 		unproved = append(v.unproved(open), summary)
 	}
-	rows, err = s.complete(ctx, f, v.rowsWith(nil, nil))
-	return rows, unproved, err
+	return v.rowsWith(nil, nil), unproved, nil
 }
 
 // search reads the open parts by every value that a source or a row names, until no new row turns up.

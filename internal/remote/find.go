@@ -50,7 +50,7 @@ func (s *Store) Find(ctx context.Context, f *family.Family, wanted family.Record
 	if err != nil {
 		return nil, err
 	}
-	rows, err = s.complete(ctx, f, rows)
+	rows, err = s.Complete(ctx, f, rows)
 	if err != nil {
 		return nil, err
 	}

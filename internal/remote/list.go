@@ -75,6 +75,15 @@ func (s *Store) List(ctx context.Context, f *family.Family, wanted family.Record
 	return s.newListing(f).objects(ctx, wanted)
 }
 
+// ListRows is List for a whole family, with the rows as the server lists them. Those may be partial, and Complete would
+// take a request for each.
+func (s *Store) ListRows(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	if f.List == nil {
+		return s.List(ctx, f, nil)
+	}
+	return s.newListing(f).matching(ctx, nil)
+}
+
 // ListShared is List for a whole family, from the run's cache.
 func (s *Store) ListShared(ctx context.Context, f *family.Family) ([]family.Record, error) {
 	key := Key{Name: "the list of " + pluralNoun(f), DroppedBy: []*family.Family{f}, RateLimited: isRateLimited(f)}
@@ -106,7 +115,7 @@ func (l *listing) objects(ctx context.Context, wanted family.Record) ([]family.R
 	if err != nil {
 		return nil, err
 	}
-	return l.store.complete(ctx, l.family, rows)
+	return l.store.Complete(ctx, l.family, rows)
 }
 
 // matching is objects with the rows as the server lists them, which may be partial.

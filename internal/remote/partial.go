@@ -35,8 +35,8 @@ func isEmpty(value attr.Value) bool {
 	return isCollection && len(collection.Elements()) == 0
 }
 
-// complete replaces partial rows with reads of their own, and drops those that were deleted meanwhile.
-func (s *Store) complete(ctx context.Context, f *family.Family, rows []family.Record) ([]family.Record, error) {
+// Complete replaces partial rows with reads of their own, and drops those that were deleted meanwhile.
+func (s *Store) Complete(ctx context.Context, f *family.Family, rows []family.Record) ([]family.Record, error) {
 	whole := rows[:0]
 	for _, row := range rows {
 		if isWhole(f, row, nil) {

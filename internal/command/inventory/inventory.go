@@ -95,17 +95,15 @@ func readKind(ctx context.Context, store *remote.Store, f *family.Family, option
 	if kind.Omitted != "" {
 		return kind, nil
 	}
-	listed := f
-	if options.RowsOnly && f.PartialRows != nil {
-		asWhole := *f
-		asWhole.PartialRows, listed = nil, &asWhole
-	}
 	var all []family.Record
 	var err error
 	if options.BestEffort {
-		all, kind.Unproved, err = store.ListBestEffort(ctx, listed)
+		all, kind.Unproved, err = store.ListBestEffort(ctx, f)
 	} else {
-		all, err = store.List(ctx, listed, nil)
+		all, err = store.ListRows(ctx, f)
+	}
+	if err == nil && !options.RowsOnly {
+		all, err = store.Complete(ctx, f, all)
 	}
 	for i, sentence := range kind.Unproved {
 		kind.Unproved[i] = Printable(sentence)
