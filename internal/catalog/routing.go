@@ -15,9 +15,9 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
@@ -63,115 +63,146 @@ func steps(ctx context.Context, s *remote.Store, params api.ListEscalationStepsP
 }
 
 // Routing reads routes, policies, steps and channels, without the links between the last two.
-func Routing(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
-	routing := monitoring.Routing{Policies: map[string]monitoring.Policy{}, Channels: map[string]monitoring.Channel{}}
-	routes, err := s.List(ctx, families.NotificationRoute, nil)
+func Routing(ctx context.Context, s *remote.Store) (paging.Routing, error) {
+	rows, err := s.List(ctx, families.NotificationRoute, nil)
 	if err != nil {
-		return routing, err
+		return paging.Routing{}, err
 	}
-	var allChannels, allPolicies []family.Record
+	routing, err := policiesAndChannels(ctx, s)
+	if err != nil {
+		return paging.Routing{}, err
+	}
+	routes := make([]paging.Route, len(rows))
+	for i, row := range rows {
+		routes[i] = codec.Route(row)
+		if _, found := routing.Policies[routes[i].PolicyID]; !found {
+			return routing, fmt.Errorf("the server lists the route %q and not its policy, so a route was being changed. Run again", routes[i].Name)
+		}
+	}
+	return routing.WithRoutes(routes), nil
+}
+
+func policiesAndChannels(ctx context.Context, s *remote.Store) (paging.Routing, error) {
+	var channels, policies []family.Record
 	var allSteps []api.EscalationStep
-	err = s.Client.Verified(ctx, func() (bool, error) {
+	err := s.Client.Verified(ctx, func() (anyIsEmpty bool, err error) {
 		var reads errgroup.Group
-		reads.Go(func() (err error) { allPolicies, err = s.ListUnverified(ctx, families.EscalationPolicy); return err })
-		reads.Go(func() (err error) { allSteps, err = steps(ctx, s, api.ListEscalationStepsParams{}); return err })
-		reads.Go(func() (err error) { allChannels, err = s.ListUnverified(ctx, families.NotificationChannel); return err })
-		err := reads.Wait()
-		return min(len(allPolicies), len(allSteps), len(allChannels)) == 0, err
+		reads.Go(func() (err error) {
+			policies, err = s.ListUnverified(ctx, families.EscalationPolicy)
+			return err
+		})
+		reads.Go(func() (err error) {
+			allSteps, err = steps(ctx, s, api.ListEscalationStepsParams{})
+			return err
+		})
+		reads.Go(func() (err error) {
+			channels, err = s.ListUnverified(ctx, families.NotificationChannel)
+			return err
+		})
+		err = reads.Wait()
+		return min(len(policies), len(allSteps), len(channels)) == 0, err
 	})
 	if err != nil {
-		return routing, err
+		return paging.Routing{}, err
 	}
-	for _, c := range viewsOf(allChannels, views.NotificationChannelOf) {
-		routing.Channels[c.ID().Value()] = monitoring.Channel{
-			ID:      c.ID().Value(),
-			Name:    c.Name().Raw().ValueString(),
-			Enabled: c.Enabled().Value(),
-			Failing: c.Health().Value() == string(api.NotificationChannelAttributesHealthFailing),
-		}
+
+	routing := paging.Routing{Policies: map[string]paging.Policy{}, Channels: map[string]paging.Channel{}}
+	for _, row := range channels {
+		channel := codec.Channel(row)
+		routing.Channels[channel.ID] = channel
 	}
-	slices.SortFunc(allSteps, func(x, y api.EscalationStep) int {
-		return cmp.Compare(x.Attributes.StepNumber, y.Attributes.StepNumber)
-	})
-	stepsOf := map[string][]monitoring.Step{}
-	for _, step := range allSteps {
-		a := step.Attributes
-		stepsOf[a.PolicyId] = append(stepsOf[a.PolicyId], monitoring.Step{
-			ID: step.Id, Number: a.StepNumber, DelaySeconds: *cmp.Or(a.DelaySeconds, new(int64)), Condition: string(*cmp.Or(a.Condition, new(api.StepConditionIfUnacknowledged))),
-		})
-	}
-	for _, p := range viewsOf(allPolicies, views.EscalationPolicyOf) {
-		id := p.ID().Value()
-		routing.Policies[id] = monitoring.Policy{
-			ID:                    id,
-			Name:                  p.Name().Raw().ValueString(),
-			RepeatCount:           p.RepeatCount().Value(),
-			RepeatIntervalSeconds: p.RepeatIntervalSeconds().Value(), // 0 for none
-			ResolveNotifies:       p.ResolveNotifies().IsNull() || p.ResolveNotifies().Value(),
-			Steps:                 stepsOf[id],
-		}
-	}
-	for _, row := range routes {
-		route := declared.Route(row)
-		if routing.Routes = append(routing.Routes, route); routing.Policies[route.PolicyID].ID == "" {
-			return routing, fmt.Errorf("the server lists the route %q and not its policy, so a route was being changed. Run again", route.Name)
-		}
+	stepsOf := stepsByPolicy(allSteps)
+	for _, row := range policies {
+		policy := codec.Policy(row)
+		policy.Steps = stepsOf[policy.ID]
+		routing.Policies[policy.ID] = policy
 	}
 	return routing, nil
 }
 
-// WithLinks asks, for each channel, which steps notify it. A server that refuses the question leaves LinksKnown false,
-// and so does one that shows no channel.
-func WithLinks(ctx context.Context, s *remote.Store, routing monitoring.Routing) (monitoring.Routing, error) {
-	ids := slices.Sorted(maps.Keys(routing.Channels))
-	if len(ids) == 0 || len(routing.Policies) == 0 {
+// stepsByPolicy returns each policy's steps, by number.
+func stepsByPolicy(all []api.EscalationStep) map[string][]paging.Step {
+	slices.SortFunc(all, func(x, y api.EscalationStep) int {
+		return cmp.Compare(x.Attributes.StepNumber, y.Attributes.StepNumber)
+	})
+	byPolicy := map[string][]paging.Step{}
+	for _, row := range all {
+		held := row.Attributes
+		step := paging.Step{ID: row.Id, Number: held.StepNumber, Condition: string(api.StepConditionIfUnacknowledged)}
+		if held.DelaySeconds != nil {
+			step.DelaySeconds = *held.DelaySeconds
+		}
+		if held.Condition != nil {
+			step.Condition = string(*held.Condition)
+		}
+		byPolicy[held.PolicyId] = append(byPolicy[held.PolicyId], step)
+	}
+	return byPolicy
+}
+
+// WithLinks gives the steps their channels. A server that refuses the question leaves LinksKnown false, and so does one
+// that shows no channel.
+func WithLinks(ctx context.Context, s *remote.Store, routing paging.Routing) (paging.Routing, error) {
+	if len(routing.Channels) == 0 || len(routing.Policies) == 0 {
 		return routing, nil
 	}
-	linked := make([][]api.EscalationStep, len(ids))
-	err := s.Client.Verified(ctx, func() (bool, error) {
-		reads, ctx := errgroup.WithContext(ctx)
-		reads.SetLimit(linkReadsAtOnce)
-		for i, id := range ids {
-			reads.Go(func() (err error) {
-				linked[i], err = steps(ctx, s, api.ListEscalationStepsParams{FilterStepChannelsChannelId: &id})
-				return err
-			})
-		}
-		err := reads.Wait()
-		return slices.ContainsFunc(linked, func(steps []api.EscalationStep) bool { return len(steps) == 0 }), err
-	})
+	channelsOf, err := channelsByStep(ctx, s, slices.Sorted(maps.Keys(routing.Channels)))
 	if client.AsError(err).Status == http.StatusBadRequest {
 		return routing, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return routing, err
 	}
-	channelsOf := map[string][]string{}
-	for i, id := range ids {
-		for _, step := range linked[i] {
-			channelsOf[step.Id] = append(channelsOf[step.Id], id)
-		}
-	}
-	routing.Policies, routing.LinksKnown = maps.Clone(routing.Policies), true
+	linked := map[string]paging.Policy{}
 	for id, policy := range routing.Policies {
 		policy.Steps = slices.Clone(policy.Steps)
 		for i, step := range policy.Steps {
 			policy.Steps[i].Channels = channelsOf[step.ID]
 		}
-		routing.Policies[id] = policy
+		linked[id] = policy
 	}
+	routing.Policies = linked
+	routing.LinksKnown = true
 	return routing, nil
 }
 
+// channelsByStep asks, for each channel, which steps notify it. The API lists links in no other way.
+func channelsByStep(ctx context.Context, s *remote.Store, channelIDs []string) (map[string][]string, error) {
+	stepsOf := make([][]api.EscalationStep, len(channelIDs))
+	err := s.Client.Verified(ctx, func() (anyIsEmpty bool, err error) {
+		reads, ctx := errgroup.WithContext(ctx)
+		reads.SetLimit(linkReadsAtOnce)
+		for i, id := range channelIDs {
+			reads.Go(func() (err error) {
+				stepsOf[i], err = steps(ctx, s, api.ListEscalationStepsParams{FilterStepChannelsChannelId: &id})
+				return err
+			})
+		}
+		err = reads.Wait()
+		return slices.ContainsFunc(stepsOf, func(steps []api.EscalationStep) bool { return len(steps) == 0 }), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	byStep := map[string][]string{}
+	for i, id := range channelIDs {
+		for _, step := range stepsOf[i] {
+			byStep[step.Id] = append(byStep[step.Id], id)
+		}
+	}
+	return byStep, nil
+}
+
 // RoutingOnce is Routing, from the run's cache.
-func RoutingOnce(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
+func RoutingOnce(ctx context.Context, s *remote.Store) (paging.Routing, error) {
 	key := remote.Key{Name: "the routes and their policies", DroppedBy: []*family.Family{families.NotificationRoute}}
-	return remote.Shared(ctx, s, key, func(ctx context.Context) (monitoring.Routing, error) { return Routing(ctx, s) })
+	return remote.Shared(ctx, s, key, func(ctx context.Context) (paging.Routing, error) { return Routing(ctx, s) })
 }
 
 // LinkedOnce is RoutingOnce with the links.
-func LinkedOnce(ctx context.Context, s *remote.Store) (monitoring.Routing, error) {
+func LinkedOnce(ctx context.Context, s *remote.Store) (paging.Routing, error) {
 	key := remote.Key{Name: "the channels of the steps", DroppedBy: []*family.Family{families.NotificationRoute}}
-	return remote.Shared(ctx, s, key, func(ctx context.Context) (monitoring.Routing, error) {
+	return remote.Shared(ctx, s, key, func(ctx context.Context) (paging.Routing, error) {
 		routing, err := RoutingOnce(ctx, s)
 		if err != nil {
 			return routing, err

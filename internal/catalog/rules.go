@@ -2,22 +2,21 @@ package catalog
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
 // Rules are a server's alert rules.
 type Rules struct {
-	ByName   map[string]family.Record
-	Declared func() []monitoring.Rule
-	Coverage func() monitoring.Coverage
+	ByName map[string]family.Record
+	// Set has them in the order of their names. It decodes them when it is first called, which most plans never do.
+	Set func() paging.RuleSet
 }
 
 // RulesOnce lists them as the run first found them.
@@ -28,25 +27,30 @@ func RulesOnce(ctx context.Context, store *remote.Store) (Rules, error) {
 		for _, row := range rows {
 			byName[views.AlertRuleOf(row).Name().Value()] = row
 		}
-		all := sync.OnceValue(func() []monitoring.Rule {
-			rules := make([]monitoring.Rule, len(rows))
-			for i, row := range rows {
-				rules[i] = declared.Rule(row)
-			}
-			return rules
-		})
-		return Rules{ByName: byName, Declared: all, Coverage: sync.OnceValue(func() monitoring.Coverage { return monitoring.NewCoverage(all()) })}, err
+		return Rules{ByName: byName, Set: sync.OnceValue(func() paging.RuleSet { return ruleSetOf(rows) })}, err
 	})
 }
 
-// OrphanedRules returns the rules that are named after none of the checks, though after a check.
+func ruleSetOf(rows []family.Record) paging.RuleSet {
+	rules := make([]paging.Rule, len(rows))
+	for i, row := range rows {
+		rules[i] = codec.Rule(row)
+	}
+	return paging.NewRuleSet(rules)
+}
+
+// OrphanedRules returns the rules that are named after a check, where none of the checks has that slug.
 func OrphanedRules(rules, checks []family.Record) []family.Record {
 	slugs := map[string]bool{}
 	for _, check := range checks {
 		slugs[views.DeclarativeCheckOf(check).Slug().Value()] = true
 	}
-	return slices.DeleteFunc(slices.Clone(rules), func(rule family.Record) bool {
-		slug, isNamed := monitoring.CheckOfRule(views.AlertRuleOf(rule).Name().Value())
-		return !isNamed || slugs[slug]
-	})
+	var orphans []family.Record
+	for _, rule := range rules {
+		slug, isNamed := paging.CheckOfRule(views.AlertRuleOf(rule).Name().Value())
+		if isNamed && !slugs[slug] {
+			orphans = append(orphans, rule)
+		}
+	}
+	return orphans
 }

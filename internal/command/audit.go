@@ -7,11 +7,6 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/audit"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/tfstate"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/route"
-	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
 func (p Program) audit(ctx context.Context, arguments []string) int {
@@ -46,12 +41,5 @@ func (p Program) runAudit(ctx context.Context, paths []string) (audit.Report, er
 	if err != nil {
 		return audit.Report{}, err
 	}
-	return audit.Run(ctx, store, audit.Options{State: slices.Concat(states...), Review: route.Review, Findings: func(f *family.Family, row family.Record) []findings.Finding {
-		hook := hooks.New()[f]
-		if normalizer, ok := hook.(lifecycle.Normalizer); ok {
-			row = normalizer.NormalizeRemote(row, nil)
-		}
-		found, _ := hook.(hooks.OnReview).OnReview(row)
-		return found
-	}})
+	return audit.Run(ctx, store, slices.Concat(states...))
 }

@@ -32,6 +32,8 @@ type Code struct {
 	Meaning string
 	// IsFinal says that the write would fail anyway, so the finding cannot be accepted.
 	IsFinal bool
+	// IsGap says that audit fails on the finding, although it is a warning.
+	IsGap bool
 }
 
 // AnyCode accepts every finding that can be accepted.
@@ -44,6 +46,16 @@ func define(name string, level Level, meaning string) Code {
 	return register(Code{Name: name, Level: level, Meaning: meaning})
 }
 
+// defineFinal defines an error that cannot be accepted.
+func defineFinal(name, meaning string) Code {
+	return register(Code{Name: name, Level: Error, Meaning: meaning, IsFinal: true})
+}
+
+// defineGap defines a warning on which audit fails.
+func defineGap(name, meaning string) Code {
+	return register(Code{Name: name, Level: Warning, Meaning: meaning, IsGap: true})
+}
+
 func register(code Code) Code {
 	Codes = append(Codes, code)
 	return code
@@ -54,6 +66,9 @@ func (c Code) AsWarning() Code {
 	c.Level = Warning
 	return c
 }
+
+// CountsAsGap reports whether audit fails on the finding, as it does on every error.
+func (c Code) CountsAsGap() bool { return c.Level == Error || c.IsGap }
 
 // IsAccepted reports whether a list of accepted codes silences the code.
 func (c Code) IsAccepted(accepted []string) bool {

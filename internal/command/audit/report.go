@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // Report is the result, and what -json prints. No list in it is null.
@@ -66,46 +66,67 @@ type Finding struct {
 	Gap      bool           `json:"gap"`
 }
 
-func (o Object) gaps() int {
-	return len(slices.DeleteFunc(slices.Clone(o.Findings), func(f Finding) bool { return !f.Gap }))
-}
-
 // Text has a paragraph for each object that raises an alert or has a finding.
 func (r Report) Text() string {
 	var text strings.Builder
 	for _, o := range r.Objects {
-		if len(o.Alerts)+len(o.Findings) > 0 {
-			fmt.Fprintf(&text, "%s %q%s\n", o.noun, o.Name, map[Reason]string{OwnedElsewhere: " (the server owns it)", NotInState: " (in no given state)"}[o.Ignored])
+		if len(o.Alerts) == 0 && len(o.Findings) == 0 {
+			continue
 		}
+		fmt.Fprintf(&text, "%s %q%s\n", o.noun, o.Name, o.Ignored.suffix())
 		for _, alert := range o.Alerts {
+			when := cmp.Or(string(alert.Status), "it fires as "+alert.Severity)
 			for _, m := range alert.Told {
-				fmt.Fprintf(&text, "  when %s: %s\n", cmp.Or(string(alert.Status), "it fires as "+alert.Severity), m.words())
+				fmt.Fprintf(&text, "  when %s: %s\n", when, m.text())
 			}
 		}
 		for _, f := range o.Findings {
-			switch {
-			case f.Gap:
-				fmt.Fprintf(&text, "  GAP %s: %s. %s\n", f.Code, f.Summary, f.Detail)
-			case f.Accepted:
-				fmt.Fprintf(&text, "  accepted %s: %s.\n", f.Code, f.Summary)
-			default:
-				fmt.Fprintf(&text, "  %s %s: %s. %s\n", f.Level, f.Code, f.Summary, f.Detail)
-			}
+			fmt.Fprintf(&text, "  %s\n", f.text())
 		}
 	}
 	return text.String()
 }
 
-func (m Message) words() string {
-	who, when := "a channel", "at once"
+func (r Reason) suffix() string {
+	switch r {
+	case OwnedElsewhere:
+		return " (the server owns it)"
+	case NotInState:
+		return " (in no given state)"
+	}
+	return ""
+}
+
+func (f Finding) text() string {
+	switch {
+	case f.Gap:
+		return fmt.Sprintf("GAP %s: %s. %s", f.Code, f.Summary, f.Detail)
+	case f.Accepted:
+		return fmt.Sprintf("accepted %s: %s.", f.Code, f.Summary)
+	}
+	return fmt.Sprintf("%s %s: %s. %s", f.Level, f.Code, f.Summary, f.Detail)
+}
+
+func (m Message) text() string {
+	who := "a channel"
 	if m.Channel != "" {
 		who = strconv.Quote(m.Channel)
 	}
+	when := "at once"
 	if m.AfterSeconds > 0 {
-		when = fmt.Sprintf("after %d s", m.AfterSeconds) + map[string]string{"if_unacknowledged": " unless acknowledged"}[m.Condition]
+		when = fmt.Sprintf("after %d s", m.AfterSeconds)
+		if m.Condition == "if_unacknowledged" {
+			when += " unless acknowledged"
+		}
 	}
-	return fmt.Sprintf("%s is told %s, by route %q", who, when, m.Route) +
-		map[bool]string{false: ", if that gets the alert"}[m.Sure] + map[bool]string{true: ", within its schedule"}[m.Scheduled]
+	text := fmt.Sprintf("%s is told %s, by route %q", who, when, m.Route)
+	if !m.Sure {
+		text += ", if that gets the alert"
+	}
+	if m.Scheduled {
+		text += ", within its schedule"
+	}
+	return text
 }
 
 // Summary gives the notes and the outcome.

@@ -51,9 +51,9 @@ func firstTargetKey(target graph.TargetBinding) string {
 		return devicePrefix + "any"
 	case graph.ServiceTargets:
 		if ids := monitoring.KnownItems(target.TargetIDs); len(ids) > 0 {
-			return servicePrefix + ids[0]
+			return ServiceTargetKey(ids[0])
 		}
-		return servicePrefix + "any"
+		return ServiceTargetKey("any")
 	}
 	return graph.Singleton
 }

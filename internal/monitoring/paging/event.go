@@ -36,6 +36,9 @@ const (
 	servicePrefix = "service:"
 )
 
+// ServiceTargetKey is the key under which a check reports one of the service targets that it lists.
+func ServiceTargetKey(id string) string { return servicePrefix + id }
+
 // Event is what alert rules see of an event that the server writes. Its attributes are flat, and all are text.
 type Event struct {
 	LogName, Provider, Message string

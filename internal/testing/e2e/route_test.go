@@ -176,7 +176,8 @@ func TestARoutesFindings(t *testing.T) {
 	w.server.Insert(emulator.AlertRules, object{"name": "slow", "signal": "event", "renotify_seconds": 30000, "alert": object{"metadata": object{"team": "e"}}})
 	w.server.Edit(emulator.Channels, w.id(emulator.Channels, "ops-manager"), object{"health": "failing"})
 	w.server.Edit(emulator.Routes, w.server.AddRoute("everything", object{}), object{"priority": 500})
-	w.Configure(routeBlock("a", `steps = [{ channels = ["shop-oncal"] }]`) + routeBlock("b", `steps = [{ channels = ["shop-oncall"], delay_seconds = 60 }, { channels = [] }]`) +
+	w.Configure(routeBlock("a", `steps = [{ channels = ["shop-oncal"] }]`, `accepted_findings = ["unknown_channel"]`) +
+		routeBlock("b", `steps = [{ channels = ["shop-oncall"], delay_seconds = 60 }, { channels = [] }]`) +
 		routeBlock("c", "repeat_count = 1", "repeat_interval_seconds = 600") + expression("d", `{ all = [{ "alert.severity" = "high" }, { field = "alert.tags", contains = "x" }] }`) +
 		routeBlock("e", "priority = 1") + routeBlock("f", "priority = 501") + routeBlock("g", "priority = 2") + routeBlock("h", "priority = 2", "match_labels = null", `match_severities = ["info"]`))
 	output = w.Run("plan").Fails()
@@ -187,6 +188,7 @@ func TestARoutesFindings(t *testing.T) {
 	} {
 		output.Fails(want)
 	}
+	output.WithoutValues("unknown_channel") // it is final, so accepting it is not offered
 	nothingWasWritten(t, w.server)
 }
 

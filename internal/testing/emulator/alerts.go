@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 type groupKey struct{ rule, group string }
@@ -24,7 +24,7 @@ type groupState struct {
 }
 
 // Events returns the changes of status that checks have written, oldest first.
-func (s *Server) Events() []monitoring.Event {
+func (s *Server) Events() []paging.Event {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	events := slices.Clone(s.db.events)
@@ -45,7 +45,7 @@ func (s *Server) Alerts() (alerts []Object) {
 }
 
 // writeEvent stores an event and hands it to every alert rule.
-func (s *Server) writeEvent(event monitoring.Event, at time.Time) {
+func (s *Server) writeEvent(event paging.Event, at time.Time) {
 	s.sweepUntil(at)
 	s.db.events = append(s.db.events, event)
 	for _, stored := range s.table(AlertRules).sorted {
@@ -53,7 +53,7 @@ func (s *Server) writeEvent(event monitoring.Event, at time.Time) {
 		if err != nil {
 			continue // only a test can store such a rule
 		}
-		rule := declared.Rule(record)
+		rule := codec.Rule(record)
 		group, _ := rule.Group(event)
 		key := groupKey{rule.ID, group}
 		if rule.Opens(event) {
@@ -65,7 +65,7 @@ func (s *Server) writeEvent(event monitoring.Event, at time.Time) {
 	}
 }
 
-func (s *Server) countEvent(g groupState, rule monitoring.Rule, event monitoring.Event, at time.Time) groupState {
+func (s *Server) countEvent(g groupState, rule paging.Rule, event paging.Event, at time.Time) groupState {
 	window, cooldown := time.Duration(rule.WindowSeconds)*time.Second, time.Duration(rule.CooldownSeconds)*time.Second
 	afterGap := cooldown > 0 && len(g.seen) > 0 && at.Sub(g.seen[len(g.seen)-1]) > cooldown
 	g.seen = append(slices.DeleteFunc(slices.Clone(g.seen), func(seen time.Time) bool { return at.Sub(seen) >= window }), at)
@@ -74,7 +74,7 @@ func (s *Server) countEvent(g groupState, rule monitoring.Rule, event monitoring
 		s.resolveAlert(g.open, at)
 		g.open = ""
 	}
-	if reached && g.open == "" && !at.Before(g.quietUntil) && rule.Alert["enabled"] != false {
+	if reached && g.open == "" && !at.Before(g.quietUntil) && !rule.DisablesAlert() {
 		g.open, g.quietUntil = s.openAlert(rule.Raises(event), at), at.Add(cooldown)
 		s.openIncident(g.open, rule, at)
 	}
@@ -82,9 +82,9 @@ func (s *Server) countEvent(g groupState, rule monitoring.Rule, event monitoring
 }
 
 // openAlert stores an alert and returns its ID.
-func (s *Server) openAlert(raised monitoring.Alert, at time.Time) string {
+func (s *Server) openAlert(raised paging.Alert, at time.Time) string {
 	eventID := uuid.NewString()
-	alert := Object(raised).with(Object{
+	alert := Object(raised.Fields).with(Object{
 		"id": uuid.NewString(), "event_id": eventID, "source_id": eventID, "triggered_at": at.Truncate(time.Second), "resolved_at": nil,
 	}).jsonCopy()
 	if _, isKnown := s.db.devices[fmt.Sprint(alert["device_uid"])]; !isKnown {

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 const (
@@ -98,7 +99,7 @@ func (s *Server) recordVerdict(check *row, targetKey string, verdict Object, sta
 	if last["status"] == instance["status"] && last["verdict"] == instance["verdict"] {
 		instance["changed_at"] = last["changed_at"]
 	} else if check.fields.child("alert_policy").flag("emit_ocsf_transition") {
-		s.writeEvent(monitoring.StatusChange{
+		s.writeEvent(paging.StatusChange{
 			CheckID: check.id(), Slug: check.fields.Text("slug"), Name: check.fields.Text("name"), TargetKey: targetKey,
 			From: monitoring.Status(last.Text("status")), To: monitoring.Status(instance.Text("status")),
 			FromVerdict: last.Text("verdict"), Verdict: instance.Text("verdict"), Summary: instance.Text("summary"),

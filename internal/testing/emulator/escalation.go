@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 const sweepInterval = time.Minute
@@ -16,7 +17,7 @@ const sweepInterval = time.Minute
 // incident is what the dispatcher knows of an open alert.
 type incident struct {
 	alertID string
-	rule    monitoring.Rule
+	rule    paging.Rule
 	firedAt time.Time
 	// scanned is set by the one scan that every new alert gets. After it, only an alert with a delivery is routed again.
 	scanned bool
@@ -39,7 +40,7 @@ func (s *Server) alert(id string) Object {
 	return s.db.alerts[slices.IndexFunc(s.db.alerts, func(alert Object) bool { return alert["id"] == id })]
 }
 
-func (s *Server) openIncident(alertID string, rule monitoring.Rule, at time.Time) {
+func (s *Server) openIncident(alertID string, rule paging.Rule, at time.Time) {
 	opened := incident{alertID: alertID, rule: rule, firedAt: at}
 	s.db.incidents = append(s.db.incidents, opened)
 	s.routeIncident(opened, at)
@@ -86,9 +87,10 @@ func (s *Server) sweepUntil(now time.Time) {
 func (s *Server) routeIncident(open incident, at time.Time) {
 	routes := slices.Clone(s.table(Routes).sorted)
 	sortResources(routes, "priority,id")
-	alert := plainJSON(s.alert(open.alertID))
+	alert := paging.Alert{Fields: plainJSON(s.alert(open.alertID))}
 	for _, route := range routes {
-		if !route.fields.flag("enabled") || monitoring.Matches(plainJSON(route.fields.child("match_expression")), alert) != monitoring.Yes {
+		match := paging.ParseExpression(plainJSON(route.fields.child("match_expression")))
+		if !route.fields.flag("enabled") || match.Matches(alert) != paging.Yes {
 			continue
 		}
 		if policy := s.table(Policies).rows[route.fields.Text("escalation_policy_id")]; policy != nil {
@@ -101,7 +103,7 @@ func (s *Server) routeIncident(open incident, at time.Time) {
 }
 
 // plainJSON has numbers as the evaluator reads them.
-func plainJSON(o Object) (plain map[string]monitoring.Value) {
+func plainJSON(o Object) (plain monitoring.Object) {
 	_ = json.Unmarshal(encode(o), &plain)
 	return plain
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 // row is never changed once stored, at any depth, so answers and snapshots can share it without a copy.
@@ -55,7 +55,7 @@ type database struct {
 	devices map[string]Object
 	lastAge int
 	// events, alerts and groups are the alert engine's. An element is replaced and never changed.
-	events []monitoring.Event
+	events []paging.Event
 	alerts []Object
 	groups map[groupKey]groupState
 

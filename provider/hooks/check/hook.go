@@ -21,12 +21,12 @@ type Hook struct {
 
 // Overlays implements hooks.Hook. The graph is planned before anything reads it.
 func (h Hook) Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, h.Keeper, &alerting.Untold{}}
+	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, h.Keeper, &alerting.UntoldWarning{}}
 }
 
 // OnImport implements hooks.OnImport.
 func (Hook) OnImport(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error) {
-	return alerting.Adopt(ctx, store, state)
+	return alerting.AdoptRules(ctx, store, state)
 }
 
 // AfterRead implements hooks.AfterRead.
@@ -36,7 +36,7 @@ func (Hook) AfterRead(state, remote, prior family.Record) family.Record {
 
 // AfterUpgrade implements hooks.AfterUpgrade.
 func (Hook) AfterUpgrade(state family.Record, _ int64) family.Record {
-	return alerting.Upgraded(upgradeFromWholeObject(state))
+	return alerting.MarkRulesMissing(upgradeFromWholeObject(state))
 }
 
 // OnReview implements hooks.OnReview.
@@ -62,5 +62,5 @@ func (Hook) OmitForExport(object family.Record) family.Record {
 
 // ExportComment implements hooks.ExportComment.
 func (Hook) ExportComment(ctx context.Context, store *remote.Store, object family.Record) string {
-	return alerting.Remark(ctx, store, object)
+	return alerting.ExportComment(ctx, store, object)
 }

@@ -8,9 +8,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -23,31 +25,38 @@ func (match) Validate(c *lifecycle.Change) {
 	if name := config.Name(); strings.HasPrefix(name.Value(), catalog.ParkedPrefix) {
 		c.Diags.AddAttributeError(name.At(), "Invalid value for name", "Such a name marks a route that has been destroyed. Choose another.")
 	}
-	short := writtenShortForm(config)
-	if short.marker() != "" {
+	if writtenShortForm(config).marker() != "" {
 		return // only ignore_changes writes one
 	}
+	validateShortForm(c, config)
+
+	expression, isObject := routeOf(withExpression(c.Config)).MatchExpression().Sent().(monitoring.Object)
+	if !isObject || c.Diags.HasError() {
+		return
+	}
+	if problem := paging.ExpressionProblem(expression); problem != "" {
+		c.Diags.AddAttributeError(config.MatchExpression().At(), "Invalid match_expression", problem)
+	}
+}
+
+func validateShortForm(c *lifecycle.Change, config views.NotificationRoute) {
 	for key, label := range config.MatchLabels().All() {
-		if !monitoring.IsLabelKey(key) || label.IsNull() {
+		if !paging.IsLabelKey(key) || label.IsNull() {
 			c.Diags.AddAttributeError(label.At(), "Invalid label "+label.At().String(),
-				"No alert has it. A key has 1 to 185 letters, digits, _ and -, and a value is not empty. To take alerts with any value, leave the label out.")
+				"No alert has it. A key has 1 to 185 letters, digits, _ and -, and a value is not empty. "+
+					"To take alerts with any value, leave the label out.")
 		}
 	}
 	if severities := config.MatchSeverities(); severities.IsKnown() && len(severities.All()) == 0 {
-		c.Diags.AddAttributeError(severities.At(), "Empty match_severities", "That could mean no alert or every alert. Name a severity, or write null to take them all.")
+		c.Diags.AddAttributeError(severities.At(), "Empty match_severities",
+			"That could mean no alert or every alert. Name a severity, or write null to take them all.")
 	}
+	short := writtenShortForm(config)
 	expression := config.MatchExpression()
 	bothAreKnown := family.Known(expression.Raw()) && config.MatchLabels().IsFullyKnown() && config.MatchSeverities().IsFullyKnown()
 	if bothAreKnown && !short.isEmpty() && !family.SameJSON(short.expression(), expression.Value()) {
 		c.Diags.AddAttributeError(expression.At(), "Conflicting arguments",
 			"match_labels and match_severities are the short form of match_expression. Write one form, and leave the other out or null.")
-	}
-	declared, isObject := routeOf(Normalizer{}.NormalizeConfig(c.Config)).MatchExpression().Sent().(monitoring.Expression)
-	if !isObject || c.Diags.HasError() {
-		return
-	}
-	if problem := grammarProblem(declared); problem != "" {
-		c.Diags.AddAttributeError(expression.At(), "Invalid match_expression", problem)
 	}
 }
 
@@ -79,7 +88,8 @@ func keepIgnoredMatch(c *lifecycle.Change) {
 		}
 		c.KeepSpelling(name)
 		c.Diags.AddWarning("The match of "+c.Subject(c.Prior)+" stays as it was edited",
-			"The server's match has no short form, and ignore_changes keeps it whole, so "+name+" has no effect. To undo the edit, take the other argument out of ignore_changes.")
+			"The server's match has no short form, and ignore_changes keeps it whole, so "+name+" has no effect. "+
+				"To undo the edit, take the other argument out of ignore_changes.")
 	}
 }
 
@@ -102,7 +112,7 @@ func (match) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes *[]lif
 	*writes = slices.DeleteFunc(*writes, func(w lifecycle.Write) bool { return len(w.Target) == 0 })
 }
 
-// Observed records the match as it is written as soon as it has landed, and gives an import the ID that Abridge left out.
+// Observed records the match as it is written as soon as it has landed, and gives an import the ID that AfterRead left out.
 func (match) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Observation) {
 	state := routeOf(c.State)
 	switch {

@@ -3,15 +3,13 @@ package route
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/declared"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
@@ -20,27 +18,7 @@ import (
 type review struct {
 	lifecycle.Base
 	mutex   sync.Mutex
-	planned []monitoring.Route
-}
-
-// withPlanned lays the routes that this run has planned so far over the server's.
-func (r *review) withPlanned(routing monitoring.Routing, values family.Record) monitoring.Routing {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if route := routeOf(values); !route.MatchExpression().IsUnknown() && !route.Priority().IsUnknown() {
-		own := declared.Route(values)
-		own.ID = cmp.Or(own.ID, "new")
-		for _, held := range routing.Routes {
-			if held.ID == own.ID && own.PolicyID == "" {
-				own.PolicyID = held.PolicyID
-			}
-		}
-		r.planned = append(slices.DeleteFunc(r.planned, func(other monitoring.Route) bool { return other.Name == own.Name }), own)
-	}
-	routing.Routes = append(slices.DeleteFunc(slices.Clone(routing.Routes), func(held monitoring.Route) bool {
-		return slices.ContainsFunc(r.planned, func(planned monitoring.Route) bool { return planned.ID == held.ID })
-	}), r.planned...)
-	return routing
+	planned []paging.Route
 }
 
 // Review is silent once an apply has begun, when a refusal could follow a replacement's destroy.
@@ -48,39 +26,55 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Destroys() || c.Diags.HasError() || c.Store.HasWritten() {
 		return
 	}
-	route := routeOf(c.Planned)
-	if IsDisabled(c.Prior) {
-		c.Diags.AddWarning("This plan enables "+c.Subject(c.Prior), "Someone disabled it in ServiceRadar. To keep it off, delete its block, which parks it.")
+	if isDisabled(c.Prior) {
+		c.Diags.AddWarning("This plan enables "+c.Subject(c.Prior),
+			"Someone disabled it in ServiceRadar. To keep it off, delete its block, which parks it.")
 	}
-	newPolicy := c.Touches(route.EscalationPolicyID())
-	routing, err := catalog.LinkedOnce(ctx, c.Store)
-	all, rulesErr := catalog.RulesOnce(ctx, c.Store)
-	if err = cmp.Or(err, rulesErr); err != nil {
-		if newPolicy {
+	changesPolicy := c.Touches(routeOf(c.Planned).EscalationPolicyID())
+	routing, routingErr := catalog.LinkedOnce(ctx, c.Store)
+	rules, rulesErr := catalog.RulesOnce(ctx, c.Store)
+	if err := cmp.Or(routingErr, rulesErr); err != nil {
+		if changesPolicy {
 			c.Report(ctx, "plan", c.Planned, err)
 		}
 		return
 	}
-	rules := slices.SortedFunc(slices.Values(all.Declared()), func(x, y monitoring.Rule) int { return cmp.Compare(x.Name, y.Name) })
-	var slowest monitoring.Rule
-	for _, rule := range rules {
-		if rule.Enabled && rule.RenotifySeconds > slowest.RenotifySeconds {
-			slowest = rule
-		}
-	}
-	planned := withExpression(c.Planned)
-	found := Review(planned, r.withPlanned(routing, planned), rules)
-	wanted, _ := withChannelIDs(contentOf(route), routing)
-	if changesSteps(c) && contentIsKnown(route) && wanted.RepeatCount > 0 && wanted.RepeatIntervalSeconds < slowest.RenotifySeconds && choose(routing, wanted).ID == "" {
-		orLower := map[bool]string{false: ", or lower that rule's first"}[slowest.Managed]
-		found = append(found, fault(findings.RepeatUnderFloor, route.RepeatIntervalSeconds(), "The repeat interval is under the server's floor", fmt.Sprintf(
-			"ServiceRadar refuses a policy that repeats sooner than the renotify_seconds of any enabled alert rule, and rule %q has %d. "+
-				"Set repeat_interval_seconds = %[2]d or more%s. Under the floor the apply fails, even if the finding is accepted.", slowest.Name, slowest.RenotifySeconds, orLower)))
+
+	route := codec.Route(withExpression(c.Planned))
+	estate := paging.Estate{Rules: rules.Set(), Routing: r.withPlannedRoutes(routing, route)}
+	found := findings.OfRouteInEstate(route, estate)
+	if changesSteps(c) && needsNewPolicy(route, routing) {
+		found = append(found, findings.OfNewPolicy(route, estate.Rules)...)
 	}
 	for _, f := range found {
-		if !newPolicy {
+		if !changesPolicy {
 			f.Code = f.AsWarning()
 		}
 		accepted.Report(c, f)
 	}
+}
+
+func needsNewPolicy(route paging.Route, routing paging.Routing) bool {
+	wanted, _ := routing.ResolveChannels(route.OwnPolicy)
+	return choosePolicy(routing, wanted).ID == ""
+}
+
+// withPlannedRoutes adds a route to those that this run has planned, and lays them all over the server's.
+func (r *review) withPlannedRoutes(routing paging.Routing, route paging.Route) paging.Routing {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if !route.Places.Match.IsUnknown() && !route.Places.Priority.IsUnknown() {
+		if held, exists := routing.Route(route.ID); exists && route.PolicyID == "" {
+			route.PolicyID = held.PolicyID
+		}
+		r.planned = slices.DeleteFunc(r.planned, func(other paging.Route) bool { return other.Name == route.Name })
+		r.planned = append(r.planned, route)
+	}
+
+	isPlanned := map[string]bool{}
+	for _, planned := range r.planned {
+		isPlanned[planned.ID] = true
+	}
+	unplanned := slices.DeleteFunc(slices.Clone(routing.Routes()), func(held paging.Route) bool { return isPlanned[held.ID] })
+	return routing.WithRoutes(append(unplanned, r.planned...))
 }

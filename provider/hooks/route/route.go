@@ -11,6 +11,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
@@ -28,60 +29,62 @@ type Hook struct{ Normalizer }
 
 // Overlays implements hooks.Hook.
 func (Hook) Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{Park{}, match{}, &policies{}, &review{}, power{}}
+	return []lifecycle.Overlay{parkWarning{}, match{}, &policies{}, &review{}, enabler{}}
 }
 
 // OnReview implements hooks.OnReview.
 func (Hook) OnReview(values family.Record) ([]findings.Finding, bool) {
-	return Findings(values), !IsDisabled(values)
+	return findings.OfRoute(codec.Route(withExpression(values))), !isDisabled(values)
 }
 
-// power enables a route that was disabled in the UI.
-type power struct{ lifecycle.Base }
+// enabler enables a route that was disabled in the UI.
+type enabler struct{ lifecycle.Base }
 
 // Plan implements lifecycle.Overlay.
-func (power) Plan(_ context.Context, c *lifecycle.Change) {
+func (enabler) Plan(_ context.Context, c *lifecycle.Change) {
 	if !c.Destroys() {
 		routeOf(c.Planned).SetEnabled(types.BoolValue(true))
 	}
 }
 
 // BeforeWrite enables last, so that no alert meets the route as it was.
-func (power) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	if c.Updates() && IsDisabled(c.Prior) {
-		*writes = append(*writes, lifecycle.Write{Operation: c.Family.Enable, Target: routeOf(nil).SetEnabled(types.BoolValue(true)).Record()})
+func (enabler) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
+	if c.Updates() && isDisabled(c.Prior) {
+		enabled := routeOf(nil).SetEnabled(types.BoolValue(true)).Record()
+		*writes = append(*writes, lifecycle.Write{Operation: c.Family.Enable, Target: enabled})
 	}
 }
 
-// IsDisabled reports a route that someone has turned off.
-func IsDisabled(values family.Record) bool {
+// isDisabled reports a route that someone has turned off.
+func isDisabled(values family.Record) bool {
 	return routeOf(values).Enabled().Raw().Equal(types.BoolValue(false))
 }
 
 // ExportSkipReason says why export leaves a route out; "" if it does not.
 func (Hook) ExportSkipReason(values family.Record) string {
-	if IsDisabled(values) {
+	if isDisabled(values) {
 		return "it is disabled, and an apply would enable it. Enable it in ServiceRadar first, or import it by hand"
 	}
 	return ""
 }
 
-// Park is a route's Remover.
-type Park struct{ lifecycle.Base }
+// parkWarning says in a plan that a destroy parks the route.
+type parkWarning struct{ lifecycle.Base }
 
-// Review says what the destroy will really do.
-func (Park) Review(_ context.Context, c *lifecycle.Change) {
+// Review implements lifecycle.Overlay.
+func (parkWarning) Review(_ context.Context, c *lifecycle.Change) {
 	if object := guard.AnnouncedDestroy(c); object != nil {
-		c.Diags.AddWarning("This plan parks "+c.Subject(object), "ServiceRadar cannot delete a route, so it will match nothing and give up its name. "+
-			"Open alerts fall to the next route that takes them. The row stays in the UI, where it can be deleted, and so does its policy.")
+		c.Diags.AddWarning("This plan parks "+c.Subject(object),
+			"ServiceRadar cannot delete a route, so it will match nothing and give up its name. "+
+				"Open alerts fall to the next route that takes them. The row stays in the UI, where it can be deleted, and so does its policy.")
 	}
 }
 
-// OnDestroy leaves the throttle and the schedule alone, under which all-clears still go out.
+// OnDestroy parks the route. It leaves the throttle and the schedule alone, under which all-clears still go out.
 func (Hook) OnDestroy(ctx context.Context, c *lifecycle.Change) error {
 	route := routeOf(c.Prior)
-	parked := routeOf(nil).SetName(literal(fmt.Sprintf("%s%s (%s)", catalog.ParkedPrefix, route.Name().Value(), route.ID().Value()))).
-		SetMatchExpression(literal(catalog.ParkedMatch)).Record()
+	name := fmt.Sprintf("%s%s (%s)", catalog.ParkedPrefix, route.Name().Value(), route.ID().Value())
+	parked := routeOf(nil).SetName(literal(name)).SetMatchExpression(literal(catalog.ParkedMatch)).Record()
 	_, err := c.Writer.Write(ctx, c, lifecycle.Write{Operation: c.Family.Update, Call: family.Call{Values: parked}, Target: parked})
 	return err
 }
@@ -92,30 +95,34 @@ func (Hook) OnAbsence(ctx context.Context, store *remote.Store) (bool, error) {
 	return len(all) == 0, err
 }
 
-// AfterRead leaves out what a route's short forms stand for. before is nil for a route that is adopted.
-func (Hook) AfterRead(state, held, before family.Record) family.Record {
+// AfterRead leaves out what a route's short forms stand for. prior is nil for a route that is adopted.
+func (Hook) AfterRead(state, held, prior family.Record) family.Record {
 	route := routeOf(maps.Clone(state))
-	if before == nil {
-		if route.Steps().IsKnown() {
-			route.SetEscalationPolicyID(types.StringNull())
-		}
-		// Any other spelling stays, so that a configuration which has it imports unchanged.
-		if short, _ := shortFormOf(route); !short.isEmpty() && family.SameJSON(short.expression(), route.MatchExpression().Value()) {
-			short.writeTo(route)
-			route.SetMatchExpression(types.StringNull())
-		}
-		return route.Record()
-	}
-	if usesShortForm(route) {
+	if prior == nil {
+		adoptShortForms(route)
+	} else if usesShortForm(route) {
 		refreshShortForm(route, routeOf(held))
-		if routeOf(before).MatchExpression().IsNull() {
+		if routeOf(prior).MatchExpression().IsNull() {
 			route.SetMatchExpression(types.StringNull())
 		}
 	}
 	return route.Record()
 }
 
-// OmitForExport drops the arguments that Abridge has left null, which export would take for damage.
+// adoptShortForms keeps an expression that is spelled in another way than the provider's, so that a configuration which
+// has that spelling imports unchanged.
+func adoptShortForms(route views.NotificationRoute) {
+	if route.Steps().IsKnown() {
+		route.SetEscalationPolicyID(types.StringNull())
+	}
+	short, _ := shortFormOf(route)
+	if !short.isEmpty() && family.SameJSON(short.expression(), route.MatchExpression().Value()) {
+		short.writeTo(route)
+		route.SetMatchExpression(types.StringNull())
+	}
+}
+
+// OmitForExport drops the arguments that AfterRead has left null, which export would take for damage.
 func (Hook) OmitForExport(values family.Record) family.Record {
 	maps.DeleteFunc(values, func(_ string, value attr.Value) bool { return family.Null(value) })
 	return values

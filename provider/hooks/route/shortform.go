@@ -11,8 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 // match_labels and match_severities are the short form of match_expression, which then stays out of plan and state.
@@ -22,8 +23,6 @@ import (
 const (
 	markerKey    = "(match)"
 	markerPrefix = "(edited in ServiceRadar, and has no short form: "
-
-	severityField = "alert.severity"
 )
 
 // shortForm is a match on labels and severities.
@@ -85,10 +84,10 @@ func (s shortForm) expression() string {
 	}
 	var tests []test
 	for _, key := range slices.Sorted(maps.Keys(s.labels)) {
-		tests = append(tests, test{Field: monitoring.MetadataPrefix + key, Equals: s.labels[key]})
+		tests = append(tests, test{Field: paging.MetadataPrefix + key, Equals: s.labels[key]})
 	}
 	if len(s.severities) > 0 {
-		tests = append(tests, test{Field: severityField, In: s.severities})
+		tests = append(tests, test{Field: paging.SeverityField, In: s.severities})
 	}
 	switch len(tests) {
 	case 0:
@@ -101,8 +100,7 @@ func (s shortForm) expression() string {
 
 // shortFormOf returns the labels and severities that take the same alerts as a route's expression, if there are any.
 func shortFormOf(route views.NotificationRoute) (short shortForm, found bool) {
-	expression, _ := route.MatchExpression().Sent().(monitoring.Expression)
-	tests, isConjunction := monitoring.Conjunction(expression)
+	tests, isConjunction := codec.RouteMatch(route.Record()).Conjunction()
 	short.labels = map[string]string{}
 	for _, test := range tests {
 		if !short.add(test) {
@@ -113,8 +111,8 @@ func shortFormOf(route views.NotificationRoute) (short shortForm, found bool) {
 }
 
 // add reports false for a test that the short form cannot say.
-func (s *shortForm) add(test monitoring.Test) bool {
-	if test.Operator != "equals" && test.Operator != "in" {
+func (s *shortForm) add(test *paging.Test) bool {
+	if !test.IsExact() {
 		return false
 	}
 	var texts []string
@@ -125,17 +123,25 @@ func (s *shortForm) add(test monitoring.Test) bool {
 		}
 		texts = append(texts, text)
 	}
-	if test.Field == severityField {
-		isFirst := s.severities == nil
-		s.severities = sortedSet(texts)
-		return isFirst && !slices.ContainsFunc(texts, func(text string) bool { return !slices.Contains(words[severityField], text) })
+	if test.Field == paging.SeverityField {
+		return s.addSeverities(texts)
 	}
-	key, isLabel := strings.CutPrefix(test.Field, monitoring.MetadataPrefix)
-	if !isLabel || !monitoring.IsLabelKey(key) || len(texts) != 1 || s.labels[key] != "" {
+	key, isLabel := strings.CutPrefix(test.Field, paging.MetadataPrefix)
+	if !isLabel || !paging.IsLabelKey(key) || len(texts) != 1 || s.labels[key] != "" {
 		return false
 	}
 	s.labels[key] = texts[0]
 	return true
+}
+
+// addSeverities reports false for a second test of the severity, and for a word that is none.
+func (s *shortForm) addSeverities(words []string) bool {
+	if s.severities != nil {
+		return false
+	}
+	s.severities = sortedSet(words)
+	known := paging.FieldNamed(paging.SeverityField).Words
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(known, word) })
 }
 
 func (s shortForm) labelsValue() attr.Value {

@@ -128,6 +128,10 @@ func TestRulesOnChecks(t *testing.T) {
 		{`"subject_prefix":"declarative_check."`, opens},
 		{`"subject_prefix":"declarative_check.","severity_number_min":4`},
 		{`"attribute_equals":{"to_status":"up"}`},
+		{`"subject_prefix":"declarative_check.","severity_text":"informational"`, opens},
+		{`"subject_prefix":"declarative_check.","severity_text":"High"`},
+		{`"attribute_equals":{"check_slug":["a","b"],"target_key":"singleton"}`, opens},
+		{`"attribute_equals":{"check_slug":"s","to_verdict":"wrong content"}`},
 	} {
 		finds(t, families.AlertRule, eventAlert("{"+each[0]+"}", "threshold", types.Int64Value(1)), each[1:]...)
 	}

@@ -26,218 +26,265 @@ type Keeper struct {
 	lifecycle.Base
 	creator lifecycle.Creator
 	writer  lifecycle.Writer
-	planned sync.Map    // by slug, the statuses for which each check of the run keeps a rule
+	planned sync.Map    // by slug, the paging.Check of each enabled check that this run has planned
 	owners  sync.Map    // by rule name, the family of the resource that this run first found to own it
 	slugs   keyed.Mutex // one apply can destroy a check and create another under its slug
 }
 
 // Wrap implements lifecycle.Wrapper.
 func (k *Keeper) Wrap(p *lifecycle.Parts) {
-	k.creator, k.writer, p.Creator, p.Writer = p.Creator, p.Writer, k, k
+	k.creator = p.Creator
+	k.writer = p.Writer
+	p.Creator = k
+	p.Writer = k
 }
 
-// inPlay names the rules that a write has to look at: those that are wanted, those that were seen, and the server's own.
-func inPlay(c *lifecycle.Change, values family.Record, wanted rules) []string {
+// touchesRules reports whether a write of the check has to look at any rule.
+func touchesRules(c *lifecycle.Change, values family.Record, wantsRules bool) bool {
 	if resumesManaging(c) {
-		return namesOf(values)
+		return true
 	}
 	seen, _ := seenKey.Load(c)
-	if !manages(values) || len(wanted)+len(seen) == 0 {
+	return managesRules(values) && (wantsRules || len(seen) > 0)
+}
+
+// relevantRuleNames names the rules that a write has to look at: first the one for down, which a server may generate,
+// and then those that are wanted or were seen.
+func relevantRuleNames(c *lifecycle.Change, values family.Record, wanted rules) []string {
+	if !touchesRules(c, values, len(wanted) > 0) {
 		return nil
 	}
-	names := namesOf(values)
-	return append(names[:1], slices.DeleteFunc(names[1:], func(name string) bool { _, had := seen[name]; return wanted[name] == nil && !had })...)
+	seen, _ := seenKey.Load(c)
+	var names []string
+	for i, name := range ruleNames(values) {
+		_, wasSeen := seen[name]
+		if i == 0 || wanted[name] != nil || wasSeen || resumesManaging(c) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // resumesManaging reports an update that takes manage_alert_rules = false away. Any of the rules may have been left.
 func resumesManaging(c *lifecycle.Change) bool {
-	return c.Updates() && !manages(c.Prior) && manages(c.Planned)
+	return c.Updates() && !managesRules(c.Prior) && managesRules(c.Planned)
 }
 
-// withLeftovers adds the rules that a check finds when it starts to keep any, such as those of an interrupted create.
-func withLeftovers(ctx context.Context, c *lifecycle.Change, names []string) ([]string, error) {
-	if _, wereSeen := seenKey.Load(c); wereSeen || names == nil {
-		return names, nil
+// changesRules reports a create, and an update after which the check's rules are not what they were.
+func changesRules(c *lifecycle.Change) bool {
+	if c.Creates() || resumesManaging(c) || !views.DeclarativeCheckOf(c.Prior).AlertRuleDrift().IsNull() {
+		return true
+	}
+	if maps.EqualFunc(c.Prior, c.Planned, attr.Value.Equal) {
+		return false
+	}
+	return !maps.EqualFunc(wantedRules(c.Prior), wantedRules(c.Planned), isAsWanted)
+}
+
+// namesToWrite is relevantRuleNames for a create or an update. A check that starts to keep rules also takes over those
+// that it finds, such as the rules of an interrupted create.
+func namesToWrite(ctx context.Context, c *lifecycle.Change, wanted rules) ([]string, error) {
+	relevant := relevantRuleNames(c, c.Planned, wanted)
+	if _, wereSeen := seenKey.Load(c); wereSeen || relevant == nil {
+		return relevant, nil
 	}
 	all, err := catalog.RulesOnce(ctx, c.Store)
 	if err != nil {
-		return nil, fmt.Errorf("Its alert rules cannot be read. %w", err)
+		return nil, unreadable(err)
 	}
-	return slices.DeleteFunc(namesOf(c.Planned), func(name string) bool { return all.ByName[name] == nil && !slices.Contains(names, name) }), nil
+	var names []string
+	for _, name := range ruleNames(c.Planned) {
+		if all.ByName[name] != nil || slices.Contains(relevant, name) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
 }
 
-// Create implements lifecycle.Creator. Rules that an interrupted create has left are taken over.
-func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (object family.Record, err error) {
-	wanted := rulesOf(c.Planned)
-	names, err := withLeftovers(ctx, c, inPlay(c, c.Planned, wanted))
+// Create implements lifecycle.Creator.
+func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (family.Record, error) {
+	wanted := wantedRules(c.Planned)
+	names, err := namesToWrite(ctx, c, wanted)
 	if err != nil {
 		return nil, err
-	} else if names == nil {
+	}
+	if names == nil {
 		return k.creator.Create(ctx, c, w)
 	}
-	unlock := k.slugs.Lock(c.Family.KeyOf(c.Planned))
-	var holders []family.Record
-	before, err := read(ctx, c.Store, names...)
+
+	var object family.Record
+	made, wroteRules, err := k.writeRulesOfNewCheck(ctx, c, w, names, wanted)
 	if err == nil {
-		holders, _, err = c.Store.HoldersFromListing(ctx, c.Family, w.Target, len(before) > 0)
-	}
-	// The rules of a slug that is taken are another check's. The create fails, or waits for that check to go.
-	made := maps.Clone(before)
-	if err == nil && len(holders) == 0 {
-		err = converge(ctx, c, names, made, wanted)
-		names = names[:1]
-	}
-	if unlock(); err == nil {
 		object, err = k.creator.Create(ctx, c, w)
 	}
-	switch {
-	case object != nil && err == nil:
-		err = settle(ctx, c, names, wanted)
-	case object == nil && !client.AsError(err).MayHaveLanded && ctx.Err() == nil:
-		maps.DeleteFunc(made, func(name string, _ family.Record) bool { return before[name] != nil })
-		_ = converge(ctx, c, slices.Sorted(maps.Keys(made)), made, nil) // it reports its own failure
+	if object != nil && err == nil {
+		if wroteRules {
+			names = names[:1]
+		}
+		return object, repairAfterWrite(ctx, c, names, wanted)
+	}
+	if object == nil && !client.AsError(err).MayHaveLanded && ctx.Err() == nil {
+		_ = writeRules(ctx, c, slices.Sorted(maps.Keys(made)), made, nil) // it reports its own failure
 	}
 	return object, err
 }
 
-// settle follows each write of a check, at which a server that generates the rule for down rewrites it. That changes
-// both its match and its alert. Any other change since the rule was written is a person's, and is left for the next plan.
-func settle(ctx context.Context, c *lifecycle.Change, names []string, wanted rules) error {
-	current, err := read(ctx, c.Store, names...)
+// writeRulesOfNewCheck returns the rules that it has created, even when it fails. It writes none under a slug that is
+// taken, since those are another check's. The create then fails, or waits for that check to go.
+func (k *Keeper) writeRulesOfNewCheck(
+	ctx context.Context, c *lifecycle.Change, w lifecycle.Write, names []string, wanted rules,
+) (made rules, wrote bool, err error) {
+	unlock := k.slugs.Lock(c.Family.KeyOf(c.Planned))
+	defer unlock()
+	before, err := fetchRules(ctx, c.Store, names)
+	if err != nil {
+		return nil, false, err
+	}
+	holders, _, err := c.Store.HoldersFromListing(ctx, c.Family, w.Target, len(before) > 0)
+	if err != nil || len(holders) > 0 {
+		return nil, false, err
+	}
+	made = maps.Clone(before)
+	err = writeRules(ctx, c, names, made, wanted)
+	maps.DeleteFunc(made, func(name string, _ family.Record) bool { return before[name] != nil })
+	return made, true, err
+}
+
+// repairAfterWrite follows each write of a check, at which a server that generates the rule for down rewrites it. Any
+// other change since a rule was written is a person's, and is left for the next plan.
+func repairAfterWrite(ctx context.Context, c *lifecycle.Change, names []string, wanted rules) error {
+	current, err := fetchRules(ctx, c.Store, names)
 	if err != nil {
 		return err
 	}
 	seen, _ := seenKey.Load(c)
-	return converge(ctx, c, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		rule, target := views.AlertRuleOf(current[name]), views.AlertRuleOf(wanted[name])
-		changed := differing(rule.Record(), target.Record())
-		rewritten := slices.Contains(changed, rule.Match().Attribute().Name) && slices.Contains(changed, rule.Alert().Attribute().Name)
-		return seen[name] != "" && current[name] != nil && !rewritten
-	}), current, wanted)
+	var toRepair []string
+	for _, name := range names {
+		if seen[name] == "" || current[name] == nil || wasRewrittenByServer(current[name], wanted[name]) {
+			toRepair = append(toRepair, name)
+		}
+	}
+	return writeRules(ctx, c, toRepair, current, wanted)
+}
+
+// wasRewrittenByServer goes by the match and the alert, both of which the server's own rule has differently.
+func wasRewrittenByServer(rule, wanted family.Record) bool {
+	changed := differingAttributes(rule, wanted)
+	view := views.AlertRuleOf(rule)
+	return slices.Contains(changed, view.Match().Name()) && slices.Contains(changed, view.Alert().Name())
 }
 
 // BeforeWrite gives an update of the rules alone a write with no operation.
 func (*Keeper) BeforeWrite(_ context.Context, c *lifecycle.Change, writes *[]lifecycle.Write) {
-	if !manages(c.Planned) {
-		delete(c.Private, string(seenKey))
+	if !managesRules(c.Planned) {
+		seenKey.Delete(c)
 	} else if len(*writes) == 0 && changesRules(c) {
 		*writes = []lifecycle.Write{{}}
 	}
 }
 
 // Write implements lifecycle.Writer.
-func (k *Keeper) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (outcome lifecycle.Outcome, err error) {
+func (k *Keeper) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) (lifecycle.Outcome, error) {
 	if w.Operation == c.Family.Delete {
-		return outcome, k.delete(ctx, c, w)
+		return lifecycle.Outcome{}, k.delete(ctx, c, w)
 	}
-	wanted := rulesOf(c.Planned)
-	names, err := withLeftovers(ctx, c, inPlay(c, c.Planned, wanted))
+	wanted := wantedRules(c.Planned)
+	names, err := namesToWrite(ctx, c, wanted)
 	if err != nil {
-		return outcome, err
+		return lifecycle.Outcome{}, err
 	}
-	current, err := read(ctx, c.Store, names...)
-	if err == nil {
-		err = refuseEdits(c, names, current, wanted)
-	}
-	// A person's edit of the check must stop the write of its rules too.
-	if err == nil && (w.Operation == nil || slices.ContainsFunc(names, func(name string) bool { return difference(current[name], wanted[name]) != "" })) {
-		outcome.Object, err = precondition.Unedited(ctx, c, w)
-	}
-	if err == nil {
-		err = converge(ctx, c, names, current, wanted)
-	}
+	unedited, err := updateRules(ctx, c, w, names, wanted)
 	if err != nil || w.Operation == nil {
+		return lifecycle.Outcome{Object: unedited}, err
+	}
+	outcome, err := k.writer.Write(ctx, c, w)
+	if err != nil || names == nil {
 		return outcome, err
 	}
-	if outcome, err = k.writer.Write(ctx, c, w); err == nil && names != nil {
-		err = settle(ctx, c, names[:1], wanted)
+	return outcome, repairAfterWrite(ctx, c, names[:1], wanted)
+}
+
+// updateRules writes the rules of a check that exists. A person's edit of the check must stop that too, so it reads the
+// check first, and returns it, unless no rule changes and the check's own write follows.
+func updateRules(ctx context.Context, c *lifecycle.Change, w lifecycle.Write, names []string, wanted rules) (family.Record, error) {
+	current, err := fetchRules(ctx, c.Store, names)
+	if err != nil {
+		return nil, err
 	}
-	return outcome, err
+	if err := refuseEdits(c, names, current, wanted); err != nil {
+		return nil, err
+	}
+	var check family.Record
+	if w.Operation == nil || !allAreAsWanted(names, current, wanted) {
+		check, err = precondition.Unedited(ctx, c, w)
+		if err != nil {
+			return check, err
+		}
+	}
+	return check, writeRules(ctx, c, names, current, wanted)
 }
 
 // refuseEdits fails on a rule that is neither as the plan saw it nor as it is wanted.
 func refuseEdits(c *lifecycle.Change, names []string, current, wanted rules) error {
 	seen, wereSeen := seenKey.Load(c)
+	if !wereSeen {
+		return nil
+	}
 	for _, name := range names {
-		if wereSeen && digestOf(current[name]) != seen[name] && difference(current[name], wanted[name]) != "" {
+		if digestOf(current[name]) != seen[name] && !isAsWanted(current[name], wanted[name]) {
 			return &precondition.EditedError{Attributes: []string{fmt.Sprintf("its alert rule %q", name)}}
 		}
 	}
 	return nil
 }
 
+// delete deletes the check and then its rules. Once another check holds the slug, the rules are that one's.
 func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) error {
-	defer k.slugs.Lock(c.Family.KeyOf(c.Prior))()
-	names := inPlay(c, c.Prior, rulesOf(c.Prior))
-	current, err := read(ctx, c.Store, names...)
+	unlock := k.slugs.Lock(c.Family.KeyOf(c.Prior))
+	defer unlock()
+	names := relevantRuleNames(c, c.Prior, wantedRules(c.Prior))
+	current, err := fetchRules(ctx, c.Store, names)
 	if err != nil {
 		return err
 	}
-	if edit := refuseEdits(c, names, current, nil); edit != nil {
-		// Once another check holds the slug, the rules are its own.
-		if succeeded, err := hasSuccessor(ctx, c); err != nil || succeeded {
+	if edited := refuseEdits(c, names, current, nil); edited != nil {
+		if isTaken, err := slugIsTaken(ctx, c); err != nil || isTaken {
 			return cmp.Or(err, remote.ErrAbsent)
 		}
-		return edit
+		return edited
 	}
-	if err = provePermission(ctx, c, current); err != nil {
+	if err := provePermission(ctx, c, current); err != nil {
 		return err
 	}
-	outcome, gone := k.writer.Write(ctx, c, w)
+
+	outcome, deleteErr := k.writer.Write(ctx, c, w)
 	if outcome.MayHaveLanded && len(current) > 0 {
 		c.KeepRemnant()
 	}
-	if errors.Is(gone, remote.ErrAbsent) && len(current) > 0 {
-		if succeeded, err := hasSuccessor(ctx, c); err != nil || succeeded {
-			return cmp.Or(err, gone)
+	if deleteErr != nil {
+		hasLeftRules := errors.Is(deleteErr, remote.ErrAbsent) && len(current) > 0
+		if !hasLeftRules {
+			return deleteErr
 		}
-	} else if gone != nil {
-		return gone
+		if isTaken, err := slugIsTaken(ctx, c); err != nil || isTaken {
+			return cmp.Or(err, deleteErr)
+		}
 	}
 	c.KeepRemnant()
-	return cmp.Or(converge(ctx, c, names, current, nil), gone)
+	if err := writeRules(ctx, c, names, current, nil); err != nil {
+		return err
+	}
+	return deleteErr
 }
 
-// hasSuccessor reports whether another check holds the slug of the one in state.
-func hasSuccessor(ctx context.Context, c *lifecycle.Change) (bool, error) {
+// slugIsTaken reports whether another check holds the slug of the one in state.
+func slugIsTaken(ctx context.Context, c *lifecycle.Change) (bool, error) {
 	holder, err := c.Store.Get(ctx, c.Family, family.Record{c.Family.Key: c.Prior[c.Family.Key]})
 	if errors.Is(err, remote.ErrAbsent) {
 		return false, nil
 	}
-	return err == nil && !holder.SameObject(c.Prior), err
-}
-
-// Absent keeps a check in state for as long as its rules remain, so that an apply can delete them or take them over.
-func (*Keeper) Absent(ctx context.Context, c *lifecycle.Change) {
-	isRefresh := c.State == nil
-	if !isRefresh || !manages(c.Prior) {
-		return
-	}
-	found, visible, err := ownRules(ctx, c, c.Prior)
-	mayBeHidden := c.IsRemnant() && !visible
-	if err == nil && len(found) == 0 && !mayBeHidden {
-		return
-	}
-	succeeded := false
-	if err == nil {
-		succeeded, err = hasSuccessor(ctx, c)
-	}
 	if err != nil {
-		c.Report(ctx, "read", c.Prior, err)
-		return
+		return false, err
 	}
-	if succeeded {
-		return
-	}
-	drift := map[string]attr.Value{}
-	for _, name := range namesOf(c.Prior) {
-		if visible {
-			remember(c, name, found[name])
-		}
-		if found[name] != nil {
-			drift[name] = literal("has outlived the check")
-		}
-	}
-	c.KeepRemnant()
-	setDrift(c.State, drift)
+	return !holder.SameObject(c.Prior), nil
 }

@@ -10,53 +10,98 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/former/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 // lastPriority puts a route that takes every alert behind those that are added later at the default, 100.
 const lastPriority = 1000
 
-// proposeRoute writes a route that the alert would reach, and that takes none from another team. bySeverity is for a check
-// whose graver alerts have a route.
-func proposeRoute(check views.DeclarativeCheck, alert monitoring.Alert, bySeverity bool, routing monitoring.Routing, blocker *monitoring.Route) string {
-	file, texts := hclwrite.NewEmptyFile(), map[string]cty.Value{}
-	for key, label := range monitoring.Labels(alert) {
-		if _, isText := label.(string); isText && monitoring.IsLabelKey(key) {
-			texts[key] = cty.StringVal("VALUE") // a label may be sensitive
-		}
+// routeProposal is a route that an untold alert would reach, and that takes none from another team.
+type routeProposal struct {
+	check   views.DeclarativeCheck
+	untold  paging.Outcome
+	routing paging.Routing
+	// graverIsTold says that a graver alert of the check has a route, so the new one is for this severity alone.
+	graverIsTold bool
+}
+
+// text is the advice, with the block to paste.
+func (p routeProposal) text() string {
+	labels := p.matchableLabels()
+	blocker := p.untold.Blocker
+	if blocker != nil && len(labels) == 0 {
+		return fmt.Sprintf("Mend route %q, or give the check alert_labels for a route of its own.", blocker.Name)
 	}
-	route, label, name := views.NotificationRouteOf(nil), families.DeclarativeCheck.Label(check.Record()), check.Name().Value()
-	severity, _ := alert["severity"].(string)
-	if bySeverity || slices.ContainsFunc(routing.Routes, func(r monitoring.Route) bool { return r.Name == name }) {
-		label, name = label+"_"+severity, name+" ("+severity+")"
-	}
-	body := file.Body().AppendNewBlock("resource", []string{families.NotificationRoute.TypeName(), label}).Body()
+
+	route := views.NotificationRouteOf(nil)
+	file := hclwrite.NewEmptyFile()
+	blockLabel, name := p.names()
+	body := file.Body().AppendNewBlock("resource", []string{families.NotificationRoute.TypeName(), blockLabel}).Body()
 	body.SetAttributeValue(route.Name().Name(), cty.StringVal(name))
+
 	lead := "A route for it:"
 	switch {
-	case blocker != nil && len(texts) == 0:
-		return fmt.Sprintf("Mend route %q, or give the check alert_labels for a route of its own.", blocker.Name)
 	case blocker != nil:
 		lead = fmt.Sprintf("Mend route %q, or add one that is tried before it:", blocker.Name)
 		body.SetAttributeValue(route.Priority().Name(), cty.NumberIntVal(blocker.Priority-1))
-	case len(texts) == 0:
+	case len(labels) == 0:
 		lead = "A route for every alert that no other takes:"
-		last := int64(lastPriority)
-		for _, other := range routing.Ordered() {
-			last = max(last, other.Priority+1)
-		}
-		body.SetAttributeValue(route.Priority().Name(), cty.NumberIntVal(last))
+		body.SetAttributeValue(route.Priority().Name(), cty.NumberIntVal(p.priorityAfterAll()))
 	}
-	if len(texts) > 0 {
-		body.SetAttributeValue(route.MatchLabels().Attribute().Name, cty.ObjectVal(texts))
-		if check.AlertLabels().IsKnown() {
-			address := families.DeclarativeCheck.TypeName() + "." + families.DeclarativeCheck.Label(check.Record())
-			body.SetAttributeRaw(route.MatchLabels().Attribute().Name, hclwrite.TokensForIdentifier(address+"."+check.AlertLabels().Attribute().Name))
-		}
-		if bySeverity {
-			body.SetAttributeValue(route.MatchSeverities().Attribute().Name, cty.TupleVal([]cty.Value{cty.StringVal(severity)}))
-		}
+	if len(labels) > 0 {
+		p.writeMatch(body, labels)
 	}
 	body.SetAttributeRaw(route.Steps().Attribute().Name, hclwrite.TokensForIdentifier(`[{ channels = ["CHANNEL"] }]`))
-	return lead + "\n\n  " + strings.ReplaceAll(strings.TrimSpace(string(file.Bytes())), "\n", "\n  ")
+
+	block := strings.TrimSpace(string(file.Bytes()))
+	return lead + "\n\n  " + strings.ReplaceAll(block, "\n", "\n  ")
+}
+
+// matchableLabels has a placeholder for each value, since a label may be sensitive.
+func (p routeProposal) matchableLabels() map[string]cty.Value {
+	labels := map[string]cty.Value{}
+	for key, label := range p.untold.Alert.Labels {
+		if _, isText := label.(string); isText && paging.IsLabelKey(key) {
+			labels[key] = cty.StringVal("VALUE")
+		}
+	}
+	return labels
+}
+
+// names are the check's own, with the severity where a route may have those already.
+func (p routeProposal) names() (blockLabel, name string) {
+	blockLabel = families.DeclarativeCheck.Label(p.check.Record())
+	name = p.check.Name().Value()
+	isTaken := slices.ContainsFunc(p.routing.Routes(), func(r paging.Route) bool { return r.Name == name })
+	if p.graverIsTold || isTaken {
+		severity := p.untold.Alert.Severity()
+		return blockLabel + "_" + severity, name + " (" + severity + ")"
+	}
+	return blockLabel, name
+}
+
+func (p routeProposal) priorityAfterAll() int64 {
+	priority := int64(lastPriority)
+	for _, other := range p.routing.Routes() {
+		if other.Enabled {
+			priority = max(priority, other.Priority+1)
+		}
+	}
+	return priority
+}
+
+// writeMatch refers to the check's alert_labels, if it has them.
+func (p routeProposal) writeMatch(body *hclwrite.Body, labels map[string]cty.Value) {
+	route := views.NotificationRouteOf(nil)
+	if own := p.check.AlertLabels(); own.IsKnown() {
+		f := families.DeclarativeCheck
+		reference := f.TypeName() + "." + f.Label(p.check.Record()) + "." + own.Attribute().Name
+		body.SetAttributeRaw(route.MatchLabels().Attribute().Name, hclwrite.TokensForIdentifier(reference))
+	} else {
+		body.SetAttributeValue(route.MatchLabels().Attribute().Name, cty.ObjectVal(labels))
+	}
+	if p.graverIsTold {
+		severities := cty.TupleVal([]cty.Value{cty.StringVal(p.untold.Alert.Severity())})
+		body.SetAttributeValue(route.MatchSeverities().Attribute().Name, severities)
+	}
 }

@@ -1,0 +1,115 @@
+package paging_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
+)
+
+func checkNamed(slug string) paging.Check {
+	return paging.Check{Slug: slug, Name: slug, Enabled: true, Emits: true, TargetKey: graph.Singleton}
+}
+
+// ruleOn opens on a status of a check, or of every check if slug is "". Its alert has the slug as its team.
+func ruleOn(name, slug string, status monitoring.Status) paging.Rule {
+	attributes := monitoring.Object{"to_status": string(status)}
+	if slug != "" {
+		attributes["check_slug"] = slug
+	}
+	return paging.Rule{
+		ID: name, Name: name, Enabled: true, Signal: paging.EventSignal, Threshold: 1, GroupBy: paging.CheckGroupBy,
+		Match: monitoring.Object{"attribute_equals": attributes},
+		Alert: monitoring.Object{"metadata": monitoring.Object{"team": slug}},
+	}
+}
+
+// routingFor tells someone of the alerts that have a value in a field.
+func routingFor(field, value string) paging.Routing {
+	routing := paging.Routing{
+		LinksKnown: true,
+		Channels:   map[string]paging.Channel{"on-call": {Name: "on-call", Enabled: true}},
+		Policies:   map[string]paging.Policy{"now": {Steps: []paging.Step{{Channels: []string{"on-call"}}}}},
+	}
+	match := paging.ParseExpression(monitoring.Object{field: value})
+	return routing.WithRoute(paging.Route{Name: value, Enabled: true, PolicyID: "now", Match: match})
+}
+
+func wantOutcomes(t *testing.T, subject string, outcomes []paging.Outcome, want ...string) {
+	t.Helper()
+	var got []string
+	for _, outcome := range outcomes {
+		got = append(got, fmt.Sprintf("%s/%s told=%t", outcome.Status, outcome.RuleName, !outcome.IsUntold()))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%s: got %q, want %q", subject, got, want)
+	}
+}
+
+func TestAnEstateFollowsEveryAlert(t *testing.T) {
+	counting := ruleOn("counting", "shop", monitoring.Down)
+	counting.Threshold = 2
+	disabled := ruleOn("disabled", "shop", monitoring.Down)
+	disabled.Enabled = false
+	draft := checkNamed("draft")
+	draft.Enabled = false
+	mute := checkNamed("mute")
+	mute.Emits = false
+
+	estate := paging.Estate{
+		Checks: []paging.Check{checkNamed("shop"), checkNamed("till"), draft, mute},
+		Rules: paging.NewRuleSet([]paging.Rule{
+			ruleOn("every", "", monitoring.Down), ruleOn("slow", "SHOP", monitoring.Degraded), ruleOn("own", "shop", monitoring.Down),
+			ruleOn("mended", "shop", monitoring.Healthy), counting, disabled,
+		}),
+		EventRules: []paging.EventRule{
+			{ID: "oom", Name: "oom", Enabled: true, Event: monitoring.Object{"alert": true, "severity": "fatal"}},
+		},
+		Routing: routingFor("alert.metadata.incident_group_values.check_slug", "shop"),
+	}
+	answer := estate.Answer()
+	wantOutcomes(t, "shop", answer.OfCheck["shop"], "down/own told=true", "down/every told=true", "degraded/slow told=true")
+	wantOutcomes(t, "till", answer.OfCheck["till"], "down/every told=false")
+	wantOutcomes(t, "a draft", answer.OfCheck["draft"])
+	wantOutcomes(t, "a check without events", answer.OfCheck["mute"])
+	wantOutcomes(t, "a rule that is untold for one check", answer.OfRule["every"], "/every told=false")
+	wantOutcomes(t, "a rule that covers no check", answer.OfRule["counting"], "/counting told=true")
+	wantOutcomes(t, "a disabled rule", answer.OfRule["disabled"])
+	wantOutcomes(t, "an event rule", answer.OfEventRule["oom"], "/oom told=false")
+
+	if got := fmt.Sprint(paging.Overlaps(answer.OfCheck["shop"])); got != "[{down [own every]}]" {
+		t.Errorf("the overlaps are %s", got)
+	}
+}
+
+func TestKeptRulesTakeThePlaceOfTheServers(t *testing.T) {
+	downRule := paging.KeptRuleName("shop", monitoring.Down)
+	degradedRule := paging.KeptRuleName("shop", monitoring.Degraded)
+	estate := paging.Estate{
+		Rules:   paging.NewRuleSet([]paging.Rule{ruleOn(downRule, "shop", monitoring.Down), ruleOn(degradedRule, "shop", monitoring.Degraded)}),
+		Routing: routingFor("alert.metadata.team", "shop"),
+	}
+	check := checkNamed("shop")
+	wantOutcomes(t, "as it is", estate.OutcomesOf(check), "down/"+downRule+" told=true", "degraded/"+degradedRule+" told=true")
+
+	relabelled := ruleOn(downRule, "shop", monitoring.Down)
+	relabelled.Alert = monitoring.Object{"metadata": monitoring.Object{"team": "shpo"}}
+	check.KeptRules = map[monitoring.Status]paging.Rule{monitoring.Down: relabelled}
+	wantOutcomes(t, "as planned", estate.OutcomesOf(check), "down/"+downRule+" told=false")
+}
+
+func TestANewRouteLosesATie(t *testing.T) {
+	routing := paging.Routing{}.WithRoutes([]paging.Route{
+		{Name: "new", Priority: 5}, {ID: "2", Name: "young", Priority: 5}, {ID: "1", Name: "old", Priority: 5}, {ID: "3", Name: "last", Priority: 9},
+	})
+	var names []string
+	for _, route := range routing.WithRoute(paging.Route{ID: "3", Name: "moved", Priority: 1}).Routes() {
+		names = append(names, route.Name)
+	}
+	if want := []string{"moved", "old", "young", "new"}; !slices.Equal(names, want) {
+		t.Errorf("the routes are tried as %q, want %q", names, want)
+	}
+}
