@@ -188,7 +188,7 @@ func TestARoutesFindings(t *testing.T) {
 	} {
 		output.Fails(want)
 	}
-	output.WithoutValues("unknown_channel") // it is final, so accepting it is not offered
+	output.WithoutValues(`"unknown_channel", "unknown_channel"`) // the offer to add its code to the accepted ones
 	nothingWasWritten(t, w.server)
 }
 
