@@ -14,6 +14,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/idempotency"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/precondition"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/secret"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/skew"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/unmapped"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/validate"
 )
@@ -50,7 +51,7 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 	p.Overlays = slices.Concat(
 		[]lifecycle.Overlay{guard.Endpoint{}, guard.Ownership{}, &guard.SingleAddress{}, protection},
 		removalGuards,
-		[]lifecycle.Overlay{creator, validate.Text{}, validate.Exclusive{}},
+		[]lifecycle.Overlay{creator, skew.Overlay{}, validate.Text{}, validate.Exclusive{}},
 		visibilityOf(f, hook),
 		secretsOf(f),
 		hook.Overlays(),

@@ -115,11 +115,3 @@ func (a *Attribute) buildObject(valueOf func(member *Attribute) attr.Value) attr
 	objectType, _ := a.Type.(types.ObjectType)
 	return types.ObjectValueMust(objectType.AttrTypes, values)
 }
-
-// serverDefault is what the server takes a defaulted attribute to be when it holds no value for it.
-func (a *Attribute) serverDefault() attr.Value {
-	if a.ServerDefault != nil {
-		return a.ServerDefault
-	}
-	return a.Default
-}

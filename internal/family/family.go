@@ -84,8 +84,11 @@ func (f *Family) Deactivates() bool { return f.Delete == nil && f.Switch != "" }
 
 // Attribute finds an attribute by its Terraform name. It returns nil when there is none.
 func (f *Family) Attribute(name string) *Attribute {
-	if name == unmappedPaths.Name {
+	switch name {
+	case unmappedPaths.Name:
 		return &unmappedPaths
+	case lackedArguments.Name:
+		return &lackedArguments
 	}
 	return named(f.Attributes, name)
 }

@@ -191,9 +191,13 @@ func decodeRecord(attributes []Attribute, object rawObject) (Record, error) {
 		var d decoder
 		value, err := d.value(a, a.within(object), false)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", a.Field, err)
+			return nil, a.typeError(a.within(object))
 		}
 		r[a.Name] = value
+		if a.isLackedBy(object) {
+			r.addLacked(a.Name)
+			r[a.Name] = a.valueWhenLacked(value)
+		}
 		if a.Mode != Computed {
 			r.addUnmappedPaths(a.Name, d.unmapped)
 		}

@@ -80,7 +80,9 @@ func (a *Attribute) sameMembers(x, y Record, serverFills bool) bool {
 		if a.isReadOnlyMember(member) || leftToServer {
 			continue
 		}
-		if !member.equivalent(x[member.Name], y[member.Name], serverFills) {
+		left := member.orContractDefault(x[member.Name])
+		right := member.orContractDefault(y[member.Name])
+		if !member.equivalent(left, right, serverFills) {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -105,7 +106,7 @@ func takesJSON(f *family.Family) bool {
 func (s *Store) decode(f *family.Family, answer *client.Response, key string) (family.Record, error) {
 	object, err := f.Decode(answer.Body)
 	if err != nil {
-		return nil, answer.Unexpected(fmt.Errorf("it is not the JSON of one %s (%w)", f.Noun, err))
+		return nil, undecodable(answer, "one "+f.Noun, err)
 	}
 	isAnother := key != "" && !strings.EqualFold(f.KeyOf(object), key)
 	if !hasKey(f, object) || isAnother {
@@ -116,4 +117,14 @@ func (s *Store) decode(f *family.Family, answer *client.Response, key string) (f
 	}
 	s.finishDecoding(f, object, answer.Header.Get("ETag"))
 	return object, nil
+}
+
+// undecodable describes an answer that cannot be read. One that is right but for a field's type is ServiceRadar's own.
+func undecodable(answer *client.Response, what string, err error) *client.Error {
+	if _, isMistyped := errors.AsType[*family.TypeError](err); !isMistyped {
+		return answer.Unexpected(fmt.Errorf("it is not the JSON of %s (%w)", what, err))
+	}
+	refusal := answer.Unexpected(err)
+	refusal.Remedy = "The server's API differs from the one that this provider was built for. Use the provider release that goes with the server."
+	return refusal
 }

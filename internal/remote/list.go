@@ -23,7 +23,7 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, ho
 	}
 	page, err := f.DecodePage(answer.Body)
 	if err != nil {
-		return page, answer.Unexpected(fmt.Errorf("it is not the JSON of the collection (%w)", err))
+		return page, undecodable(answer, "the collection", err)
 	}
 	if page.Next != "" && page.Next == call.After {
 		return page, answer.Unexpected(errors.New("its cursor does not advance"))

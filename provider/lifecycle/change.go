@@ -32,6 +32,8 @@ type Change struct {
 	Changed []string
 	// Forcing names the arguments that make an update a replacement. Overlay.Plan may add to it.
 	Forcing []string
+	// AlreadySet is filled by Overlay.Plan with the create-only arguments that the server has as planned, and state lacks.
+	AlreadySet []string
 	// Rewrites is set by Overlay.Plan when an update writes something although no argument changes.
 	Rewrites bool
 	// Volatile names the computed attributes that are unknown after an update that writes. Overlay.Plan may add to it.

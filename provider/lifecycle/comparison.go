@@ -63,7 +63,12 @@ func (c Comparison) Changed(prior, planned family.Record, names []string) []stri
 // Drifted names the attributes, of those given, in which the server's object differs from state.
 func (c Comparison) Drifted(state, object family.Record, names []string) []string {
 	wanted := c.NormalizeConfig(state)
-	return c.unsatisfied(wanted, c.NormalizeRemote(object, wanted), names)
+	actual := c.NormalizeRemote(object, wanted)
+	// State that is older than an argument lacks it, which is no sign of an edit.
+	isNewToState := func(name string) bool {
+		return family.Null(wanted[name]) && c.family.Attribute(name).IsContractDefault(actual[name])
+	}
+	return slices.DeleteFunc(c.unsatisfied(wanted, actual, names), isNewToState)
 }
 
 // Unmet names the attributes, of those given, in which the server's object is not what a write asked for.

@@ -106,7 +106,7 @@ func (c *Change) planUpdate(ctx context.Context) {
 	for _, name := range c.Family.Writable() {
 		if !slices.Contains(c.Changed, name) {
 			c.KeepSpelling(name)
-		} else if c.Family.Attribute(name).Replaces {
+		} else if c.Family.Attribute(name).Replaces && !slices.Contains(c.AlreadySet, name) {
 			c.Forcing = append(c.Forcing, name)
 		}
 	}
