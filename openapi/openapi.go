@@ -16,11 +16,11 @@ var Contract []byte
 
 // Parse reads and validates a contract.
 func Parse(ctx context.Context, text []byte) (*openapi3.T, error) {
-	document, err := openapi3.NewLoader().LoadFromData(text)
+	document, err := Read(text)
 	if err != nil {
 		return nil, fmt.Errorf("reading the contract: %w", err)
 	}
-	if err := document.Validate(ctx); err != nil {
+	if err := document.Validate(ctx, openapi3.EnableMultiError()); err != nil {
 		return nil, fmt.Errorf("the contract is not valid OpenAPI: %w", err)
 	}
 	return document, nil

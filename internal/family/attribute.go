@@ -63,6 +63,10 @@ type Attribute struct {
 	References string
 	// ShownWhen withholds the value unless the condition holds.
 	ShownWhen *Condition
+	// NeverKept marks a password in answers, which always reads as null.
+	NeverKept bool
+	// Deprecation is the warning for a configuration that sets the attribute; "" for none.
+	Deprecation string
 }
 
 // IsJSON reports whether the value is a JSON object in a string.

@@ -40,7 +40,7 @@ func (d *decoder) prefixUnmapped(first int, step func() string) {
 // value decodes any value. nested says that it lies inside an object, where numbers and text are converted.
 func (d *decoder) value(a *Attribute, raw json.RawMessage, nested bool) (attr.Value, error) {
 	raw = bytes.TrimSpace(raw)
-	if absent(raw) {
+	if absent(raw) || a.NeverKept {
 		return a.Null(), nil
 	}
 	if nested {

@@ -78,7 +78,7 @@ func (m *Material) Embed(document string, material map[string]string) types.Stri
 func (f *Family) Withhold(r Record) {
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
-		if a.ShownWhen != nil && !a.ShownWhen.Holds(r) {
+		if a.NeverKept || a.ShownWhen != nil && !a.ShownWhen.Holds(r) {
 			r[a.Name] = a.Null()
 		}
 	}

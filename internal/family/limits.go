@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -119,7 +120,10 @@ func (l Limits) cleanTextProblem(text string) string {
 
 // NumberProblem is TextProblem for numbers.
 func (l Limits) NumberProblem(number float64) string {
+	enumIsOfNumbers := len(l.Enum) > 0 && len(l.Accepts) == 0 // that of an open value is about its text
 	switch {
+	case enumIsOfNumbers && !slices.Contains(l.Enum, strconv.FormatFloat(number, 'f', -1, 64)):
+		return fmt.Sprintf("must be one of %s, and is %.15g", strings.Join(l.Enum, ", "), number)
 	case l.Minimum != nil && number < *l.Minimum:
 		return fmt.Sprintf("must be at least %.15g, and is %.15g", *l.Minimum, number)
 	case l.Maximum != nil && number > *l.Maximum:

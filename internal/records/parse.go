@@ -117,6 +117,7 @@ func (p parser) object(a *family.Attribute, written map[string]tftypes.Value, at
 		switch {
 		case isGiven && !given.IsNull():
 			members[member.Name] = p.member(member, given, at.AtName(member.Name))
+			p.warnIfDeprecated(member, given, at.AtName(member.Name))
 		case member.Mode == family.Defaulted:
 			members[member.Name] = member.Default
 		case member.Mode == family.Required && p.diags != nil:
@@ -134,6 +135,13 @@ func (p parser) object(a *family.Attribute, written map[string]tftypes.Value, at
 		p.diags.AddAttributeError(at, "Invalid value for "+at.String(), "The value "+problem+".")
 	}
 	return a.Object(members)
+}
+
+// warnIfDeprecated does for a member what the framework does for an attribute. An unknown value may turn out to be null.
+func (p parser) warnIfDeprecated(a *family.Attribute, written tftypes.Value, at path.Path) {
+	if p.diags != nil && a.Deprecation != "" && written.IsKnown() {
+		p.diags.AddAttributeWarning(at, "Deprecated key "+at.String(), a.Deprecation)
+	}
 }
 
 func (p parser) refuseUnknownKeys(a *family.Attribute, written map[string]tftypes.Value, at path.Path) {

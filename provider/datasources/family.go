@@ -78,6 +78,7 @@ func pluralSource(f *family.Family) dataSource {
 		schema: func(ctx context.Context) schema.Schema {
 			return schema.Schema{
 				MarkdownDescription: remote.DescribeList(f, "that match the filters"),
+				DeprecationMessage:  f.DataSourceSchema(ctx).DeprecationMessage,
 				Attributes:          listAttributes(ctx, f, "`"+f.FindBy[0]+"` and then by `id`"),
 			}
 		},

@@ -31,7 +31,11 @@ func readOnlyPluralSource(f *family.Family, by order) dataSource {
 	return dataSource{
 		name: f.Plural,
 		schema: func(ctx context.Context) schema.Schema {
-			return schema.Schema{MarkdownDescription: describeReadOnlyList(f), Attributes: listAttributes(ctx, f, by.description)}
+			return schema.Schema{
+				MarkdownDescription: describeReadOnlyList(f),
+				DeprecationMessage:  f.DataSourceSchema(ctx).DeprecationMessage,
+				Attributes:          listAttributes(ctx, f, by.description),
+			}
 		},
 		read: func(ctx context.Context, store *remote.Store, config family.Record) (results, error) {
 			rows, err := store.ListReadOnly(ctx, f, f.Sendable(config, f.Filters))

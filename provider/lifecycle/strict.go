@@ -29,6 +29,7 @@ func withDynamic(s schema.Schema, strict []*family.Attribute) schema.Schema {
 			Required:            nested.IsRequired(),
 			Optional:            nested.IsOptional(),
 			Computed:            nested.IsComputed(),
+			DeprecationMessage:  nested.GetDeprecationMessage(),
 			MarkdownDescription: nested.GetMarkdownDescription() + describeKeys(a),
 		}
 	}

@@ -21,6 +21,7 @@ type attributeModel struct {
 	Item        *attributeModel   // mirrors Element
 
 	PlannedByHook bool
+	Sensitive     bool
 }
 
 // mapper turns the fields of one family or view into attributes.
@@ -33,11 +34,12 @@ type mapper struct {
 
 // scope is what an attribute inherits from those around it.
 type scope struct {
-	key       string // the attribute's dotted key under `fields`
-	nested    bool
-	verbatim  bool
-	replaces  bool
-	ancestors []*openapi3.Schema
+	key        string // the attribute's dotted key under `fields`
+	nested     bool
+	inArgument bool // within a nested argument
+	verbatim   bool
+	replaces   bool
+	ancestors  []*openapi3.Schema
 }
 
 func (s scope) at(name string) scope {
@@ -100,7 +102,9 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 		at.replaces = in.update == nil
 	}
 	at.verbatim = at.verbatim || settings.Verbatim
-	a := m.value(in, settings, at)
+	within := at
+	within.inArgument = at.inArgument || in.create != nil
+	a := m.value(in, settings, within)
 	if a == nil {
 		return nil
 	}
@@ -113,6 +117,8 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 		m.makeArgument(a, in, settings, at)
 	}
 	a.Strict = !at.nested && a.Mode != family.Computed && a.innermost().Shape.hasMembers()
+	markDeprecated(a, in)
+	m.markPassword(a, in, settings, at)
 	m.checkFieldConfig(a, settings, inCreate, at)
 	if settings.OwnRoute && (inCreate || at.nested) {
 		m.fail(m.placeOf(at)+".own_route", "the field is nested, or the create takes it")
@@ -130,14 +136,14 @@ func (m *mapper) member(object sides, name string, at scope) *attributeModel {
 func (m *mapper) checkSides(object, in sides, at scope) bool {
 	switch {
 	case in.create == nil && in.update != nil:
-		m.fail(in.update.place, "cannot map a field that a create does not take")
+		m.fail(in.update.place, "cannot map a field that a create does not take; add it to the create, or set `omit`")
 	case in.create != nil && in.create.schema.WriteOnly:
-		m.fail(in.create.place, "cannot map a writeOnly field that is not a top-level map of strings")
+		m.fail(in.create.place, "cannot map a writeOnly field that is not a top-level map of strings; make it one, or set `omit`")
 	case in.answer == nil:
 		m.fail(cmp.Or(in.create, object.answer).place,
 			"cannot map a field that is never returned; add it to %s, or set `omit`", object.answer.place)
 	case at.nested && in.create != nil && object.update != nil && in.update == nil:
-		m.fail(in.create.place, "cannot map a nested field that an update does not take, since its object is sent whole")
+		m.fail(in.create.place, "cannot map a nested field that an update does not take, since its object is sent whole; add it there")
 	default:
 		return true
 	}
@@ -158,7 +164,7 @@ func (m *mapper) checkNames(members []*attributeModel, at scope) {
 	seen := map[string]bool{}
 	for _, a := range members {
 		if seen[goName(a.Name)] {
-			m.fail(m.placeOf(at.at(cmp.Or(a.Field, a.Name))), "two fields would be named %s", a.Name)
+			m.fail(m.placeOf(at.at(cmp.Or(a.Field, a.Name))), "two fields would be named %s; give one a `name` in generator_config.yml", a.Name)
 		}
 		seen[goName(a.Name)] = true
 	}

@@ -54,7 +54,7 @@ func (b *builder) call(f *familyModel, role string, r route, body payload) *call
 		arguments = append(arguments, "&params")
 		c.add("var params api.%sParams", method)
 		for _, parameter := range others {
-			if !slices.Contains(f.OmitFilters, parameter.Name) {
+			if !slices.Contains(f.OmitFilters, parameter.Name) && !shapesAnswer(parameter) {
 				b.parameter(f, c, r, parameter)
 			}
 		}
@@ -85,6 +85,11 @@ func (b *builder) checkMethod(f *familyModel, role string, r route) {
 	}
 }
 
+// shapesAnswer reports one of JSON:API's optional parameters for what an answer holds, which the provider never sends.
+func shapesAnswer(p *openapi3.Parameter) bool {
+	return p.In == openapi3.ParameterInQuery && !p.Required && slices.Contains([]string{"include", "fields", "sort", "page"}, p.Name)
+}
+
 var headerInputs = map[string]string{"If-Match": "IfMatch", "Idempotency-Key": "IdempotencyKey"}
 
 func (b *builder) parameter(f *familyModel, c *callModel, r route, p *openapi3.Parameter) {
@@ -100,7 +105,7 @@ func (b *builder) parameter(f *familyModel, c *callModel, r route, p *openapi3.P
 	case p.In == openapi3.ParameterInQuery && c.Role == "List":
 		input, filter = b.listInput(f, c, p.Name, &field{schema: p.Schema.Value, place: place, required: p.Required})
 	default:
-		b.fail(place, "cannot map a parameter that is not a list's filter on a plain field")
+		b.fail(place, "cannot map a parameter that is not a list's filter on a plain field; name it under `omit_filters`")
 	}
 	switch {
 	case input != "" && p.Required:
@@ -133,7 +138,7 @@ func (b *builder) listInput(f *familyModel, c *callModel, name string, in *field
 		c.takesCursor = true
 		return "After", nil
 	case a == nil || !a.Shape.plain() || a.Shape != shapeOf(in.schema):
-		b.fail(in.place, "cannot map a parameter that is not a list's filter on a plain field")
+		b.fail(in.place, "cannot map a parameter that is not a list's filter on a plain field; name it under `omit_filters`")
 	default:
 		f.Filters = append(f.Filters, a.Name)
 		return "", a

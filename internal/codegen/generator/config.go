@@ -18,8 +18,9 @@ type config struct {
 type familyConfig struct {
 	Plural        string                 `yaml:"plural"`
 	Noun          string                 `yaml:"noun"`
-	Key           string                 `yaml:"key"`        // only where the path parameter's name does not tell
-	ListLimit     int64                  `yaml:"list_limit"` // what to ask for where the server has no cap
+	Key           string                 `yaml:"key"`           // only where the path parameter's name does not tell
+	ListLimit     int64                  `yaml:"list_limit"`    // what to ask for where the server has no cap
+	ResourceType  string                 `yaml:"resource_type"` // only where the contract gives it no enum
 	PutMerges     bool                   `yaml:"put_merges"`
 	OmitEnvelope  []string               `yaml:"omit_envelope"`
 	OmitFilters   []string               `yaml:"omit_filters"`
@@ -57,6 +58,7 @@ type fieldConfig struct {
 	Verbatim           bool              `yaml:"verbatim"`
 	Omit               bool              `yaml:"omit"`
 	Optional           bool              `yaml:"optional"`
+	KeepInState        bool              `yaml:"keep_in_state"`
 	Default            yaml.Node         `yaml:"default"` // as the API takes it
 }
 

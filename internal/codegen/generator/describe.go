@@ -10,7 +10,7 @@ import (
 
 // resultDescription describes an attribute that is read.
 func (a *attributeModel) resultDescription() string {
-	sentences := []string{a.Description}
+	sentences := []string{markedDeprecated(a.Description, a.Deprecation)}
 	inner := a.innermost()
 	switch {
 	case a.Shape == jsonShape:
@@ -29,10 +29,21 @@ func (a *attributeModel) resultDescription() string {
 	if a.Unreported {
 		sentences = append(sentences, "Empty for an older object that does not report it.")
 	}
+	if a.NeverKept {
+		sentences = append(sentences, "Always null, so that state never holds it.")
+	}
 	if c := a.ShownWhen; c != nil {
 		sentences = append(sentences, fmt.Sprintf("Withheld (null) unless `%s` is %s.", c.Attribute, quoted(c.OneOf)))
 	}
 	return strings.TrimSpace(strings.Join(sentences, " "))
+}
+
+// markedDeprecated puts a deprecation, if there is one, before a description.
+func markedDeprecated(description, deprecation string) string {
+	if deprecation == "" {
+		return description
+	}
+	return strings.TrimSpace("**Deprecated.** " + deprecation + " " + description)
 }
 
 // familyRules are the sentences about a top-level argument that follow from its family.

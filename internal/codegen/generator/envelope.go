@@ -15,7 +15,7 @@ type payload struct {
 }
 
 // jsonAPIMembers may stand in any JSON:API document or resource, and hold nothing of an object's own.
-var jsonAPIMembers = []string{"jsonapi", "links", "meta", "relationships"}
+var jsonAPIMembers = []string{"included", "jsonapi", "links", "meta", "relationships"}
 
 // unwrap finds the object in a body or an answer. Its fields are nil after a problem was reported.
 func (b *builder) unwrap(f *familyModel, outer *field, jsonAPI bool) payload {
@@ -47,20 +47,25 @@ func isEnvelope(outer *field) bool {
 func (b *builder) resource(f *familyModel, object *field, jsonAPI bool) (found payload) {
 	if jsonAPI {
 		kind := object.member("type")
-		if kind == nil || len(enumOf(kind.schema)) != 1 || object.member("attributes") == nil {
-			b.fail(object.place, "cannot map a JSON:API resource without attributes, or whose type is not an enum of one value")
+		found.resourceType = f.ResourceType
+		if kind != nil && len(enumOf(kind.schema)) == 1 {
+			found.resourceType = enumOf(kind.schema)[0]
+		}
+		if found.resourceType == "" || object.member("attributes") == nil {
+			b.fail(object.place, "cannot map a JSON:API resource without attributes, or whose type is not an enum of one value; "+
+				"for the latter, set `resource_type` in generator_config.yml")
 			return payload{}
 		}
 		b.checkEnvelope(f, object, true, family.ID, "type", "attributes")
-		found.resourceType = enumOf(kind.schema)[0]
 		found.id = object.member(family.ID)
 		object = object.member("attributes")
 	}
 	if shapeOf(object.schema) != objectShape {
 		b.fail(object.place, "cannot map a body that is not a plain object with properties")
-	} else if b.checkKeywords(object) {
-		found.fields = object
+		return found
 	}
+	b.checkKeywords(object)
+	found.fields = object
 	return found
 }
 

@@ -26,6 +26,8 @@ type familyModel struct {
 	materialField       *field // in the create body
 	keyParameter        string // the read's name for the key
 	omittedFromEnvelope []string
+	// The warnings of the resource and of the data sources; "" for none.
+	writeDeprecation, readDeprecation string
 }
 
 // GoName names the family's variable, and starts the names that tfplugingen-framework gives.
@@ -70,7 +72,7 @@ func (b *builder) family(name string, settings familyConfig) *familyModel {
 	}
 	read := b.answerOf(f, single)
 	bodies := b.bodiesOf(f, routes)
-	if len(b.problems) > before {
+	if read.fields == nil || lacksBody(routes, bodies) {
 		return f
 	}
 	f.describeRoutes(routes, single, read)
@@ -103,6 +105,13 @@ func (b *builder) bodiesOf(f *familyModel, routes map[string]route) map[string]p
 		}
 	}
 	return bodies
+}
+
+// lacksBody reports a write whose object could not be found, so that nothing more can be said of its fields.
+func lacksBody(routes map[string]route, bodies map[string]payload) bool {
+	return slices.ContainsFunc([]string{"Create", "Update"}, func(role string) bool {
+		return routes[role].Operation != nil && bodies[role].fields == nil
+	})
 }
 
 // routes finds a family's operations, by the names of their fields in family.Family.
@@ -142,6 +151,8 @@ func (f *familyModel) describeRoutes(routes map[string]route, single route, read
 	}
 	f.Versioned = write.takesHeader("If-Match")
 	f.Idempotent = routes["Create"].takesHeader("Idempotency-Key")
+	f.readDeprecation = deprecationOf(routes, "Read", "List")
+	f.writeDeprecation = deprecationOf(routes, "Create", "Update", "Delete", "Rotate", "Enable", "Disable", "Read")
 	f.BearerOnly = openapi.BearerOnly(single.Operation)
 	f.Envelope = family.Envelope{InData: read.inData, JSONAPI: read.resourceType != ""}
 	if parameters := single.parametersIn(openapi3.ParameterInPath); len(parameters) > 0 {

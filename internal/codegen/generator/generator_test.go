@@ -54,16 +54,17 @@ func TestAShapeThatCannotBeMappedIsNamed(t *testing.T) {
 	t.Parallel()
 	config := clitest.ProjectFile(t, "generator_config.yml")
 	for field, want := range map[string]string{
-		"odd: {anyOf: [{type: string}, {type: integer}]}":     "CredentialRule.odd: cannot map anyOf",
-		"odd: {type: integer, nullable: true, enum: [1]}":     "CredentialRule.odd: cannot map enum",
-		"odd: {type: integer, nullable: true, format: int32}": `CredentialRule.odd: cannot check the format "int32"`,
-		"odd: {type: integer, nullable: true, multipleOf: 5}": "CredentialRule.odd: cannot map multipleOf",
-		"odd: {type: string, nullable: true, format: byte}":   "CredentialRule.odd: cannot map binary",
-		"odd: {type: integer, writeOnly: true}":               "CredentialRuleCreate.odd: cannot map a writeOnly field",
-		"odd: {type: string, nullable: true, format: ipv4}":   `CredentialRuleCreate.odd: cannot check the format "ipv4"`,
-		"odd: {type: string}":                                 "CredentialRuleUpdate.odd: cannot tell what leaving it out means",
-		"count: {type: integer, nullable: true}":              `CredentialRule.count: "count" cannot be the name`,
-		"credential_provider: {type: string, nullable: true}": "two fields would be named credential_provider",
+		"odd: {anyOf: [{type: string}, {type: integer}]}":       "CredentialRule.odd: cannot map anyOf",
+		"odd: {type: number, nullable: true, enum: [1.5]}":      "CredentialRule.odd: cannot map enum",
+		"odd: {type: integer, nullable: true, format: uint8}":   `CredentialRule.odd: cannot check the format "uint8"`,
+		"odd: {type: string, nullable: true, format: password}": "CredentialRuleCreate.odd: is a password that answers return",
+		"odd: {type: integer, nullable: true, multipleOf: 5}":   "CredentialRule.odd: cannot map multipleOf",
+		"odd: {type: string, nullable: true, format: byte}":     "CredentialRule.odd: cannot map binary",
+		"odd: {type: integer, writeOnly: true}":                 "CredentialRuleCreate.odd: cannot map a writeOnly field",
+		"odd: {type: string, nullable: true, format: ipv4}":     `CredentialRuleCreate.odd: cannot check the format "ipv4"`,
+		"odd: {type: string}":                                   "CredentialRuleUpdate.odd: cannot tell what leaving it out means",
+		"count: {type: integer, nullable: true}":                `CredentialRule.count: "count" cannot be the name`,
+		"credential_provider: {type: string, nullable: true}":   "two fields would be named credential_provider",
 	} {
 		stops(t, withRuleFields(t, field), config, want)
 	}

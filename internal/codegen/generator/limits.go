@@ -2,7 +2,9 @@ package generator
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -19,7 +21,16 @@ func scalarLimits(s *openapi3.Schema) family.Limits {
 	case textShape:
 		return textLimits(s)
 	}
-	return family.Limits{Minimum: s.Min, Maximum: s.Max}
+	return numberLimits(s)
+}
+
+func numberLimits(s *openapi3.Schema) family.Limits {
+	limits := family.Limits{Enum: enumOf(s), Minimum: s.Min, Maximum: s.Max}
+	if s.Format == "int32" && limits.Enum == nil {
+		limits.Minimum = cmp.Or(limits.Minimum, new(float64(math.MinInt32)))
+		limits.Maximum = cmp.Or(limits.Maximum, new(float64(math.MaxInt32)))
+	}
+	return limits
 }
 
 func hasRules(limits family.Limits) bool { return literal(limits) != literal(family.Limits{}) }
@@ -79,8 +90,11 @@ func collectionLimits(s *openapi3.Schema, element *attributeModel) family.Limits
 func enumOf(s *openapi3.Schema) []string {
 	var values []string
 	for _, value := range s.Enum {
-		if text, ok := value.(string); ok {
-			values = append(values, text)
+		switch value := value.(type) {
+		case string:
+			values = append(values, value)
+		case float64:
+			values = append(values, strconv.FormatFloat(value, 'f', -1, 64))
 		}
 	}
 	return values

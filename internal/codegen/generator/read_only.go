@@ -34,6 +34,7 @@ func (b *builder) readOnlyFamily(name string, settings familyConfig) *familyMode
 
 	f.Path = list.Path
 	f.Description = row.fields.schema.Description
+	f.readDeprecation = deprecation(list.Deprecated, list.Extensions)
 	f.BearerOnly = openapi.BearerOnly(list.Operation)
 	f.Envelope.JSONAPI = row.resourceType != ""
 	b.attributes(place, f, row, nil)

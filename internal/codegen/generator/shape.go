@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,11 +55,10 @@ func shapeOf(s *openapi3.Schema) shape {
 
 // The keywords that the generator maps are listed, so that any other one stops it.
 var (
-	commonKeywords = strings.Fields("title description externalDocs example default nullable readOnly writeOnly " +
-		"x-go-type x-go-type-skip-optional-pointer")
-	shapeKeywords = map[shape]string{
-		textShape:    "type format enum pattern not minLength maxLength x-rule x-length-unit",
-		integerShape: "type format minimum maximum",
+	commonKeywords = strings.Fields("title description externalDocs example default nullable readOnly writeOnly deprecated")
+	shapeKeywords  = map[shape]string{
+		textShape:    "type format enum pattern not minLength maxLength",
+		integerShape: "type format enum minimum maximum",
 		numberShape:  "type format minimum maximum",
 		booleanShape: "type",
 		jsonShape:    "type additionalProperties properties required",
@@ -69,6 +69,14 @@ var (
 		unionShape:   "type oneOf discriminator",
 	}
 )
+
+// keywordRemedies say what to write in place of a keyword that has a near equivalent.
+var keywordRemedies = map[string]string{
+	"anyOf":            "write oneOf, or {} for any value",
+	"allOf":            "write the properties of its parts in one object",
+	"exclusiveMinimum": "write minimum",
+	"exclusiveMaximum": "write maximum",
+}
 
 // keywords lists what a schema states.
 func keywords(s *openapi3.Schema) []string {
@@ -83,23 +91,24 @@ func (b *builder) checkKeywords(f *field) bool {
 	s := f.schema
 	kind := shapeOf(s)
 	for _, keyword := range keywords(s) {
-		if !slices.Contains(commonKeywords, keyword) && !slices.Contains(strings.Fields(shapeKeywords[kind]), keyword) {
-			b.fail(f.place, "cannot map %s here", keyword)
+		isMapped := slices.Contains(commonKeywords, keyword) || slices.Contains(strings.Fields(shapeKeywords[kind]), keyword)
+		if !isMapped && !strings.HasPrefix(keyword, "x-") {
+			b.fail(f.place, "cannot map %s here; %s", keyword, cmp.Or(keywordRemedies[keyword], "remove it, and let the server check it"))
 		}
 	}
 	switch {
 	case s.Not != nil && !slices.Equal(keywords(s.Not.Value), []string{"pattern"}):
-		b.fail(f.place, "cannot map `not` with anything but a pattern")
+		b.fail(f.place, "cannot map `not` with anything but a pattern; remove it, and let the server check it")
 	case s.Format == "byte" || s.Format == "binary":
-		b.fail(f.place, "cannot map binary data")
-	case kind != textShape && !slices.Contains([]string{"", "int64", "float", "double"}, s.Format):
+		b.fail(f.place, "cannot map binary data; remove the format to take it as text, or set `omit`")
+	case kind != textShape && !slices.Contains([]string{"", "int32", "int64", "float", "double"}, s.Format):
 		b.fail(f.place, "cannot check the format %q; give a minimum and a maximum instead", s.Format)
 	case kind == arrayShape && s.Items == nil:
-		b.fail(f.place, "cannot map an array without items")
+		b.fail(f.place, "cannot map an array without items; write `items: {}` for any value")
 	case kind == objectShape:
 		for _, name := range s.Required {
 			if s.Properties[name] == nil {
-				b.fail(f.place, "requires %q, which is none of its properties", name)
+				b.fail(f.place, "requires %q, which is none of its properties; add the property, or take it out of `required`", name)
 			}
 		}
 	case kind == openShape:
@@ -117,7 +126,8 @@ func (b *builder) checkAlternatives(f *field) {
 			kind = numberShape
 		}
 		if !kind.plain() || seen[kind] {
-			b.fail(f.place, "cannot map oneOf without a discriminator, except of one string, one number and one boolean")
+			b.fail(f.place, "cannot map oneOf without a discriminator, except of one string, one number and one boolean; "+
+				"add a discriminator, or write {} for any value")
 			return
 		}
 		seen[kind] = true

@@ -26,6 +26,7 @@ type (
 
 		Mode        schema.ComputedOptionalRequired `json:"computed_optional_required,omitempty"`
 		Description string                          `json:"description,omitempty"`
+		Deprecation string                          `json:"deprecation_message,omitempty"`
 		Sensitive   bool                            `json:"sensitive,omitempty"`
 		ElementType map[string]specElement          `json:"element_type,omitempty"`
 		MemberTypes []specAttribute                 `json:"attribute_types,omitempty"`
@@ -60,7 +61,8 @@ var plainObject = &schema.CustomType{Import: &code.Import{Path: frameworkPath + 
 func (a *attributeModel) spec(
 	mode schema.ComputedOptionalRequired, description string, member func(*attributeModel) specAttribute,
 ) specAttribute {
-	attribute := specAttribute{name: a.Name, typeKey: specKey(a.Type), Mode: mode, Description: description}
+	attribute := specAttribute{name: a.Name, typeKey: specKey(a.Type), Mode: mode, Description: description, Sensitive: a.Sensitive}
+	attribute.Deprecation = a.Deprecation
 	switch {
 	case a.isPlainObject():
 		for _, each := range a.Members {
@@ -84,8 +86,10 @@ func (a *attributeModel) spec(
 
 // isPlainObject reports whether the attribute is a read-only object of scalars, which needs no nested schema.
 func (a *attributeModel) isPlainObject() bool {
-	return a.Shape == objectShape && a.Mode == family.Computed && len(a.Members) > 0 &&
-		!slices.ContainsFunc(a.Members, func(member *attributeModel) bool { return scalarTypes[member.Shape] == nil })
+	needsSchema := func(member *attributeModel) bool {
+		return scalarTypes[member.Shape] == nil || member.Sensitive || member.Deprecation != ""
+	}
+	return a.Shape == objectShape && a.Mode == family.Computed && len(a.Members) > 0 && !slices.ContainsFunc(a.Members, needsSchema)
 }
 
 func (a *attributeModel) specObject(member func(*attributeModel) specAttribute) specObject {

@@ -3,7 +3,9 @@ package generator
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -26,15 +28,16 @@ func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel
 	}
 	for _, f := range in.present() {
 		if !m.checkKeywords(f) {
+			m.checkInside(f)
 			return nil
 		}
 		if shapeOf(f.schema) != shapeOf(in.answer.schema) {
-			m.fail(f.place, "its type differs from that in %s", in.answer.place)
+			m.fail(f.place, "its type differs from that in %s; make them the same", in.answer.place)
 			return nil
 		}
 	}
 	if slices.Contains(at.ancestors, in.answer.schema) {
-		m.fail(in.answer.place, "cannot map a schema that holds itself")
+		m.fail(in.answer.place, "cannot map a schema that holds itself; write `type: object` with no properties there")
 		return nil
 	}
 	at.ancestors = append(slices.Clip(at.ancestors), in.answer.schema)
@@ -67,6 +70,16 @@ func (m *mapper) value(in sides, settings fieldConfig, at scope) *attributeModel
 	return a
 }
 
+// checkInside goes on below a schema that cannot be mapped, so that mending it uncovers no more keywords.
+func (m *mapper) checkInside(f *field) {
+	_ = (&openapi3.SchemaRef{Value: f.schema}).WalkSubtree(func(pointer string, inner *openapi3.SchemaRef) error {
+		if inner.Value != f.schema && strings.Contains(pointer, "/properties/") {
+			m.checkKeywords(fieldAt(inner, f.place+strings.ReplaceAll(pointer, "/properties/", ".")))
+		}
+		return nil // so the walk cannot fail
+	})
+}
+
 func (m *mapper) setMembers(a *attributeModel, members []*attributeModel, at scope) {
 	m.checkNames(members, at)
 	memberTypes := map[string]attr.Type{}
@@ -95,7 +108,7 @@ func (m *mapper) scalar(a *attributeModel, in sides, settings fieldConfig, at sc
 		// An argument has one validator, which is the create's. An update may only repeat its rules, or state none.
 		limits := scalarLimits(in.update.schema)
 		if hasRules(limits) && literal(limits) != literal(a.Limits) {
-			m.fail(in.update.place, "its limits differ from those in %s", in.create.place)
+			m.fail(in.update.place, "its limits differ from those in %s; repeat those, or state none", in.create.place)
 		}
 	}
 	a.Limits.LowerCase = settings.LowerCase
@@ -127,9 +140,9 @@ func (m *mapper) collection(a *attributeModel, in sides, settings fieldConfig, a
 	element := elements.leading()
 	switch {
 	case element.schema.Nullable && item.Mode != family.Computed:
-		m.fail(element.place, "cannot map elements that may be null")
+		m.fail(element.place, "cannot map elements that may be null; remove `nullable`")
 	case item.Item != nil && item.innermost().Shape.hasMembers():
-		m.fail(element.place, "cannot map objects in a collection of collections")
+		m.fail(element.place, "cannot map objects in a collection of collections; write `items: {}` there")
 	case asSet && item.Mode != family.Computed && !item.fullyConfigured():
 		m.fail(element.place, "cannot map a set of objects with computed, server-filled or defaulted members; make it a list")
 	}

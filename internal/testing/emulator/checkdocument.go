@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
 )
 
 var (
@@ -17,16 +19,19 @@ var (
 // audit is the server's structural validator. It checks the names of keys, required keys and a few ranges; a key that
 // it has no rule for may hold anything.
 type audit struct {
-	laterKey string
-	check    Object
+	// nodeSchema gives the keys of each kind of node.
+	nodeSchema *openapi3.Schema
+	laterKey   string
+	check      Object
 	// field is the top-level field that faults are reported on.
 	field  string
 	faults []Object
 }
 
 // faultsOfCheck returns the details of a 422 for a check whose defaults are filled in.
-func faultsOfCheck(check Object, laterKey string) []Object {
-	a := &audit{check: check, laterKey: laterKey}
+func (c *call) faultsOfCheck(check Object) []Object {
+	a := &audit{check: check, laterKey: c.behavior.LaterCheckKey}
+	a.nodeSchema = c.server.contract.document.Components.Schemas["CheckNode"].Value
 	for _, field := range checkFields {
 		a.field = field
 		a.topLevel(field)

@@ -2,15 +2,18 @@ package emulator
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 type nodeKind struct {
-	// keys are all that the node's config may have.
-	keys string
 	// handles are the node's outputs. The first is the default, and says what the node yields.
 	handles []string
 	// takes is what the node's input accepts.
@@ -21,31 +24,27 @@ func (k nodeKind) defaultHandle() string {
 	return cmp.Or(k.handles...)
 }
 
-const requestKeys = "url method headers body expected_statuses credential_slot "
-
 var (
 	signalHandle  = []string{"signal"}
 	verdictHandle = []string{"verdict"}
 	nodeKinds     = map[string]nodeKind{
-		"http_request":     {keys: requestKeys + "timeout_ms agent_id follow_redirects", handles: signalHandle},
-		"http_journey":     {keys: "steps timeout_ms agent_id credential_slot", handles: signalHandle},
-		"tcp_connect":      {keys: "host port timeout_ms agent_id", handles: signalHandle},
-		"tls_handshake":    {keys: "host port sni timeout_ms agent_id min_days_remaining", handles: signalHandle},
-		"dns_lookup":       {keys: "hostname host record_type nameserver timeout_ms agent_id", handles: signalHandle},
-		"srql_query":       {keys: "query limit timeout_ms result_mode", handles: signalHandle},
-		"platform_posture": {keys: "evaluator consumer silence_window_minutes max_report_age_hours params", handles: signalHandle},
-		"vantage_point":    {keys: "agent_id max_age_seconds expected", handles: signalHandle},
-		"device_metadata":  {keys: "path max_age_seconds", handles: signalHandle},
+		"http_request":     {handles: signalHandle},
+		"http_journey":     {handles: signalHandle},
+		"tcp_connect":      {handles: signalHandle},
+		"tls_handshake":    {handles: signalHandle},
+		"dns_lookup":       {handles: signalHandle},
+		"srql_query":       {handles: signalHandle},
+		"platform_posture": {handles: signalHandle},
+		"vantage_point":    {handles: signalHandle},
+		"device_metadata":  {handles: signalHandle},
 		"extract_field": {
-			keys:    "expression path header pattern field source_type output_key default cast group",
 			handles: []string{"value", "signal", "out"}, takes: []string{"signal", "value"},
 		},
 		"threshold_assert": {
-			keys:    "warn crit fail_closed_field field pass_verdict warn_verdict crit_verdict unknown_verdict",
 			handles: verdictHandle, takes: []string{"signal", "value"},
 		},
-		"decision_table": {keys: "rules inputs", handles: verdictHandle, takes: []string{"signal", "value", "verdict"}},
-		"alert_output":   {keys: "verdict_map summary_template", takes: verdictHandle},
+		"decision_table": {handles: verdictHandle, takes: []string{"signal", "value", "verdict"}},
+		"alert_output":   {takes: verdictHandle},
 	}
 
 	leadingSQL = regexp.MustCompile(`(?i)^\s*(select|insert|update|delete|drop|alter|create|truncate|with|grant)\s`)
@@ -69,19 +68,28 @@ func (a *audit) nodes() {
 	for _, item := range nodes {
 		node := a.object("a node", item, "id kind label config")
 		a.uniqueName(node, "id", seen, "duplicate_node_id")
-		kind, isKnown := nodeKinds[node.Text("kind")]
+		_, isKnown := nodeKinds[node.Text("kind")]
 		if !a.text(node, "kind") || !a.expect(isKnown, "invalid_node_kind", node.Text("kind")+" is not a kind of node") {
 			continue
 		}
 		var config Object
 		if value, isGiven := node["config"]; isGiven {
-			config = a.object("config", value, kind.keys)
+			config = a.object("config", value, keysOf(a.configSchema(node.Text("kind"))))
 		}
 		a.config(node.Text("kind"), config)
 		hasOutput = hasOutput || node.Text("kind") == "alert_output"
 	}
 	_ = a.expect(len(nodes) > 0, "empty_nodes", "nodes must not be empty") &&
 		a.expect(hasOutput, "missing_alert_output", "a node of kind alert_output is required")
+}
+
+// configSchema is the contract's schema for the config of a kind of node.
+func (a *audit) configSchema(kind string) *openapi3.Schema {
+	return openapi.Merged(openapi.Variant(a.nodeSchema, kind).Value).Properties["config"].Value
+}
+
+func keysOf(schema *openapi3.Schema) string {
+	return strings.Join(slices.Collect(maps.Keys(schema.Properties)), " ")
 }
 
 func (a *audit) config(kind string, config Object) {
@@ -93,7 +101,7 @@ func (a *audit) config(kind string, config Object) {
 		steps := a.list(config, "steps", 16)
 		a.expect(len(steps) > 0, "required", "steps is required")
 		for _, step := range steps {
-			a.request(a.object("a step", step, requestKeys+"id name extract assertions"))
+			a.request(a.object("a step", step, keysOf(a.configSchema(kind).Properties["steps"].Value.Items.Value)))
 		}
 	case "tcp_connect":
 		a.text(config, "host")

@@ -160,7 +160,7 @@ func (c *call) checkDocument() (Object, *reply) {
 // settleCheck validates an unstored check, brings it into its stored form, and adds the request's bindings.
 func (c *call) settleCheck(check *row, bindings any) *reply {
 	fillCheckDefaults(check.fields)
-	if faults := faultsOfCheck(check.fields.only(checkFields), c.behavior.LaterCheckKey); len(faults) > 0 {
+	if faults := c.faultsOfCheck(check.fields.only(checkFields)); len(faults) > 0 {
 		return jsonReply(http.StatusUnprocessableEntity, Object{"error": "validation_error", "details": faults})
 	}
 	deriveCheckFields(check.fields)

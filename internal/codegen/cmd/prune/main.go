@@ -24,6 +24,9 @@ func main() {
 }
 
 func run() error {
+	if err := os.RemoveAll(generator.NormalizedContract); err != nil {
+		return err
+	}
 	paths, err := filepath.Glob("gen/*/*source_gen.go") // those of resources and of data sources
 	if err != nil {
 		return err
