@@ -68,8 +68,10 @@ func writeNode(n *graph.Node) views.CheckNode {
 		return node.SetThresholdAssert(writeThreshold(n.Threshold))
 	case graph.DecisionTable:
 		return node.SetDecisionTable(writeTable(n.Table))
+	case graph.AlertOutput:
+		return node.SetAlertOutput(views.NewCheckAlertOutput())
 	}
-	return node.SetAlertOutput(views.NewCheckAlertOutput())
+	panic("a shorthand built a node that cannot be written: " + string(n.Kind))
 }
 
 func writeHTTPRequest(n *graph.Node) views.CheckHTTPRequest {

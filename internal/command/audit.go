@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"flag"
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/audit"
@@ -10,8 +9,7 @@ import (
 )
 
 func (p Program) audit(ctx context.Context, arguments []string) int {
-	flags := flag.NewFlagSet("audit", flag.ContinueOnError)
-	flags.SetOutput(p.Stderr)
+	flags := p.flags("audit")
 	states := stateFlag(flags, "let only the objects of this state `file` decide the exit code; repeatable, and - is standard input")
 	asJSON := flags.Bool("json", false, "print the report as JSON")
 	if code, ok := p.parse(flags, arguments); !ok {

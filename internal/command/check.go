@@ -9,7 +9,8 @@ import (
 
 func (p Program) check(ctx context.Context, arguments []string) int {
 	var skip []string
-	flags := p.flags("check", &skip)
+	flags := p.flags("check")
+	skipFlag(flags, &skip)
 	wait := flags.Duration("wait", 0, "keep trying for this `duration`, such as 10m, while waiting may help")
 	asJSON := flags.Bool("json", false, "print the findings as JSON")
 	if code, ok := p.parse(flags, arguments); !ok {

@@ -16,20 +16,41 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-const help = `This is the Terraform provider for ServiceRadar. Terraform starts it by itself; by hand it takes a command.
+// subcommand is one thing that the binary does.
+type subcommand struct {
+	name, flags, purpose string
+	run                  func(Program, context.Context, []string) int
+}
 
-Usage:
-  terraform-provider-serviceradar check [-wait DURATION] [-json] [-skip KINDS]
-      Test settings, DNS, proxy, TLS, readiness, the credential and read access.
-  terraform-provider-serviceradar export -out DIR [-state FILE ...] [-skip KINDS] [-best-effort] [-source ADDRESS]
-      Write a root module that imports what the server holds; with -state, add to a root what no state holds.
-  terraform-provider-serviceradar unmanaged -state FILE [-state FILE ...] [-json] [-skip KINDS] [-best-effort]
-      List what the server holds and no given state does. Exits with 3 if there is any.
-  terraform-provider-serviceradar audit [-state FILE ...] [-json]
-      Follow every enabled check and alert rule to a person, and say who is told and when. Exits with 3 on a gap.
-  terraform-provider-serviceradar version
+var subcommands = []subcommand{
+	{
+		name: "check", flags: "[-wait DURATION] [-json] [-skip KINDS]", run: Program.check,
+		purpose: "Test settings, DNS, proxy, TLS, readiness, the credential and read access.",
+	},
+	{
+		name: "export", flags: "-out DIR [-state FILE ...] [-skip KINDS] [-best-effort] [-source ADDRESS]", run: Program.export,
+		purpose: "Write a root module that imports what the server holds; with -state, add to a root what no state holds.",
+	},
+	{
+		name: "unmanaged", flags: "-state FILE [-state FILE ...] [-json] [-skip KINDS] [-best-effort]", run: Program.unmanaged,
+		purpose: "List what the server holds and no given state does. Exits with 3 if there is any.",
+	},
+	{
+		name: "audit", flags: "[-state FILE ...] [-json]", run: Program.audit,
+		purpose: "Follow every enabled check and alert rule to a person, and say who is told and when. Exits with 3 on a gap.",
+	},
+}
 
-The commands only read the server, and take the provider's environment variables:
+func help() string {
+	var text strings.Builder
+	text.WriteString("This is the Terraform provider for ServiceRadar. Terraform starts it by itself; by hand it takes a command.\n\nUsage:\n")
+	for _, c := range subcommands {
+		fmt.Fprintf(&text, "  terraform-provider-serviceradar %s %s\n      %s\n", c.name, c.flags, c.purpose)
+	}
+	return text.String() + "  terraform-provider-serviceradar version\n\n" + environmentHelp
+}
+
+const environmentHelp = `The commands only read the server, and take the provider's environment variables:
   SERVICERADAR_ENDPOINT
   SERVICERADAR_API_KEY, or SERVICERADAR_API_TOKEN, or SERVICERADAR_CLIENT_ID and SERVICERADAR_CLIENT_SECRET
   SERVICERADAR_CA_CERTIFICATE (PEM text, for a private CA)
@@ -60,21 +81,18 @@ func (p Program) Run(ctx context.Context, arguments []string) int {
 	if len(arguments) == 0 {
 		arguments = []string{"help"}
 	}
+	for _, c := range subcommands {
+		if c.name == arguments[0] {
+			return c.run(p, ctx, arguments[1:])
+		}
+	}
 	switch arguments[0] {
-	case "audit":
-		return p.audit(ctx, arguments[1:])
-	case "check":
-		return p.check(ctx, arguments[1:])
-	case "export":
-		return p.export(ctx, arguments[1:])
-	case "unmanaged":
-		return p.unmanaged(ctx, arguments[1:])
 	case "version", "-version", "--version":
 		say(p.Stdout, "terraform-provider-serviceradar %s\n", p.Version)
 	case "help", "-h", "-help", "--help":
-		say(p.Stdout, "%s", help)
+		say(p.Stdout, "%s", help())
 	default:
-		say(p.Stderr, "Unknown command %q.\n\n%s", arguments[0], help)
+		say(p.Stderr, "Unknown command %q.\n\n%s", arguments[0], help())
 		return misused
 	}
 	return succeeded
@@ -98,10 +116,15 @@ func writeJSON[Report any](to io.Writer, report Report) error {
 	return encoder.Encode(report)
 }
 
-// flags returns a command's flag set, with a -skip flag that fills skip.
-func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
+// flags returns a command's empty flag set.
+func (p Program) flags(command string) *flag.FlagSet {
 	flags := flag.NewFlagSet(command, flag.ContinueOnError)
 	flags.SetOutput(p.Stderr)
+	return flags
+}
+
+// skipFlag adds the -skip flag, which fills skip.
+func skipFlag(flags *flag.FlagSet, skip *[]string) {
 	limits := preflight.SkipLimits()
 	flags.Func("skip", "leave out these `kinds`, separated by commas: "+strings.Join(limits.Enum, ", "), func(names string) error {
 		for name := range strings.SplitSeq(names, ",") {
@@ -114,7 +137,6 @@ func (p Program) flags(command string, skip *[]string) *flag.FlagSet {
 		}
 		return nil
 	})
-	return flags
 }
 
 // stateFlag adds the repeatable -state flag.

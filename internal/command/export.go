@@ -9,7 +9,8 @@ import (
 
 func (p Program) export(ctx context.Context, arguments []string) int {
 	options := export.Options{Progress: p.Stderr}
-	flags := p.flags("export", &options.Skip)
+	flags := p.flags("export")
+	skipFlag(flags, &options.Skip)
 	flags.StringVar(&options.Folder, "out", "", "the `folder` to write to; no file in it is overwritten")
 	flags.StringVar(&options.Source, "source", p.Address, "the provider's source `address`, if it is installed under another")
 	flags.BoolVar(&options.BestEffort, "best-effort", false, bestEffortUsage)

@@ -10,7 +10,8 @@ import (
 
 func (p Program) unmanaged(ctx context.Context, arguments []string) int {
 	var options unmanaged.Options
-	flags := p.flags("unmanaged", &options.Skip)
+	flags := p.flags("unmanaged")
+	skipFlag(flags, &options.Skip)
 	states := stateFlag(flags, "a state `file`, or - for standard input; give one for each root module")
 	flags.BoolVar(&options.BestEffort, "best-effort", false, bestEffortUsage)
 	asJSON := flags.Bool("json", false, "print the findings as JSON")
