@@ -24,10 +24,10 @@ func (r *Resource) UpgradeState(context.Context) map[int64]resource.StateUpgrade
 
 func (r *Resource) upgrade(ctx context.Context, version int64, stored []byte, resp *resource.UpgradeStateResponse) {
 	f := r.offline.Family
-	converted, err := r.adapter().ReadStored(ctx, stored)
+	converted, err := r.adapter().ReadStored(ctx, f, stored)
 	if err != nil {
 		resp.Diagnostics.AddError("Cannot upgrade the state of a "+f.Noun,
-			fmt.Sprintf("State of schema version %d is unchanged. %s", version, err))
+			fmt.Sprintf("State of schema version %d is unchanged: %s.", version, err))
 		return
 	}
 	state := r.adapter().State(ctx, converted, &resp.Diagnostics)

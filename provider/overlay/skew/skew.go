@@ -23,8 +23,7 @@ func createOnlyUnsetIn(f *family.Family, state family.Record) []*family.Attribut
 	var unset []*family.Attribute
 	for i := range f.Attributes {
 		a := &f.Attributes[i]
-		isOptional := a.Mode == family.Defaulted || a.Mode == family.Cleared
-		if a.Replaces && isOptional && !a.Strict && family.Null(state[a.Name]) {
+		if a.Replaces && a.Mode != family.LeftAlone && !a.Strict && family.Null(state[a.Name]) {
 			unset = append(unset, a)
 		}
 	}
@@ -61,7 +60,7 @@ func (Overlay) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.O
 	}
 	// In state, a value that nobody declared would look like one that was taken out of the configuration.
 	for _, a := range createOnlyUnsetIn(c.Family, seen.Before) {
-		if !a.IsContractDefault(c.State[a.Name]) {
+		if a.Mode != family.Required && !a.IsContractDefault(c.State[a.Name]) {
 			c.State[a.Name] = a.Null()
 		}
 	}
