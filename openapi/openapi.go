@@ -14,6 +14,11 @@ import (
 //go:embed serviceradar.yaml
 var Contract []byte
 
+// Sources is the text of sources.yaml.
+//
+//go:embed sources.yaml
+var Sources []byte
+
 // Parse reads and validates a contract.
 func Parse(ctx context.Context, text []byte) (*openapi3.T, error) {
 	document, err := Read(text)

@@ -7,8 +7,8 @@ info:
     ServiceRadar publishes at `/api/docs/v1/admin/openapi.json` types repositories and readiness, and leaves
     secrets, rules and controllers as untyped objects.
 
-    It was written from the source and tests of `carverauto/serviceradar` (Apache-2.0), at the commits under
-    `x-sources`. Nothing in it was observed on a running server, and which of those commits are in a release is
+    It was written from the source and tests of `carverauto/serviceradar` (Apache-2.0), at the commits in
+    `sources.yaml`. Nothing in it was observed on a running server, and which of those commits are in a release is
     not known. "Inferred" marks what follows from the server's framework and was not read directly.
 
     Secrets, rules and controllers trim every string, store an empty one as null, lower-case UUIDs (all inferred)
@@ -22,12 +22,6 @@ info:
     `x-otherwise` says what a wrong value or an unlisted key does, if it is not just skipped; `x-also` lists values that work
     besides the `enum`; `x-numeric-text` takes a number in a string; `x-descriptions` describes the keys that are a `$ref`.
     Each family lists its writable fields once, under its update schema, and the others merge that list in.
-  x-sources:
-    routes, repositories and idempotency: [059c20f0, 81bdc917, 88c54ae7, aef6bf60]
-    secrets: [ebe7d692, 6f56d4b6, 3e0f31f9, 2dd0fc17, 593c6ea3, "60688135"]
-    rules and controllers: [da129d99, c7823eb2, 520b669b, 098354f4, 01d4bd3c]
-    sign-in, alert rules and event rules: [f816344d, 141852fd, 177caca6, "1e940288"]
-    plugins, agents and role profiles: [1e95e2f7, 0e5405c0, 2beea1a7, 33d1a364, d69e7e8a, e5dda7e0]
 servers:
   - url: /
 security:
