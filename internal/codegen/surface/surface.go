@@ -16,6 +16,8 @@ type Surface map[string]Type
 
 // Type is one block that a user can write.
 type Type struct {
+	// StateVersion is a resource's schema version, and nil for any other block.
+	StateVersion *int64 `json:"state_version,omitempty"`
 	// Attributes are keyed by path, such as "timeouts.create". A nested block counts as an attribute.
 	Attributes map[string]Attribute `json:"attributes"`
 	Exclusive  [][]string           `json:"exclusive,omitempty"`

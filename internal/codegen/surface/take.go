@@ -64,6 +64,7 @@ func (s Surface) addResource(ctx context.Context, r resource.Resource) {
 func (s Surface) addLifecycle(f *family.Family) {
 	key := "resource " + f.TypeName()
 	t := s[key]
+	t.StateVersion = &f.StateVersion
 	t.Exclusive = f.Exclusive
 	if f == families.AlertRule {
 		t.Divides = []Division{{views.AlertRuleOf(nil).BucketSeconds().Name(), views.AlertRuleOf(nil).WindowSeconds().Name()}}

@@ -9,6 +9,7 @@ type Verdict int
 // The verdicts.
 const (
 	Break      Verdict = iota
+	Forbidden          // a break that no reason excuses, since users could not open their state
 	Intended           // a break whose reason is on record
 	Compatible         // an addition, or a change that whatever worked survives
 )

@@ -12,8 +12,10 @@ type Report struct {
 	Surface, Contract []Change
 }
 
-// Breaks returns the breaks that have no reason on record.
-func (r Report) Breaks() []Change { return only(Break, slices.Concat(r.Surface, r.Contract)) }
+// Breaks returns the breaks that no reason on record excuses.
+func (r Report) Breaks() []Change { return unexcused(slices.Concat(r.Surface, r.Contract)) }
+
+func unexcused(all []Change) []Change { return slices.Concat(only(Forbidden, all), only(Break, all)) }
 
 func only(verdict Verdict, all []Change) []Change {
 	return slices.DeleteFunc(slices.Clone(all), func(c Change) bool { return c.Verdict != verdict })
@@ -35,11 +37,12 @@ func (r Report) Markdown() string {
 		text += fmt.Sprintf("**Breaking changes: %d.**\n", len(breaks))
 	}
 	text += section("What Terraform users see", r.Surface) + section("The API contract", r.Contract)
-	if len(breaks) == 0 {
+	excusable := only(Break, breaks)
+	if len(excusable) == 0 {
 		return text
 	}
 	text += "\nIf a break is intended, add it to " + code(intendedFile) + " with its reason:\n\n```yaml\n- reason:\n  changes:\n"
-	for _, change := range breaks {
+	for _, change := range excusable {
 		text += fmt.Sprintf("    - %q\n", change)
 	}
 	return text + "```\n"
@@ -50,7 +53,7 @@ func section(title string, all []Change) string {
 		return ""
 	}
 	var breaking, compatible string
-	for _, change := range only(Break, all) {
+	for _, change := range unexcused(all) {
 		breaking += fmt.Sprintf("- **Break:** %s: %s\n", code(change.Subject), change.Text)
 	}
 	for _, change := range only(Intended, all) {

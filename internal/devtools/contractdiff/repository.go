@@ -8,13 +8,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/generator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/surface"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/devtools/git"
 )
 
 const (
@@ -26,11 +25,11 @@ const (
 // Compare compares the working tree at root, from which this program was built, with a git ref.
 func Compare(ctx context.Context, root, ref string) (Report, error) {
 	report, tree := Report{Base: ref}, os.DirFS(root)
-	commit, err := git(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	commit, err := git.Repository(root).Commit(ctx, ref)
 	if err != nil {
 		return report, fmt.Errorf("%q is not a commit of this repository; in a shallow clone, fetch it first (%w)", ref, err)
 	}
-	base := revision{root, strings.TrimSpace(string(commit))}
+	base := revision{git.Repository(root), commit}
 	intended, err := fs.ReadFile(tree, intendedFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return report, err
@@ -85,15 +84,18 @@ func requireFresh(ctx context.Context, tree fs.FS, contract []byte, compiled sur
 	return nil
 }
 
-type revision struct{ root, commit string }
+type revision struct {
+	repository git.Repository
+	commit     string
+}
 
 // read returns nil for a file that the commit does not have.
 func (r revision) read(ctx context.Context, file string) ([]byte, error) {
-	listed, err := git(ctx, r.root, "ls-tree", r.commit, "--", file)
+	listed, err := r.repository.Output(ctx, "ls-tree", r.commit, "--", file)
 	if err != nil || len(listed) == 0 {
 		return nil, err
 	}
-	return git(ctx, r.root, "cat-file", "blob", r.commit+":./"+file)
+	return r.repository.Output(ctx, "cat-file", "blob", r.commit+":./"+file)
 }
 
 func (r revision) surface(ctx context.Context) (surface.Surface, error) {
@@ -106,17 +108,4 @@ func (r revision) surface(ctx context.Context) (surface.Surface, error) {
 		return nil, fmt.Errorf("%s in the base: %w", surface.File, err)
 	}
 	return decoded, nil
-}
-
-func git(ctx context.Context, root string, arguments ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", arguments...)
-	command.Dir = root
-	output, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = errors.New(strings.TrimSpace(string(exit.Stderr)))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("git %s: %w", arguments[0], err)
-	}
-	return output, nil
 }

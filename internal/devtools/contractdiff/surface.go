@@ -3,7 +3,6 @@ package contractdiff
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/surface"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -23,6 +22,7 @@ func CompareSurfaces(base, head surface.Surface) []Change {
 		default:
 			found.compareAttributes(name, before, after)
 			found.compareSpanningRules(name, before, after)
+			found.compareStateVersions(name, before, after)
 		}
 	}
 	return found
@@ -41,7 +41,7 @@ func has(t surface.Type, path string) bool {
 
 func (c *changes) compareAttributes(name string, base, head surface.Type) {
 	for _, path := range keysOfBoth(base.Attributes, head.Attributes) {
-		if dot := strings.LastIndex(path, "."); dot >= 0 && has(base, path[:dot]) != has(head, path[:dot]) {
+		if has(base, parentOf(path)) != has(head, parentOf(path)) {
 			continue // it came or went with its parent
 		}
 		switch subject, after := name+"."+path, head.Attributes[path]; {

@@ -16,6 +16,8 @@ type (
 	limits     = family.Limits
 )
 
+const versionStays = "retyped or renamed while the state version stays: set state_version: 1 for the family in generator_config.yml"
+
 func thing(t surface.Type) surface.Surface { return surface.Surface{"resource thing": t} }
 
 // expect compares whole lines, with "!" before a break.
@@ -24,7 +26,7 @@ func expect(t *testing.T, base, head surface.Surface, want ...string) {
 	var got []string
 	for _, change := range contractdiff.CompareSurfaces(base, head) {
 		line := strings.ReplaceAll(strings.TrimPrefix(change.String(), "resource "), "`", "")
-		if change.Verdict == contractdiff.Break {
+		if change.Verdict == contractdiff.Break || change.Verdict == contractdiff.Forbidden {
 			line = "!" + line
 		}
 		got = append(got, line)
@@ -43,7 +45,7 @@ func TestTypesAndAttributesThatComeAndGo(t *testing.T) {
 	expect(t, with(nil), nil, "!thing: removed")
 	expect(t, nil, with(attributes{"a": required}), "thing: added")
 	expect(t, with(nil), surface.Surface{"resource widget": {}}, "!thing: removed", "widget: added")
-	expect(t, with(attributes{"a": optional}), with(attributes{"b": optional}), "!thing.a: removed", "thing.b: added (string, optional)")
+	expect(t, with(attributes{"a": optional}), with(attributes{"b": optional}), "!thing.a: removed", "thing.b: added (string, optional)", "!thing.a: "+versionStays)
 	expect(t, with(nil), with(attributes{"a": required}), "!thing.a: added as a required argument")
 	expect(t, with(nil), with(attributes{"a": block, "a.b": required}), "thing.a: added (single block, optional)")
 	expect(t, with(attributes{"a": block}), with(attributes{"a": block, "a.b": required}), "!thing.a.b: added as a required argument")
@@ -64,7 +66,7 @@ func TestChangedAttribute(t *testing.T) {
 		base, head attribute
 		want       []string
 	}{
-		{attribute{Type: "list(string)"}, attribute{Type: "set(string)"}, []string{"!type changed from list(string) to set(string)"}},
+		{attribute{Type: "list(string)"}, attribute{Type: "set(string)"}, []string{"!type changed from list(string) to set(string)", "!" + versionStays}},
 		{cleared, required, []string{"!was optional, is now required"}},
 		{cleared, readOnly, []string{"!was optional, is now read-only"}},
 		{required, defaulted("1"), []string{"was required, is now optional and computed"}},
