@@ -26,6 +26,22 @@ jobs:
       - name: Run the checks
         run: bash .ci/run
 
+  contract-diff:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Put the contract diff in the job summary
+        shell: bash # which sets pipefail
+        run: make --silent contract-diff | tee -a "$GITHUB_STEP_SUMMARY"
+
   end-to-end:
     runs-on: ubuntu-latest
     timeout-minutes: 30
