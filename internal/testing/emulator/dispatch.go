@@ -80,6 +80,7 @@ func (s *Server) newRouter() *http.ServeMux {
 		mux.HandleFunc("GET "+list.Path+"/active", serve(list, (*call).listActiveResources))
 	}
 	mux.HandleFunc("POST "+s.contract.shapes[EdgeSites].item+"/bundle", s.reportBundleRequest)
+	mux.HandleFunc("GET "+v2DocumentPath, serve(s.contract.v2DocumentRoute(), (*call).readV2Document))
 	mux.HandleFunc("/", serve(nil, nil))
 	return mux
 }

@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
 const componentPrefix = "#/components/"
@@ -14,57 +12,97 @@ func (c *call) readReadiness() *reply {
 	return textReply(http.StatusOK, "ready")
 }
 
-// readPublishedDocument cuts the contract down to what ServiceRadar says of itself.
+// adminTags are the contract's tags that the admin document covers.
+var adminTags = []string{"secrets", "rules", "controllers", "repositories", "role profiles", "plugins", "users"}
+
+// The admin document lacks two operations under those tags. Which two is not on record, so these stand in for them.
+var unpublishedOperations = []string{"listAgents", "setUserLocalLogin"}
+
+// readPublishedDocument answers with the admin document, which leaves most bodies untyped and has one error.
 func (c *call) readPublishedDocument() *reply {
-	document := c.server.contract.document
-	source, err := decodeObject(encode(document))
-	if err != nil {
-		return explained(http.StatusInternalServerError, "internal_error", err.Error())
-	}
-	p := publisher{
-		source:     source.child("components"),
-		components: map[string]Object{"securitySchemes": source.child("components").child("securitySchemes")},
-	}
-	paths := map[string]Object{}
-	for _, r := range c.server.contract.routes {
-		isRoleRoute := slices.Contains(r.Operation.Tags, "role profiles")
-		if !openapi.Published(document, r.Operation) && !isRoleRoute || slices.Contains(c.behavior.Missing, r.collection) {
+	p := c.newPublisher()
+	source := p.schema("RoleMapping").child("properties").child("source")
+	values, _ := source["enum"].([]any)
+	source["enum"] = slices.DeleteFunc(values, func(value any) bool { return value == "email" })
+
+	for _, r := range c.routesTagged(adminTags...) {
+		if slices.Contains(unpublishedOperations, r.Operation.OperationID) {
 			continue
 		}
-		item, method := source.child("paths").child(r.Path), strings.ToLower(r.Method)
-		if paths[r.Path] == nil {
-			paths[r.Path] = Object{}
-		}
-		if item["parameters"] != nil {
-			paths[r.Path]["parameters"] = p.publish(item["parameters"], false)
-		}
-		operation := item.child(method)
-		isTyped := r.collection == Repositories || strings.HasSuffix(r.Path, "/readiness")
+		isTyped := r.collection == Repositories || r.collection == AuthorizationSettings || strings.HasSuffix(r.Path, "/readiness")
+		operation := p.operation(r)
 		for key, member := range operation {
 			operation[key] = p.publish(member, !isTyped && key != "parameters")
 		}
-		if isRoleRoute && strings.HasSuffix(r.Path, "/catalog") {
+		if r.collection == RoleProfiles && strings.HasSuffix(r.Path, "/catalog") {
 			// The answer is an array all the same.
 			operation["responses"] = Object{"200": Object{"description": "The catalog.", "content": Object{"application/json": Object{"schema": anyObject()}}}}
 		}
-		delete(operation, "x-permission")
-		paths[r.Path][method] = operation
+		p.add(r.Method, r.Path, operation)
 	}
-	return jsonReply(http.StatusOK, Object{
-		"openapi":    "3.0.3",
-		"info":       Object{"title": "ServiceRadar Admin API", "version": "1.0.0"},
-		"security":   source["security"],
-		"paths":      paths,
-		"components": p.components,
-	})
+	return p.reply("ServiceRadar Admin API")
+}
+
+// routesTagged returns the routes that this server has under any of some tags.
+func (c *call) routesTagged(tags ...string) []*route {
+	var routes []*route
+	for _, r := range c.server.contract.routes {
+		isTagged := slices.ContainsFunc(r.Operation.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+		if isTagged && !slices.Contains(c.behavior.Missing, r.collection) {
+			routes = append(routes, r)
+		}
+	}
+	return routes
 }
 
 func anyObject() Object { return Object{"type": "object", "additionalProperties": true} }
 
-// publisher gathers the components that the published operations still refer to.
+// publisher builds a document from a copy of the contract, with the components that its operations still refer to.
 type publisher struct {
 	source     Object
+	paths      map[string]Object
 	components map[string]Object
+}
+
+func (c *call) newPublisher() publisher {
+	source := Object{"contract": c.server.contract.document}.jsonCopy().child("contract")
+	return publisher{
+		source:     source,
+		paths:      map[string]Object{},
+		components: map[string]Object{"securitySchemes": source.child("components").child("securitySchemes")},
+	}
+}
+
+func (p publisher) schema(name string) Object {
+	return p.source.child("components").child("schemas").child(name)
+}
+
+// operation returns a route's operation with its path's parameters, and without what only the contract says.
+func (p publisher) operation(r *route) Object {
+	item := p.source.child("paths").child(r.Path)
+	operation := item.child(strings.ToLower(r.Method)).only([]string{"deprecated", "security", "parameters", "requestBody", "responses"})
+	shared, _ := item["parameters"].([]any)
+	own, _ := operation["parameters"].([]any)
+	operation["parameters"] = append(append([]any{}, shared...), own...)
+	return operation
+}
+
+func (p publisher) add(method, path string, operation Object) {
+	if p.paths[path] == nil {
+		p.paths[path] = Object{}
+	}
+	operation["operationId"] = method + " " + path
+	p.paths[path][strings.ToLower(method)] = operation
+}
+
+func (p publisher) reply(title string) *reply {
+	return jsonReply(http.StatusOK, Object{
+		"openapi":    "3.0.3",
+		"info":       Object{"title": title, "version": "1.0.0"},
+		"security":   p.source["security"],
+		"paths":      p.paths,
+		"components": p.components,
+	})
 }
 
 // publish returns a node without the contract's extensions and, when untyped, without its named schemas.
@@ -101,6 +139,6 @@ func (p publisher) include(kind, name string) {
 	}
 	if _, included := p.components[kind][name]; !included {
 		p.components[kind][name] = nil // ends the walk at a schema that refers to itself
-		p.components[kind][name] = p.publish(p.source.child(kind)[name], false)
+		p.components[kind][name] = p.publish(p.source.child("components").child(kind)[name], false)
 	}
 }

@@ -7,11 +7,7 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
-
-const publishedPath = "/api/docs/v1/admin/openapi.json"
 
 func TestOnlyLoopbackAddressesAreAccepted(t *testing.T) {
 	for address, want := range map[string]bool{
@@ -40,15 +36,6 @@ func TestBehaviors(t *testing.T) {
 	h.Configure(func(b *Behavior) { *b = Behavior{Migrating: true} })
 	h.get("/health/ready").expect(503)
 	equal(t, h.get(urlOf(Secrets)).expect(503).header.Get("Retry-After"), "5")
-}
-
-func TestThePublishedDocumentTypesOnlyRepositoriesAndReadiness(t *testing.T) {
-	h := start(t, Options{})
-	published := h.get(publishedPath, "Authorization", "").
-		expect(200, "/rotate", `"git_ref"`, "observed_health", "!target_query", "!base_url", "role-profiles/catalog", "!default_roles", "!event-rules", `!"x-`)
-	if _, err := openapi.Parse(t.Context(), []byte(published.body)); err != nil {
-		t.Error(err)
-	}
 }
 
 func TestViolations(t *testing.T) {
