@@ -78,7 +78,7 @@ contract-diff:
 	@go run ./internal/devtools/cmd/contract-diff -base "$(or $(BASE),$(RELEASE))"
 
 contract-check:
-	@go run ./internal/devtools/cmd/contract-check
+	@go run ./internal/devtools/cmd/contract-check -document "$$DOCUMENT" -upstream "$$UPSTREAM"
 
 dist:
 	VERSION="$(VERSION)" "$$($(TOOL) goreleaser)" release --snapshot --clean --skip=publish,sign --timeout 2h

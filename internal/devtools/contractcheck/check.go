@@ -1,5 +1,5 @@
-// Package contractcheck asks whether a server still matches the contract. It only reads, and of what it reads it
-// repeats only the names of fields and enum values that are new.
+// Package contractcheck asks whether a server, or a document that it publishes, still matches the contract. It only
+// reads, and of a server's objects it repeats only the names of fields and enum values that are new.
 package contractcheck
 
 import (
@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,20 +20,48 @@ import (
 )
 
 type checker struct {
+	// client is nil when a document is checked offline.
 	client   *client.Client
 	contract *openapi3.T
 	report   Report
+	// covered holds the places of the contract that a document was compared at.
+	covered map[string]bool
 }
 
-// Check compares the server's published document, and then its answers, with a contract. An error says that the
+// Check compares the server's published documents, and then its answers, with a contract. An error says that the
 // server could not be asked at all.
-func Check(ctx context.Context, c *client.Client, contract *openapi3.T) (Report, error) {
-	k := &checker{client: c, contract: contract, report: Report{Endpoint: c.Endpoint()}}
-	if err := k.checkPublished(ctx); err != nil {
-		return k.report, err
+func Check(ctx context.Context, c *client.Client, contract *openapi3.T, known []Disagreement) (Report, error) {
+	k := &checker{client: c, contract: contract, report: Report{Subject: c.Endpoint()}, covered: map[string]bool{}}
+	for _, document := range publishedDocuments {
+		if err := k.checkPublished(ctx, document); err != nil {
+			return k.report, err
+		}
 	}
+	k.excuse(known)
 	err := k.checkAnswers(ctx)
 	return k.report, err
+}
+
+// CheckDocument compares the text of a published document, JSON or YAML, with a contract.
+func CheckDocument(name string, text []byte, contract *openapi3.T, known []Disagreement) (Report, error) {
+	k := &checker{contract: contract, report: Report{Subject: name, Offline: true}, covered: map[string]bool{}}
+	theirs, err := readOperations(text)
+	if err != nil {
+		return k.report, fmt.Errorf("%s is not a self-contained OpenAPI 3 document: %w", name, err)
+	}
+	// A file does not say which of the published documents it is, so its operations tell.
+	var expected []route
+	for _, document := range publishedDocuments {
+		if routes := k.routesIn(document); slices.ContainsFunc(routes, theirs.has) {
+			expected = append(expected, routes...)
+		}
+	}
+	if len(expected) == 0 {
+		return k.report, fmt.Errorf("%s has none of the contract's operations", name)
+	}
+	k.compareDocument(name, expected, theirs)
+	k.excuse(known)
+	return k.report, nil
 }
 
 // route is one operation of the contract.
@@ -68,6 +95,13 @@ func successSchema(operation *openapi3.Operation) *openapi3.SchemaRef {
 	return nil
 }
 
+func requestSchema(operation *openapi3.Operation) *openapi3.SchemaRef {
+	if operation.RequestBody == nil || operation.RequestBody.Value == nil {
+		return nil
+	}
+	return jsonSchema(operation.RequestBody.Value.Content)
+}
+
 func jsonSchema(content openapi3.Content) *openapi3.SchemaRef {
 	for _, mediaType := range slices.Sorted(maps.Keys(content)) {
 		if strings.HasSuffix(mediaType, "json") && content[mediaType] != nil {
@@ -83,22 +117,6 @@ func placeOf(schema *openapi3.SchemaRef, otherwise string) string {
 		return name
 	}
 	return otherwise
-}
-
-var word = regexp.MustCompile(`^[\w.:-]{1,48}$`)
-
-// shown repeats a name that came from the server, unless it could be anything more than a name.
-func (k *checker) shown(name string) string {
-	settings := k.client.Settings
-	for _, credential := range []string{settings.APIKey, settings.APIToken, settings.ClientSecret} {
-		if credential != "" && strings.Contains(name, credential) {
-			return "(not shown)"
-		}
-	}
-	if !word.MatchString(name) {
-		return "(not shown)"
-	}
-	return fmt.Sprintf("%q", name)
 }
 
 // errSignIn marks a failure before the request itself was sent, in the exchange of client credentials.

@@ -2,6 +2,7 @@ package contractcheck_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ type scene struct {
 	*emulator.Server
 	settings   client.Arguments
 	repository string
+	known      []contractcheck.Disagreement
 }
 
 // newScene serves the contract with each pair of texts replaced.
@@ -30,6 +32,7 @@ func newScene(t *testing.T, edits ...string) *scene {
 	}
 	t.Cleanup(server.Close)
 	s := &scene{Server: server, settings: client.Arguments{Endpoint: server.URL, CACertificate: server.CACertificate, APIToken: server.APIToken, MaxRetries: "0"}}
+	s.known = committedDisagreements(t)
 	secret := s.Insert(emulator.Secrets, emulator.Object{"name": private, "provider": "awx", "auth_method": "bearer_token", "values": map[string]string{"api_token": private}})
 	s.Insert(emulator.Rules, emulator.Object{
 		"name": private, "provider": "awx", "auth_method": "bearer_token", "purpose": private, "target_query": "in:devices",
@@ -58,7 +61,7 @@ func (s *scene) check(t *testing.T) (contractcheck.Report, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := contractcheck.Check(t.Context(), client.New(settings), contract)
+	report, err := contractcheck.Check(t.Context(), client.New(settings), contract, s.known)
 	for _, request := range s.Requests() {
 		if request.Method != http.MethodGet && request.Path != "/oauth/token" {
 			t.Errorf("it sent %s %s", request.Method, request.Path)
@@ -99,18 +102,29 @@ func TestMatchingServerIsCheckedInFull(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, finding := range report.Findings {
-		if finding.Kind != contractcheck.Checked {
+		expected := []contractcheck.Kind{contractcheck.Checked, contractcheck.Known, contractcheck.Undocumented, contractcheck.UnmappedElsewhere}
+		// An entry may be about an error of upstream's that the emulator does not imitate.
+		if !slices.Contains(expected, finding.Kind) && finding.Kind != contractcheck.Obsolete {
 			t.Errorf("unexpected %+v", finding)
 		}
 	}
 	for _, route := range []string{
 		"GET /api/admin/ansible-controllers/{id}/readiness", "GET /api/v2/event-rules/{id}", "GET /api/admin/agents",
 		"GET /api/admin/users/{id}", "GET /api/admin/authorization-settings", "GET /api/admin/edge-sites/{id}",
+		"`/api/docs/v1/admin/openapi.json`: ", "`/api/v2/open_api`: ", "`/api/v2/devices`: GET",
 	} {
 		if !strings.Contains(report.Markdown(), route) {
 			t.Errorf("%s was not checked:\n%s", route, report.Markdown())
 		}
 	}
+}
+
+func TestServerPassesOnlyThanksToKnownDisagreements(t *testing.T) {
+	t.Parallel()
+	s := newScene(t)
+	s.known = nil
+	s.expect(t, contractcheck.Mismatch, "RoleMapping.source", `no longer accepts "email"`)
+	s.expect(t, contractcheck.Mismatch, "DeclarativeCheckCreate.slug", "the published pattern is")
 }
 
 func TestDifferentDocument(t *testing.T) {
@@ -130,7 +144,11 @@ func TestDifferentDocument(t *testing.T) {
 			contractcheck.Mismatch, "AnsibleRepositorySync.diagnostic_count", `the published type is "string"`},
 		{[]string{"required: [name, git_url]", "required: [name, git_url, git_ref]"},
 			contractcheck.Mismatch, "AnsibleRepositoryCreate", `requires the field "git_ref"`},
-		{[]string{"diagnostic_count", "problem_count"}, contractcheck.Mismatch, "AnsibleRepositorySync.diagnostic_count", "missing from the published document"},
+		{[]string{"diagnostic_count", "problem_count"}, contractcheck.Drift, "AnsibleRepositorySync.diagnostic_count", "says nothing of the field"},
+		{[]string{"&alert-cooldown {type: integer", "&alert-cooldown {deprecated: true, type: integer"},
+			contractcheck.Mismatch, "AlertRuleUpdateAttributes.cooldown_seconds", "deprecates"},
+		{[]string{"maximum: 86400, default: 300", "maximum: 86400, default: 60"},
+			contractcheck.Mismatch, "DeclarativeCheckCreate.schedule.interval_seconds", "default is `60`"},
 		{[]string{"enum: [agent, gateway, partition]", "enum: [agent, gateway]"},
 			contractcheck.Mismatch, "GET /api/admin/network-credential-rules scope_type", `no longer accepts "partition"`},
 		{[]string{field, "shallow: {type: boolean, nullable: true}\n        " + field}, contractcheck.Drift, "AnsibleRepositoryCreate", `new field "shallow"`},
@@ -180,6 +198,7 @@ func TestDifferentAnswers(t *testing.T) {
 
 		{"no document", answer("openapi.json", 404, `{}`), contractcheck.Unread, "/api/docs/v1/admin/openapi.json", "404"},
 		{"bad document", answer("openapi.json", 200, "<html>"), contractcheck.Unread, "/api/docs/v1/admin/openapi.json", "OpenAPI"},
+		{"broken v2 document", answer("open_api", 500, `{}`), contractcheck.Unread, "/api/v2/open_api", "500"},
 		{"server error", answer("/sync", 500, `{"error":"internal_error","message":"`+private+`"}`), contractcheck.Unread, repositories + "/{id}/sync", "500"},
 		{"no permission", allow("plugins.view"), contractcheck.Unread, repositories, "ansible.catalog.view"},
 
@@ -189,6 +208,7 @@ func TestDifferentAnswers(t *testing.T) {
 		{"credential for an enum", func(s *scene) { edit(emulator.Object{"last_sync_status": s.APIToken})(s) },
 			contractcheck.Drift, "AnsibleRepository.last_sync_status", "not shown"},
 
+		{"no v2 document", answer("open_api", 404, `{}`), contractcheck.Unchecked, "/api/v2/open_api", "404"},
 		{"no object", func(s *scene) { s.Remove(emulator.Repositories, s.repository) }, contractcheck.Unchecked, repositories, "no object"},
 		{"missing newer family", behave(emulator.Behavior{Missing: []emulator.Collection{emulator.AlertRules}}), contractcheck.Unchecked, alerts, "missing"},
 		{"API key", func(s *scene) { s.settings.APIToken, s.settings.APIKey = "", s.APIKey }, contractcheck.Unchecked, alerts, "takes no API key"},

@@ -31,7 +31,7 @@ func checkInvented(t *testing.T, served, expected []byte, workflow emulator.Obje
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := contractcheck.Check(t.Context(), client.New(settings), contract)
+	report, err := contractcheck.Check(t.Context(), client.New(settings), contract, nil)
 	if err != nil || strings.Contains(report.Markdown(), private) {
 		t.Fatalf("%v\n%s", err, report.Markdown())
 	}

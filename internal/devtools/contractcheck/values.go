@@ -28,7 +28,7 @@ func (k *checker) checkValue(place string, reference *openapi3.SchemaRef, value 
 	if len(want) == 0 {
 		return
 	}
-	if !slices.Contains(want, got) && (got != openapi3.TypeInteger || !slices.Contains(want, openapi3.TypeNumber)) {
+	if !takes(want, got) {
 		k.report.add(Mismatch, place, "the server sends %s, and the contract has %s", got, strings.Join(want, " or "))
 		return
 	}
