@@ -3,9 +3,9 @@ info:
   title: ServiceRadar provisioning API
   version: "1"
   description: |
-    This contract belongs to terraform-provider-serviceradar; it is not ServiceRadar's own. The document that
-    ServiceRadar publishes at `/api/docs/v1/admin/openapi.json` types repositories and readiness, and leaves
-    secrets, rules and controllers as untyped objects.
+    This contract belongs to terraform-provider-serviceradar; it is not ServiceRadar's own. The two documents that
+    ServiceRadar publishes, at `/api/docs/v1/admin/openapi.json` and `/api/v2/open_api`, leave most bodies untyped
+    and give no defaults. `known-disagreements.yaml` lists where they are wrong.
 
     It was written from the source and tests of `carverauto/serviceradar` (Apache-2.0), at the commits in
     `sources.yaml`. Nothing in it was observed on a running server, and which of those commits are in a release is
@@ -17,7 +17,7 @@ info:
     permission must both allow a call.
 
     Extensions: `x-permission` is what the account needs; `x-rule` says a pattern in words; `x-length-unit: bytes`
-    makes `maxLength` count bytes; `x-published` marks the tags that ServiceRadar's own document is known to cover.
+    makes `maxLength` count bytes; `x-published` marks the tags whose operations every server has.
     A schema with `x-keys-of` lists the keys that the server reads in a free-form argument, which it never validates:
     `x-otherwise` says what a wrong value or an unlisted key does, if it is not just skipped; `x-also` lists values that work
     besides the `enum`; `x-numeric-text` takes a number in a string; `x-descriptions` describes the keys that are a `$ref`.
