@@ -1,8 +1,9 @@
 // Command terraform-provider-serviceradar serves the provider to Terraform, or runs a subcommand.
 package main
 
-//go:generate go run ./internal/codegen/cmd/generate
+//go:generate go run ./internal/codegen/cmd/normalize gen/api/contract.json
 //go:generate go tool oapi-codegen -config openapi/oapi-codegen.yaml gen/api/contract.json
+//go:generate go run ./internal/codegen/cmd/generate
 //go:generate go tool tfplugingen-framework generate resources --input gen/provider_code_spec.json --output gen/resources --package resources
 //go:generate go tool tfplugingen-framework generate data-sources --input gen/provider_code_spec.json --output gen/datasources --package datasources
 //go:generate go run ./internal/codegen/cmd/prune

@@ -18,9 +18,6 @@ import (
 // SpecificationFile is the specification's path below gen/.
 const SpecificationFile = "provider_code_spec.json"
 
-// NormalizedContract is oapi-codegen's input, which exists only while `go generate` runs.
-const NormalizedContract = "gen/api/contract.json"
-
 // builder collects every problem, so that one run names them all.
 type builder struct {
 	contract   *openapi3.T

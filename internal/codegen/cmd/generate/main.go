@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/generator"
 )
 
@@ -46,21 +44,5 @@ func run() error {
 			return err
 		}
 	}
-	return writeNormalizedContract(contract)
-}
-
-// writeNormalizedContract gives oapi-codegen the contract as the generator has read it.
-func writeNormalizedContract(contract []byte) error {
-	document, err := openapi.Read(contract)
-	if err != nil {
-		return err
-	}
-	text, err := document.MarshalJSON()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(generator.NormalizedContract), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(generator.NormalizedContract, text, 0o644)
+	return nil
 }

@@ -14,7 +14,11 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/generator"
 )
 
-const clientFile = "gen/api/api.go"
+const (
+	clientFile = "gen/api/api.go"
+	// normalizedContract is oapi-codegen's input, which exists only while `go generate` runs.
+	normalizedContract = "gen/api/contract.json"
+)
 
 func main() {
 	if err := run(); err != nil {
@@ -24,7 +28,7 @@ func main() {
 }
 
 func run() error {
-	if err := os.RemoveAll(generator.NormalizedContract); err != nil {
+	if err := os.RemoveAll(normalizedContract); err != nil {
 		return err
 	}
 	paths, err := filepath.Glob("gen/*/*source_gen.go") // those of resources and of data sources
