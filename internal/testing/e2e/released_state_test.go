@@ -7,35 +7,18 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/released"
 )
 
 var recordRelease = flag.String("record-release", "", "apply testdata/releases/`VERSION`/main.tf with PROVIDER_BINARY, and keep the state and the server's objects beside it")
-
-const (
-	releasesFolder = "testdata/releases"
-	// releaseEndpoint is in the private state of every recording. A proxy on loopback leads it to the emulator of
-	// the moment, so that the state is opened unedited and no particular port has to be free.
-	releaseEndpoint = "https://" + emulator.Hostname
-)
-
-// recordedServer is the server's side of a release's state.
-type recordedServer struct {
-	// RotationBaseline is last_rotated_at of the secret "rotated" before someone else rotated it. Of the state,
-	// only the private part holds it.
-	RotationBaseline string                                    `json:"rotation_baseline"`
-	Objects          map[emulator.Collection][]emulator.Object `json:"objects"`
-}
 
 // releasedUpdates lists, for each release and address, the attributes that the first plan changes in place. The
 // changelog explains each. No recorded rule has one: each sets group_by.
@@ -55,59 +38,23 @@ var releasedUpdates = map[string]map[string][]string{
 	},
 }
 
-// plannedUpdates returns the attributes that a plan changes, by address. Anything but an update in place fails the test.
-func plannedUpdates(t *testing.T, plan *tfjson.Plan) map[string][]string {
-	t.Helper()
-	updates := map[string][]string{}
-	for _, resource := range plan.ResourceChanges {
-		change := resource.Change
-		if change.Actions.NoOp() || change.Actions.Read() {
-			continue
-		}
-		if !change.Actions.Update() {
-			t.Fatalf("%s plans %v", resource.Address, change.Actions)
-		}
-		// What is known only after the apply, such as updated_at, is not in After.
-		before, after := change.Before.(map[string]any), change.After.(map[string]any)
-		updates[resource.Address] = slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(name string) bool { return reflect.DeepEqual(before[name], after[name]) })
-	}
-	return updates
-}
-
 func TestReleasedState(t *testing.T) {
 	t.Parallel()
 	if *recordRelease != "" {
-		recordReleasedState(t, filepath.Join(releasesFolder, *recordRelease))
+		recordReleasedState(t, *recordRelease)
 	}
-	releases, err := os.ReadDir(releasesFolder)
-	if err != nil || len(releases) == 0 {
-		t.Fatalf("%s holds no release: %v", releasesFolder, err)
-	}
-	for _, release := range releases {
-		t.Run(release.Name(), func(t *testing.T) { openReleasedState(t, filepath.Join(releasesFolder, release.Name())) })
+	for _, release := range released.Versions(t) {
+		t.Run(release, func(t *testing.T) { openReleasedState(t, release) })
 	}
 }
 
-func openReleasedState(t *testing.T, folder string) {
-	w := newReleaseWorkspace(t, folder)
-	recorded := decodedAs[recordedServer](t, w.Read("server.json"))
-	// Every emulator seeds the same packages under new IDs, and the configuration must find the recorded one.
-	for _, seeded := range w.server.Objects(emulator.PluginPackages) {
-		w.server.Remove(emulator.PluginPackages, seeded.Text("id"))
-	}
-	for collection, objects := range recorded.Objects {
-		for _, object := range objects {
-			if collection == emulator.AuthorizationSettings {
-				w.server.Edit(collection, "", object)
-			} else {
-				w.server.Insert(collection, object)
-			}
-		}
-	}
+func openReleasedState(t *testing.T, release string) {
+	w := newLiveWorkspace(t)
+	recorded := released.Open(t, release, w.Workspace, w.server)
 
-	want := releasedUpdates[filepath.Base(folder)]
+	want := releasedUpdates[release]
 	for _, refresh := range []string{"-refresh=true", "-refresh=false"} {
-		if got := plannedUpdates(t, w.Plan(refresh)); !maps.EqualFunc(got, want, slices.Equal) {
+		if got := released.PlannedUpdates(t, w.Plan(refresh)); !maps.EqualFunc(got, want, slices.Equal) {
 			t.Errorf("with %s the plan changes %v, want %v", refresh, got, want)
 		}
 		w.Run("plan", refresh).Succeeds(`Material of secret "rotated" changed outside Terraform`,
@@ -122,7 +69,7 @@ func openReleasedState(t *testing.T, folder string) {
 	w.Run("plan", "-refresh-only").Fails(`Wrong endpoint for secret "awx"?`, `Wrong endpoint for secret "rotated"?`,
 		`Wrong endpoint for repository "playbooks"?`, `Wrong endpoint for alert rule "link flaps"?`, `Wrong endpoint for event rule "link down"?`,
 		`Wrong endpoint for role profile "on call"?`, "Wrong endpoint for plugin assignment",
-		"last seen at "+releaseEndpoint+", and "+other.URL+" does not have it")
+		"last seen at "+released.Endpoint+", and "+other.URL+" does not have it")
 
 	// A refusal of the secret keeps Terraform from reading what refers to it, so now only the secrets are there.
 	for _, secret := range recorded.Objects[emulator.Secrets] {
@@ -138,11 +85,12 @@ func openReleasedState(t *testing.T, folder string) {
 	}
 }
 
-func recordReleasedState(t *testing.T, folder string) {
+func recordReleasedState(t *testing.T, release string) {
 	if os.Getenv("PROVIDER_BINARY") == "" {
 		t.Fatal("set PROVIDER_BINARY to the released provider")
 	}
-	w := newReleaseWorkspace(t, folder)
+	w := newLiveWorkspace(t)
+	released.Prepare(t, release, w.Workspace, w.server)
 	w.server.AddChannel("shop-oncall")
 	w.server.AddChannel("ops-manager")
 	w.Write("terraform.tfstate", "")
@@ -157,7 +105,7 @@ func recordReleasedState(t *testing.T, folder string) {
 	w.Apply("-refresh-only").Succeeds()
 
 	state := w.Read("terraform.tfstate")
-	recorded := recordedServer{RotationBaseline: secret.Text("last_rotated_at"), Objects: map[emulator.Collection][]emulator.Object{}}
+	recorded := released.Server{RotationBaseline: secret.Text("last_rotated_at"), Objects: map[emulator.Collection][]emulator.Object{}}
 	collections := []emulator.Collection{emulator.PluginPackages}
 	for _, f := range families.All {
 		collections = append(collections, clitest.Collection(f))
@@ -176,24 +124,8 @@ func recordReleasedState(t *testing.T, folder string) {
 		t.Fatal(err)
 	}
 	for name, content := range map[string]string{"terraform.tfstate": state, "server.json": string(server) + "\n"} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(released.Folder(release), name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-}
-
-// newReleaseWorkspace holds a copy of a release's folder, and has an empty server at releaseEndpoint.
-func newReleaseWorkspace(t *testing.T, folder string) liveWorkspace {
-	t.Helper()
-	w := newLiveWorkspace(t)
-	if err := os.CopyFS(w.Dir, os.DirFS(folder)); err != nil {
-		t.Fatal(err)
-	}
-	proxy, err := emulator.StartProxy(w.server)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(proxy.Close)
-	maps.Copy(w.Env, map[string]string{"SERVICERADAR_ENDPOINT": releaseEndpoint, "HTTPS_PROXY": proxy.URL, "NO_PROXY": "", "no_proxy": ""})
-	return w
 }

@@ -1,87 +1,29 @@
 package shapes
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/projectcopy"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/shapes/invented"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }
 
-const binaryInCopy = "bin/terraform-provider-serviceradar"
-
-// builtCopy returns the folder of a copy that started without gen/ and docs/. The folder is the same in every run,
-// because Go's build cache is keyed by path.
+// builtCopy returns the folder of a copy of the project that has the invented families and fields.
 var builtCopy = sync.OnceValues(func() (string, error) {
-	cache, err := os.UserCacheDir()
+	config, err := os.ReadFile(filepath.Join(clitest.Root(), "generator_config.yml"))
 	if err != nil {
 		return "", err
 	}
-	project := filepath.Join(cache, "terraform-provider-serviceradar", fmt.Sprintf("shapes-%.4x", sha256.Sum256([]byte(clitest.Root()))))
-	if err := lockUntilExit(project + ".lock"); err != nil {
-		return "", err
-	}
-	if err := copyProject(project); err != nil {
-		return "", err
-	}
-	if _, err := goIn(project, "generate", "./..."); err != nil {
-		return "", err
-	}
-	_, err = goIn(project, "build", "-ldflags=-s -w", "-o", binaryInCopy, ".")
-	return project, err
+	return projectcopy.Build(projectcopy.Options{Name: "shapes", Contract: invented.Contract(), Config: []byte(invented.Config(string(config)))})
 })
-
-// lockUntilExit makes a second run of these tests wait for the first.
-func lockUntilExit(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	descriptor, err := syscall.Open(path, syscall.O_CREAT|syscall.O_RDWR|syscall.O_CLOEXEC, 0o600)
-	if err != nil {
-		return err
-	}
-	return syscall.Flock(descriptor, syscall.LOCK_EX)
-}
-
-func copyProject(project string) error {
-	problems := []error{os.RemoveAll(project)}
-	for _, folder := range []string{"openapi", "internal", "provider", "examples"} {
-		problems = append(problems, os.CopyFS(filepath.Join(project, folder), os.DirFS(filepath.Join(clitest.Root(), folder))))
-	}
-	for _, name := range []string{"go.mod", "go.sum", "main.go", "generator_config.yml"} {
-		content, err := os.ReadFile(filepath.Join(clitest.Root(), name))
-		if err != nil {
-			return err
-		}
-		if name == "generator_config.yml" {
-			content = []byte(invented.Config(string(content)))
-		}
-		problems = append(problems, os.WriteFile(filepath.Join(project, name), content, 0o600))
-	}
-	return errors.Join(append(problems, os.WriteFile(filepath.Join(project, "openapi/serviceradar.yaml"), invented.Contract(), 0o600))...)
-}
-
-func goIn(project string, arguments ...string) (string, error) {
-	command := exec.Command("go", arguments...)
-	command.Dir = project
-	output, err := command.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("go %s, in the copy: %w\n%s", strings.Join(arguments, " "), err, output)
-	}
-	return string(output), nil
-}
 
 func inCopy(t *testing.T, path string) string {
 	t.Helper()
@@ -106,7 +48,7 @@ func newScene(t *testing.T) scene {
 
 func sceneOn(t *testing.T, server *emulator.Server) scene {
 	t.Helper()
-	return scene{clitest.NewWorkspaceWith(t, server, inCopy(t, binaryInCopy)), server, t}
+	return scene{clitest.NewWorkspaceWith(t, server, inCopy(t, projectcopy.Binary)), server, t}
 }
 
 // only returns the one object of a collection.
@@ -130,7 +72,7 @@ func (s scene) exported(objects int) scene {
 	s.t.Helper()
 	adopted := sceneOn(s.t, s.server)
 	s.server.ResetRequests()
-	adopted.Exec(inCopy(s.t, binaryInCopy), "export", "-out", adopted.Dir).Succeeds()
+	adopted.Exec(inCopy(s.t, projectcopy.Binary), "export", "-out", adopted.Dir).Succeeds()
 	adopted.Apply().Succeeds(fmt.Sprintf("Plan: %d to import, 0 to add, 0 to change, 0 to destroy.", objects))
 	for _, write := range clitest.Writes(s.server) {
 		if write.Path != courierSearch {

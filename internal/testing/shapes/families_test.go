@@ -8,6 +8,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/projectcopy"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/shapes/invented"
 )
 
@@ -79,7 +80,7 @@ func TestAPostThatOnlyReadsListsAndIsRetried(t *testing.T) {
 func TestASingleton(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
-	s.Exec(inCopy(t, binaryInCopy), "export", "-out", "defaults").Succeeds("Wrote 0 resources")
+	s.Exec(inCopy(t, projectcopy.Binary), "export", "-out", "defaults").Succeeds("Wrote 0 resources")
 	if _, err := os.Stat(filepath.Join(s.Dir, "defaults", "portal_settings.tf")); !os.IsNotExist(err) {
 		t.Errorf("settings at their defaults are exported: %v", err)
 	}

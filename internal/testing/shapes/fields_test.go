@@ -7,6 +7,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/projectcopy"
 )
 
 func TestNewFieldsNeedNoGo(t *testing.T) {
@@ -64,7 +65,7 @@ func TestTheReferenceHasEveryShape(t *testing.T) {
 func TestTheSpecificationDrivenTestsFollow(t *testing.T) {
 	t.Parallel()
 	families := []string{"workflow", "depot", "courier", "portal_settings"}
-	output, err := goIn(inCopy(t, ""), "test", "-v", "-count=1", "-vet=off", "-ldflags=-s -w", "./internal/testing/e2e",
+	output, err := projectcopy.Go(inCopy(t, ""), "test", "-v", "-count=1", "-vet=off", "-ldflags=-s -w", "./internal/testing/e2e",
 		"-run", "^TestEveryAttribute$/^("+strings.Join(families, "|")+")$")
 	if err != nil {
 		t.Fatal(err)

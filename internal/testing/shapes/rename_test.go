@@ -10,6 +10,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codegen/generator"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/projectcopy"
 	"github.com/serviceradar/terraform-provider-serviceradar/openapi"
 )
 
@@ -35,7 +36,7 @@ func TestARenameInTheContractFailsTheBuild(t *testing.T) {
 		if err := errors.Join(os.WriteFile(source, files["views/views_gen.go"], 0o600), os.WriteFile(overlay, []byte(replaced), 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := goIn(clitest.Root(), "build", "-overlay", overlay, "./provider"); err == nil || !strings.Contains(err.Error(), c.missing) {
+		if _, err := projectcopy.Go(clitest.Root(), "build", "-overlay", overlay, "./provider"); err == nil || !strings.Contains(err.Error(), c.missing) {
 			t.Errorf("after the rename to %q, want an error about %s, got: %v", c.renamed, c.missing, err)
 		}
 	}
