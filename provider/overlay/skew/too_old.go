@@ -19,6 +19,21 @@ func tooOldFor(name string) string {
 	return fmt.Sprintf("The server is too old for %s. Leave it out, or upgrade ServiceRadar.", name)
 }
 
+// Review refuses a replacement for an argument that the server lacks, which would destroy the object for nothing.
+func (Overlay) Review(ctx context.Context, c *lifecycle.Change) {
+	for _, name := range c.Forcing {
+		// Only a defaulted field is sure to be in the answers of a server that has it.
+		a := c.Family.Attribute(name)
+		if a == nil || a.Mode != family.Defaulted || !isChosen(a, c.Config[name]) {
+			continue
+		}
+		if object, err := c.Store.Get(ctx, c.Family, c.Prior); err == nil && object.Lacks(name) {
+			c.Diags.AddAttributeError(path.Root(name), fmt.Sprintf("Cannot replace %s to set %s", c.Subject(c.Prior), name),
+				tooOldFor(name)+" Nothing was changed.")
+		}
+	}
+}
+
 // reportDropped fails a write whose answer has no trace of something that it sent.
 func reportDropped(c *lifecycle.Change, seen lifecycle.Observation) {
 	for _, name := range c.Family.Writable() {
