@@ -11,7 +11,7 @@ EMULATORFLAGS ?= -grant 5s
 # A cache that checkouts share replays findings under another checkout's paths, which no exclusion or nolint matches.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 
-.PHONY: build install generate fmt lint test test-cli test-compat test-race test-broken testacc bench demo emulator contract-diff contract-check dist
+.PHONY: build install generate fmt lint test test-cli test-compat test-race test-broken test-evolution testacc bench demo emulator contract-diff contract-check dist
 
 build:
 	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/$(NAME) .
@@ -61,6 +61,10 @@ test-race:
 # Breaks each overlay on purpose, and fails unless the model test notices.
 test-broken:
 	go test -count=1 -timeout 20m ./internal/testing/modeltest -run Broken -broken
+
+# Regenerates with a table of API changes, and runs each build on released state, against newer and older servers.
+test-evolution:
+	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/evolution -evolution
 
 testacc:
 	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run TestLifecycle ./internal/testing/acceptance

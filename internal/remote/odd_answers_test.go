@@ -2,6 +2,7 @@ package remote_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
@@ -87,6 +89,31 @@ func TestAnIDAloneIsNotBelieved(t *testing.T) {
 		for _, err := range append(errs, listed) {
 			if err == nil || !strings.Contains(err.Error(), "has no "+f.FindBy[0]) {
 				t.Errorf("%s: got %v", f.Name, err)
+			}
+		}
+	}
+}
+
+func TestAnAnswerOfTheWrongTypeNamesTheFieldAndBothTypes(t *testing.T) {
+	server, f := clitest.Server(t, emulator.Options{SkipContractCheck: true}), families.NetworkCredentialRule
+	store := storeFor(t, server, false)
+	for field, want := range map[string]string{
+		`"priority":"first"`:          "the field priority is of type string, where the contract has integer",
+		`"description":{"a":"first"}`: "the field description is of type object, where the contract has string",
+		`"allowed_ports":[1,"first"]`: "the field allowed_ports is of type array of string, where the contract has array of integer",
+	} {
+		row := `{"id":"` + someID + `","name":"rule",` + field + `}`
+		answerWith(server, func() string { return row })
+		_, read := store.Get(t.Context(), f, family.Record{family.ID: types.StringValue(someID)})
+		answerWith(server, func() string { return "[" + row + "]" })
+		_, listed := store.List(t.Context(), f, nil)
+		for _, err := range []error{read, listed} {
+			refusal, isRefusal := errors.AsType[*client.Error](err)
+			if !isRefusal || !strings.Contains(err.Error(), want) {
+				t.Fatalf("got %v, want %q", err, want)
+			}
+			if !strings.Contains(refusal.Remedy, "API differs") || strings.Contains(err.Error(), "first") {
+				t.Errorf("want the API blamed and no value quoted, got: %v; %s", err, refusal.Remedy)
 			}
 		}
 	}
