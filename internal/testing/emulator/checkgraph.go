@@ -48,6 +48,8 @@ var (
 	}
 
 	leadingSQL = regexp.MustCompile(`(?i)^\s*(select|insert|update|delete|drop|alter|create|truncate|with|grant)\s`)
+	// The server does not look at whether the backslash is itself escaped.
+	backreference = regexp.MustCompile(`\\[1-9]`)
 	// Go's regular expressions stand in for PCRE. They too lack backreferences and lookaround, but also these.
 	pcreOnly = strings.NewReplacer("++", "+", "*+", "*", "?+", "?", "(?>", "(?:", `\h`, `\s`, `\R`, `\n`, `\Z`, `\z`, `\K`, "")
 )
@@ -163,7 +165,7 @@ func (a *audit) extraction(config Object) {
 		a.expect(isPlain && len(pieces) <= 16, "invalid_jsonpath", "the JSONPath is not allowed")
 	case "regex":
 		_, err := regexp.Compile(pcreOnly.Replace(selector))
-		a.expect(err == nil && len(selector) <= 512, "invalid_regex", "the regular expression is not allowed")
+		a.expect(err == nil && len(selector) <= 512 && !backreference.MatchString(selector), "invalid_regex", "the regular expression is not allowed")
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"golang.org/x/net/dns/dnsmessage"
 )
 
 // target is a web server on loopback.
@@ -29,6 +31,9 @@ func startTarget(t *testing.T) *target {
 		case "/login":
 			w.WriteHeader(http.StatusCreated)
 			_, _ = w.Write([]byte(`{"next":"cart"}`))
+		case "/plan":
+			w.Header()["Vary"] = []string{"Origin", "Accept"}
+			_, _ = w.Write([]byte(`{"plan":"Basic plan","pages":{"200":"cart"}}`))
 		case "/", "/cart":
 			w.WriteHeader(int(site.status.Load()))
 		default:
@@ -158,6 +163,24 @@ func TestEachKindOfProbeMeetsItsTarget(t *testing.T) {
 	site.status.Store(http.StatusCreated)
 	h.RunChecks()
 	equal(t, h.results("journey"), []string{"down step_2: unexpected status 201"})
+}
+
+func TestAGraphSeesWhatTheAgentShows(t *testing.T) {
+	h, site := startWithRunner(t)
+	request := Object{"url": site.URL + "/plan"}
+	h.enableCheck("hidden", "http_request", request, downWhen("body", "contains", "Basic [REDACTED]"))
+	h.enableCheck("digits", "http_journey", Object{"steps": []Object{
+		request.with(Object{"extract": Object{"page": "$.pages.200"}}), {"url": site.URL + "/{{vars.page}}"},
+	}}, downWhen("value", "==", "down"))
+	h.RunChecks()
+	equal(t, h.results("hidden"), []string{"down"})
+	equal(t, h.results("digits"), []string{"down ${vars.page} has no value"})
+
+	signal, err := new(prober).request(t.Context(), request)
+	equal(t, err, nil)
+	equal(t, conditionsOf(signal).Headers["Vary"], "Origin,Accept")
+	equal(t, answerText(&dnsmessage.AAAAResource{AAAA: [16]byte{15: 1}}), "0:0:0:0:0:0:0:1")
+	equal(t, answerText(&dnsmessage.MXResource{Pref: 10, MX: dnsmessage.MustNewName("mx.test.")}), "mx.test")
 }
 
 func TestAnEditWaitsForTheAgentsPoll(t *testing.T) {

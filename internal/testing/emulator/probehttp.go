@@ -68,8 +68,8 @@ func (p *prober) request(ctx context.Context, config Object) (Object, error) {
 		return nil, err
 	}
 	headers := map[string]string{}
-	for name := range response.Header {
-		headers[name] = response.Header.Get(name)
+	for name, values := range response.Header {
+		headers[name] = strings.Join(values, ",")
 	}
 	signal := Object{"status_code": float64(response.StatusCode), "headers": headers, "body": string(answer), "assertions_passed": true}
 	expected, _ := config["expected_statuses"].([]any)
@@ -123,16 +123,19 @@ func extract(entry, answer Object) any {
 		var value any = map[string]any(document)
 		for _, key := range strings.FieldsFunc("$."+strings.TrimPrefix(path, "$"), func(c rune) bool { return strings.ContainsRune(`.[]'"`, c) }) {
 			items, _ := value.([]any)
-			if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(items) {
-				value = items[i]
-			} else {
+			switch i, err := strconv.ParseUint(key, 10, 31); {
+			case err != nil:
 				value = asObject(value)[key]
+			case int(i) < len(items):
+				value = items[i]
+			default: // digits never name a key
+				return nil
 			}
 		}
 		return value
 	case from == "header", from == "" && entry.Text("header") != "":
 		headers, _ := answer["headers"].(map[string]string)
-		if value, found := headers[http.CanonicalHeaderKey(entry.Text("header"))]; found {
+		if value := headers[http.CanonicalHeaderKey(entry.Text("header"))]; value != "" {
 			return value
 		}
 	case pattern != "":

@@ -25,7 +25,7 @@ import (
 
 var (
 	errNotLoopback = errors.New("the emulator probes only loopback")
-	placeholder    = regexp.MustCompile(`\{\{\s*([^{}\s]+)\s*\}\}|\$\{([^{}]+)\}`)
+	placeholder    = regexp.MustCompile(`\$\{[^{}]+\}`)
 	recordTypes    = map[string]dnsmessage.Type{
 		"A": dnsmessage.TypeA, "AAAA": dnsmessage.TypeAAAA, "CNAME": dnsmessage.TypeCNAME, "MX": dnsmessage.TypeMX,
 		"NS": dnsmessage.TypeNS, "PTR": dnsmessage.TypePTR, "TXT": dnsmessage.TypeTXT,
@@ -116,6 +116,9 @@ const timedOut = "timeout"
 
 // fill replaces placeholders, and fails on one that has no value.
 func (p *prober) fill(text string) (filled string, err error) {
+	if strings.Contains(text, "{{") { // the runner rewrites every double brace, whether or not it closes a placeholder
+		text = strings.NewReplacer("{{", "${", "}}", "}").Replace(text)
+	}
 	filled = placeholder.ReplaceAllStringFunc(text, func(written string) string {
 		value := p.values[strings.Trim(written, "${} \t")]
 		if value == nil {
@@ -160,7 +163,7 @@ func (p *prober) handshake(ctx context.Context, config Object) (Object, error) {
 		return nil, err
 	}
 	leaf := secured.ConnectionState().PeerCertificates[0]
-	days := math.Round(leaf.NotAfter.Sub(p.now).Hours()/24*100) / 100
+	days := math.Floor(leaf.NotAfter.Sub(p.now).Hours()/24*100) / 100
 	signal := Object{
 		"leaf_days_remaining": days, "not_after": leaf.NotAfter.Format(time.RFC3339),
 		"subject_cn": leaf.Subject.CommonName, "issuer_cn": leaf.Issuer.CommonName,
@@ -178,6 +181,9 @@ func (p *prober) lookup(ctx context.Context, config Object) (Object, error) {
 	name, noName := p.fill(cmp.Or(config.Text("hostname"), config.Text("host")))
 	server, noServer := p.fill(cmp.Or(config.Text("nameserver"), "{{target.host}}"))
 	recordType := strings.ToUpper(cmp.Or(config.Text("record_type"), "A"))
+	if recordTypes[recordType] == 0 {
+		return nil, fmt.Errorf("the record type %s is not supported", recordType)
+	}
 	asked, badName := dnsmessage.NewName(strings.TrimSuffix(name, ".") + ".")
 	message := dnsmessage.Message{
 		Header:    dnsmessage.Header{ID: 1, RecursionDesired: true},
@@ -205,7 +211,7 @@ func (p *prober) lookup(ctx context.Context, config Object) (Object, error) {
 	if err = cmp.Or(err, message.Unpack(packed)); err != nil {
 		return nil, err
 	}
-	answers := []string{}
+	var answers []string // null when there are none
 	for _, answer := range message.Answers {
 		if answer.Header.Type == recordTypes[recordType] {
 			answers = append(answers, answerText(answer.Body))
@@ -225,7 +231,11 @@ func answerText(body dnsmessage.ResourceBody) string {
 	case *dnsmessage.AResource:
 		return netip.AddrFrom4(r.A).String()
 	case *dnsmessage.AAAAResource:
-		return netip.AddrFrom16(r.AAAA).String()
+		var groups []string
+		for pair := range slices.Chunk(r.AAAA[:], 2) {
+			groups = append(groups, fmt.Sprintf("%x", binary.BigEndian.Uint16(pair)))
+		}
+		return strings.Join(groups, ":")
 	case *dnsmessage.CNAMEResource:
 		return bare(r.CNAME)
 	case *dnsmessage.NSResource:
@@ -233,7 +243,7 @@ func answerText(body dnsmessage.ResourceBody) string {
 	case *dnsmessage.PTRResource:
 		return bare(r.PTR)
 	case *dnsmessage.MXResource:
-		return fmt.Sprintf("%d %s", r.Pref, bare(r.MX))
+		return bare(r.MX)
 	case *dnsmessage.TXTResource:
 		return strings.Join(r.TXT, "")
 	}

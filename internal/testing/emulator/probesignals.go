@@ -21,7 +21,9 @@ func conditionsOf(signal Object) graph.Conditions {
 		Body: new(signal.Text("body")), Fields: signal.only([]string{"not_after", "subject_cn", "issuer_cn"}),
 	}
 	met.Headers, _ = signal["headers"].(map[string]string)
-	met.Answers, _ = signal["answers"].([]string)
+	if answers, isLookup := signal["answers"].([]string); isLookup {
+		met.Answers = append([]string{}, answers...) // to the evaluator, nil is a sound target's
+	}
 	steps, _ := signal["steps"].([]Object)
 	for _, step := range steps {
 		met.Steps = append(met.Steps, conditionsOf(step))
