@@ -33,6 +33,7 @@ func OfCheck(c *graph.Check) []Finding {
 	l.conditions()
 	l.decisions()
 	l.signalFields()
+	l.unseen()
 	l.looseEnds()
 	l.evaluate()
 	return l.found

@@ -117,7 +117,7 @@ func TestBehavior(t *testing.T) {
 		{get(`"timeout_ms":26000`), "E http_request: hangs gives no verdict"},
 		{probe("tls_handshake", `"host":"h"`, `"schedule":{"timeout_seconds":2}`), "E tls_handshake: hangs gives no verdict"},
 		{crit(port, "latency_ms", ">", `26000`), "E tcp_connect: hangs gives no verdict"},
-		{crit(query, "count", ">", `100`), "W crit: Nothing can reach"},
+		{crit(query, "count", ">", `100`), "E crit: Nothing can reach"},
 		{limit(`p tls_handshake {"host":"h","agent_id":"a"}`, `"field":"leaf_days_remaining","warn":{"op":"<","value":7},"crit":{"op":"<","value":30}`), "W warn: Nothing can reach"},
 		{extracting(`"source_type":"jsonpath","expression":"$.errors","default":0`), "W http_request: long body passes"},
 		{get(`"expected_statuses":[302]`), "W expected_statuses: followed"},

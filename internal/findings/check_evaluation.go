@@ -87,9 +87,16 @@ func (l *checkLinter) unreachableLimits() {
 }
 
 func (l *checkLinter) unreachableLimit(n *graph.Node, name string, condition graph.Condition) {
-	if why := l.WhyUnreachable(n, condition); why != "" {
-		l.report(UnreachableLimit, condition.At, "Nothing can reach the "+name+" limit", why)
+	why := l.WhyUnreachable(n, condition)
+	if why == "" {
+		return
 	}
+	code := UnreachableLimit.AsWarning()
+	if l.IsOnlyWayDown(n, condition) {
+		code = UnreachableLimit
+		why += " Nothing else makes this check down, so it never is."
+	}
+	l.report(code, condition.At, "Nothing can reach the "+name+" limit", why)
 }
 
 // unseenBody looks for a graph that reads a body, and passes one of which it can see nothing.

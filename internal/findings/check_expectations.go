@@ -80,6 +80,8 @@ func bodyExpectationProblem(text string) string {
 	switch {
 	case len(regexp.QuoteMeta(text)) > maxRegexBytes:
 		return fmt.Sprintf("ServiceRadar takes at most %d bytes, in which some punctuation counts twice. Expect a shorter text.", maxRegexBytes)
+	case backreference.MatchString(text):
+		return "ServiceRadar refuses a backslash before a digit from 1 to 9, which it takes for a backreference. Expect the text before or after it."
 	case text != "" && strings.TrimSpace(text) == "":
 		return "ServiceRadar refuses text that is white space alone."
 	}

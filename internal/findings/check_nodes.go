@@ -16,8 +16,10 @@ const (
 )
 
 var (
-	sqlText   = regexp.MustCompile(`(?i);|^(select|insert|update|delete|drop|alter|create|truncate)\s`)
-	beyondRE2 = regexp.MustCompile(`(^|[^\\])(\\\\)*(\\[1-9]|\(\?<?[=!])`)
+	sqlText    = regexp.MustCompile(`(?i);|^(select|insert|update|delete|drop|alter|create|truncate)\s`)
+	lookaround = regexp.MustCompile(`(^|[^\\])(\\\\)*\(\?<?[=!]`)
+	// backreference is what the server takes for one: any backslash before such a digit, even an escaped one.
+	backreference = regexp.MustCompile(`\\[1-9]`)
 )
 
 func (l *checkLinter) nodeArguments() {
@@ -81,9 +83,12 @@ func (l *checkLinter) selector(selector monitoring.Text, sourceType string) {
 	case !selector.IsKnown():
 	case strings.TrimSpace(text) == "":
 		l.refuse(selector.At, "Blank selector", `ServiceRadar refuses a selector of white space alone. In a regex, write \s.`)
-	case sourceType == graph.ByRegex && (len(text) > maxRegexBytes || beyondRE2.MatchString(text)):
+	case sourceType == graph.ByRegex && backreference.MatchString(text):
+		l.refuse(selector.At, "Invalid regex", "ServiceRadar refuses a backreference, and takes any backslash before a digit from 1 to 9 for one, "+
+			`even an escaped one. To match a backslash and a digit, put the digit in brackets, as in \\[1].`)
+	case sourceType == graph.ByRegex && (len(text) > maxRegexBytes || lookaround.MatchString(text)):
 		l.refuse(selector.At, "Invalid regex",
-			fmt.Sprintf("A regex may have at most %d bytes, and neither a backreference nor a lookaround.", maxRegexBytes))
+			fmt.Sprintf("A regex may have at most %d bytes, and no lookaround.", maxRegexBytes))
 	case sourceType == graph.ByJSONPath && jsonPathProblem(text) != "":
 		l.refuse(selector.At, "Invalid JSONPath", jsonPathProblem(text))
 	}

@@ -34,6 +34,9 @@ type Code struct {
 	IsFinal bool
 	// IsGap says that audit fails on the finding, although it is a warning.
 	IsGap bool
+	// IsAlwaysGap says that audit fails on the finding even when it is accepted, or its object is not in the given state,
+	// because it harms other objects too.
+	IsAlwaysGap bool
 }
 
 // AnyCode accepts every finding that can be accepted.
@@ -54,6 +57,11 @@ func defineFinal(name, meaning string) Code {
 // defineGap defines a warning on which audit fails.
 func defineGap(name, meaning string) Code {
 	return register(Code{Name: name, Level: Warning, Meaning: meaning, IsGap: true})
+}
+
+// defineAlwaysGap defines an error on which audit fails, whoever has accepted it.
+func defineAlwaysGap(name, meaning string) Code {
+	return register(Code{Name: name, Level: Error, Meaning: meaning, IsAlwaysGap: true})
 }
 
 func register(code Code) Code {

@@ -25,7 +25,13 @@ func isAboutBody(a *assumption) bool { return a.aboutBody }
 func isAboutAnything(*assumption) bool { return true }
 
 // assumptions grows as evaluations read more of a target, so what no node reads is never varied.
-type assumptions struct{ list []*assumption }
+type assumptions struct {
+	list []*assumption
+	// sets last as long as the search does. Each is found by the address of its list's first element.
+	sets map[*value]textSet
+}
+
+func newAssumptions() *assumptions { return &assumptions{sets: map[*value]textSet{}} }
 
 // value returns the present candidate of an assumption, which is added if it is new.
 func (all *assumptions) value(wanted assumption, candidates func() []value) value {
@@ -65,7 +71,7 @@ func (all *assumptions) tryAll(which func(*assumption) bool, visit func() (goOn 
 
 // findHealthyInputs looks for assumptions that make the check healthy. Without any it gives those of an ordinary target.
 func (c *Check) findHealthyInputs() (assumed *assumptions, neverHealthy bool) {
-	assumed = &assumptions{}
+	assumed = newAssumptions()
 	// Choosing the best candidate of each assumption in turn is enough for nearly every graph.
 	least, healthy := c.badness(assumed)
 	for i := 0; i < len(assumed.list) && !healthy; i++ {

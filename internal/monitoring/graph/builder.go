@@ -88,7 +88,7 @@ func (b *builder) start(subject, failed string) {
 	b.addRow(cells{"failed": true}, monitoring.Down, failed)
 }
 
-func (b *builder) expect(column, wanted string) {
+func (b *builder) expect(column string, wanted value) {
 	b.healthy[column] = wanted
 	b.hasExpectations = true
 }

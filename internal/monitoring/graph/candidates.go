@@ -3,7 +3,6 @@ package graph
 import (
 	"cmp"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
@@ -49,25 +48,43 @@ func (r *run) numberCandidates(n *Node, q quantity) []value {
 			continue
 		}
 		for _, near := range []float64{x, x + q.step, x - q.step} {
-			near = min(max(math.Round(near/q.step)*q.step, q.low), q.high)
-			if !slices.Contains(candidates, value(near)) {
-				candidates = append(candidates, near)
-			}
+			candidates = append(candidates, min(max(math.Round(near/q.step)*q.step, q.low), q.high))
 		}
 	}
-	return candidates
+	return distinct(candidates)
 }
 
 // candidates returns the usual values, then those for a value of any type, first those of the extraction that reads it.
 func (r *run) candidates(n *Node, usual ...value) []value {
 	anyNumber := quantity{step: 0.001, low: math.Inf(-1), high: math.Inf(1)}
-	more := slices.Concat(r.literals(cmp.Or(r.reader, n)), r.literals(n), r.numberCandidates(n, anyNumber), []value{1.0, false, "other"})
-	for _, candidate := range more {
-		if !slices.ContainsFunc(usual, func(known value) bool { return reflect.DeepEqual(known, candidate) }) {
-			usual = append(usual, candidate)
+	others := []value{1.0, false, "other"}
+	return distinct(slices.Concat(usual, r.literals(cmp.Or(r.reader, n)), r.literals(n), r.numberCandidates(n, anyNumber), others))
+}
+
+// distinct keeps the first of each value.
+func distinct(values []value) []value {
+	type document string // stands for a list or an object, which cannot be a map's key
+	seen := make(map[value]bool, len(values))
+	return slices.DeleteFunc(values, func(v value) bool {
+		switch v.(type) {
+		case []value, monitoring.Object:
+			v = document(textOf(v))
+		}
+		isRepeat := seen[v]
+		seen[v] = true
+		return isRepeat
+	})
+}
+
+// asSeenBy is what the agent leaves of each of the values that a probe may get.
+func (r *run) asSeenBy(probe *Node, candidates []value) []value {
+	secrets := r.secretsOf(probe)
+	for i, candidate := range candidates {
+		if _, isNumber := candidate.(float64); !isNumber {
+			candidates[i] = redactValue(candidate, secrets)
 		}
 	}
-	return usual
+	return candidates
 }
 
 // literals returns the values that nodes downstream of one compare it with, those of healthy rows first.
@@ -79,6 +96,9 @@ func (r *run) literals(source *Node) []value {
 			n := e.To
 			for _, condition := range n.Conditions() {
 				others = append(others, monitoring.Alternatives(r.filled(condition.Operand.Value))...)
+			}
+			if n.FailClosed.IsKnown() && !source.IsProbe() {
+				others = append(others, true)
 			}
 			for _, row := range n.Rows.Items {
 				if row.Status.Value == monitoring.Healthy {

@@ -3,6 +3,7 @@ package graph_test
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
@@ -52,6 +53,34 @@ func TestWhatNoRecordingShows(t *testing.T) {
 			"edges":[{"source":"p","target":"t"},{"source":"t","target":"o"}]`+test.more+`}`).Evaluate(situation)
 		if _, needsBody := errors.AsType[*graph.BodyNeededError](err); got.Status != test.want || needsBody != (test.want == "") {
 			t.Errorf("%s: got %q, %v; want %q", name, got.Status, err, test.want)
+		}
+	}
+}
+
+func TestWhatTheAgentShowsAGraph(t *testing.T) {
+	for _, test := range []struct {
+		expectation, situation string
+		want                   monitoring.Status
+	}{
+		{`"expected_body":"token valid"`, `{"body":"token valid"}`, monitoring.Down},
+		{`"expected_body":"token valid"`, `{}`, monitoring.Down},
+		{`"expected_body":"token [REDACTED], ok"`, `{"body":"token valid, ok"}`, monitoring.Healthy},
+		{`"expected_body":"ready","headers":{"X-Session":"ready"}`, `{"body":"ready"}`, monitoring.Down},
+		{`"expected_json":{"$.plan":"Basic plan"}`, `{"body":"{\"plan\":\"Basic plan\"}"}`, monitoring.Down},
+		{`"expected_json":{"$.codes.200":"1"}`, `{"body":"{\"codes\":{\"200\":1}}"}`, monitoring.Down},
+		{`"expected_json":{"$.codes.0":"1"}`, `{"body":"{\"codes\":[1]}"}`, monitoring.Healthy},
+		{`"expected_json":{"$['a.b']":"1"}`, `{"body":"{\"a.b\":1}"}`, monitoring.Down},
+		{`"expected_headers":{"X-Plan":"Basic plan"}`, `{"headers":{"X-Plan":"Basic plan"}}`, monitoring.Down},
+		{`"expected_headers":{"Vary":"Origin,Accept"}`, `{"headers":{"Vary":"Origin","vary":"Accept"}}`, monitoring.Healthy},
+		{`"expected_headers":{"Age":"1"}`, `{"headers":{"Age":"1","X-Large":"` + strings.Repeat("x", 17000) + `"}}`, monitoring.Down},
+	} {
+		var situation graph.Situation
+		if err := json.Unmarshal([]byte(test.situation), &situation.Conditions); err != nil {
+			t.Fatal(err)
+		}
+		got, err := checkOf(t, `{"http":{"url":"https://shop.example.com",`+test.expectation+`}}`).Evaluate(situation)
+		if err != nil || got.Status != test.want {
+			t.Errorf("%s with %.60s: got %q, %v; want %q", test.expectation, test.situation, got.Status, err, test.want)
 		}
 	}
 }

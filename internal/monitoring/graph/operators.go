@@ -70,8 +70,8 @@ func hasText(list []value, wanted value) bool {
 }
 
 func isIn(observed, operand value, _ bool) (holds, sure bool) {
-	list, isList := operand.([]value)
-	return hasText(list, observed), isList
+	set, isList := operand.(textSet)
+	return set.exact[textOf(observed)], isList
 }
 
 func contains(observed, operand value, onAgent bool) (holds, sure bool) {

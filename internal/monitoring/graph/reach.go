@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 
 // WhyUnreachable says why nothing can reach one of a threshold's conditions; "" when something can.
 func (c *Check) WhyUnreachable(n *Node, condition Condition) string {
-	r := &run{Check: c, onAgent: c.Evaluator == OnAgent}
+	r := &run{Check: c, assumed: newAssumptions(), onAgent: c.Evaluator == OnAgent}
 	source := r.parent(n)
 	reached := r.valuesThatReach(condition, math.MaxInt32)
 	if source == nil || len(reached) == 0 {
@@ -31,6 +32,23 @@ func (c *Check) WhyUnreachable(n *Node, condition Condition) string {
 		return "The probe times out sooner. Raise its timeout_ms, or lower the limit."
 	}
 	return ""
+}
+
+// IsOnlyWayDown reports that nothing makes the check down, and that reaching one of a threshold's conditions would.
+func (c *Check) IsOnlyWayDown(n *Node, condition Condition) bool {
+	if len(c.NodesOf(VantagePoint, DeviceMetadata))+len(c.Probes()) > 0 { // these can fail in ways that no search tries
+		return false
+	}
+	isNeverDown := func(given map[*Node]result) bool {
+		assumed := newAssumptions()
+		isUp := func() bool {
+			r := c.newRun(Situation{}, assumed)
+			maps.Copy(r.results, given)
+			return r.verdict().Status != monitoring.Down
+		}
+		return isUp() && assumed.tryAll(isAboutAnything, isUp)
+	}
+	return isNeverDown(nil) && !isNeverDown(map[*Node]result{n: thresholdResult(n, condition.Status)})
 }
 
 // valuesThatReach tries the numbers around a condition's own, up to a ceiling. It has none for a condition on text.

@@ -78,12 +78,15 @@ func recognizeAnswers(s *Shorthand, cell open) {
 	if !cell.IsKnown() {
 		return
 	}
-	joined := monitoring.AsText(cell.Value)
+	var joined string
+	for _, spelling := range monitoring.Alternatives(cell.Value) { // the last is as it was written
+		joined = monitoring.AsText(spelling)
+	}
 	s.Answers.Place = cell.Place
 	for answer := range strings.SplitSeq(joined, ",") {
 		s.Answers.Items = append(s.Answers.Items, monitoring.Derived(cell.At, answer))
 	}
-	if s.JoinedAnswers() != joined { // a TXT record can hold a comma
+	if textOf(s.answersCell()) != textOf(cell.Value) { // a TXT record can hold a comma
 		s.Answers.Items = []text{monitoring.Derived(cell.At, joined)}
 	}
 }

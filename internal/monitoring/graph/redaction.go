@@ -2,6 +2,7 @@ package graph
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
@@ -34,4 +35,50 @@ func masked(key string, v value) value {
 		return copied
 	}
 	return v
+}
+
+// schemes are the words after which the agent hides the next one, even where they end a longer word.
+var schemes = []string{"Bearer", "bearer", "Basic", "basic", "Token", "token"}
+
+// wordEnds are the characters at which a hidden word ends.
+const wordEnds = " \"',;\r\n}]"
+
+var (
+	wordAfterScheme = regexp.MustCompile(`(` + strings.Join(schemes, "|") + `) (?:` + regexp.QuoteMeta(redacted) + `|[^` + regexp.QuoteMeta(wordEnds) + `]+)`)
+	anyScheme       = regexp.MustCompile(`(?i)` + strings.Join(schemes, "|"))
+)
+
+// redact is what the agent leaves of a text: neither the secrets, nor the word after a scheme.
+func redact(text string, secrets ...string) string {
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, redacted)
+	}
+	if !strings.Contains(text, " ") {
+		return text
+	}
+	return wordAfterScheme.ReplaceAllString(text, "$1 "+redacted)
+}
+
+// redactValue is redact for a value of any type. One that holds nothing to hide keeps its type.
+func redactValue(v value, secrets []string) value {
+	if seen := redact(textOf(v), secrets...); seen != textOf(v) {
+		return seen
+	}
+	return v
+}
+
+// secretsOf returns the values that a probe sends in headers with secret-like names. The agent hides them wherever they appear.
+func (c *Check) secretsOf(probe *Node) []string {
+	var secrets []string
+	for _, request := range probe.Requests.Items {
+		for _, header := range request.Headers.Entries {
+			if !IsMasked(header.Key) {
+				continue
+			}
+			if sent, resolved := (filler{check: c, onAgent: true}).fill(header.Value.Value); resolved && sent != "" {
+				secrets = append(secrets, sent)
+			}
+		}
+	}
+	return secrets
 }

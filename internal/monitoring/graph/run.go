@@ -91,8 +91,15 @@ func (r *run) result(n *Node) result {
 		return known
 	}
 	r.results[n] = result{status: monitoring.Unknown} // what a cycle reads
-	r.results[n] = r.evaluate(n)
-	return r.results[n]
+	out := r.evaluate(n)
+	if r.onAgent {
+		out.summary = redact(out.summary)
+		if text, isText := out.value.(string); isText {
+			out.value = redact(text)
+		}
+	}
+	r.results[n] = out
+	return out
 }
 
 func (r *run) evaluate(n *Node) result {

@@ -18,11 +18,8 @@ type Selector struct {
 }
 
 func (r *run) extract(n *Node) result {
-	wanted := Selector{Type: n.SourceType.Value, Text: textOf(r.filled(n.Selector.Value)), Group: n.Group.Value}
-	if r.onAgent {
-		wanted.Type = cmp.Or(n.ImpliedType, wanted.Type)
-		wanted.Group = nil
-	}
+	wanted := r.SelectorOf(n)
+	wanted.Text = textOf(r.filled(wanted.Text))
 	source := r.parent(n)
 	in := r.result(source)
 	r.reader = n
@@ -52,7 +49,7 @@ func (r *run) find(source *Node, in result, wanted Selector) value {
 	case ByRegex:
 		return r.findByRegex(source, in, wanted)
 	case ByJSONPath:
-		return r.findByJSONPath(source, in, strings.TrimPrefix(wanted.Text, "$"))
+		return r.findByJSONPath(source, in, wanted)
 	}
 	found, _ := r.follow(in.signal["first_row"], wanted.Text)
 	if found == nil || in.signal[wanted.Text] != nil {
@@ -62,10 +59,15 @@ func (r *run) find(source *Node, in result, wanted Selector) value {
 }
 
 // assumeInBody is what an extraction finds in a body that the situation does not give.
-func (r *run) assumeInBody(source *Node) value {
+func (r *run) assumeInBody(source *Node, wanted Selector) value {
 	reader := cmp.Or(r.reader, source)
 	found := assumption{node: source.ID.Value, name: "body for " + reader.ID.Value, aboutBody: true}
-	return r.assumed.value(found, func() []value { return append(r.candidates(reader), nil) })
+	return r.assumed.value(found, func() []value {
+		if r.WhyNeverFound(source, wanted) != "" {
+			return []value{nil}
+		}
+		return append(r.asSeenBy(source, r.candidates(reader)), nil)
+	})
 }
 
 func (r *run) findByRegex(source *Node, in result, wanted Selector) value {
@@ -76,7 +78,7 @@ func (r *run) findByRegex(source *Node, in result, wanted Selector) value {
 	case source == nil && err != nil:
 		return nil
 	case bodyIsAssumed || err != nil: // the server also takes patterns that only PCRE has
-		return r.assumeInBody(source)
+		return r.assumeInBody(source, wanted)
 	case body == nil && !r.onAgent:
 		body = in.value
 	}
@@ -92,7 +94,8 @@ func (r *run) findByRegex(source *Node, in result, wanted Selector) value {
 }
 
 // findByJSONPath looks in the body, and then in the signal itself.
-func (r *run) findByJSONPath(source *Node, in result, path string) value {
+func (r *run) findByJSONPath(source *Node, in result, wanted Selector) value {
+	path := strings.TrimPrefix(wanted.Text, "$")
 	body := in.signal["body"]
 	_, bodyIsAssumed := body.(lazy)
 	var found value
@@ -103,7 +106,7 @@ func (r *run) findByJSONPath(source *Node, in result, path string) value {
 		found, _ = r.follow(in.signal, path)
 	}
 	if found == nil && bodyIsAssumed {
-		return r.assumeInBody(source)
+		return r.assumeInBody(source, wanted)
 	}
 	return found
 }

@@ -12,10 +12,22 @@ import (
 // BodySeen is how many bytes of a body a signal keeps.
 const BodySeen = 1024
 
+// largestSignal is the size in bytes past which a signal loses most fields. Only headers can make it that large.
+const largestSignal = 16000
+
 func (r *run) request(n *Node, met Conditions, out *result) {
+	if met.Body != nil {
+		met.Body = new(redact(*met.Body, r.secretsOf(n)...))
+	}
 	r.response(n, n.Requests.Items[0], met, out)
 	if body, _ := out.signal["body"].(string); len(body) > BodySeen {
 		out.signal["body"] = body[:BodySeen] + "...[truncated]"
+	}
+	if len(textOf(met.Headers)) > largestSignal {
+		maps.DeleteFunc(out.signal, func(field string, _ value) bool {
+			return field != probeFailed && field != "latency_ms" && field != "status_code"
+		})
+		out.signal["truncated"] = true
 	}
 }
 
@@ -52,26 +64,28 @@ func (r *run) body(n *Node, met Conditions) value {
 	}
 	return lazy(func() value {
 		body := assumption{node: n.ID.Value, name: "body", aboutBody: true}
-		return textOf(r.assumed.value(body, func() []value { return r.candidates(n, "") }))
+		return textOf(r.assumed.value(body, func() []value { return r.asSeenBy(n, r.candidates(n, "")) }))
 	})
 }
 
-// headers finds a header in any letter case, and takes an empty one for none.
+// headers finds a header in any letter case, and takes an empty one for none. The values of one that is sent twice are joined.
 func (r *run) headers(n *Node, met Conditions) members {
 	return func(name string) value {
 		var found value
 		if met.Headers == nil {
 			found = r.assume(n, "header "+strings.ToLower(name), func() []value { return append(r.candidates(n), nil) })
 		}
-		for given, text := range met.Headers {
+		var sent []string
+		for _, given := range slices.Sorted(maps.Keys(met.Headers)) {
 			if strings.EqualFold(given, name) {
-				found = text
+				sent = append(sent, met.Headers[given])
+				found = strings.Join(sent, ",")
 			}
 		}
 		if textOf(found) == "" {
 			return nil
 		}
-		return masked(name, textOf(found))
+		return masked(name, redact(textOf(found), r.secretsOf(n)...))
 	}
 }
 
@@ -97,7 +111,7 @@ func (r *run) journey(n *Node, met Conditions, targets []ProbeTarget, out *resul
 			break
 		}
 		for name, wanted := range request.Variables() {
-			found := stepMet.Body == nil || r.find(n, step, wanted) != nil
+			found := r.stepFinds(n, step, stepMet, wanted)
 			isSet[VarScope+"."+name] = found
 			isSet[StepScope+"."+request.ID.Value+"."+name] = found
 		}
@@ -106,6 +120,16 @@ func (r *run) journey(n *Node, met Conditions, targets []ProbeTarget, out *resul
 	out.signal["steps"] = sealed{steps}
 	out.signal["steps_total"] = float64(len(n.Requests.Items))
 	out.signal["steps_completed"] = float64(len(steps))
+}
+
+// stepFinds reports whether a journey's extraction finds anything. It reads the raw body, and is always the agent's work.
+func (r *run) stepFinds(n *Node, step result, met Conditions, wanted Selector) bool {
+	if met.Body == nil {
+		return wanted.Type != ByJSONPath || WhyAgentCannotFollow(wanted.Text) == ""
+	}
+	agent := *r
+	agent.onAgent = true
+	return agent.find(n, step, wanted) != nil
 }
 
 func usesUnsetValue(request Request, isSet map[string]bool) bool {

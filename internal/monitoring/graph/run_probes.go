@@ -111,10 +111,10 @@ func (r *run) lookup(n *Node, met Conditions, target ProbeTarget, out *result) {
 		rcode = noSuchName
 		answers = nil
 	case met.Answers == nil && rcode == 0:
-		joined := r.assume(n, "answers", func() []value { return r.candidates(n, "192.0.2.1") })
-		answers = strings.Split(textOf(joined), ",")
+		joined := r.assume(n, "answers", func() []value { return r.answerCandidates(n) })
+		answers = strings.Split(asAnswered(n, textOf(joined)), ",")
 	}
-	out.value = strings.Join(answers, ",")
+	out.value = redact(strings.Join(answers, ","))
 	maps.Copy(out.signal, monitoring.Object{"query_name": n.Name.Value, "record_type": n.recordType(), "rcode": rcode, "answers": nil})
 	var list []value
 	for _, answer := range answers {
@@ -128,18 +128,28 @@ func (r *run) lookup(n *Node, met Conditions, target ProbeTarget, out *result) {
 	}
 }
 
+// answerCandidates has each text in small letters too, since a table ignores letter case and the agent's order does not.
+func (r *run) answerCandidates(n *Node) []value {
+	candidates := r.candidates(n, "192.0.2.1")
+	for _, text := range monitoring.TextsIn(candidates) {
+		candidates = append(candidates, strings.ToLower(text))
+	}
+	return distinct(candidates)
+}
+
 var leadingZeros = regexp.MustCompile(`\b0{1,3}`)
 
 // SpellAnswers spells and sorts a lookup's answers as the agent does: IPv6 with every group, and names without a final dot.
+// The order is that of bytes, so capitals come first, and duplicates stay.
 func SpellAnswers(recordType string, written []string) []string {
 	var answers []string
 	for _, answer := range written {
-		address, _ := netip.ParseAddr(answer)
+		address, _ := netip.ParseAddr(strings.TrimSpace(answer))
 		switch {
 		case recordType == "AAAA" && address.Is6():
 			answer = leadingZeros.ReplaceAllString(address.StringExpanded(), "")
 		case recordType != "TXT":
-			answer = strings.ToLower(strings.TrimSuffix(answer, "."))
+			answer = strings.TrimSuffix(strings.TrimSpace(answer), ".")
 		}
 		answers = append(answers, answer)
 	}

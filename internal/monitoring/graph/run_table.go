@@ -35,8 +35,7 @@ func (r *run) rowMatches(n *Node, row Row) bool {
 		if !isDeclared && !r.onAgent {
 			return false
 		}
-		wanted := monitoring.Alternatives(r.filled(entry.Value.Value))
-		if !slices.ContainsFunc(wanted, func(v value) bool { return r.cellMatches(n, column, textOf(v)) }) {
+		if !r.cellMatches(n, column, r.filled(entry.Value.Value)) {
 			return false
 		}
 	}
@@ -53,15 +52,26 @@ func (t Table) column(key string) (column Column, isDeclared bool) {
 	return Column{Key: text{Value: key}, Field: text{Value: "status"}}, false
 }
 
-func (r *run) cellMatches(n *Node, column Column, wanted string) bool {
-	if r.onAgent {
-		return IsWildcard(wanted) || strings.EqualFold(wanted, r.cell(n, column))
+func (r *run) cellMatches(n *Node, column Column, wanted value) bool {
+	list, isList := wanted.([]value)
+	switch {
+	case isList && r.onAgent:
+		set := r.assumed.textSet(list).folded
+		return set["*"] || set[anyWord] || set[foldCase(r.cell(n, column))]
+	case isList:
+		set := r.assumed.textSet(list).exact
+		return set["*"] || set[r.cell(n, column)]
+	case r.onAgent:
+		return IsWildcard(textOf(wanted)) || strings.EqualFold(textOf(wanted), r.cell(n, column))
 	}
-	return wanted == "*" || wanted == r.cell(n, column)
+	return wanted == "*" || textOf(wanted) == r.cell(n, column)
 }
 
+// anyWord is a wildcard to the agent alone.
+const anyWord = "any"
+
 // IsWildcard reports text that the agent's tables take to match anything.
-func IsWildcard(wanted string) bool { return wanted == "*" || strings.EqualFold(wanted, "any") }
+func IsWildcard(wanted string) bool { return wanted == "*" || strings.EqualFold(wanted, anyWord) }
 
 // columnSource is the node that feeds a column; nil for none.
 func (r *run) columnSource(n *Node, column Column) *Node {

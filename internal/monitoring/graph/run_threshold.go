@@ -60,6 +60,10 @@ func (r *run) holds(condition Condition, observed value) (holds, sure bool) {
 	if operator.compare == nil {
 		return false, condition.IsNull()
 	}
-	holds, sure = operator.compare(observed, r.filled(condition.Operand.Value), r.onAgent)
+	operand := r.filled(condition.Operand.Value)
+	if list, isList := operand.([]value); isList && operator.Takes == ListOperand {
+		operand = r.assumed.textSet(list)
+	}
+	holds, sure = operator.compare(observed, operand, r.onAgent)
 	return holds && (!operator.ServerOnly || !r.onAgent), sure
 }

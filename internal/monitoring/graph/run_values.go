@@ -39,10 +39,38 @@ func numberOf(v value) (float64, bool) { return monitoring.AsNumber(textOf(v)) }
 // pathStep matches a quoted key, or what stands between dots and brackets.
 var pathStep = regexp.MustCompile(`\['([^']*)'\]|\["([^"]*)"\]|([^.\[\]]+)`)
 
+func serverSteps(path string) []string {
+	var steps []string
+	for _, groups := range pathStep.FindAllStringSubmatch(path, -1) {
+		steps = append(steps, strings.Join(groups[1:], ""))
+	}
+	return steps
+}
+
+// agentSteps splits a path at every dot and bracket, and only then takes the quotes off a key.
+func agentSteps(path string) []string {
+	steps := strings.FieldsFunc(path, func(c rune) bool { return strings.ContainsRune(".[]", c) })
+	for i, step := range steps {
+		if last := len(step) - 1; last > 0 && step[0] == step[last] && strings.ContainsAny(step[:1], `'"`) {
+			steps[i] = step[1:last]
+		}
+	}
+	return steps
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
 // follow walks a dotted path or, less its $, a JSONPath.
 func (r *run) follow(v value, path string) (_ value, found bool) {
-	for _, groups := range pathStep.FindAllStringSubmatch(path, -1) {
-		v, found = r.enter(v, strings.Join(groups[1:], ""))
+	steps := serverSteps
+	if r.onAgent {
+		steps = agentSteps
+	}
+	for _, step := range steps(path) {
+		if _, isList := force(v).([]value); r.onAgent && isDigits(step) && !isList {
+			return nil, false
+		}
+		v, found = r.enter(v, step)
 		if !found {
 			return nil, false
 		}

@@ -47,10 +47,26 @@ func (s *Shorthand) ExpectedText() string {
 	return strings.TrimRight(strings.ReplaceAll(s.Body.Value, "\r\n", "\n"), "\n")
 }
 
-// JoinedAnswers spells the expected answers as a probe's value does.
+// JoinedAnswers spells the expected answers as a probe's value does: each once, and names in small letters.
 func (s *Shorthand) JoinedAnswers() string {
-	answers := SpellAnswers(s.Probe.RecordType.Value, monitoring.KnownItems(s.Answers))
-	return strings.Join(slices.Compact(answers), ",")
+	written := monitoring.KnownItems(s.Answers)
+	if s.Probe.recordType() != "TXT" {
+		for i, answer := range written {
+			written[i] = strings.ToLower(answer)
+		}
+	}
+	return strings.Join(slices.Compact(SpellAnswers(s.Probe.recordType(), written)), ",")
+}
+
+// answersCell is what the table wants of a lookup. A table ignores letter case, but the agent sorts capitals first and
+// keeps duplicates. Where that makes another value of the answers as they are written, either will do.
+func (s *Shorthand) answersCell() value {
+	joined := s.JoinedAnswers()
+	asWritten := strings.Join(SpellAnswers(s.Probe.recordType(), monitoring.KnownItems(s.Answers)), ",")
+	if strings.EqualFold(joined, asWritten) {
+		return joined
+	}
+	return []value{joined, asWritten}
 }
 
 // SetShorthand gives a check the graph that a shorthand stands for.
@@ -147,9 +163,9 @@ func (b *builder) dns() {
 	s := b.shorthand
 	b.start(s.Probe.Name.Value, "could not be looked up: the nameserver gave no answer.")
 	b.addRow(cells{probeID: "down"}, monitoring.Down, "does not resolve: the nameserver gave an error, or has no such record.")
-	if answers := s.JoinedAnswers(); answers != "" {
+	if s.JoinedAnswers() != "" {
 		b.addColumn(answersColumn, probeID, "value")
-		b.expect(answersColumn, answers)
+		b.expect(answersColumn, s.answersCell())
 	}
 	b.finish("resolves as expected.", "resolves to the wrong answers.")
 }

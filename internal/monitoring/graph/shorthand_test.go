@@ -32,7 +32,7 @@ func plannedFor(t *testing.T, name, arguments string) family.Record {
 
 // Each row is a situation, its status, and a part of its summary.
 func TestEachShorthandInEverySituation(t *testing.T) {
-	const url, good = `"url":"https://shop.example.com:8443/secret?q=secret"`, `"body":"{\"status\":\"OK\",\"n\":3,\"a.b\":[\"(x)\"]}","headers":{"x-version":"1.10"}`
+	const url, good = `"url":"https://shop.example.com:8443/secret?q=secret"`, `"body":"{\"status\":\"OK\",\"n\":3,\"a b\":[\"(x)\"]}","headers":{"x-version":"1.10"}`
 	with := func(rows [][3]string, more ...[3]string) [][3]string { return slices.Concat(rows, more) }
 	failures := [][3]string{{`"failure":"refused"`, "down", "no answer"}, {`"failure":"timeout"`, "down", "no answer"}}
 	web := with(failures, [][3]string{
@@ -44,7 +44,7 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 		{"http", url + `,"expected_statuses":[302,503]`}: with(web, [3]string{`"status_code":503`, "healthy", ""}, [3]string{`"status_code":200`, "down", "unexpected status"}),
 		{"http", url + `,"warn_latency_ms":200,"crit_latency_ms":600`}: with(web,
 			[3]string{`"latency_ms":200`, "healthy", ""}, [3]string{`"latency_ms":201`, "degraded", "200 ms"}, [3]string{`"latency_ms":601`, "down", "600 ms"}),
-		{"http", url + `,"warn_latency_ms":200,"expected_body":"(x)\n","expected_json":{"$.status":"ok","$.n":3,"$['a.b'][0]":"(x)"},"expected_headers":{"X-Version":"1.10"}`}: with(web, [][3]string{
+		{"http", url + `,"warn_latency_ms":200,"expected_body":"(x)\n","expected_json":{"$.status":"ok","$.n":3,"$['a b'][0]":"(x)"},"expected_headers":{"X-Version":"1.10"}`}: with(web, [][3]string{
 			{good, "healthy", ""}, {good + `,"latency_ms":300`, "degraded", "200 ms"}, {good + `,"status_code":500`, "down", "server error"},
 			{strings.Replace(good, "OK", "failed", 1) + `,"latency_ms":300`, "down", "wrong content"}, {strings.Replace(good, "1.10", "1.1", 1), "down", "wrong content"},
 			{strings.Replace(good, "3", "30", 1), "down", "wrong content"}, {strings.Replace(good, "{", "{"+strings.Repeat(" ", 1024), 1), "down", "1024 bytes"},
@@ -67,6 +67,10 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"aaaa","expected_answers":["2001:DB8::10","::1"]`}: with(failures, [][3]string{
 			{`"answers":["2001:db8:0:0:0:0:0:10","0:0:0:0:0:0:0:1"]`, "healthy", ""}, {`"answers":["::1","2001:db8::10"]`, "healthy", ""}, {`"answers":["0:0:0:0:0:0:0:1"]`, "down", "wrong answers"}, {`"rcode":3`, "down", "does not resolve"},
 		}...),
+		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"NS","expected_answers":["a.example.com","B.example.com"]`}: {
+			{`"answers":["a.example.com","B.example.com"]`, "healthy", ""}, {`"answers":["b.example.com","a.example.com"]`, "healthy", ""},
+			{`"answers":["a.example.com","b.example.com","b.example.com"]`, "down", "wrong answers"},
+		},
 		{"dns", `"hostname":"shop.example.com","nameserver":"192.0.2.53","record_type":"MX","expected_answers":["MX.example.com."]`}: {
 			{`"answers":["mx.example.com."]`, "healthy", ""}, {`"answers":["mx.example.com","b.example.com"]`, "down", "wrong answers"},
 		},
