@@ -14,7 +14,6 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/hclpath"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 )
@@ -35,7 +34,7 @@ func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, 
 			continue
 		}
 		if a.Name == codec.AcceptedFindingsArgument {
-			explainAcceptedFindings(body, row)
+			w.explainAcceptedFindings(body, f, row)
 		}
 		path := hclpath.Root(a.Name)
 		placeholder := w.placeholderFor(f, a, row)
@@ -50,16 +49,6 @@ func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, 
 			if written := w.argument(path, a, row[a.Name]); written != nil {
 				body.SetAttributeRaw(a.Name, written)
 			}
-		}
-	}
-}
-
-// explainAcceptedFindings adds a comment with the meaning of each finding that an object accepts.
-func explainAcceptedFindings(body *hclwrite.Body, row family.Record) {
-	accepted := codec.AcceptedFindings(row)
-	for _, code := range findings.Codes {
-		if code.IsAccepted(accepted) {
-			comment(body, code.Name+": "+code.Meaning+".")
 		}
 	}
 }

@@ -111,6 +111,37 @@ func TestReadsLikeAPersons(t *testing.T) {
 	}
 }
 
+func TestEachAcceptedErrorIsPrinted(t *testing.T) {
+	t.Parallel()
+	type object = emulator.Object
+	server := clitest.Server(t)
+	insert := func(slug string, probe, binding object) {
+		probe["id"] = "probe"
+		server.Insert(emulator.Checks, object{
+			"slug": slug, "name": slug, "state": "enabled", "target_binding": binding,
+			"nodes": []object{
+				probe,
+				{"id": "limit", "kind": "threshold_assert", "config": object{"crit": object{"op": "==", "value": "down"}}},
+				{"id": "out", "kind": "alert_output"},
+			},
+			"edges": []object{{"id": "a", "source": "probe", "target": "limit"}, {"id": "b", "source": "limit", "target": "out"}},
+		})
+	}
+	insert("fleet", object{"kind": "tcp_connect", "config": object{"host": "{{target.ip}}", "port": 22, "timeout_ms": 100}},
+		object{"mode": "srql_devices", "scope_query": "in:devices"})
+	insert("journey", object{"kind": "http_journey", "config": object{"steps": []object{{"url": "https://shop.example.com"}}}}, object{"mode": "singleton"})
+	folder := t.TempDir()
+	progress, err := run(t, server, token(server.Credentials), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	says(t, progress, "serviceradar_declarative_check.fleet: accepts the error probe_over_devices: A probe over `srql_devices` stops every probe")
+	says(t, read(t, folder, "declarative_checks.tf"), "no_verdict_on_hang")
+	if strings.Contains(progress, "journey: accepts") {
+		t.Errorf("a warning is called an error:\n%s", progress)
+	}
+}
+
 func TestSettingsAtTheirDefaultsAreNotExported(t *testing.T) {
 	t.Parallel()
 	server, folder := clitest.Server(t), t.TempDir()
