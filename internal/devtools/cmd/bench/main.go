@@ -18,6 +18,7 @@ func main() {
 	sizes := flag.String("sizes", "5/6000,600,2000,rules,fleet,checks,shorthands", "what to plan, separated by commas: "+workloadNames)
 	exports := flag.String("exports", "fleet/10,fleet/3,fleet", "what to export, named in the same way")
 	queryRows := flag.Int("query", 1000, "rows of a query, which is compared with one of ten times as many; 0 for none")
+	listSize := flag.Int("lists", 400, "values of a list in a plan, which is compared with one of ten times as many; 0 for none")
 	latency := flag.Duration("latency", 100*time.Millisecond, "added to every request")
 	runs := flag.Int("runs", 3, "runs of each command, of which the median is shown")
 	single := flag.Bool("single", false, "also plan with single reads, which takes several times as long")
@@ -25,6 +26,10 @@ func main() {
 	modes := []mode{noRefresh, sharedReads}
 	if *single {
 		modes = append(modes, singleReads)
+	}
+	if err := (method{*latency, max(*runs, 1)}).compareLists(*listSize); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
 	}
 	if err := run(method{*latency, max(*runs, 1)}, *sizes, *exports, *queryRows, modes); err != nil {
 		fmt.Fprintln(os.Stderr, err)
