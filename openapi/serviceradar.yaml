@@ -760,6 +760,7 @@ paths:
       parameters:
         - {name: "filter[policy_id]", in: query, description: Exact match., schema: {type: string, format: uuid}}
         - {name: "filter[step_channels][channel_id]", in: query, description: "Only steps that notify this channel, which is the one way to read links. A server may answer 400 (inferred).", schema: {type: string, format: uuid}}
+        - {name: "filter[step_channels][channel_id][in][]", in: query, description: "Only steps that notify one of these channels. A server may answer 400 (inferred).", schema: {type: array, items: {type: string, format: uuid}}}
       responses:
         "200":
           description: Every row, with no paging. An account without the permission gets none.

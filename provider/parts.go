@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/passwords"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
@@ -58,6 +59,10 @@ func partsOf(f *family.Family, r *run) *lifecycle.Parts {
 		gates,
 		[]lifecycle.Overlay{unmapped.Guard{}, writer, validate.Advice{}},
 	)
+	// It goes last, so that it sees no plan that another overlay has refused.
+	if slices.Contains(codec.EstateFamilies, f) {
+		p.Overlays = append(p.Overlays, &r.watch)
+	}
 	p.Creator = creator
 	p.Writer = writer
 	p.Remover = creator.WrapRemover(protection)

@@ -5,6 +5,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks"
+	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/wholeplan"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -14,6 +15,7 @@ type run struct {
 	disableBeforeDestroy bool
 	cliVersion           string
 	hooks                hooks.Registry
+	watch                wholeplan.Watch
 	parts                map[*family.Family]*lifecycle.Parts
 }
 

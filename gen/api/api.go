@@ -527,6 +527,9 @@ type ListEscalationStepsParams struct {
 
 	// FilterStepChannelsChannelId Only steps that notify this channel, which is the one way to read links. A server may answer 400 (inferred).
 	FilterStepChannelsChannelId *string `form:"filter[step_channels][channel_id],omitempty" json:"filter[step_channels][channel_id],omitempty"`
+
+	// FilterStepChannelsChannelIdIn Only steps that notify one of these channels. A server may answer 400 (inferred).
+	FilterStepChannelsChannelIdIn *[]string `form:"filter[step_channels][channel_id][in][],omitempty" json:"filter[step_channels][channel_id][in][],omitempty"`
 }
 
 // ListNotificationRoutesParams defines parameters for ListNotificationRoutes.
@@ -5018,6 +5021,18 @@ func NewListEscalationStepsRequest(server string, params *ListEscalationStepsPar
 		if params.FilterStepChannelsChannelId != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[step_channels][channel_id]", *params.FilterStepChannelsChannelId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterStepChannelsChannelIdIn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[step_channels][channel_id][in][]", *params.FilterStepChannelsChannelIdIn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

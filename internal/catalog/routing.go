@@ -153,6 +153,10 @@ func WithLinks(ctx context.Context, s *remote.Store, routing paging.Routing) (pa
 	if err != nil {
 		return routing, err
 	}
+	return withChannels(routing, channelsOf), nil
+}
+
+func withChannels(routing paging.Routing, channelsOf map[string][]string) paging.Routing {
 	linked := map[string]paging.Policy{}
 	for id, policy := range routing.Policies {
 		policy.Steps = slices.Clone(policy.Steps)
@@ -163,7 +167,7 @@ func WithLinks(ctx context.Context, s *remote.Store, routing paging.Routing) (pa
 	}
 	routing.Policies = linked
 	routing.LinksKnown = true
-	return routing, nil
+	return routing
 }
 
 // channelsByStep asks, for each channel, which steps notify it. The API lists links in no other way.

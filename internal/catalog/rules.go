@@ -15,7 +15,7 @@ import (
 // Rules are a server's alert rules.
 type Rules struct {
 	ByName map[string]family.Record
-	// Set has them in the order of their names. It decodes them when it is first called, which most plans never do.
+	// Set decodes them when it is first called.
 	Set func() paging.RuleSet
 }
 
@@ -37,6 +37,14 @@ func ruleSetOf(rows []family.Record) paging.RuleSet {
 		rules[i] = codec.Rule(row)
 	}
 	return paging.NewRuleSet(rules)
+}
+
+// EventRulesOnce lists the event rules as the run first found them.
+func EventRulesOnce(ctx context.Context, store *remote.Store) ([]paging.EventRule, error) {
+	return remote.Shared(ctx, store, remote.Key{Name: "the event rules"}, func(ctx context.Context) ([]paging.EventRule, error) {
+		rows, err := store.ListAtStart(ctx, families.EventRule)
+		return viewsOf(rows, codec.EventRule), err
+	})
 }
 
 // OrphanedRules returns the rules that are named after a check, where none of the checks has that slug.

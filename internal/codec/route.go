@@ -10,23 +10,27 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
-// Route reads a notification route. It goes by match_expression, so a short form must have been filled in there.
+// Route reads a notification route.
 func Route(values family.Record) paging.Route {
 	v := views.NotificationRouteOf(values)
 	root := &monitoring.Path{}
 	policy, policyIsKnown := OwnPolicy(values)
-	return paging.Route{
-		ID:               v.ID().Value(),
-		Name:             v.Name().Value(),
-		PolicyID:         v.EscalationPolicyID().Value(),
-		Enabled:          v.Enabled().Value(),
-		Continue:         v.Continue().Value(),
-		Priority:         v.Priority().Value(),
-		GroupWaitSeconds: v.GroupWaitSeconds().Value(),
-		Match:            RouteMatch(values),
-		HasSchedule:      v.ScheduleID().IsKnown(),
-		OwnPolicy:        policy,
-		OwnPolicyIsKnown: policyIsKnown,
+	route := paging.Route{
+		ID:                   v.ID().Value(),
+		Name:                 v.Name().Value(),
+		PolicyID:             v.EscalationPolicyID().Value(),
+		Enabled:              v.Enabled().Value(),
+		Continue:             v.Continue().Value(),
+		Priority:             v.Priority().Value(),
+		GroupWaitSeconds:     v.GroupWaitSeconds().Value(),
+		GroupIntervalSeconds: v.GroupIntervalSeconds().Value(),
+		ThrottleSeconds:      v.ThrottleSeconds().Value(),
+		DedupeKey:            v.DedupeKeyTemplate().Value(),
+		Match:                RouteMatch(values),
+		KeepsMatch:           WrittenShortForm(v).Marker() != "",
+		HasSchedule:          v.ScheduleID().IsKnown(),
+		OwnPolicy:            policy,
+		OwnPolicyIsKnown:     policyIsKnown,
 		Places: paging.RoutePlaces{
 			Name:           readPlace(root, v.Name()),
 			Match:          readPlace(root, v.MatchExpression()),
@@ -35,14 +39,15 @@ func Route(values family.Record) paging.Route {
 			PolicyID:       readPlace(root, v.EscalationPolicyID()),
 			Steps:          readPlace(root, v.Steps()),
 			RepeatInterval: readPlace(root, v.RepeatIntervalSeconds()),
+			DedupeKey:      readPlace(root, v.DedupeKeyTemplate()),
+			Throttle:       readPlace(root, v.ThrottleSeconds()),
+			GroupWait:      readPlace(root, v.GroupWaitSeconds()),
 		},
 	}
-}
-
-// RouteMatch reads a route's match_expression.
-func RouteMatch(values family.Record) paging.Expression {
-	object, _ := views.NotificationRouteOf(values).MatchExpression().Sent().(monitoring.Object)
-	return paging.ParseExpression(object)
+	if !v.MatchLabels().IsNull() {
+		route.Places.Match = readPlace(root, v.MatchLabels())
+	}
+	return route
 }
 
 // OwnPolicy is the policy that a route's steps stand for, with the names of its channels in place of their IDs.

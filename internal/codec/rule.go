@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
@@ -26,6 +27,7 @@ func Rule(values family.Record) paging.Rule {
 		Signal:          v.Signal().Value(),
 		Enabled:         v.Enabled().Value(),
 		Managed:         v.Managed().Value(),
+		IsServersOwn:    families.AlertRule.OwnedElsewhere.Owns(values) && v.Description().Value() != paging.KeptRuleDescription,
 		Match:           match.Value,
 		Alert:           alert.Value,
 		Event:           event.Value,
@@ -86,13 +88,15 @@ func EventRule(values family.Record) paging.EventRule {
 	match := readObject(root, v.Match())
 	event := readObject(root, v.Event())
 	return paging.EventRule{
-		ID:         v.ID().Value(),
-		Name:       v.Name().Value(),
-		SourceType: v.SourceType().Value(),
-		Enabled:    v.Enabled().Value(),
-		Source:     source.Value,
-		Match:      match.Value,
-		Event:      event.Value,
+		ID:           v.ID().Value(),
+		Name:         v.Name().Value(),
+		SourceType:   v.SourceType().Value(),
+		Enabled:      v.Enabled().Value(),
+		Priority:     v.Priority().Value(),
+		IsServersOwn: families.EventRule.OwnedElsewhere.Owns(values),
+		Source:       source.Value,
+		Match:        match.Value,
+		Event:        event.Value,
 		Places: paging.EventRulePlaces{
 			SourceType: readPlace(root, v.SourceType()),
 			Source:     source.Place,

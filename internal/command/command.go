@@ -36,8 +36,8 @@ var subcommands = []subcommand{
 		purpose: "List what the server holds and no given state does. Exits with 3 if there is any.",
 	},
 	{
-		name: "audit", flags: "[-state FILE ...] [-json]", run: Program.audit,
-		purpose: "Follow every enabled check and alert rule to a person, and say who is told and when. Exits with 3 on a gap.",
+		name: "audit", flags: "[-state FILE ... | -plan FILE] [-json | -markdown]", run: Program.audit,
+		purpose: "Say who is told of every enabled check and rule, or what a plan changes in that. Exits with 3 on a gap.",
 	},
 }
 

@@ -1,7 +1,9 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -9,36 +11,42 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
-// OfCheckOutcomes lists what keeps an outage of a check from reaching a person just once.
-func OfCheckOutcomes(check paging.Check, outcomes []paging.Outcome) []Finding {
-	overlaps := paging.Overlaps(outcomes)
-	var found []Finding
-	for _, status := range monitoring.Outages {
-		onStatus := slices.DeleteFunc(slices.Clone(outcomes), func(o paging.Outcome) bool { return o.Status != status })
-		found = append(found, OfOutcomes(onStatus)...)
-		for _, overlap := range overlaps {
-			if overlap.Status == status {
-				found = append(found, overlapInAudit(overlap))
-			}
+// checksWithoutARule asks for a rule on down, unless a check's policy is about degraded alone and has a rule for that.
+func checksWithoutARule(estate paging.Estate, outcomes []paging.Outcome) []Placed {
+	isCovered := map[paging.Subject]bool{}
+	for _, outcome := range outcomes {
+		isAboutDegraded := slices.Equal(estate.Checks[outcome.Source.Key].PolicyStatuses, []monitoring.Status{monitoring.Degraded})
+		if outcome.Status == monitoring.Down || outcome.Status == monitoring.Degraded && isAboutDegraded {
+			isCovered[outcome.Source] = true
 		}
 	}
-	if !alertsOnOutage(check, outcomes) {
+	var found []Placed
+	for _, slug := range slices.Sorted(maps.Keys(estate.Checks)) {
+		check := estate.Checks[slug]
+		if !check.Enabled || isCovered[check.Subject()] {
+			continue
+		}
 		remedy := "Have the check keep its own rules, or add an enabled one with a threshold of 1."
 		if !check.Emits {
 			remedy = "With emit_ocsf_transition = false, the check writes no event for a rule to see."
 		}
-		found = append(found, Finding{Code: NoAlertRule, Summary: "No alert rule opens when the check is down", Detail: remedy})
+		found = append(found, Placed{
+			Finding: Finding{Code: NoAlertRule, Summary: "No alert rule opens when the check is down", Detail: remedy},
+			Subject: check.Subject(), Case: string(monitoring.Down), Involves: []paging.Subject{check.Subject()},
+		})
 	}
 	return found
 }
 
-// alertsOnOutage asks for a rule on down, unless the check's policy is about degraded alone and has a rule for that.
-func alertsOnOutage(check paging.Check, outcomes []paging.Outcome) bool {
-	if len(paging.RulesOpenOn(monitoring.Down, outcomes)) > 0 {
-		return true
-	}
-	isAboutDegraded := slices.Equal(check.PolicyStatuses, []monitoring.Status{monitoring.Degraded})
-	return isAboutDegraded && len(paging.RulesOpenOn(monitoring.Degraded, outcomes)) > 0
+// OfAbsentAgent is the finding of a check whose agent runs nothing. status is "" for one that is not enrolled.
+func OfAbsentAgent(uid, status string) Finding {
+	summary := fmt.Sprintf("Agent %q is %s", uid, cmp.Or(status, "not enrolled"))
+	return Finding{Code: AbsentAgent, Summary: summary, Detail: "The check keeps its last verdict, so an outage raises no alert."}
+}
+
+// OfStopped is the finding of a check or a rule that a state has as enabled, and that someone has disabled or deleted.
+func OfStopped(how string) Finding {
+	return Finding{Code: Stopped, Summary: "Someone has " + how + " it", Detail: "It raises no alert until an apply puts it back."}
 }
 
 // OfOrphanedRule is the finding of a rule that is named after a check which the estate lacks.

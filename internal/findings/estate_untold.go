@@ -2,41 +2,81 @@ package findings
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
-// OfOutcomes has a finding for each alert that nobody is sure to be told of.
-func OfOutcomes(outcomes []paging.Outcome) []Finding {
-	var found []Finding
-	for _, outcome := range outcomes {
-		if !outcome.IsUntold() {
-			continue
-		}
-		detail := "It has no labels for a route to match."
-		if keys := outcome.Alert.LabelKeys(); len(keys) > 0 {
-			detail = fmt.Sprintf("Its labels are %q.", keys)
-		}
-		found = append(found, Finding{
-			Code:    NobodyIsTold,
-			Summary: fmt.Sprintf("Nobody is told of the %s alert of rule %q: %s", outcome.Alert.Severity(), outcome.RuleName, outcome.WhyNone),
-			Detail:  detail,
-		})
+// Untold is the finding of an alert that nobody is sure to be told of.
+func Untold(outcome paging.Outcome) Finding {
+	lead := "Nobody is told"
+	if outcome.IsUnsure {
+		lead = "Nobody is sure to be told"
 	}
-	return found
+	return Finding{
+		Code:    NobodyIsTold,
+		Summary: fmt.Sprintf("%s of the %s of rule %q: %s", lead, alertWords(outcome), outcome.RaisedBy.Key, outcome.WhyNone),
+		Detail:  "It has " + labelWords(outcome) + ".",
+	}
 }
 
-// UntoldInPlan words an untold outcome for a plan, which warns of one check and not of all.
-func UntoldInPlan(outcome paging.Outcome, routing paging.Routing) Finding {
-	labels := "no labels"
-	if keys := outcome.Alert.LabelKeys(); len(keys) > 0 {
-		labels = fmt.Sprintf("the labels %q", keys)
+func alertWords(outcome paging.Outcome) string {
+	return strings.TrimSpace(outcome.Alert.Severity() + " alert")
+}
+
+func labelWords(outcome paging.Outcome) string {
+	keys := outcome.Alert.LabelKeys()
+	if outcome.Rule != nil {
+		keys = append(keys, outcome.Rule.Unknown.Labels...)
 	}
-	cause := fmt.Sprintf("Its %s alert has %s, and %s. %s", outcome.Alert.Severity(), labels, outcome.WhyNone, routing.EmptyCauses())
+	switch {
+	case len(keys) > 0:
+		return fmt.Sprintf("the labels %q", keys)
+	case outcome.Rule != nil && (outcome.Rule.Unknown.AllLabels || outcome.Rule.Places.Alert.IsUnknown()):
+		return "labels that are known only after apply"
+	}
+	return "no labels"
+}
+
+// UntoldInPlan is the one finding for all the alerts that a plan leaves untold. today holds the server's outcomes.
+func UntoldInPlan(estate paging.Estate, untold, today []paging.Outcome) Finding {
+	first := untold[0]
+	cause := fmt.Sprintf("The %s of %s has %s, and %s. %s",
+		alertWords(first), estate.Title(first.Source), labelWords(first), first.WhyNone, estate.Routing.EmptyCauses())
 	return Finding{
 		Code:    NobodyIsTold,
 		Summary: "Nobody would be told of an outage",
-		Detail:  strings.TrimSpace(cause) + " Others may be in the same position: `terraform-provider-serviceradar audit` lists them.",
+		Detail: fmt.Sprintf("After this plan, nobody is sure to hear of %s. %s\n\n%s",
+			nameFirstFew(estate, untold), whoHearsToday(untold, today), strings.TrimSpace(cause)),
 	}
+}
+
+func whoHearsToday(untold, today []paging.Outcome) string {
+	type alert struct {
+		source paging.Subject
+		status monitoring.Status
+	}
+	isUntold := map[alert]bool{}
+	for _, outcome := range untold {
+		isUntold[alert{outcome.Source, outcome.Status}] = true
+	}
+	var channels []string
+	for _, outcome := range today {
+		for _, message := range outcome.Messages {
+			name := "a channel that the server hides"
+			if message.Channel.Name != "" {
+				name = strconv.Quote(message.Channel.Name)
+			}
+			if isUntold[alert{outcome.Source, outcome.Status}] && !slices.Contains(channels, name) {
+				channels = append(channels, name)
+			}
+		}
+	}
+	if len(channels) == 0 {
+		return "Nobody does today."
+	}
+	return "Told today: " + strings.Join(channels, ", ") + "."
 }

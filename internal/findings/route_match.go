@@ -12,14 +12,34 @@ import (
 
 // OfRoute lists what ServiceRadar accepts in a route, and then tells nobody by.
 func OfRoute(route paging.Route) []Finding {
-	var found []Finding
-	for _, test := range route.Match.Tests() {
-		found = append(found, routeTestFindings(test, route.Places.Match.At)...)
-	}
+	found := slices.Concat(routeMatchFindings(route), throttleFindings(route))
 	if route.Places.Steps.IsKnown() && route.OwnPolicyIsKnown {
-		found = append(found, policyFindings(route.OwnPolicy, true, route.Places.Steps.At)...)
+		found = append(found, policyFindings(route, route.OwnPolicy, true, route.Places.Steps.At)...)
+		found = append(found, idleRepeatInterval(route)...)
 	}
 	return found
+}
+
+// routeMatchFindings leaves a contradiction among labels to OfRoutePlace, since a rule's label can be a list.
+func routeMatchFindings(route paging.Route) []Finding {
+	var found []Finding
+	testsALabel := false
+	for _, test := range route.Match.Tests() {
+		found = append(found, routeTestFindings(test, route.Places.Match.At)...)
+		_, isLabel := test.Label()
+		testsALabel = testsALabel || isLabel
+	}
+	if len(found) == 0 && !testsALabel && !route.Match.CanMatch() {
+		found = append(found, matchesNothing(route))
+	}
+	return found
+}
+
+func matchesNothing(route paging.Route) Finding {
+	return Finding{
+		Code: NeverMatches, Path: route.Places.Match.At, Summary: "The route can match no alert",
+		Detail: "Its tests cannot all hold at once. To take any of several values of one field, write in, or any in place of all.",
+	}
 }
 
 func routeTestFindings(test *paging.Test, at monitoring.Path) []Finding {

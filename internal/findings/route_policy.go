@@ -10,7 +10,7 @@ import (
 )
 
 // policyFindings lists the steps of a policy that tell nobody, or not when they seem to.
-func policyFindings(policy paging.Policy, linksKnown bool, at monitoring.Path) []Finding {
+func policyFindings(route paging.Route, policy paging.Policy, linksKnown bool, at monitoring.Path) []Finding {
 	var found []Finding
 	add := func(code Code, summary, detail string) {
 		found = append(found, Finding{Code: code, Path: at, Summary: summary, Detail: detail})
@@ -32,14 +32,22 @@ func policyFindings(policy paging.Policy, linksKnown bool, at monitoring.Path) [
 				"Each delay counts from when the alert fired, not from the step before. Add the delays up.")
 		}
 	}
-	return found
+	return append(found, stepsBeforeTheWait(route, policy)...)
 }
 
-// routeAudienceFindings holds a route's steps, or else the policy that it names, against the server's channels.
-func routeAudienceFindings(route paging.Route, routing paging.Routing) []Finding {
+// OfNamedPolicy lists the faults of the steps of the policy that a route names.
+func OfNamedPolicy(route paging.Route, routing paging.Routing) []Finding {
+	held, exists := routing.Policies[route.PolicyID]
+	if !exists {
+		return nil
+	}
+	return policyFindings(route, held, routing.LinksKnown, route.Places.PolicyID.At)
+}
+
+// OfRouteAudience holds a route's steps, or else the policy that it names, against the server's channels.
+func OfRouteAudience(route paging.Route, routing paging.Routing) []Finding {
 	if held, exists := routing.Policies[route.PolicyID]; exists && route.Places.Steps.IsNull() {
-		at := route.Places.PolicyID.At
-		return append(policyFindings(held, routing.LinksKnown, at), deadChannels(held, routing, at)...)
+		return append(OfNamedPolicy(route, routing), deadChannels(held, routing, route.Places.PolicyID.At)...)
 	}
 	at := route.Places.Steps.At
 	policy, unknown := routing.ResolveChannels(route.OwnPolicy)
@@ -107,12 +115,11 @@ func suggestRenamedChannel(missing string, route paging.Route, routing paging.Ro
 	return ""
 }
 
-// OfNewPolicy lists why the server would refuse to create the policy for a route's steps.
-func OfNewPolicy(route paging.Route, rules paging.RuleSet) []Finding {
+// OfNewPolicy lists why the server would refuse to create the policy for a route's steps. floor is RuleSet.RepeatFloor.
+func OfNewPolicy(route paging.Route, floor paging.Rule) []Finding {
 	if !route.OwnPolicyIsKnown || route.OwnPolicy.RepeatCount == 0 {
 		return nil
 	}
-	floor := rules.RepeatFloor()
 	if route.OwnPolicy.RepeatIntervalSeconds >= floor.RenotifySeconds {
 		return nil
 	}

@@ -24,6 +24,8 @@ type Store struct {
 	// Gone recognises, by family, the rows that a destroy has left behind. No read returns them. Set it before the first.
 	Gone map[*family.Family]func(family.Record) bool
 
+	Activity Activity
+
 	sharing    bool
 	families   []*family.Family
 	refreshes  atomic.Int64

@@ -69,6 +69,8 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	if !lifecycle.Configured(d.store != nil, diags) || diags.HasError() {
 		return
 	}
+	end := d.store.Activity.Begin()
+	defer end()
 	found, err := d.read(ctx, d.store, config)
 	if err != nil {
 		diags.AddError("Cannot read "+family.Prefix+d.name, err.Error())

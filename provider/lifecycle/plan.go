@@ -18,6 +18,8 @@ func (r *Resource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReques
 	if c.Diags.HasError() {
 		return
 	}
+	end := c.Store.Activity.Begin()
+	defer end()
 	c.loadPrivate(ctx, resp.Private)
 	deferredKey.Delete(c)
 	c.Prior = r.record(ctx, c, req.State.Raw)

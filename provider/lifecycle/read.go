@@ -19,6 +19,8 @@ func (r *Resource) Read(ctx context.Context, req resource.ReadRequest, resp *res
 	if c.Diags.HasError() {
 		return
 	}
+	end := c.Store.Activity.Begin()
+	defer end()
 	c.loadPrivate(ctx, resp.Private)
 	r.read(ctx, c, req.State.Raw)
 	switch {

@@ -1,49 +1,28 @@
-// Package audit follows every enabled check and alert rule of a server to a person. It only reads.
+// Package audit follows every enabled check and alert rule of a server to a person, today or after a plan. It only reads.
 package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/tfstate"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// auditor reads a report off the answer of a server's estate.
+// auditor reads a report off the outcomes of a server's estate.
 type auditor struct {
-	server *server
+	*server
 	states *states
-	estate paging.Estate
-	answer paging.Answer
 
-	checks []auditedCheck
-	// rulesOfCheck holds, by slug, the enabled rules that are named after an enabled check. They are reported with it.
-	rulesOfCheck map[string][]paging.Rule
-	otherRules   []auditedRule
+	// outcomes and found are by the object that they are reported with.
+	outcomes map[paging.Subject][]paging.Outcome
+	found    map[paging.Subject][]findings.Finding
 
 	report Report
-}
-
-// auditedCheck is what is kept of a check's graph, which is too large to hold for thousands.
-type auditedCheck struct {
-	paging.Check
-	row family.Record
-	own []findings.Finding
-}
-
-type auditedRule struct {
-	paging.Rule
-	row family.Record
 }
 
 // Run audits a server. With instances, only those objects decide the exit code. With none, every object does that the
@@ -53,138 +32,104 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 	if err != nil {
 		return Report{}, err
 	}
+	if err := server.observe(ctx, store); err != nil {
+		return Report{}, err
+	}
 	states, err := readStates(instances, server)
 	if err != nil {
 		return Report{}, err
 	}
-	a := auditor{server: server, states: states, report: Report{Notes: append(server.notes, states.notes...), Objects: []Object{}}}
-	a.buildEstate()
-	a.answer = a.estate.Answer()
 
-	a.reportChecks()
-	a.reportRules()
-	a.reportEventRules()
-	a.reportRoutes()
+	a := auditor{
+		server: server, states: states,
+		outcomes: map[paging.Subject][]paging.Outcome{},
+		found:    map[paging.Subject][]findings.Finding{},
+		report:   Report{Notes: append(server.notes, states.notes...), Objects: []Object{}},
+	}
+	a.follow()
+	for _, o := range server.objects {
+		a.reportObject(o)
+	}
+	for _, instance := range states.missing {
+		gone := &object{family: inventory.FamilyOf(instance.Type), id: instance.ID, name: instance.Address}
+		a.add(gone, []findings.Finding{findings.OfStopped("deleted")})
+	}
 	return a.report, nil
 }
 
-// buildEstate parses each enabled check and rule, once.
-func (a *auditor) buildEstate() {
-	a.estate.Routing = a.server.routing
-	a.rulesOfCheck = map[string][]paging.Rule{}
-	for _, row := range a.server.enabled(families.DeclarativeCheck) {
-		parsed := codec.ParseCheck(row)
-		parsed.AssumeAgentTimeouts()
-		check := auditedCheck{Check: paging.NewCheck(parsed), row: row, own: findings.OfCheck(parsed)}
-		a.checks = append(a.checks, check)
-		a.estate.Checks = append(a.estate.Checks, check.Check)
-		a.rulesOfCheck[check.Slug] = nil
+// follow gives each object its outcomes and their findings.
+func (a *auditor) follow() {
+	all := a.estate.Outcomes()
+	for _, f := range findings.OfEstate(a.estate, all) {
+		a.found[f.Subject] = append(a.found[f.Subject], f.Finding)
 	}
-
-	var rules []paging.Rule
-	for _, row := range a.server.enabled(families.AlertRule) {
-		rule := codec.Rule(row)
-		rules = append(rules, rule)
-		slug, isNamed := paging.CheckOfRule(rule.Name)
-		if siblings, hasCheck := a.rulesOfCheck[slug]; isNamed && hasCheck {
-			a.rulesOfCheck[slug] = append(siblings, rule)
-		} else {
-			a.otherRules = append(a.otherRules, auditedRule{Rule: rule, row: row})
-		}
-	}
-	a.estate.Rules = paging.NewRuleSet(rules)
-
-	for _, row := range a.server.enabled(families.EventRule) {
-		a.estate.EventRules = append(a.estate.EventRules, codec.EventRule(row))
-	}
-}
-
-func (a *auditor) reportChecks() {
-	for _, check := range a.checks {
-		outcomes := a.answer.OfCheck[check.Slug]
-		found := findings.OfCheckOutcomes(check.Check, outcomes)
-		for _, rule := range a.rulesOfCheck[check.Slug] {
-			for _, f := range findings.OfRule(rule) {
-				f.Summary += fmt.Sprintf(" (rule %q)", rule.Name)
-				found = append(found, f)
-			}
-		}
-		silence := a.server.silenceOf(views.DeclarativeCheckOf(check.row))
-		a.add(families.DeclarativeCheck, check.row, outcomes, slices.Concat(found, findings.OfSilence(silence), check.own))
-	}
-}
-
-// reportRules begins with the rules whose check is gone, enabled or not.
-func (a *auditor) reportRules() {
-	isOrphan := map[string]bool{}
-	for _, row := range catalog.OrphanedRules(a.server.rows[families.AlertRule], a.server.rows[families.DeclarativeCheck]) {
-		rule := codec.Rule(row)
-		isOrphan[rule.ID] = true
-		a.add(families.AlertRule, row, nil, append([]findings.Finding{findings.OfOrphanedRule()}, findings.OfRule(rule)...))
-	}
-	for _, rule := range a.otherRules {
-		if !isOrphan[rule.ID] {
-			outcomes := a.answer.OfRule[rule.ID]
-			a.add(families.AlertRule, rule.row, outcomes, append(findings.OfOutcomes(outcomes), findings.OfRule(rule.Rule)...))
+	for _, outcome := range all {
+		a.outcomes[outcome.Source] = append(a.outcomes[outcome.Source], outcome)
+		if outcome.RaisedBy != outcome.Source {
+			a.followForRule(outcome)
 		}
 	}
 }
 
-func (a *auditor) reportEventRules() {
-	for i, row := range a.server.enabled(families.EventRule) {
-		rule := a.estate.EventRules[i]
-		outcomes := a.answer.OfEventRule[rule.ID]
-		a.add(families.EventRule, row, outcomes, append(findings.OfOutcomes(outcomes), findings.OfEventRule(rule)...))
+// followForRule gives a rule that covers checks the outcome for one of them: the first that is untold, if any is.
+func (a *auditor) followForRule(outcome paging.Outcome) {
+	rule := outcome.RaisedBy
+	if chosen := a.outcomes[rule]; chosen != nil && (chosen[0].IsUntold() || !outcome.IsUntold()) {
+		return
+	}
+	outcome.Status = ""
+	a.outcomes[rule] = []paging.Outcome{outcome}
+	if outcome.IsUntold() {
+		a.found[rule] = append(a.found[rule], findings.Untold(outcome))
 	}
 }
 
-func (a *auditor) reportRoutes() {
-	for _, row := range a.server.enabled(families.NotificationRoute) {
-		route := codec.Route(row)
-		a.add(families.NotificationRoute, row, nil, append(findings.OfRouteInEstate(route, a.estate), findings.OfRoute(route)...))
+func (a *auditor) reportObject(o *object) {
+	switch {
+	case o.isOrphan:
+		a.add(o, append([]findings.Finding{findings.OfOrphanedRule()}, o.own...))
+	case !o.isEnabled && a.states.wantEnabled(o):
+		a.add(o, []findings.Finding{findings.OfStopped("disabled")})
+	case o.isEnabled && !o.isPartOfCheck:
+		a.add(o, slices.Concat(a.found[o.subject], o.own))
 	}
 }
 
 // add puts an object into the report, and says which of its findings are gaps.
-func (a *auditor) add(f *family.Family, row family.Record, outcomes []paging.Outcome, found []findings.Finding) {
-	object := Object{
-		Type:     f.TypeName(),
-		ID:       inventory.Printable(row.Text(family.ID)),
-		Name:     inventory.Printable(f.Title(row)),
-		Ignored:  a.reasonToIgnore(f, row, found),
-		Alerts:   alertsOf(outcomes),
+func (a *auditor) add(o *object, found []findings.Finding) {
+	reported := Object{
+		Type:     o.family.TypeName(),
+		ID:       inventory.Printable(o.id),
+		Name:     inventory.Printable(o.name),
+		Ignored:  a.reasonToIgnore(o),
+		Alerts:   alertsOf(a.outcomes[o.subject]),
 		Findings: []Finding{},
-		noun:     f.Noun,
+		noun:     o.family.Noun,
 	}
-	acceptedCodes := a.states.acceptedBy(f, row)
 	for _, finding := range found {
-		isAccepted := finding.IsAccepted(acceptedCodes)
-		isGap := finding.CountsAsGap() && !isAccepted && object.Ignored == ""
+		isAccepted := finding.IsAccepted(a.states.acceptedBy(o))
+		isGap := finding.IsAlwaysGap || finding.CountsAsGap() && !isAccepted && reported.Ignored == ""
 		if isGap {
 			a.report.Gaps++
 		}
-		object.Findings = append(object.Findings, Finding{
-			Code:     finding.Name,
-			Level:    finding.Level,
-			Summary:  oneLine(finding.Summary),
-			Detail:   oneLine(finding.Detail),
-			Accepted: isAccepted,
-			Gap:      isGap,
-		})
+		reported.Findings = append(reported.Findings, findingOf(finding, isAccepted, isGap))
 	}
-	a.report.Objects = append(a.report.Objects, object)
+	a.report.Objects = append(a.report.Objects, reported)
 }
 
 // reasonToIgnore does not count a rule whose check is gone as owned elsewhere, since nothing else will delete it.
-func (a *auditor) reasonToIgnore(f *family.Family, row family.Record, found []findings.Finding) Reason {
-	isOrphan := slices.ContainsFunc(found, func(finding findings.Finding) bool { return finding.Code == findings.OrphanedRule })
+func (a *auditor) reasonToIgnore(o *object) Reason {
 	switch {
-	case f.OwnedElsewhere.Owns(row) && !isOrphan:
+	case o.isOwnedElsewhere && !o.isOrphan:
 		return OwnedElsewhere
-	case a.states.leaveOut(f, row):
+	case a.states.leaveOut(o):
 		return NotInState
 	}
 	return ""
+}
+
+func findingOf(f findings.Finding, isAccepted, isGap bool) Finding {
+	return Finding{Code: f.Name, Level: f.Level, Summary: oneLine(f.Summary), Detail: oneLine(f.Detail), Accepted: isAccepted, Gap: isGap}
 }
 
 func alertsOf(outcomes []paging.Outcome) []Alert {
@@ -202,7 +147,8 @@ func alertsOf(outcomes []paging.Outcome) []Alert {
 			})
 		}
 		alerts = append(alerts, Alert{
-			Status: outcome.Status, Rule: inventory.Printable(outcome.RuleName), Severity: outcome.Alert.Severity(), Told: told,
+			Status: outcome.Status, Rule: inventory.Printable(outcome.RaisedBy.Key), Severity: outcome.Alert.Severity(), Told: told,
+			Unsure: outcome.IsUnsure,
 		})
 	}
 	return alerts

@@ -43,7 +43,8 @@ type Alert struct {
 	Status   monitoring.Status `json:"status"` // the check's; empty under a rule
 	Rule     string            `json:"rule"`
 	Severity string            `json:"severity"`
-	Told     []Message         `json:"told"` // the first round, earliest first
+	Unsure   bool              `json:"unsure"` // the alert may reach nobody, by something that only the server or the apply can tell
+	Told     []Message         `json:"told"`   // the first round, earliest first
 }
 
 // Message is one channel being told.
@@ -75,9 +76,8 @@ func (r Report) Text() string {
 		}
 		fmt.Fprintf(&text, "%s %q%s\n", o.noun, o.Name, o.Ignored.suffix())
 		for _, alert := range o.Alerts {
-			when := cmp.Or(string(alert.Status), "it fires as "+alert.Severity)
 			for _, m := range alert.Told {
-				fmt.Fprintf(&text, "  when %s: %s\n", when, m.text())
+				fmt.Fprintf(&text, "  when %s: %s\n", alert.when(), m.text())
 			}
 		}
 		for _, f := range o.Findings {
@@ -128,6 +128,28 @@ func (m Message) text() string {
 	}
 	return text
 }
+
+// HasGaps reports whether the audit fails.
+func (r Report) HasGaps() bool { return r.Gaps > 0 }
+
+// Markdown is the report for a job summary.
+func (r Report) Markdown() string {
+	var rows [][]string
+	var items []string
+	for _, o := range r.Objects {
+		title := escape(fmt.Sprintf("%s %q%s", o.noun, o.Name, o.Ignored.suffix()))
+		for _, alert := range o.Alerts {
+			rows = append(rows, []string{title, escape(alert.when()), escape(audience([]Alert{alert}))})
+		}
+		for _, f := range o.Findings {
+			items = append(items, strongIf(f.Gap, title)+": "+escape(f.text()))
+		}
+	}
+	return paragraphs("## Who is told", strongIf(r.HasGaps(), fmt.Sprintf("Gaps: %d.", r.Gaps)),
+		list(items), table([]string{"Alert of", "When", "Told"}, rows), list(escapeAll(r.Notes)))
+}
+
+func (a Alert) when() string { return cmp.Or(string(a.Status), "it fires as "+a.Severity) }
 
 // Summary gives the notes and the outcome.
 func (r Report) Summary() string {

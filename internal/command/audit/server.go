@@ -1,87 +1,107 @@
 package audit
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"time"
-
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 )
 
-const (
-	// agentPoll is how long an agent can take to fetch a new or edited check.
-	agentPoll   = 300 * time.Second
-	maxVerdicts = 100_000
-)
-
-// audited lists the families in the order in which they are read. Routes are the last.
-var audited = []*family.Family{families.DeclarativeCheck, families.AlertRule, families.EventRule, families.NotificationRoute}
-
-// server is all that an audit reads.
+// server is all that an audit reads. It keeps no record, since those of thousands of checks are large.
 type server struct {
-	rows     map[*family.Family][]family.Record // with no entry for a family that the server lacks
-	routing  paging.Routing
-	verdicts map[string]map[string]time.Time // when each was given, by slug and target
-	now      time.Time
-	notes    []string
+	estate paging.Estate
+	// objects holds every check, rule and route, in the order of codec.EstateFamilies.
+	objects []*object
+	checks  map[string]*object // by slug
+	rules   []paging.Rule
+	notes   []string
+}
+
+// object is what an audit keeps of a check, a rule or a route.
+type object struct {
+	family                      *family.Family
+	id, name                    string
+	subject                     paging.Subject
+	isEnabled, isOwnedElsewhere bool
+	// own holds the findings that hang on no other object.
+	own []findings.Finding
+
+	// A rule that is named after a check is reported with it while that is enabled, and is an orphan if there is none.
+	isPartOfCheck, isOrphan bool
+	// Of an enabled check:
+	agents   []string
+	schedule schedule
 }
 
 func readServer(ctx context.Context, store *remote.Store) (*server, error) {
-	s := &server{rows: map[*family.Family][]family.Record{}, verdicts: map[string]map[string]time.Time{}, notes: []string{}}
-	for _, f := range audited {
-		if err := s.readFamily(ctx, store, f); err != nil {
+	s := &server{estate: paging.Estate{Checks: map[string]paging.Check{}}, checks: map[string]*object{}, notes: []string{}}
+	var lacked []error
+	for _, f := range codec.EstateFamilies {
+		err := s.readFamily(ctx, store, f)
+		if client.AsError(err).NotFound() {
+			s.noteMissing(f)
+			lacked = append(lacked, err)
+		}
+		// An endpoint that lacks them all is no ServiceRadar.
+		if err != nil && (!client.AsError(err).NotFound() || len(lacked) == len(codec.EstateFamilies)) {
 			return nil, fmt.Errorf("nothing was audited, because %s could not be read: %w", f.GroupName(), err)
 		}
 	}
-	for _, row := range s.rows[families.DeclarativeCheck] {
-		assumeSlotsAreBound(views.DeclarativeCheckOf(row))
-	}
-	s.now = store.Client.ServerTime(time.Now())
-	if err := s.readVerdicts(ctx, store); err != nil {
-		return nil, fmt.Errorf("nothing was audited, because the checks' verdicts could not be read: %w", err)
-	}
+	s.estate.Rules = paging.NewRuleSet(s.rules)
 	return s, nil
 }
 
 // readFamily takes the rows as they are listed, since completing them would take a request for each.
 func (s *server) readFamily(ctx context.Context, store *remote.Store, f *family.Family) error {
 	rows, err := store.ListRows(ctx, f)
-	if client.AsError(err).NotFound() {
-		return s.noteMissing(f, err)
+	if err == nil && f == families.NotificationRoute {
+		err = s.readRouting(ctx, store)
 	}
 	if err != nil {
 		return err
 	}
-	s.rows[f] = rows
-	if f == families.NotificationRoute {
-		return s.readRouting(ctx, store)
+	for _, row := range rows {
+		o := &object{
+			family: f, id: row.Text(family.ID), name: f.Title(row), subject: codec.Subject(f, row), isOwnedElsewhere: f.OwnedElsewhere.Owns(row),
+		}
+		switch f {
+		case families.DeclarativeCheck:
+			s.addCheck(o, row)
+		case families.AlertRule:
+			s.addRule(o, codec.Rule(row))
+		case families.EventRule:
+			s.addEventRule(o, codec.EventRule(row))
+		default:
+			s.addRoute(o, codec.Route(row))
+		}
+		s.objects = append(s.objects, o)
 	}
 	return nil
 }
 
-// noteMissing goes on without a family that the server lacks. An endpoint that lacks them all is no ServiceRadar.
-func (s *server) noteMissing(f *family.Family, notFound error) error {
-	switch {
-	case f != families.NotificationRoute:
-		s.notes = append(s.notes, fmt.Sprintf("The server is too old to have %ss.", f.Noun))
-	case len(s.rows) > 0:
-		s.notes = append(s.notes, "The server is too old to have notification routes, so it tells nobody of any alert.")
-	default:
-		return notFound
+func (s *server) addCheck(o *object, row family.Record) {
+	assumeSlotsAreBound(views.DeclarativeCheckOf(row))
+	parsed := codec.ParseCheck(row)
+	s.checks[o.subject.Key] = o
+	s.estate.Checks[o.subject.Key] = paging.NewCheck(parsed)
+	o.isEnabled = parsed.IsEnabled()
+	if !o.isEnabled {
+		return
 	}
-	return nil
+	parsed.AssumeAgentTimeouts()
+	o.own = findings.OfCheck(parsed)
+	o.schedule = scheduleOf(views.DeclarativeCheckOf(row))
+	for _, agent := range parsed.Agents() {
+		o.agents = append(o.agents, agent.Value)
+	}
 }
 
 // assumeSlotsAreBound makes up for a listed check having no bindings. A slot that is really unbound shows as a check
@@ -94,12 +114,47 @@ func assumeSlotsAreBound(check views.DeclarativeCheck) {
 	check.SetCredentialBindings(bindings...)
 }
 
+func (s *server) addRule(o *object, rule paging.Rule) {
+	s.rules = append(s.rules, rule)
+	slug, isNamed := paging.CheckOfRule(rule.Name)
+	check := s.checks[slug]
+	o.isEnabled = rule.Enabled
+	o.isOrphan = isNamed && check == nil
+	o.isPartOfCheck = isNamed && check != nil && check.isEnabled
+	o.own = findings.OfRule(rule)
+	if o.isPartOfCheck && rule.Enabled {
+		for _, f := range o.own {
+			f.Summary += fmt.Sprintf(" (rule %q)", rule.Name)
+			check.own = append(check.own, f)
+		}
+	}
+}
+
+func (s *server) addEventRule(o *object, rule paging.EventRule) {
+	s.estate.EventRules = append(s.estate.EventRules, rule)
+	o.isEnabled = rule.Enabled
+	o.own = findings.OfEventRule(rule)
+}
+
+func (s *server) addRoute(o *object, route paging.Route) {
+	o.isEnabled = route.Enabled
+	o.own = append(findings.OfRouteAudience(route, s.estate.Routing), findings.OfRoute(route)...)
+}
+
+func (s *server) noteMissing(f *family.Family) {
+	note := fmt.Sprintf("The server is too old to have %ss.", f.Noun)
+	if f == families.NotificationRoute {
+		note = "The server is too old to have notification routes, so it tells nobody of any alert."
+	}
+	s.notes = append(s.notes, note)
+}
+
 func (s *server) readRouting(ctx context.Context, store *remote.Store) error {
 	routing, err := catalog.LinkedOnce(ctx, store)
 	if err != nil {
 		return err
 	}
-	s.routing = routing
+	s.estate.Routing = routing
 	if causes := routing.EmptyCauses(); causes != "" {
 		s.notes = append(s.notes, causes)
 	} else if !routing.LinksKnown && len(routing.Routes()) > 0 {
@@ -107,70 +162,4 @@ func (s *server) readRouting(ctx context.Context, store *remote.Store) error {
 			"The server does not show which channels a step has. Each step is assumed to have one that works, if any channel does.")
 	}
 	return nil
-}
-
-func (s *server) readVerdicts(ctx context.Context, store *remote.Store) error {
-	if len(s.enabled(families.DeclarativeCheck)) == 0 {
-		return nil
-	}
-	rows, err := srql.Run(ctx, store.Client, "in:declarative_check_results", maxVerdicts)
-	if err != nil {
-		return err
-	}
-	for _, row := range rows {
-		var result struct {
-			Slug   string `json:"check_slug"`
-			Target string `json:"target_key"`
-			At     string `json:"evaluated_at"`
-		}
-		if err := json.Unmarshal(row, &result); err != nil {
-			return err
-		}
-		if s.verdicts[result.Slug] == nil {
-			s.verdicts[result.Slug] = map[string]time.Time{}
-		}
-		s.verdicts[result.Slug][result.Target] = family.Time(result.At)
-	}
-	return nil
-}
-
-func (s *server) enabled(f *family.Family) []family.Record {
-	var rows []family.Record
-	for _, row := range s.rows[f] {
-		if isEnabled(f, row) {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-func isEnabled(f *family.Family, row family.Record) bool {
-	if f == families.DeclarativeCheck {
-		return views.DeclarativeCheckOf(row).State().Value() == "enabled"
-	}
-	// Rules of both kinds and routes have a boolean of this name.
-	return family.Get[types.Bool](row, views.AlertRuleOf(nil).Enabled().Name()).ValueBool()
-}
-
-// silenceOf goes by the newest verdict, since a target that has left the check can keep its last. Targets that the check
-// lists by ID are each held to their own.
-func (s *server) silenceOf(check views.DeclarativeCheck) findings.Silence {
-	limit := catalog.MaxVerdictAge(check) + agentPoll
-	verdicts := s.verdicts[check.Slug().Value()]
-	if len(verdicts) == 0 {
-		edited := cmp.Or(catalog.LastEdit(check), family.Time(check.InsertedAt().Value()))
-		return findings.Silence{Age: s.now.Sub(edited), Limit: limit}
-	}
-	var last time.Time
-	for _, at := range verdicts {
-		if at.After(last) {
-			last = at
-		}
-	}
-	for _, id := range family.Values(check.TargetBinding().TargetIDs()) {
-		if at, found := verdicts[paging.ServiceTargetKey(id)]; found && at.Before(last) {
-			last = at
-		}
-	}
-	return findings.Silence{Age: s.now.Sub(last), Limit: limit, HasVerdict: true}
 }

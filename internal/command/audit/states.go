@@ -1,11 +1,15 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/inventory"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/command/tfstate"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -14,8 +18,10 @@ import (
 // states is what the given state files say of the audited objects.
 type states struct {
 	areGiven bool
-	accepted map[objectKey][]string // the accepted codes, with an entry for each object that a state holds
-	notes    []string
+	held     map[objectKey]tfstate.Instance
+	// missing are the enabled checks and rules of the states that the server lacks.
+	missing []tfstate.Instance
+	notes   []string
 }
 
 type objectKey struct {
@@ -27,9 +33,11 @@ func keyOf(f *family.Family, id string) objectKey {
 	return objectKey{family: f, id: strings.ToLower(id)}
 }
 
+const sameEnvironment = "and SERVICERADAR_ENDPOINT are of the same environment, and that the account may view them"
+
 // readStates refuses the states of another root or server, under which nothing would decide and every audit would pass.
 func readStates(instances []tfstate.Instance, server *server) (*states, error) {
-	s := &states{areGiven: len(instances) > 0, accepted: map[objectKey][]string{}}
+	s := &states{areGiven: len(instances) > 0, held: map[objectKey]tfstate.Instance{}}
 	holdsResource := false
 	for _, instance := range instances {
 		f := inventory.FamilyOf(instance.Type)
@@ -37,50 +45,49 @@ func readStates(instances []tfstate.Instance, server *server) (*states, error) {
 			continue
 		}
 		holdsResource = true
-		if slices.Contains(audited, f) {
+		if slices.Contains(codec.EstateFamilies, f) {
 			key := keyOf(f, instance.ID)
-			s.accepted[key] = append(s.accepted[key], instance.Accepted...)
+			instance.Accepted = append(instance.Accepted, s.held[key].Accepted...)
+			s.held[key] = instance
 		}
 	}
 	if s.areGiven && !holdsResource {
 		return nil, errors.New("no given state holds a ServiceRadar resource, so it is another root's or workspace's")
 	}
 
-	shown := s.countShown(server)
-	missing := len(s.accepted) - shown
-	if missing > 0 && shown == 0 {
-		return nil, errors.New("the server shows none of the state's checks, rules and routes. " +
-			"Check that the state and SERVICERADAR_ENDPOINT are of the same environment, and that the account may view them")
+	unseen := maps.Clone(s.held)
+	for _, o := range server.objects {
+		delete(unseen, keyOf(o.family, o.id))
 	}
-	if missing > 0 {
-		s.notes = append(s.notes,
-			fmt.Sprintf("The server does not show %d of the state's checks, rules and routes, so they were not audited.", missing))
+	if len(unseen) == 0 {
+		return s, nil
 	}
+	if len(unseen) == len(s.held) {
+		return nil, errors.New("the server shows none of the state's checks, rules and routes. Check that the state " + sameEnvironment)
+	}
+	s.notes = append(s.notes, fmt.Sprintf("The server does not show %d of the state's checks, rules and routes.", len(unseen)))
+	for key, instance := range unseen {
+		if raisesAlerts(key.family, instance) {
+			s.missing = append(s.missing, instance)
+		}
+	}
+	slices.SortFunc(s.missing, func(x, y tfstate.Instance) int { return cmp.Compare(x.Address, y.Address) })
 	return s, nil
 }
 
-func (s *states) countShown(server *server) int {
-	shown := 0
-	for f, rows := range server.rows {
-		for _, row := range rows {
-			if s.hold(f, row) {
-				shown++
-			}
-		}
-	}
-	return shown
+// raisesAlerts is false for a route, whose loss shows in the alerts that it took.
+func raisesAlerts(f *family.Family, instance tfstate.Instance) bool {
+	return f != families.NotificationRoute && instance.Enabled && !instance.Deposed
 }
 
-func (s *states) hold(f *family.Family, row family.Record) bool {
-	_, isHeld := s.accepted[keyOf(f, row.Text(family.ID))]
-	return isHeld
+func (s *states) wantEnabled(o *object) bool {
+	return raisesAlerts(o.family, s.held[keyOf(o.family, o.id)])
 }
 
 // leaveOut reports an object that none of the states holds, if any is given.
-func (s *states) leaveOut(f *family.Family, row family.Record) bool {
-	return s.areGiven && !s.hold(f, row)
+func (s *states) leaveOut(o *object) bool {
+	_, isHeld := s.held[keyOf(o.family, o.id)]
+	return s.areGiven && !isHeld
 }
 
-func (s *states) acceptedBy(f *family.Family, row family.Record) []string {
-	return s.accepted[keyOf(f, row.Text(family.ID))]
-}
+func (s *states) acceptedBy(o *object) []string { return s.held[keyOf(o.family, o.id)].Accepted }

@@ -112,14 +112,16 @@ func (r resource) instance(module string, index, attributes json.RawMessage, dep
 		return instance, nil
 	}
 	var values struct {
-		ID, Slug string
-		Accepted []string `json:"accepted_findings"`
+		ID, Slug, State string
+		Enabled         bool
+		Accepted        []string `json:"accepted_findings"`
 	}
 	if err := json.Unmarshal(attributes, &values); err != nil {
 		return Instance{}, err
 	}
 	instance.ID = values.ID
 	instance.Key = values.Slug
+	instance.Enabled = values.Enabled || values.State == "enabled"
 	for _, code := range values.Accepted {
 		instance.Accepted = append(instance.Accepted, strings.ToLower(strings.TrimSpace(code)))
 	}

@@ -1,5 +1,5 @@
-// Package tfstate reads which objects a Terraform or OpenTofu state holds. State can hold secrets, so no error
-// quotes it.
+// Package tfstate reads which objects a Terraform or OpenTofu state holds, and what a plan does to them. Both can
+// hold secrets, so no error quotes them.
 package tfstate
 
 import (
@@ -18,6 +18,9 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
+// zipSignature starts a saved plan.
+const zipSignature = "PK\x03\x04"
+
 // Instance is one instance of a resource or data source, of any provider. A deposed object is an Instance of its own,
 // which comes after the current one at the same address.
 type Instance struct {
@@ -26,6 +29,7 @@ type Instance struct {
 	Type, Name string
 	Data       bool
 	Deposed    bool
+	Enabled    bool     // for a ServiceRadar type that can be switched off
 	ID         string   // empty for another provider's types, whose IDs can be secrets
 	Key        string   // the slug, where a ServiceRadar type has one
 	Accepted   []string // its accepted_findings, in lower case
@@ -48,17 +52,23 @@ func ReadFiles(paths []string, stdin io.Reader) ([][]Instance, error) {
 	return states, nil
 }
 
-func readFile(path string, stdin io.Reader) ([]Instance, error) {
+// readText also returns what to call the file in an error.
+func readText(path string, stdin io.Reader) (name string, text []byte, err error) {
 	name, source := "standard input", stdin
 	if path != Stdin {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, fmt.Errorf("the state cannot be read: %w", err)
+			return "", nil, err
 		}
 		defer func() { _ = file.Close() }()
 		name, source = path, file
 	}
-	text, err := io.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	text, err = io.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	return name, text, err
+}
+
+func readFile(path string, stdin io.Reader) ([]Instance, error) {
+	name, text, err := readText(path, stdin)
 	if err != nil {
 		return nil, fmt.Errorf("the state cannot be read: %w", err)
 	}
@@ -78,7 +88,7 @@ func parse(text []byte) ([]Instance, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, refusal("is empty")
 	}
-	if bytes.HasPrefix(text, []byte("PK\x03\x04")) {
+	if bytes.HasPrefix(text, []byte(zipSignature)) {
 		return nil, refusal("is a saved plan or another zip archive, not a state")
 	}
 	var members map[string]json.RawMessage

@@ -13,12 +13,17 @@ type Check struct {
 	Enabled        bool
 	// Emits says that a change of verdict writes an event.
 	Emits bool
-	// TargetKey is that of the first target, which stands for them all.
-	TargetKey string
+	// TargetKeys has at least one key. Where the targets are not listed, one stands for them all.
+	TargetKeys []string
+	// Verdicts holds what the graph calls each status that it can give. Without it, each is called by its own name.
+	Verdicts map[monitoring.Status][]string
 	// PolicyStatuses are those for which its alert_policy asks for an alert.
 	PolicyStatuses []monitoring.Status
-	// KeptRules are those that the provider writes for it. They take the place of the estate's rules of its names.
-	KeptRules map[monitoring.Status]Rule
+	// ManagesRules says that the provider writes KeptRules for it, and deletes its others.
+	ManagesRules bool
+	KeptRules    map[monitoring.Status]Rule
+	// IsUndecided says that which rules it keeps is known only after apply.
+	IsUndecided bool
 }
 
 // NewCheck sums up a check as the server holds it, with no rules of its own.
@@ -30,7 +35,8 @@ func NewCheck(check *graph.Check) Check {
 		Name:           check.Name.Value,
 		Enabled:        check.IsEnabled(),
 		Emits:          check.Alerting.Emits.Value,
-		TargetKey:      firstTargetKey(check.Target),
+		TargetKeys:     targetKeys(check.Target),
+		Verdicts:       check.Verdicts(),
 		PolicyStatuses: statuses,
 	}
 }
@@ -38,6 +44,7 @@ func NewCheck(check *graph.Check) Check {
 // NewManagedCheck sums up a check of a plan or a state, with the rules that the provider keeps for it.
 func NewManagedCheck(check *graph.Check) Check {
 	summary := NewCheck(check)
+	summary.ManagesRules = check.Alerting.ManagesRules()
 	summary.KeptRules = map[monitoring.Status]Rule{}
 	for _, status := range check.AlertStatuses() {
 		summary.KeptRules[status] = keptRule(check, status)
@@ -45,29 +52,77 @@ func NewManagedCheck(check *graph.Check) Check {
 	return summary
 }
 
-func firstTargetKey(target graph.TargetBinding) string {
+// NewPlannedCheck is NewManagedCheck that takes a check to alert on down while it is not known whether it does.
+func NewPlannedCheck(check *graph.Check) Check {
+	summary := NewManagedCheck(check)
+	policy := &check.Alerting
+	_, statusesAreKnown := check.PolicyStatuses()
+	isSureToKeepNone := policy.Manage.IsKnown() && !policy.Manage.Value || policy.Emits.IsKnown() && !policy.Emits.Value
+	if isSureToKeepNone || statusesAreKnown && !policy.Manage.IsUnknown() && !policy.Emits.IsUnknown() {
+		return summary
+	}
+	summary.Emits = true
+	summary.ManagesRules = true
+	summary.IsUndecided = !policy.OpenOn.IsNull() || policy.Manage.IsUnknown() || policy.Emits.IsUnknown()
+	summary.KeptRules[monitoring.Down] = keptRule(check, monitoring.Down)
+	return summary
+}
+
+// Subject names the check.
+func (c Check) Subject() Subject { return Subject{Kind: CheckKind, Key: c.Slug} }
+
+func targetKeys(target graph.TargetBinding) []string {
 	switch target.Mode {
 	case graph.Devices:
-		return devicePrefix + "any"
+		return []string{devicePrefix + "any"}
 	case graph.ServiceTargets:
-		if ids := monitoring.KnownItems(target.TargetIDs); len(ids) > 0 {
-			return ServiceTargetKey(ids[0])
+		ids := monitoring.KnownItems(target.TargetIDs)
+		if len(ids) == 0 {
+			ids = []string{"any"}
 		}
-		return ServiceTargetKey("any")
+		for i, id := range ids {
+			ids[i] = ServiceTargetKey(id)
+		}
+		return ids
 	}
-	return graph.Singleton
+	return []string{graph.Singleton}
 }
 
-// ChangeTo is the check's first target going from healthy to a status.
-func (c Check) ChangeTo(status monitoring.Status) StatusChange {
-	return StatusChange{
-		CheckID: c.ID, Slug: c.Slug, Name: c.Name, TargetKey: c.TargetKey,
-		From: monitoring.Healthy, FromVerdict: string(monitoring.Healthy),
-		To: status, Verdict: string(status),
+func (c Check) verdictsOf(status monitoring.Status) []string {
+	if c.Verdicts == nil {
+		return []string{string(status)}
 	}
+	return c.Verdicts[status]
 }
 
-// overwrites reports a rule that the provider rewrites or deletes when it writes the check's own.
-func (c Check) overwrites(ruleName string) bool {
-	return len(c.KeptRules) > 0 && slices.Contains(KeptRuleNames(c.Slug), ruleName)
+// changesTo lists the ways in which the check can come to a status: from each other one, as its first verdict, under
+// each name for it, and for each target.
+func (c Check) changesTo(status monitoring.Status) []StatusChange {
+	verdicts := c.verdictsOf(status)
+	if len(verdicts) == 0 {
+		verdicts = []string{string(status)}
+	}
+	var changes []StatusChange
+	for _, verdict := range verdicts {
+		first := StatusChange{CheckID: c.ID, Slug: c.Slug, Name: c.Name, TargetKey: c.TargetKeys[0], To: status, Verdict: verdict}
+		for _, from := range monitoring.Statuses {
+			for _, fromVerdict := range c.verdictsOf(from) {
+				if from != status {
+					changes = append(changes, first.after(from, fromVerdict))
+				}
+			}
+		}
+		changes = append(changes, first)
+	}
+	for _, key := range c.TargetKeys[1:] {
+		change := changes[0]
+		change.TargetKey = key
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// wantsAlertOn reports a status of which every case has to raise an alert.
+func (c Check) wantsAlertOn(status monitoring.Status) bool {
+	return status == monitoring.Down || slices.Contains(c.PolicyStatuses, status)
 }

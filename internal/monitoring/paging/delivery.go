@@ -4,15 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
 // Delivery is what becomes of an alert.
 type Delivery struct {
 	// Matches are the routes that take the alert, or may, up to the one that is sure to end the search.
-	Matches  []RouteMatch
+	Matches []RouteMatch
+	// Tied are the routes that match too, and come after that one only because they are younger.
+	Tied     []*Route
 	Messages []Message // the first round, earliest first
 	// WhyNone is a clause that says why nobody is told of the alert, or of some like it; "" if someone always is.
 	WhyNone string
+	// IsUnsure says that WhyNone is a doubt: someone may be told after all.
+	IsUnsure bool
 	// Blocker is the route that then ends the search; nil if none does.
 	Blocker *Route
 }
@@ -20,8 +26,8 @@ type Delivery struct {
 // RouteMatch is a route that takes an alert, or may.
 type RouteMatch struct {
 	*Route
-	// UndecidedField is the field that decides whether the route matches; "" if it is sure to.
-	UndecidedField string
+	// Doubt is a clause that says why the route may not take the alert; "" if it is sure to.
+	Doubt string
 }
 
 // Message is one channel being told of an alert. Channel is empty where links are not known.
@@ -30,43 +36,69 @@ type Message struct {
 	Channel      Channel
 	AfterSeconds int64
 	Condition    string
-	// Sure is false where the route, or one that could end the search before it, has an undecided field.
+	// Sure is false where the route may not get the alert.
 	Sure bool
+	// LostAs is a status that the alert can have when the step is due, and in which the route no longer takes it.
+	LostAs string
 }
 
 // Follow takes an alert to its channels, along each way that it may go.
 func (r Routing) Follow(alert Alert) Delivery {
-	matches := r.match(alert)
-	whyNone, blocker := r.findSilentWay(matches)
-	return Delivery{Matches: matches, Messages: r.firstRound(matches), WhyNone: whyNone, Blocker: blocker}
+	var d Delivery
+	d.Matches, d.Tied = r.match(alert)
+	d.Messages = r.firstRound(alert, d.Matches)
+	d.WhyNone, d.Blocker = r.findSilentWay(d.Matches)
+	isOpen := func(m RouteMatch) bool { return m.Doubt != "" || m.HasUnknownPolicy() }
+	d.IsUnsure = d.WhyNone != "" && slices.ContainsFunc(d.Matches, isOpen)
+	return d
 }
 
-func (r Routing) match(alert Alert) []RouteMatch {
-	var matches []RouteMatch
-	for i := range r.routes {
-		route := &r.routes[i]
+// doubt says that the alert may not be raised at all.
+func (d *Delivery) doubt(why string) {
+	for i := range d.Messages {
+		d.Messages[i].Sure = false
+	}
+	if d.WhyNone == "" && why != "" {
+		d.WhyNone = why
+		d.IsUnsure = true
+	}
+}
+
+func (r Routing) match(alert Alert) (matches []RouteMatch, tied []*Route) {
+	var last *Route
+	for _, route := range r.routes {
+		if last != nil && route.Priority != last.Priority {
+			break
+		}
 		if !route.Enabled {
 			continue
 		}
-		switch route.Match.Matches(alert) {
-		case Maybe:
-			matches = append(matches, RouteMatch{Route: route, UndecidedField: route.Match.undecidedField(alert)})
-		case Yes:
+		truth := route.Match.Matches(alert)
+		switch {
+		case truth == No:
+		case last != nil:
+			tied = append(tied, route)
+		case route.IsUndecided():
+			matches = append(matches, RouteMatch{route, fmt.Sprintf("only the apply can tell whether route %q gets it.", route.Name)})
+		case truth == Maybe:
+			matches = append(matches, RouteMatch{route, undecidedMatch(route, alert)})
+		default:
 			matches = append(matches, RouteMatch{Route: route})
 			if !route.Continue {
-				return matches
+				last = route
 			}
 		}
 	}
-	return matches
+	return matches, tied
 }
 
-// mayTake reports whether one of the routes is among an alert's matches. Its own expression settles most alerts.
-func (r Routing) mayTake(route *Route, alert Alert) bool {
-	if route.Match.Matches(alert) == No {
-		return false
+func undecidedMatch(route *Route, alert Alert) string {
+	field, isUnknown := route.Match.undecidedField(alert)
+	judge := "the server"
+	if isUnknown {
+		judge = "the apply"
 	}
-	return slices.ContainsFunc(r.match(alert), func(m RouteMatch) bool { return m.Name == route.Name })
+	return fmt.Sprintf("only %s can tell whether route %q matches its %s.", judge, route.Name, field)
 }
 
 // findSilentWay looks for a way through the routes that tells nobody. Each undecided route that would end the search
@@ -75,22 +107,19 @@ func (r Routing) findSilentWay(matches []RouteMatch) (whyNone string, blocker *R
 	var sure []*Route
 	ifNoneMatches := ""
 	for _, match := range matches {
-		if match.UndecidedField == "" {
+		if match.Doubt == "" {
 			sure = append(sure, match.Route)
 			continue
 		}
-		if match.Continue {
-			continue
-		}
-		doubt := fmt.Sprintf("only the server can tell whether route %q matches its %s.", match.Name, match.UndecidedField)
-		if why := r.whyNone(append(slices.Clone(sure), match.Route)); why != "" {
-			return doubt + " If it does, " + why, match.Route
+		if !match.Continue {
+			if why := r.whyNone(append(slices.Clone(sure), match.Route)); why != "" {
+				return match.Doubt + " If it does, " + why, match.Route
+			}
 		}
 		if ifNoneMatches == "" {
-			ifNoneMatches = doubt + " If it does not, "
+			ifNoneMatches = match.Doubt + " If it does not, "
 		}
 	}
-
 	why := r.whyNone(sure)
 	if why == "" {
 		return "", nil
@@ -103,37 +132,43 @@ func (r Routing) findSilentWay(matches []RouteMatch) (whyNone string, blocker *R
 
 // whyNone says why the routes that take an alert tell nobody; "" if they tell someone.
 func (r Routing) whyNone(taking []*Route) string {
+	startsAtOnce := slices.ContainsFunc(taking, r.startsAtOnce)
+	unknown := slices.IndexFunc(taking, (*Route).HasUnknownPolicy)
 	switch {
+	case startsAtOnce && slices.ContainsFunc(taking, r.hasWorkingChannel):
+		return ""
 	case len(taking) == 0:
 		return "no route takes it"
+	case unknown >= 0:
+		return fmt.Sprintf("route %q takes it, and whom that tells is known only after apply", taking[unknown].Name)
 	case len(r.Channels) == 0:
 		return fmt.Sprintf("route %q takes it, and has no channel that can be seen", taking[0].Name)
-	case !slices.ContainsFunc(taking, r.startsAtOnce):
+	case !startsAtOnce:
 		return fmt.Sprintf("route %q takes it, and has no step with a channel and no delay", taking[0].Name)
-	case !slices.ContainsFunc(taking, r.hasWorkingChannel):
-		return fmt.Sprintf("route %q takes it, and all its channels are disabled or failing", taking[0].Name)
 	}
-	return ""
+	return fmt.Sprintf("route %q takes it, and all its channels are disabled or failing", taking[0].Name)
 }
 
 func (r Routing) startsAtOnce(route *Route) bool {
-	return r.Policies[route.PolicyID].StartsAtOnce(r.LinksKnown)
+	policy, linksKnown := r.PolicyOf(route)
+	return !route.HasUnknownPolicy() && policy.StartsAtOnce(linksKnown)
 }
 
 func (r Routing) hasWorkingChannel(route *Route) bool {
-	return slices.ContainsFunc(r.Policies[route.PolicyID].Steps, func(step Step) bool { return len(r.workingChannels(step)) > 0 })
+	policy, linksKnown := r.PolicyOf(route)
+	return slices.ContainsFunc(policy.Steps, func(step Step) bool { return len(r.workingChannels(step, linksKnown)) > 0 })
 }
 
 // firstRound lists the messages of every route that may take an alert. None is sent unless one is due at once.
-func (r Routing) firstRound(matches []RouteMatch) []Message {
+func (r Routing) firstRound(alert Alert, matches []RouteMatch) []Message {
 	if !slices.ContainsFunc(matches, func(m RouteMatch) bool { return r.startsAtOnce(m.Route) }) {
 		return nil
 	}
 	var messages []Message
 	isReached := true
 	for _, match := range matches {
-		isDecided := match.UndecidedField == ""
-		messages = append(messages, r.messages(match.Route, isReached && isDecided)...)
+		isDecided := match.Doubt == ""
+		messages = append(messages, r.messages(alert, match.Route, isReached && isDecided)...)
 		if !isDecided && !match.Continue {
 			isReached = false
 		}
@@ -142,24 +177,38 @@ func (r Routing) firstRound(matches []RouteMatch) []Message {
 	return messages
 }
 
-func (r Routing) messages(route *Route, sure bool) []Message {
+func (r Routing) messages(alert Alert, route *Route, sure bool) []Message {
 	var messages []Message
-	for i, step := range r.Policies[route.PolicyID].Steps {
-		after := step.DelaySeconds
+	policy, linksKnown := r.PolicyOf(route)
+	for i, step := range policy.Steps {
+		message := Message{Route: route, AfterSeconds: step.DelaySeconds, Condition: step.Condition, LostAs: r.lostAs(alert, route, step)}
+		message.Sure = sure && message.LostAs == ""
 		if i == 0 {
-			after += route.GroupWaitSeconds
+			message.AfterSeconds += route.GroupWaitSeconds
 		}
-		for _, channel := range r.workingChannels(step) {
-			messages = append(messages, Message{Route: route, Channel: channel, AfterSeconds: after, Condition: step.Condition, Sure: sure})
+		for _, message.Channel = range r.workingChannels(step, linksKnown) {
+			messages = append(messages, message)
 		}
 	}
 	return messages
 }
 
+// lostAs finds a status in which an alert has left a route by the time that a step is due. The server matches an alert
+// again for each step.
+func (r Routing) lostAs(alert Alert, route *Route, step Step) string {
+	for _, later := range alert.whenDue(step) {
+		matches, _ := r.match(later)
+		if !slices.ContainsFunc(matches, func(m RouteMatch) bool { return m.Route == route }) {
+			return monitoring.TextAt(later.Fields, "status")
+		}
+	}
+	return ""
+}
+
 // workingChannels returns a step's channels that are expected to reach someone. Where links are hidden, any channel
 // that works may be the step's, and the zero Channel stands for it.
-func (r Routing) workingChannels(step Step) []Channel {
-	if !r.LinksKnown {
+func (r Routing) workingChannels(step Step, linksKnown bool) []Channel {
+	if !linksKnown {
 		for _, channel := range r.Channels {
 			if channel.Problem() == "" {
 				return []Channel{{}}

@@ -1,10 +1,14 @@
 // Package paging answers one question: for each alert that an estate can raise, who is told, when, and is that sure?
 //
 // A check's change of status is an Event. A Rule that the event opens raises an Alert. Routing takes the alert through
-// routes, policies and channels to a Delivery. An Estate holds all of these, and its Answer follows every alert.
+// routes, policies and channels to a Delivery. An Estate holds all of these, and its Outcomes follow every alert.
+// A plan is a list of Edits, which turn one estate into another.
 package paging
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
@@ -12,149 +16,194 @@ import (
 )
 
 // Estate is the monitoring of one server, as it is or as a plan would leave it. Any part may be left empty.
-//
-// Rules and Routing are indexed when they are made and never change, so several estates can share them.
 type Estate struct {
-	Checks     []Check
+	Checks     map[string]Check // by slug
 	Rules      RuleSet
 	EventRules []EventRule
 	Routing    Routing
 }
 
+// Kind is a kind of object in an estate, as messages call it.
+type Kind string
+
+// The kinds.
+const (
+	CheckKind     Kind = "check"
+	RuleKind      Kind = "alert rule"
+	EventRuleKind Kind = "event rule"
+	RouteKind     Kind = "notification route"
+)
+
+// Subject names an object of an estate: a check by its slug, and any other by its name.
+type Subject struct {
+	Kind Kind
+	Key  string
+}
+
+// Name is what people call an object.
+func (e Estate) Name(s Subject) string {
+	if s.Kind == CheckKind {
+		return cmp.Or(e.Checks[s.Key].Name, s.Key)
+	}
+	return s.Key
+}
+
+// Title is an object's kind and name.
+func (e Estate) Title(s Subject) string { return fmt.Sprintf("%s %q", s.Kind, e.Name(s)) }
+
 // Outcome is one alert, and what becomes of it.
 type Outcome struct {
-	// Status is that of the check which causes the alert; "" where no check does.
-	Status           monitoring.Status
-	RuleID, RuleName string
-	Alert            Alert
+	// Source is the check that causes the alert or, where no check does, the rule that raises it.
+	Source Subject
+	// Status is the check's; "" where no check causes the alert.
+	Status monitoring.Status
+	// RaisedBy is the alert rule or the event rule. Rule is nil for the latter.
+	RaisedBy Subject
+	Rule     *Rule
+	// IsServersOwn says that the rule came with the server or with a pack.
+	IsServersOwn bool
+	// Repeats names another rule that opens on the same event of the check, and comes first; "" for none.
+	Repeats string
+	Alert   Alert
 	Delivery
 }
 
 // IsUntold reports an alert that is not sure to reach anyone.
 func (o Outcome) IsUntold() bool { return o.WhyNone != "" }
 
-// Answer holds the outcomes of every enabled object of an estate.
-type Answer struct {
-	OfCheck map[string][]Outcome // by slug
-	// OfRule is by ID. A rule that covers checks has the outcome for one of them: one that is untold, if any is.
-	OfRule      map[string][]Outcome
-	OfEventRule map[string][]Outcome // by ID
-}
+// Case tells the alerts of one source apart: a check's by their status, and a rule's by their severity.
+func (o Outcome) Case() string { return cmp.Or(string(o.Status), o.Alert.Severity()) }
 
-// Answer follows every alert that the estate can raise.
-func (e Estate) Answer() Answer {
-	answer := Answer{OfCheck: map[string][]Outcome{}, OfRule: map[string][]Outcome{}, OfEventRule: map[string][]Outcome{}}
-	for _, check := range e.Checks {
-		if !check.Enabled {
-			continue
-		}
-		outcomes := e.OutcomesOf(check)
-		answer.OfCheck[check.Slug] = outcomes
-		for _, outcome := range outcomes {
-			if answer.OfRule[outcome.RuleID] == nil || outcome.IsUntold() {
-				outcome.Status = ""
-				answer.OfRule[outcome.RuleID] = []Outcome{outcome}
-			}
-		}
-	}
-	for _, rule := range e.Rules.all {
-		if rule.Enabled && answer.OfRule[rule.ID] == nil {
-			answer.OfRule[rule.ID] = e.follow(rule.ID, rule.Name, rule.forecasts())
-		}
-	}
-	for _, rule := range e.EventRules {
-		if rule.Enabled {
-			answer.OfEventRule[rule.ID] = e.follow(rule.ID, rule.Name, rule.Forecasts())
-		}
-	}
-	return answer
-}
-
-func (e Estate) follow(ruleID, ruleName string, alerts []Alert) []Outcome {
+// Outcomes follows every alert that the estate can raise: those of checks, then of the rules that cover no check, then
+// of event rules.
+func (e Estate) Outcomes() []Outcome {
 	var outcomes []Outcome
-	for _, alert := range alerts {
-		outcomes = append(outcomes, Outcome{RuleID: ruleID, RuleName: ruleName, Alert: alert, Delivery: e.Routing.Follow(alert)})
+	for _, slug := range slices.Sorted(maps.Keys(e.Checks)) {
+		outcomes = append(outcomes, e.OutcomesOf(e.Checks[slug])...)
+	}
+	coversACheck := map[*Rule]bool{}
+	for i := range outcomes {
+		coversACheck[outcomes[i].Rule] = true
+	}
+	for _, rule := range e.Rules.sorted() {
+		if !coversACheck[&rule.Rule] {
+			outcomes = append(outcomes, e.outcomesOfRule(rule)...)
+		}
+	}
+	for i := range e.EventRules {
+		outcomes = append(outcomes, e.outcomesOfEventRule(&e.EventRules[i])...)
 	}
 	return outcomes
 }
 
-// OutcomesOf is the part of the Answer that is about one check, which need not be among the estate's own. The gravest
-// status comes first, and within a status the rule that the check keeps.
+// OutcomesOf follows one check's alerts, the gravest status first. Becoming healthy is no outage, so it counts only for
+// a check that keeps a rule for it.
 func (e Estate) OutcomesOf(check Check) []Outcome {
-	if !check.Emits {
+	if !check.Enabled || !check.Emits {
 		return nil
 	}
 	var outcomes []Outcome
+	candidates := e.Rules.candidatesFor(check.Slug)
 	for _, status := range graph.RuleStatuses {
-		change := check.ChangeTo(status)
-		for _, rule := range e.rulesOpenedBy(check, change) {
-			alert := rule.ForecastOf(change)
-			outcomes = append(outcomes, Outcome{
-				Status: status, RuleID: rule.ID, RuleName: rule.Name, Alert: alert, Delivery: e.Routing.Follow(alert),
-			})
+		if _, isKept := check.KeptRules[status]; isKept || status != monitoring.Healthy {
+			outcomes = append(outcomes, e.outcomesOfStatus(check, status, candidates)...)
 		}
 	}
 	return outcomes
 }
 
-// rulesOpenedBy lays the rules that a check keeps over the estate's. Becoming healthy is no outage, so it counts only
-// for a check that asks for an alert on it.
-func (e Estate) rulesOpenedBy(check Check, change StatusChange) []*Rule {
-	kept, isKept := check.KeptRules[change.To]
-	if !isKept && !slices.Contains(monitoring.Outages, change.To) {
-		return nil
-	}
-	var rules []*Rule
-	if isKept {
-		rules = append(rules, &kept)
-	}
-	for _, rule := range e.Rules.firedBy(change) {
-		if !check.overwrites(rule.Name) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
-}
-
-// Overlap is a status of a check on which several rules open.
-type Overlap struct {
-	Status    monitoring.Status
-	RuleNames []string
-}
-
-// Overlaps finds the statuses that alert more than once among the outcomes of a check.
-func Overlaps(outcomes []Outcome) []Overlap {
-	var overlaps []Overlap
-	for _, status := range graph.RuleStatuses {
-		if names := RulesOpenOn(status, outcomes); len(names) > 1 {
-			overlaps = append(overlaps, Overlap{Status: status, RuleNames: names})
-		}
-	}
-	return overlaps
-}
-
-// RulesOpenOn names the rules that open on a status, among the outcomes of a check.
-func RulesOpenOn(status monitoring.Status, outcomes []Outcome) []string {
-	var names []string
-	for _, outcome := range outcomes {
-		if outcome.Status == status {
-			names = append(names, outcome.RuleName)
-		}
-	}
-	return names
-}
-
-// FirstRuleTakenBy finds the first of the wanted rules that has an alert which one of the estate's routes may take.
-func (e Estate) FirstRuleTakenBy(route Route, isWanted func(*Rule) bool) (rule *Rule, found bool) {
-	for _, rule := range e.Rules.all {
-		if !rule.Enabled || !isWanted(&rule.Rule) {
-			continue
-		}
-		for _, alert := range rule.forecasts() {
-			if e.Routing.mayTake(&route, alert) {
-				return &rule.Rule, true
+// outcomesOfStatus has an outcome for each rule that opens on some change to the status.
+func (e Estate) outcomesOfStatus(check Check, status monitoring.Status, candidates []*Rule) []Outcome {
+	var outcomes []Outcome
+	missed := ""
+	for _, change := range check.changesTo(status) {
+		event := change.Event()
+		firstToOpen := ""
+		for _, rule := range candidates {
+			if !rule.Opens(event) {
+				continue
 			}
+			i := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Rule == rule })
+			if i < 0 {
+				i = len(outcomes)
+				outcomes = append(outcomes, e.follow(check.Subject(), rule, rule.ForecastOf(change)))
+				outcomes[i].Status = status
+			}
+			outcomes[i].Repeats = cmp.Or(outcomes[i].Repeats, firstToOpen)
+			firstToOpen = cmp.Or(firstToOpen, rule.Name)
+		}
+		if firstToOpen == "" && missed == "" && check.wantsAlertOn(status) {
+			missed = "no rule opens " + change.circumstance(check)
 		}
 	}
-	return nil, false
+	if missed != "" || check.IsUndecided {
+		for i := range outcomes {
+			outcomes[i].doubt(missed)
+		}
+	}
+	return outcomes
+}
+
+func (e Estate) follow(source Subject, rule *Rule, alert Alert) Outcome {
+	return Outcome{
+		Source: source, RaisedBy: rule.Subject(), Rule: rule, IsServersOwn: rule.IsServersOwn,
+		Alert: alert, Delivery: e.Routing.Follow(alert),
+	}
+}
+
+func (e Estate) outcomesOfRule(rule *indexedRule) []Outcome {
+	var outcomes []Outcome
+	source := rule.Subject()
+	if slug, isNamed := CheckOfRule(rule.Name); isNamed && rule.Description == KeptRuleDescription && e.Checks[slug].Enabled {
+		source = e.Checks[slug].Subject()
+	}
+	for _, alert := range rule.forecasts() {
+		outcomes = append(outcomes, e.follow(source, &rule.Rule, alert))
+	}
+	return outcomes
+}
+
+// outcomesOfEventRule allows for the server applying only the first event rule that matches a log.
+func (e Estate) outcomesOfEventRule(rule *EventRule) []Outcome {
+	var outcomes []Outcome
+	for _, alert := range rule.Forecasts() {
+		outcome := Outcome{
+			Source: rule.Subject(), RaisedBy: rule.Subject(), IsServersOwn: rule.IsServersOwn,
+			Alert: alert, Delivery: e.Routing.Follow(alert),
+		}
+		for i := range e.EventRules {
+			outcome.yieldTo(&e.EventRules[i], rule)
+		}
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes
+}
+
+func (o *Outcome) yieldTo(rival, rule *EventRule) {
+	switch hides := rival.hides(rule); {
+	case hides == Maybe:
+		o.doubt("")
+	case hides == Yes && rival.Priority == rule.Priority:
+		o.doubt(fmt.Sprintf("event rule %q has the same priority and matches all its logs, and only one of the two is applied", rival.Name))
+	case hides == Yes:
+		o.Delivery = Delivery{WhyNone: fmt.Sprintf("event rule %q comes first and matches all its logs, so it is never applied", rival.Name)}
+	}
+}
+
+// HasAlertFor reports whether an expression may match any alert that the estate can raise.
+func (e Estate) HasAlertFor(match Expression) bool {
+	for _, rule := range e.Rules.byName {
+		if match.mayTakeOneOf(rule.forecasts()) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(e.EventRules, func(rule EventRule) bool { return match.mayTakeOneOf(rule.Forecasts()) })
+}
+
+// mayTakeOneOf allows for the statuses that an alert has later.
+func (e Expression) mayTakeOneOf(alerts []Alert) bool {
+	return slices.ContainsFunc(alerts, func(alert Alert) bool {
+		alert.isAging = true
+		return e.Matches(alert) != No
+	})
 }

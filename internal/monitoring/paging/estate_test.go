@@ -11,7 +11,7 @@ import (
 )
 
 func checkNamed(slug string) paging.Check {
-	return paging.Check{Slug: slug, Name: slug, Enabled: true, Emits: true, TargetKey: graph.Singleton}
+	return paging.Check{Slug: slug, Name: slug, Enabled: true, Emits: true, TargetKeys: []string{graph.Singleton}}
 }
 
 // ruleOn opens on a status of a check, or of every check if slug is "". Its alert has the slug as its team.
@@ -42,7 +42,7 @@ func wantOutcomes(t *testing.T, subject string, outcomes []paging.Outcome, want 
 	t.Helper()
 	var got []string
 	for _, outcome := range outcomes {
-		got = append(got, fmt.Sprintf("%s/%s told=%t", outcome.Status, outcome.RuleName, !outcome.IsUntold()))
+		got = append(got, fmt.Sprintf("%s/%s told=%t", outcome.Status, outcome.RaisedBy.Key, !outcome.IsUntold()))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("%s: got %q, want %q", subject, got, want)
@@ -60,7 +60,7 @@ func TestAnEstateFollowsEveryAlert(t *testing.T) {
 	mute.Emits = false
 
 	estate := paging.Estate{
-		Checks: []paging.Check{checkNamed("shop"), checkNamed("till"), draft, mute},
+		Checks: map[string]paging.Check{"shop": checkNamed("shop"), "till": checkNamed("till"), "draft": draft, "mute": mute},
 		Rules: paging.NewRuleSet([]paging.Rule{
 			ruleOn("every", "", monitoring.Down), ruleOn("slow", "SHOP", monitoring.Degraded), ruleOn("own", "shop", monitoring.Down),
 			ruleOn("mended", "shop", monitoring.Healthy), counting, disabled,
@@ -70,18 +70,13 @@ func TestAnEstateFollowsEveryAlert(t *testing.T) {
 		},
 		Routing: routingFor("alert.metadata.incident_group_values.check_slug", "shop"),
 	}
-	answer := estate.Answer()
-	wantOutcomes(t, "shop", answer.OfCheck["shop"], "down/own told=true", "down/every told=true", "degraded/slow told=true")
-	wantOutcomes(t, "till", answer.OfCheck["till"], "down/every told=false")
-	wantOutcomes(t, "a draft", answer.OfCheck["draft"])
-	wantOutcomes(t, "a check without events", answer.OfCheck["mute"])
-	wantOutcomes(t, "a rule that is untold for one check", answer.OfRule["every"], "/every told=false")
-	wantOutcomes(t, "a rule that covers no check", answer.OfRule["counting"], "/counting told=true")
-	wantOutcomes(t, "a disabled rule", answer.OfRule["disabled"])
-	wantOutcomes(t, "an event rule", answer.OfEventRule["oom"], "/oom told=false")
-
-	if got := fmt.Sprint(paging.Overlaps(answer.OfCheck["shop"])); got != "[{down [own every]}]" {
-		t.Errorf("the overlaps are %s", got)
+	outcomes := estate.Outcomes()
+	wantOutcomes(t, "the estate", outcomes,
+		"down/own told=true", "down/every told=true", "degraded/slow told=true", // shop
+		"down/every told=false", // till
+		"/counting told=true", "/mended told=true", "/oom told=false")
+	if outcomes[0].Repeats != "" || outcomes[1].Repeats != "own" || outcomes[3].Repeats != "" {
+		t.Errorf("only the second rule on shop repeats another: %+v", outcomes)
 	}
 }
 
@@ -98,7 +93,9 @@ func TestKeptRulesTakeThePlaceOfTheServers(t *testing.T) {
 	relabelled := ruleOn(downRule, "shop", monitoring.Down)
 	relabelled.Alert = monitoring.Object{"metadata": monitoring.Object{"team": "shpo"}}
 	check.KeptRules = map[monitoring.Status]paging.Rule{monitoring.Down: relabelled}
-	wantOutcomes(t, "as planned", estate.OutcomesOf(check), "down/"+downRule+" told=false")
+	check.ManagesRules = true
+	wantOutcomes(t, "as planned", estate.With(paging.CheckEdit{After: &check}).Outcomes(), "down/"+downRule+" told=false")
+	wantOutcomes(t, "the estate itself", estate.OutcomesOf(check), "down/"+downRule+" told=true", "degraded/"+degradedRule+" told=true")
 }
 
 func TestANewRouteLosesATie(t *testing.T) {

@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -53,9 +54,26 @@ type StatusChange struct {
 	FromVerdict, Verdict, Summary  string
 }
 
-// Event returns the event that the server writes for the change. The words of its message are not the server's.
+func (c StatusChange) after(status monitoring.Status, verdict string) StatusChange {
+	c.From = status
+	c.FromVerdict = verdict
+	return c
+}
+
+// circumstance tells one of a check's changes from the others to its status.
+func (c StatusChange) circumstance(check Check) string {
+	switch {
+	case c.TargetKey != check.TargetKeys[0]:
+		return "for the target " + c.TargetKey
+	case c.From == "":
+		return fmt.Sprintf("when its first verdict is %s", c.Verdict)
+	}
+	return fmt.Sprintf("when its verdict goes from %s to %s", c.FromVerdict, c.Verdict)
+}
+
+// Event returns the event that the server writes for the change.
 func (c StatusChange) Event() Event {
-	attributes := monitoring.Object{"event_family": "declarative_check_state_change"}
+	attributes := monitoring.Object{"event_family": "health.state_change"}
 	set := func(key, text string) {
 		if text != "" {
 			attributes[key] = text
@@ -79,7 +97,7 @@ func (c StatusChange) Event() Event {
 	return Event{
 		LogName:    StateChange,
 		Provider:   coreProvider,
-		Message:    fmt.Sprintf("%s is %s on %s", c.Name, c.To, c.TargetKey),
+		Message:    "Declarative check " + c.Name + " (" + c.TargetKey + ") changed from " + cmp.Or(c.FromVerdict, "none") + " to " + c.Verdict,
 		SeverityID: severityOfStatus(c.To),
 		Attributes: attributes,
 	}

@@ -11,7 +11,10 @@ import (
 type EventRule struct {
 	ID, Name, SourceType string
 	Enabled              bool
+	Priority             int64
 	Source, Match, Event monitoring.Object
+	// IsServersOwn marks a rule that came with the server or with a pack.
+	IsServersOwn bool
 
 	Places EventRulePlaces
 }
@@ -21,10 +24,13 @@ type EventRulePlaces struct {
 	SourceType, Source, Match, Event monitoring.Place
 }
 
+// Subject names the rule.
+func (r *EventRule) Subject() Subject { return Subject{Kind: EventRuleKind, Key: r.Name} }
+
 // Forecasts returns an alert for each severity that the rule can raise; none if it asks for no alert.
 func (r *EventRule) Forecasts() []Alert {
 	settings, asksForAlert := r.alertSettings()
-	if !asksForAlert {
+	if !r.Enabled || !asksForAlert {
 		return nil
 	}
 	// The alert is that of a stateful rule which takes its severity from the event, less what describes an incident.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
@@ -44,7 +42,11 @@ type Expression struct {
 	combinator string
 	operands   []Expression
 	tests      []*Test
+	isUnknown  bool
 }
+
+// UnknownExpression is a match that is known only after apply.
+func UnknownExpression() Expression { return Expression{isUnknown: true} }
 
 // Test is one comparison in an Expression.
 type Test struct {
@@ -55,7 +57,9 @@ type Test struct {
 	operator    *operator // nil for one that the server would refuse
 	steps       []string  // Field, split at its dots
 	operands    []monitoring.JSON
-	pattern     func() (*regexp2.Regexp, error)
+	texts       map[string]bool   // the operands that are text
+	others      []monitoring.JSON // and those that are not
+	pattern     func() *pattern
 }
 
 // ParseExpression reads a match_expression. It makes what it can of one that ExpressionProblem refuses.
@@ -98,11 +102,27 @@ func newTest(field, operator string, operand monitoring.JSON) *Test {
 		steps:    strings.Split(field, "."),
 		operands: monitoring.Alternatives(operand),
 	}
+	test.texts = map[string]bool{}
+	for _, each := range test.operands {
+		if text, isText := each.(string); isText {
+			test.texts[text] = true
+		} else {
+			test.others = append(test.others, each)
+		}
+	}
 	if operator == matchesOperator {
-		test.pattern = sync.OnceValues(func() (*regexp2.Regexp, error) { return compilePattern(operand) })
+		test.pattern = sync.OnceValue(func() *pattern { return compilePattern(monitoring.AsText(operand)) })
 	}
 	return test
 }
+
+// String is the same for two tests that are written alike.
+func (t *Test) String() string {
+	return t.Field + " " + t.Operator + " " + monitoring.AsText(t.Operand)
+}
+
+// Label returns the key of the label that the test is about, if it is about one.
+func (t *Test) Label() (key string, isLabel bool) { return strings.CutPrefix(t.Field, MetadataPrefix) }
 
 // Operands returns each value that the field is compared with.
 func (t *Test) Operands() []monitoring.JSON { return t.operands }
@@ -121,7 +141,7 @@ func (e Expression) Tests() []*Test {
 
 // Conjunction returns the tests of an expression that takes an alert just when all of them hold.
 func (e Expression) Conjunction() (tests []*Test, isConjunction bool) {
-	if e.combinator == notOf || e.combinator == anyOf && len(e.operands) != 1 {
+	if e.isUnknown || e.combinator == notOf || e.combinator == anyOf && len(e.operands) != 1 {
 		return nil, false
 	}
 	tests = slices.Clone(e.tests)
@@ -137,36 +157,49 @@ func (e Expression) Conjunction() (tests []*Test, isConjunction bool) {
 
 // Matches reports whether the expression takes an alert.
 func (e Expression) Matches(alert Alert) Truth {
-	every, some := Yes, No
-	for _, operand := range e.operands {
-		truth := operand.Matches(alert)
-		every = min(every, truth)
-		some = max(some, truth)
+	return e.evaluate(func(t *Test) Truth { return t.holdsFor(t.lookUp(alert)) })
+}
+
+func (e *Expression) evaluate(holds func(*Test) Truth) Truth {
+	switch {
+	case e.isUnknown:
+		return Maybe
+	case e.combinator == anyOf:
+		return e.some(holds)
+	case e.combinator == notOf:
+		return Yes - e.some(holds)
 	}
-	for _, test := range e.tests {
-		every = min(every, test.holds(alert))
+	every := Yes
+	for i := 0; i < len(e.tests) && every != No; i++ {
+		every = min(every, holds(e.tests[i]))
 	}
-	switch e.combinator {
-	case anyOf:
-		return some
-	case notOf:
-		return Yes - some
+	for i := 0; i < len(e.operands) && every != No; i++ {
+		every = min(every, e.operands[i].evaluate(holds))
 	}
 	return every
 }
 
-// undecidedField is the first field whose test neither holds nor fails for an alert.
-func (e Expression) undecidedField(alert Alert) string {
-	for _, test := range e.Tests() {
-		if test.holds(alert) == Maybe {
-			return test.Field
-		}
+func (e *Expression) some(holds func(*Test) Truth) Truth {
+	some := No
+	for i := 0; i < len(e.operands) && some != Yes; i++ {
+		some = max(some, e.operands[i].evaluate(holds))
 	}
-	return ""
+	return some
 }
 
-func (t *Test) holds(alert Alert) Truth {
-	value, found := t.lookUp(alert)
+// undecidedField is the first field whose test neither holds nor fails for an alert.
+func (e Expression) undecidedField(alert Alert) (field string, isUnknown bool) {
+	for _, test := range e.Tests() {
+		value, found := test.lookUp(alert)
+		if test.holdsFor(value, found) == Maybe {
+			varying, _ := value.(Varying)
+			return test.Field, varying.IsUnknown
+		}
+	}
+	return "", false
+}
+
+func (t *Test) holdsFor(value monitoring.JSON, found bool) Truth {
 	if varying, varies := value.(Varying); varies && (varying.MayBeAbsent || t.Operator != existsOperator) {
 		return Maybe
 	}
@@ -193,10 +226,14 @@ func (t *Test) lookUp(alert Alert) (value monitoring.JSON, found bool) {
 	if t.steps[0] != "alert" {
 		return nil, false
 	}
+	if alert.isAging && (t.Field == statusField || t.Field == levelField) {
+		return Varying{}, true
+	}
 	value, found = alert.Fields, true
 	for _, step := range t.steps[1:] {
-		if is[Varying](value) {
-			return Varying{MayBeAbsent: true}, true
+		if varying, varies := value.(Varying); varies {
+			varying.MayBeAbsent = true
+			return varying, true
 		}
 		object, _ := value.(monitoring.Object)
 		value, found = object[step]

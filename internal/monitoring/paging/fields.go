@@ -7,6 +7,10 @@ const (
 	MetadataPrefix = "alert.metadata."
 	// SeverityField is the field of an alert's severity.
 	SeverityField = "alert.severity"
+
+	// These two change while an alert is open.
+	statusField = "alert.status"
+	levelField  = "alert.escalation_level"
 )
 
 // Field is a field of an alert that a route can match, other than its metadata.
@@ -22,12 +26,12 @@ var fields = []Field{
 	{Name: "alert.title"},
 	{Name: "alert.description"},
 	{Name: SeverityField, Words: []string{"info", "warning", "critical", "emergency"}},
-	{Name: "alert.status", Words: []string{"pending", "acknowledged", "resolved", "escalated", "suppressed"}},
+	{Name: statusField, Words: []string{"pending", "acknowledged", "resolved", "escalated", "suppressed"}},
 	{Name: "alert.source_type", Words: []string{"service_check", "device", "gateway", "agent", "event", "system", "external"}},
 	{Name: "alert.source_id"},
 	{Name: "alert.event_id"},
 	{Name: "alert.device_uid"},
-	{Name: "alert.escalation_level"},
+	{Name: levelField},
 	{Name: "alert.tags", IsUnset: true},
 	{Name: "alert.agent_uid", IsUnset: true},
 	{Name: "alert.service_check_id", IsUnset: true},

@@ -29,6 +29,9 @@ func (c StatusChange) isFixed(key string) bool {
 
 // Forecasts returns an alert for each severity that the rule can raise, knowing of its records only what its match demands.
 func (r *Rule) Forecasts() []Alert {
+	if !r.Enabled || r.DisablesAlert() {
+		return nil
+	}
 	var severityIDs []int
 	if r.Signal == EventSignal && r.takesSourceSeverity() {
 		severityIDs = admittedSeverities(r.Match, severityFatal)
@@ -53,7 +56,7 @@ func (r *Rule) forecastEach(severityIDs []int) []Alert {
 			continue
 		}
 		merged := alerts[i].metadata()
-		if monitoring.AsText(merged["severity"]) != monitoring.AsText(alert.metadata()["severity"]) {
+		if merged != nil && monitoring.AsText(merged["severity"]) != monitoring.AsText(alert.metadata()["severity"]) {
 			merged["severity"] = Varying{}
 		}
 	}
@@ -90,5 +93,20 @@ func (r *Rule) forecast(e Event, isFixed func(key string) bool) Alert {
 			metadata[groupKeyKey] = Varying{}
 		}
 	}
+	r.markUnknown(alert)
 	return alert
+}
+
+// markUnknown leaves open what a plan does not know of the rule's alert.
+func (r *Rule) markUnknown(alert Alert) {
+	unknown := Varying{IsUnknown: true}
+	for _, key := range r.Unknown.Labels {
+		alert.metadata()[key] = unknown
+	}
+	if r.Unknown.Severity || r.Places.Alert.IsUnknown() {
+		alert.Fields["severity"] = unknown
+	}
+	if r.Unknown.AllLabels || r.Places.Alert.IsUnknown() {
+		alert.Fields["metadata"] = unknown
+	}
 }

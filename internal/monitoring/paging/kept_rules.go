@@ -72,9 +72,12 @@ func keptRule(check *graph.Check, status monitoring.Status) Rule {
 		resolves = append(resolves, monitoring.Degraded)
 	}
 	labels := monitoring.Object{}
+	unknown := UnknownAlert{Severity: status == monitoring.Down && policy.Severity.IsUnknown(), AllLabels: policy.Labels.IsUnknown()}
 	for _, label := range policy.Labels.Entries {
 		if label.Value.IsKnown() {
 			labels[label.Key] = label.Value.Value
+		} else if label.Value.IsUnknown() {
+			unknown.Labels = append(unknown.Labels, label.Key)
 		}
 	}
 	return Rule{
@@ -92,5 +95,6 @@ func keptRule(check *graph.Check, status monitoring.Status) Rule {
 		BucketSeconds:   graph.BucketSeconds,
 		CooldownSeconds: policy.CooldownSeconds.Clamped(),
 		RenotifySeconds: policy.RenotifySeconds.Clamped(),
+		Unknown:         unknown,
 	}
 }

@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/dlclark/regexp2/v2"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
@@ -19,9 +16,6 @@ const (
 	maxChoices      = 200
 	maxPatternBytes = 512
 )
-
-// patternTimeout ends a pattern that backtracks. Whether it matches is then left open.
-const patternTimeout = 200 * time.Millisecond
 
 // operator is one way to compare a field with an operand.
 type operator struct {
@@ -128,18 +122,15 @@ func hasPattern(t *Test) bool {
 }
 
 func equalsAnOperand(t *Test, value monitoring.JSON) Truth {
-	for _, operand := range t.operands {
-		if equals(value, operand) {
-			return Yes
-		}
+	if hasText(value) && !is[bool](value) && t.texts[monitoring.AsText(value)] {
+		return Yes
 	}
-	return No
+	return truthOf(slices.ContainsFunc(t.others, func(operand monitoring.JSON) bool { return equals(value, operand) }))
 }
 
+// equals compares a value with an operand that is not text.
 func equals(value, operand monitoring.JSON) bool {
 	switch operand := operand.(type) {
-	case string:
-		return hasText(value) && !is[bool](value) && monitoring.AsText(value) == operand
 	case float64:
 		number, err := strconv.ParseFloat(monitoring.AsText(value), 64)
 		return err == nil && number == operand
@@ -153,27 +144,9 @@ func containsOperand(t *Test, value monitoring.JSON) Truth {
 	return truthOf(hasText(value) && strings.Contains(monitoring.AsText(value), monitoring.AsText(t.Operand)))
 }
 
-// compilePattern reads the server's PCRE, whose lookarounds and backreferences Go's regexp lacks.
-func compilePattern(operand monitoring.JSON) (*regexp2.Regexp, error) {
-	pattern, err := regexp2.Compile(monitoring.AsText(operand), regexp2.RE2)
-	if err != nil {
-		return nil, err
-	}
-	pattern.MatchTimeout = patternTimeout
-	return pattern, nil
-}
-
 func matchesPattern(t *Test, value monitoring.JSON) Truth {
 	if !hasText(value) {
 		return No
 	}
-	pattern, err := t.pattern()
-	if err != nil {
-		return Maybe
-	}
-	found, err := pattern.MatchString(monitoring.AsText(value))
-	if err != nil {
-		return Maybe
-	}
-	return truthOf(found)
+	return t.pattern().matches(monitoring.AsText(value))
 }

@@ -2,89 +2,39 @@ package paging
 
 import (
 	"cmp"
+	"math"
 	"slices"
-
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
 
-// Route chooses alerts, and names the policy that tells people of them. What is null or unknown is left at zero, and
-// Places says which. A route that is yet to be made has no ID.
-type Route struct {
-	ID, Name, PolicyID         string
-	Enabled, Continue          bool
-	Priority, GroupWaitSeconds int64
-	Match                      Expression
-	HasSchedule                bool
-
-	// OwnPolicy is what a configuration's steps stand for, with the names of its channels in place of their IDs.
-	OwnPolicy Policy
-	// OwnPolicyIsKnown says that nothing in OwnPolicy is known only after apply.
-	OwnPolicyIsKnown bool
-
-	Places RoutePlaces
-}
-
-// RoutePlaces says where a route's arguments are written, and whether they are known.
-type RoutePlaces struct {
-	Name, Match, Priority, Continue, PolicyID, Steps, RepeatInterval monitoring.Place
-}
-
-// Policy is an escalation policy.
-type Policy struct {
-	ID, Name                           string
-	RepeatCount, RepeatIntervalSeconds int64
-	ResolveNotifies                    bool
-	Steps                              []Step // by number
-}
-
-// Step is one step of a policy.
-type Step struct {
-	ID                   string
-	Number, DelaySeconds int64
-	Condition            string
-	Channels             []string // IDs, sorted
-}
-
-// StartsAtOnce reports a policy with a step that is due when the alert fires. Without one no later step is sent either.
-// Where links are not known, each step is taken to have a channel.
-func (p Policy) StartsAtOnce(linksKnown bool) bool {
-	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.DelaySeconds == 0 && (len(s.Channels) > 0 || !linksKnown) })
-}
-
-// Channel is where messages go.
-type Channel struct {
-	ID, Name         string
-	Enabled, Failing bool
-}
-
-// Problem says why a channel is not expected to reach anyone; "" when it is.
-func (c Channel) Problem() string {
-	switch {
-	case !c.Enabled:
-		return "disabled"
-	case c.Failing:
-		return "failing"
-	}
-	return ""
-}
-
-// Routing is all that stands between an alert and a person.
+// Routing is all that stands between an alert and a person. It is never changed in place.
 type Routing struct {
 	Policies map[string]Policy  // by ID
 	Channels map[string]Channel // by ID
 	// LinksKnown is false where steps' channels were not read, or the server will not show them.
 	LinksKnown bool
 
-	routes []Route // in the order in which they are tried
+	routes []*Route // in the order in which they are tried
 }
 
 // WithRoutes returns the routing with these routes in place of its own.
 func (r Routing) WithRoutes(routes []Route) Routing {
-	r.routes = slices.Clone(routes)
-	slices.SortStableFunc(r.routes, func(x, y Route) int {
-		return cmp.Or(cmp.Compare(x.Priority, y.Priority), compareAge(x.ID, y.ID))
-	})
+	r.routes = make([]*Route, len(routes))
+	for i, route := range routes {
+		r.routes[i] = &route
+	}
+	slices.SortStableFunc(r.routes, compareRoutes)
 	return r
+}
+
+// compareRoutes puts a route of unknown priority first, where it can do the most harm.
+func compareRoutes(x, y *Route) int {
+	priority := func(route *Route) int64 {
+		if route.Places.Priority.IsUnknown() {
+			return math.MinInt64
+		}
+		return route.Priority
+	}
+	return cmp.Or(cmp.Compare(priority(x), priority(y)), compareAge(x.ID, y.ID), cmp.Compare(x.Name, y.Name))
 }
 
 // compareAge puts the older route first. IDs are ordered by time, and a route that has none yet is the newest.
@@ -95,25 +45,65 @@ func compareAge(x, y string) int {
 	return cmp.Compare(x, y)
 }
 
-// WithRoute returns the routing with a route in place of any that has its ID or its name.
+// WithRoute returns the routing with a route of a plan in place of any that has its ID or its name.
 func (r Routing) WithRoute(route Route) Routing {
-	others := slices.DeleteFunc(slices.Clone(r.routes), func(other Route) bool {
-		return other.Name == route.Name || route.ID != "" && other.ID == route.ID
-	})
-	return r.WithRoutes(append(others, route))
+	if held, exists := r.Route(route.ID); exists && route.KeepsMatch {
+		route.Match = held.Match
+	}
+	if !route.Places.Steps.IsNull() {
+		policy, _ := r.ResolveChannels(route.OwnPolicy)
+		route.plannedPolicy = &policy
+	}
+	r = r.WithoutRoute(route.ID)
+	r.routes = slices.DeleteFunc(r.routes, func(other *Route) bool { return other.Name == route.Name })
+	position, _ := slices.BinarySearchFunc(r.routes, &route, compareRoutes)
+	r.routes = slices.Insert(r.routes, position, &route)
+	return r
 }
 
-// Routes returns the routes in the order in which they are tried, disabled ones included. Callers must not change it.
-func (r Routing) Routes() []Route { return r.routes }
+// WithoutRoute returns the routing without the route that has an ID.
+func (r Routing) WithoutRoute(id string) Routing {
+	r.routes = slices.DeleteFunc(slices.Clone(r.routes), func(route *Route) bool { return id != "" && route.ID == id })
+	return r
+}
+
+// Routes returns the routes in the order in which they are tried, disabled ones included. Callers must not change them.
+func (r Routing) Routes() []*Route { return r.routes }
 
 // Route finds a route by its ID.
-func (r Routing) Route(id string) (route Route, found bool) {
-	for i := range r.routes {
-		if id != "" && r.routes[i].ID == id {
-			return r.routes[i], true
+func (r Routing) Route(id string) (route *Route, found bool) {
+	return r.find(func(route *Route) bool { return id != "" && route.ID == id })
+}
+
+// RouteNamed finds a route by its name.
+func (r Routing) RouteNamed(name string) (route *Route, found bool) {
+	return r.find(func(route *Route) bool { return route.Name == name })
+}
+
+func (r Routing) find(isWanted func(*Route) bool) (route *Route, found bool) {
+	if i := slices.IndexFunc(r.routes, isWanted); i >= 0 {
+		return r.routes[i], true
+	}
+	return nil, false
+}
+
+// PolicyOf returns the policy of one of the routing's routes, and whether its steps' channels are known.
+func (r Routing) PolicyOf(route *Route) (policy Policy, linksKnown bool) {
+	if route.plannedPolicy != nil {
+		return *route.plannedPolicy, true
+	}
+	return r.Policies[route.PolicyID], r.LinksKnown
+}
+
+// FirstToCover finds the first earlier route that ends the search for every alert that one of the routing's can match.
+func (r Routing) FirstToCover(route *Route) (earlier *Route, found bool) {
+	for _, earlier := range r.routes[:max(slices.Index(r.routes, route), 0)] {
+		endsTheSearch := earlier.Enabled && !earlier.Continue && !earlier.Places.Continue.IsUnknown()
+		if endsTheSearch && !earlier.IsUndecided() && earlier.Match.Covers(route.Match) {
+			return earlier, true
 		}
 	}
-	return Route{}, false
+	return nil, false
 }
 
 // ResolveChannels gives a route's OwnPolicy the IDs of its channels. It also returns the names that no channel has.

@@ -22,6 +22,8 @@ type Rule struct {
 	Enabled                       bool
 	// Managed marks a rule that is the server's own, and that nobody can mend.
 	Managed bool
+	// IsServersOwn marks a rule that came with the server or with a pack. Older servers do not call those managed.
+	IsServersOwn bool
 	// The server stores any key and any value in these, and reads only some.
 	Match, Alert, Event monitoring.Object
 	GroupBy             []string
@@ -29,6 +31,22 @@ type Rule struct {
 	Priority, Threshold, WindowSeconds, BucketSeconds, CooldownSeconds, RenotifySeconds int64
 
 	Places RulePlaces
+	// Unknown is what a plan leaves open of the alert that a check's rule raises.
+	Unknown UnknownAlert
+}
+
+// UnknownAlert names the parts of an alert that are known only after apply.
+type UnknownAlert struct {
+	Severity, AllLabels bool
+	Labels              []string
+}
+
+// Subject names the rule.
+func (r *Rule) Subject() Subject { return Subject{Kind: RuleKind, Key: r.Name} }
+
+// HasRecovery reports a rule with a recovery that some event could satisfy.
+func (r *Rule) HasRecovery() bool {
+	return r.Signal == EventSignal && len(monitoring.ObjectAt(r.Match, RecoveryKey)) > 0
 }
 
 // RulePlaces says where a rule's arguments are written, and whether they are known.
@@ -38,7 +56,7 @@ type RulePlaces struct {
 
 // Opens reports whether the event counts towards the rule's threshold.
 func (r *Rule) Opens(e Event) bool {
-	return r.hears(e) && (isAlways(r.Match) || e.matches(r.Match))
+	return (isAlways(r.Match) || e.matches(r.Match)) && r.hears(e)
 }
 
 // Resolves reports whether the event resolves the open alert of its group.
@@ -51,8 +69,12 @@ func (r *Rule) hears(e Event) bool {
 	if !r.Enabled || r.Signal != EventSignal {
 		return false
 	}
-	_, values := r.Group(e)
-	return len(values) == len(r.GroupBy)
+	for i, key := range r.GroupBy {
+		if _, found := e.field(key); !found || slices.Contains(r.GroupBy[:i], key) {
+			return false
+		}
+	}
+	return true
 }
 
 // Group returns the key of the event's group, and the values that the event has for GroupBy.

@@ -45,6 +45,8 @@ type Behavior struct {
 	CheckRules bool
 	// HiddenLinks answers 400 to a filter through a relationship, which is the only way to read a step's channels.
 	HiddenLinks bool
+	// SingleLinkFilter answers 400 to that filter only when it names several channels.
+	SingleLinkFilter bool
 	// FreshLinkIDs answers the POST of a link that exists with an ID that no row has. Otherwise it gives the link's own.
 	FreshLinkIDs bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.

@@ -10,8 +10,11 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 )
 
-// linkFilter is filter[step_channels][channel_id], as resourceFilter reads it.
-const linkFilter = "step_channels][channel_id"
+// These are filter[step_channels][channel_id], and the same with [in][], as resourceFilter reads them.
+const (
+	linkFilter  = "step_channels][channel_id"
+	linksFilter = linkFilter + "][in]["
+)
 
 // listNotifications has no paging, and refuses a filter that it cannot read.
 func (c *call) listNotifications() *reply {
@@ -26,11 +29,18 @@ func (c *call) listNotifications() *reply {
 			return jsonAPIRefusal(http.StatusBadRequest, "something_went_wrong", "Something went wrong", "")
 		}
 	}
-	channel := wanted[linkFilter]
+	channels := slices.Concat(wanted[linkFilter], wanted[linksFilter])
 	delete(wanted, linkFilter)
+	delete(wanted, linksFilter)
 	rows := c.matching(wanted, math.MaxInt)
-	if channel != nil {
-		rows = slices.DeleteFunc(rows, func(step *row) bool { return c.server.linkOf(step.id(), channel[0]) == nil })
+	if channels != nil {
+		linked := map[string]bool{}
+		for _, link := range c.server.table(StepChannels).rows {
+			if slices.Contains(channels, link.fields.Text("channel_id")) {
+				linked[link.fields.Text("step_id")] = true
+			}
+		}
+		rows = slices.DeleteFunc(rows, func(step *row) bool { return !linked[step.id()] })
 	}
 	// There is no set order. The random ends of the IDs keep a client from finding one.
 	end := func(r *row) string { return r.id()[strings.LastIndex(r.id(), "-")+1:] }
@@ -42,7 +52,9 @@ func (c *call) listNotifications() *reply {
 // filterValue returns a value as rows hold it, and whether the field exists and is of its type.
 func (c *call) filterValue(field, value string) (string, bool) {
 	switch property := propertyOf(c.table.response, field); {
-	case field == linkFilter:
+	case field == linksFilter && c.behavior.SingleLinkFilter:
+		return value, false
+	case field == linkFilter, field == linksFilter:
 		return strings.ToLower(value), c.route.collection == Steps && !c.behavior.HiddenLinks && isUUID(value)
 	case field == "id", property != nil && property.Format == "uuid":
 		return strings.ToLower(value), isUUID(value)

@@ -21,7 +21,7 @@ type Hook struct {
 
 // Overlays implements hooks.Hook. The graph is planned before anything reads it.
 func (h Hook) Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, h.Keeper, &alerting.UntoldWarning{}}
+	return []lifecycle.Overlay{shorthands{}, &document{}, refusals{}, h.Keeper}
 }
 
 // OnImport implements hooks.OnImport.

@@ -46,7 +46,7 @@ func choosePolicy(routing paging.Routing, wanted paging.Policy) paging.Policy {
 		if missing == 0 {
 			return policy
 		}
-		if !slices.ContainsFunc(routing.Routes(), func(route paging.Route) bool { return route.PolicyID == policy.ID }) {
+		if !slices.ContainsFunc(routing.Routes(), func(route *paging.Route) bool { return route.PolicyID == policy.ID }) {
 			unfinished = policy
 		}
 	}

@@ -2,7 +2,6 @@ package route
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
@@ -25,12 +25,12 @@ func (match) Validate(c *lifecycle.Change) {
 	if name := config.Name(); strings.HasPrefix(name.Value(), catalog.ParkedPrefix) {
 		c.Diags.AddAttributeError(name.At(), "Invalid value for name", "Such a name marks a route that has been destroyed. Choose another.")
 	}
-	if writtenShortForm(config).marker() != "" {
+	if writtenShortForm(config).Marker() != "" {
 		return // only ignore_changes writes one
 	}
 	validateShortForm(c, config)
 
-	expression, isObject := routeOf(withExpression(c.Config)).MatchExpression().Sent().(monitoring.Object)
+	expression, isObject := routeOf(Normalizer{}.NormalizeConfig(c.Config)).MatchExpression().Sent().(monitoring.Object)
 	if !isObject || c.Diags.HasError() {
 		return
 	}
@@ -54,7 +54,7 @@ func validateShortForm(c *lifecycle.Change, config views.NotificationRoute) {
 	short := writtenShortForm(config)
 	expression := config.MatchExpression()
 	bothAreKnown := family.Known(expression.Raw()) && config.MatchLabels().IsFullyKnown() && config.MatchSeverities().IsFullyKnown()
-	if bothAreKnown && !short.isEmpty() && !family.SameJSON(short.expression(), expression.Value()) {
+	if bothAreKnown && !short.IsEmpty() && !family.SameJSON(short.Expression(), expression.Value()) {
 		c.Diags.AddAttributeError(expression.At(), "Conflicting arguments",
 			"match_labels and match_severities are the short form of match_expression. Write one form, and leave the other out or null.")
 	}
@@ -63,7 +63,7 @@ func validateShortForm(c *lifecycle.Change, config views.NotificationRoute) {
 // Plan implements lifecycle.Overlay.
 func (match) Plan(ctx context.Context, c *lifecycle.Change) {
 	config := routeOf(c.Config)
-	if c.Destroys() || !usesShortForm(config) || !family.Null(config.MatchExpression().Raw()) {
+	if c.Destroys() || !codec.UsesShortForm(config) || !family.Null(config.MatchExpression().Raw()) {
 		return
 	}
 	planned := routeOf(c.Planned)
@@ -71,7 +71,7 @@ func (match) Plan(ctx context.Context, c *lifecycle.Change) {
 	if !config.MatchLabels().IsKnown() && !config.MatchSeverities().IsKnown() { // both may yet turn out to be null
 		planned.SetMatchExpression(types.StringUnknown())
 	}
-	if writtenShortForm(config).marker() != "" {
+	if writtenShortForm(config).Marker() != "" {
 		keepIgnoredMatch(c)
 	}
 	if c.Updates() && changesMatch(ctx, c) {
@@ -123,12 +123,4 @@ func (match) Observed(_ context.Context, c *lifecycle.Change, seen lifecycle.Obs
 			c.State[name] = c.Planned[name]
 		}
 	}
-}
-
-// withExpression fills in the expression that the short form stands for. That of a marker is unknown.
-func withExpression(values family.Record) family.Record {
-	if writtenShortForm(routeOf(values)).marker() != "" && routeOf(values).MatchExpression().IsNull() {
-		return routeOf(maps.Clone(values)).SetMatchExpression(types.StringUnknown()).Record()
-	}
-	return Normalizer{}.NormalizeConfig(values)
 }

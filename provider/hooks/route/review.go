@@ -3,8 +3,6 @@ package route
 import (
 	"cmp"
 	"context"
-	"slices"
-	"sync"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
@@ -14,16 +12,16 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/overlay/accepted"
 )
 
-// review reports the findings that hang on the server, and on the other routes of the plan.
-type review struct {
-	lifecycle.Base
-	mutex   sync.Mutex
-	planned []paging.Route
-}
+// review holds a route's steps, or the policy that it names, against the server's channels and rules.
+type review struct{ lifecycle.Base }
 
-// Review is silent once an apply has begun, when a refusal could follow a replacement's destroy.
-func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
-	if c.Destroys() || c.Diags.HasError() || c.Store.HasWritten() {
+// Review only warns once an apply has begun, when a refusal could follow a replacement's destroy.
+func (review) Review(ctx context.Context, c *lifecycle.Change) {
+	if c.Destroys() || c.Diags.HasError() {
+		return
+	}
+	if c.Store.HasWritten() {
+		reviewNamedPolicy(ctx, c)
 		return
 	}
 	if isDisabled(c.Prior) {
@@ -40,11 +38,10 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 
-	route := codec.Route(withExpression(c.Planned))
-	estate := paging.Estate{Rules: rules.Set(), Routing: r.withPlannedRoutes(routing, route)}
-	found := findings.OfRouteInEstate(route, estate)
-	if changesSteps(c) && needsNewPolicy(route, routing) {
-		found = append(found, findings.OfNewPolicy(route, estate.Rules)...)
+	route := codec.Route(c.Planned)
+	found := findings.OfRouteAudience(route, routing)
+	if MakesPolicy(c, routing) {
+		found = append(found, findings.OfNewPolicy(route, rules.Set().RepeatFloor())...)
 	}
 	for _, f := range found {
 		if !changesPolicy {
@@ -54,27 +51,27 @@ func (r *review) Review(ctx context.Context, c *lifecycle.Change) {
 	}
 }
 
-func needsNewPolicy(route paging.Route, routing paging.Routing) bool {
-	wanted, _ := routing.ResolveChannels(route.OwnPolicy)
-	return choosePolicy(routing, wanted).ID == ""
+// reviewNamedPolicy looks at a policy whose ID the plan may not have known.
+func reviewNamedPolicy(ctx context.Context, c *lifecycle.Change) {
+	route := codec.Route(c.Planned)
+	if !route.Places.Steps.IsNull() || !c.Touches(routeOf(c.Planned).EscalationPolicyID()) {
+		return
+	}
+	routing, err := catalog.RoughlyLinkedOnce(ctx, c.Store)
+	if err != nil {
+		return // the write that follows says what is wrong
+	}
+	for _, f := range findings.OfNamedPolicy(route, routing) {
+		accepted.Warn(c, f)
+	}
 }
 
-// withPlannedRoutes adds a route to those that this run has planned, and lays them all over the server's.
-func (r *review) withPlannedRoutes(routing paging.Routing, route paging.Route) paging.Routing {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if !route.Places.Match.IsUnknown() && !route.Places.Priority.IsUnknown() {
-		if held, exists := routing.Route(route.ID); exists && route.PolicyID == "" {
-			route.PolicyID = held.PolicyID
-		}
-		r.planned = slices.DeleteFunc(r.planned, func(other paging.Route) bool { return other.Name == route.Name })
-		r.planned = append(r.planned, route)
+// MakesPolicy reports a plan of a route whose steps need a policy that the server lacks.
+func MakesPolicy(c *lifecycle.Change, routing paging.Routing) bool {
+	if c.Destroys() || !changesSteps(c) {
+		return false
 	}
-
-	isPlanned := map[string]bool{}
-	for _, planned := range r.planned {
-		isPlanned[planned.ID] = true
-	}
-	unplanned := slices.DeleteFunc(slices.Clone(routing.Routes()), func(held paging.Route) bool { return isPlanned[held.ID] })
-	return routing.WithRoutes(append(unplanned, r.planned...))
+	own, _ := codec.OwnPolicy(c.Planned)
+	wanted, _ := routing.ResolveChannels(own)
+	return choosePolicy(routing, wanted).ID == ""
 }

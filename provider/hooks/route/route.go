@@ -29,12 +29,12 @@ type Hook struct{ Normalizer }
 
 // Overlays implements hooks.Hook.
 func (Hook) Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{parkWarning{}, match{}, &policies{}, &review{}, enabler{}}
+	return []lifecycle.Overlay{parkWarning{}, match{}, &policies{}, review{}, enabler{}}
 }
 
 // OnReview implements hooks.OnReview.
 func (Hook) OnReview(values family.Record) ([]findings.Finding, bool) {
-	return findings.OfRoute(codec.Route(withExpression(values))), !isDisabled(values)
+	return findings.OfRoute(codec.Route(values)), !isDisabled(values)
 }
 
 // enabler enables a route that was disabled in the UI.
@@ -100,7 +100,7 @@ func (Hook) AfterRead(state, held, prior family.Record) family.Record {
 	route := routeOf(maps.Clone(state))
 	if prior == nil {
 		adoptShortForms(route)
-	} else if usesShortForm(route) {
+	} else if codec.UsesShortForm(route) {
 		refreshShortForm(route, routeOf(held))
 		if routeOf(prior).MatchExpression().IsNull() {
 			route.SetMatchExpression(types.StringNull())
@@ -116,7 +116,7 @@ func adoptShortForms(route views.NotificationRoute) {
 		route.SetEscalationPolicyID(types.StringNull())
 	}
 	short, _ := shortFormOf(route)
-	if !short.isEmpty() && family.SameJSON(short.expression(), route.MatchExpression().Value()) {
+	if !short.IsEmpty() && family.SameJSON(short.Expression(), route.MatchExpression().Value()) {
 		short.writeTo(route)
 		route.SetMatchExpression(types.StringNull())
 	}

@@ -2,6 +2,7 @@ package accepted
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
@@ -25,8 +26,7 @@ func Report(c *lifecycle.Change, f findings.Finding) {
 	summary := fmt.Sprintf("%s (%s)", f.Summary, c.Subject(c.Planned))
 	detail := f.Detail
 	if !f.IsFinal {
-		list := strings.Join(append(codes, f.Name), `", "`)
-		detail += fmt.Sprintf("\n\nIf this is meant, accept it:\n\n  %s = [\"%s\"]", codec.AcceptedFindingsArgument, list)
+		detail += "\n\nIf this is meant, accept it:\n\n  " + Line(codes, f.Code)
 	}
 	at := codec.FrameworkPath(f.Path)
 	switch {
@@ -37,4 +37,10 @@ func Report(c *lifecycle.Change, f findings.Finding) {
 	default:
 		c.Diags.AddAttributeWarning(at, summary, detail)
 	}
+}
+
+// Line is the argument that accepts one more code.
+func Line(accepted []string, code findings.Code) string {
+	list := strings.Join(append(slices.Clone(accepted), code.Name), `", "`)
+	return fmt.Sprintf(`%s = ["%s"]`, codec.AcceptedFindingsArgument, list)
 }

@@ -26,7 +26,6 @@ type Keeper struct {
 	lifecycle.Base
 	creator lifecycle.Creator
 	writer  lifecycle.Writer
-	planned sync.Map    // by slug, the paging.Check of each enabled check that this run has planned
 	owners  sync.Map    // by rule name, the family of the resource that this run first found to own it
 	slugs   keyed.Mutex // one apply can destroy a check and create another under its slug
 }

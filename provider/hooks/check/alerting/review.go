@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
@@ -34,13 +33,9 @@ func (k *Keeper) Review(ctx context.Context, c *lifecycle.Change) {
 	if !check.Enabled {
 		return
 	}
-	k.planned.Store(check.Slug, check)
 	warnOfRulesLeft(ctx, c, &parsed.Alerting)
 	for _, f := range findings.UnusedRuleArguments(parsed) {
 		accepted.Warn(c, f)
-	}
-	if keepsRules && len(c.Forcing) == 0 && changesRules(c) {
-		refuseSecondAlert(ctx, c, check)
 	}
 }
 
@@ -63,25 +58,6 @@ func warnOfRulesLeft(ctx context.Context, c *lifecycle.Change, policy *graph.Ale
 	}
 }
 
-// refuseSecondAlert refuses to add a rule where another already opens an alert.
-func refuseSecondAlert(ctx context.Context, c *lifecycle.Change, check paging.Check) {
-	all, err := catalog.RulesOnce(ctx, c.Store)
-	if err != nil {
-		c.Report(ctx, "plan", c.Planned, fmt.Errorf("Whether another rule already alerts on it cannot be read. %w", err))
-		return
-	}
-	f, found := findings.SecondAlertByCheck(check, c.Subject(c.Planned), all.Set())
-	if !found {
-		return
-	}
-	// An apply plans again, and to refuse a replacement's create then would lose the check.
-	if c.Store.HasWritten() && c.Creates() {
-		c.Diags.AddWarning(f.Summary, f.Detail)
-	} else {
-		c.Diags.AddError(f.Summary, f.Detail)
-	}
-}
-
 // claim refuses a rule's name to a check if an alert rule of this run has it, and the other way round.
 func (k *Keeper) claim(c *lifecycle.Change, name string) {
 	if owner, _ := k.owners.LoadOrStore(name, c.Family); owner != c.Family {
@@ -95,26 +71,13 @@ func refuseSharedName(c *lifecycle.Change, name string) {
 			"Give the serviceradar_alert_rule another name, or set manage_alert_rules = false on the check.")
 }
 
-// plannedChecks returns the enabled checks of this run that have the slugs.
-func (k *Keeper) plannedChecks(slugs []string) []paging.Check {
-	var checks []paging.Check
-	for _, slug := range slugs {
-		stored, _ := k.planned.Load(slug)
-		if check, isPlanned := stored.(paging.Check); isPlanned {
-			checks = append(checks, check)
-		}
-	}
-	return checks
-}
-
-// RuleConflicts is the overlay that holds an alert rule against the rules that this run's checks keep. A rule that refers
-// to a check is planned after it.
+// RuleConflicts is the overlay that holds an alert rule's name against the rules that this run's checks keep.
 type RuleConflicts struct {
 	lifecycle.Base
 	Keeper *Keeper
 }
 
-// Review refuses a name that a check's rule has, and warns of a status for which a check keeps its own.
+// Review refuses a name that a check's rule has.
 func (r RuleConflicts) Review(_ context.Context, c *lifecycle.Change) {
 	if c.Destroys() {
 		return
@@ -126,8 +89,5 @@ func (r RuleConflicts) Review(_ context.Context, c *lifecycle.Change) {
 		refuseSharedName(c, rule.Name)
 	} else if isNamedAfterCheck {
 		r.Keeper.claim(c, rule.Name)
-	}
-	for _, f := range findings.SecondAlertsByRule(rule, r.Keeper.plannedChecks(rule.Slugs())) {
-		accepted.Warn(c, f)
 	}
 }

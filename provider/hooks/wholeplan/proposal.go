@@ -1,4 +1,4 @@
-package alerting
+package wholeplan
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
@@ -18,28 +19,36 @@ const lastPriority = 1000
 
 // routeProposal is a route that an untold alert would reach, and that takes none from another team.
 type routeProposal struct {
-	check   views.DeclarativeCheck
-	untold  paging.Outcome
-	routing paging.Routing
-	// graverIsTold says that a graver alert of the check has a route, so the new one is for this severity alone.
-	graverIsTold bool
+	estate paging.Estate
+	untold paging.Outcome
+	// otherIsTold says that another alert of the same source has a route, so the new one is for this severity alone.
+	otherIsTold bool
 }
 
-// text is the advice, with the block to paste.
+// proposeRoute is the advice for an untold alert, after a space; "" where no route would help.
+func proposeRoute(estate paging.Estate, untold paging.Outcome, all []paging.Outcome) string {
+	if untold.IsUnsure || len(estate.Routing.Follow(untold.Alert).WhyNone) == 0 {
+		return ""
+	}
+	isTold := func(o paging.Outcome) bool { return o.Source == untold.Source && !o.IsUntold() }
+	return " " + routeProposal{estate: estate, untold: untold, otherIsTold: slices.ContainsFunc(all, isTold)}.text()
+}
+
+// text has the block to paste. That refers to no check, since a route which did would be planned too late to be seen.
 func (p routeProposal) text() string {
 	labels := p.matchableLabels()
 	blocker := p.untold.Blocker
 	if blocker != nil && len(labels) == 0 {
-		return fmt.Sprintf("Mend route %q, or give the check alert_labels for a route of its own.", blocker.Name)
+		return fmt.Sprintf("Mend route %q, or give the alert a label for a route of its own.", blocker.Name)
 	}
 
 	route := views.NotificationRouteOf(nil)
+	name := p.name()
 	file := hclwrite.NewEmptyFile()
-	blockLabel, name := p.names()
+	blockLabel := families.NotificationRoute.Label(route.SetName(types.StringValue(name)).Record())
 	body := file.Body().AppendNewBlock("resource", []string{families.NotificationRoute.TypeName(), blockLabel}).Body()
 	body.SetAttributeValue(route.Name().Name(), cty.StringVal(name))
-
-	lead := "A route for it:"
+	lead := "Mend the label or the route, or add a route for it:"
 	switch {
 	case blocker != nil:
 		lead = fmt.Sprintf("Mend route %q, or add one that is tried before it:", blocker.Name)
@@ -49,10 +58,13 @@ func (p routeProposal) text() string {
 		body.SetAttributeValue(route.Priority().Name(), cty.NumberIntVal(p.priorityAfterAll()))
 	}
 	if len(labels) > 0 {
-		p.writeMatch(body, labels)
+		body.SetAttributeValue(route.MatchLabels().Attribute().Name, cty.ObjectVal(labels))
+	}
+	if len(labels) > 0 && p.otherIsTold {
+		severities := cty.TupleVal([]cty.Value{cty.StringVal(p.untold.Alert.Severity())})
+		body.SetAttributeValue(route.MatchSeverities().Attribute().Name, severities)
 	}
 	body.SetAttributeRaw(route.Steps().Attribute().Name, hclwrite.TokensForIdentifier(`[{ channels = ["CHANNEL"] }]`))
-
 	block := strings.TrimSpace(string(file.Bytes()))
 	return lead + "\n\n  " + strings.ReplaceAll(block, "\n", "\n  ")
 }
@@ -68,40 +80,21 @@ func (p routeProposal) matchableLabels() map[string]cty.Value {
 	return labels
 }
 
-// names are the check's own, with the severity where a route may have those already.
-func (p routeProposal) names() (blockLabel, name string) {
-	blockLabel = families.DeclarativeCheck.Label(p.check.Record())
-	name = p.check.Name().Value()
-	isTaken := slices.ContainsFunc(p.routing.Routes(), func(r paging.Route) bool { return r.Name == name })
-	if p.graverIsTold || isTaken {
-		severity := p.untold.Alert.Severity()
-		return blockLabel + "_" + severity, name + " (" + severity + ")"
+// name is that of the alert's source, with the severity where a route may have it already.
+func (p routeProposal) name() string {
+	name := p.estate.Name(p.untold.Source)
+	if _, isTaken := p.estate.Routing.RouteNamed(name); isTaken || p.otherIsTold {
+		return name + " (" + p.untold.Alert.Severity() + ")"
 	}
-	return blockLabel, name
+	return name
 }
 
 func (p routeProposal) priorityAfterAll() int64 {
 	priority := int64(lastPriority)
-	for _, other := range p.routing.Routes() {
+	for _, other := range p.estate.Routing.Routes() {
 		if other.Enabled {
 			priority = max(priority, other.Priority+1)
 		}
 	}
 	return priority
-}
-
-// writeMatch refers to the check's alert_labels, if it has them.
-func (p routeProposal) writeMatch(body *hclwrite.Body, labels map[string]cty.Value) {
-	route := views.NotificationRouteOf(nil)
-	if own := p.check.AlertLabels(); own.IsKnown() {
-		f := families.DeclarativeCheck
-		reference := f.TypeName() + "." + f.Label(p.check.Record()) + "." + own.Attribute().Name
-		body.SetAttributeRaw(route.MatchLabels().Attribute().Name, hclwrite.TokensForIdentifier(reference))
-	} else {
-		body.SetAttributeValue(route.MatchLabels().Attribute().Name, cty.ObjectVal(labels))
-	}
-	if p.graverIsTold {
-		severities := cty.TupleVal([]cty.Value{cty.StringVal(p.untold.Alert.Severity())})
-		body.SetAttributeValue(route.MatchSeverities().Attribute().Name, severities)
-	}
 }
