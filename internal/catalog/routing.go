@@ -7,13 +7,11 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
-	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
@@ -21,24 +19,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// A destroy parks a route, since the API deletes none. It then has this name, and a match that takes no alert.
-const (
-	ParkedPrefix = "parked by Terraform: "
-	ParkedMatch  = `{"not":{}}`
-)
-
 // linkReadsAtOnce bounds the requests, one for each channel, that read links.
 const linkReadsAtOnce = 8
-
-// Configure tells a store what the contract cannot.
-func Configure(s *remote.Store) *remote.Store {
-	s.Splits = Splits()
-	s.Gone = map[*family.Family]func(family.Record) bool{families.NotificationRoute: func(row family.Record) bool {
-		route := views.NotificationRouteOf(row)
-		return strings.HasPrefix(route.Name().Value(), ParkedPrefix) && family.SameJSON(route.MatchExpression().Value(), ParkedMatch)
-	}}
-	return s
-}
 
 // steps lists escalation steps. A bad token gets none, so the caller verifies the token.
 func steps(ctx context.Context, s *remote.Store, params api.ListEscalationStepsParams) ([]api.EscalationStep, error) {
