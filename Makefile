@@ -43,7 +43,7 @@ test-cli: build
 
 # The tests whose outcome depends on the CLI, each by the start of its name.
 COMPAT := TestLifecycle TestNested TestReleasedState TestServicesModule \
-	TestAdoptingGuide TestAGeneratedRoute TestAnExportWithPasswords TestCheckFindings TestVerdict TestTheGuidesMockedTest \
+	TestAPlanSaysWhoStops TestUnknownAndSensitiveValues TestAdoptingGuide TestAGeneratedRoute TestAnExportWithPasswords TestCheckFindings TestVerdict TestTheGuidesMockedTest \
 	TestMigratingGuide TestMovedFromTheFirstPartyProvider TestStateWithoutAnIdentity TestUnmanagedLists \
 	TestInterruptedCreate TestNothingSecretLeaks TestPrintedRemovedBlock TestReplacementNeverEnds \
 	TestEphemeralMaterial TestInstallServes TestZipInstalls TestModulePasses TestPipelineDeploys

@@ -42,7 +42,8 @@ variables:
   script:
     - examples/pipelines/pipeline.sh plan "$ROOT"
   artifacts:
-    paths: [$ROOT/saved.tfplan, $ROOT/plan.txt]
+    when: always # paging.md says why a plan that opens a gap has failed
+    paths: [$ROOT/saved.tfplan, $ROOT/plan.txt, $ROOT/paging.md]
     access: developer
     expire_in: 3 days
 

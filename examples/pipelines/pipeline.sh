@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # One step of a pipeline, on one root module. Each step can run on a fresh runner.
 #
-#   pipeline.sh plan ROOT     wait for the server; write ROOT/saved.tfplan, and ROOT/plan.txt for the review
+#   pipeline.sh plan ROOT     wait for the server; write ROOT/saved.tfplan, and ROOT/plan.txt and ROOT/paging.md for the review;
+#                             exit 3 if after the plan an outage would reach nobody
 #   pipeline.sh apply ROOT    apply ROOT/saved.tfplan, and confirm that the next plan is empty
 #   pipeline.sh verify ROOT   wait for what ROOT reads when its variable verify_timeout is set, such as its checks;
 #                             then run audit, and exit 3 if an outage would reach nobody
@@ -64,10 +65,11 @@ empty_plan() {
 
 case $step in
 plan)
-  rm -f saved.tfplan plan.txt
+  rm -f saved.tfplan plan.txt paging.md
   wait_for_server
   "$cli" plan "$endpoint" -lock-timeout="$wait" -out=saved.tfplan
   "$cli" show -no-color saved.tfplan >plan.txt
+  "$cli" show -json saved.tfplan | provider audit -plan - -markdown | tee paging.md
   ;;
 apply)
   "$cli" apply "$endpoint" -lock-timeout="$wait" saved.tfplan

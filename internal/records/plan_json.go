@@ -26,7 +26,10 @@ func FromPlanJSON(f *family.Family, values, unknown json.RawMessage) (family.Rec
 			if !found {
 				written = dynamicNull
 			}
-			record[a.Name] = parseOrDefault(a, written)
+			record[a.Name] = Parse(a, written)
+			if a.Strict {
+				record[a.Name] = parseOrDefault(a, written)
+			}
 		}
 	}
 	return record, nil

@@ -53,6 +53,9 @@ jobs:
           TF_HTTP_UNLOCK_ADDRESS: ${{ vars.STATE_ADDRESS }}
           TF_HTTP_USERNAME: ${{ vars.STATE_USERNAME }}
           TF_HTTP_PASSWORD: ${{ secrets.STATE_PASSWORD }}
+      - name: Publish who is told after the plan, above all when that has failed the job
+        if: ${{ !cancelled() && hashFiles(format('{0}/paging.md', env.ROOT)) != '' }}
+        run: cat "$ROOT/paging.md" >>"$GITHUB_STEP_SUMMARY"
       - name: Publish the plan for review
         # Indented, so that nothing in an object's name is read as Markdown.
         run: sed 's/^/    /' "$ROOT/plan.txt" >>"$GITHUB_STEP_SUMMARY"

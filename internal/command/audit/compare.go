@@ -22,6 +22,10 @@ func RunPlan(ctx context.Context, store *remote.Store, changes []tfstate.Change)
 	if err != nil {
 		return PlanReport{}, err
 	}
+	// A root without monitoring needs no credential that can read it.
+	if len(plan.edits) == 0 {
+		return PlanReport{Notes: []string{}, Changes: []Change{}, Findings: []PlanFinding{}}, nil
+	}
 	server, err := readServer(ctx, store)
 	if err != nil {
 		return PlanReport{}, err

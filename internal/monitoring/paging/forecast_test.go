@@ -25,7 +25,7 @@ func TestTheSeveritiesThatARuleCanRaise(t *testing.T) {
 		{"event", `{"severity_number_min":5}`, `{"severity_from":"source","severity":"info"}`, " info"},
 		{"metric", `{"metric_name":"cpu"}`, `{"severity_from":"source"}`, " warning"},
 	} {
-		rule := paging.Rule{Signal: c.signal, Match: decoded(t, c.match), Alert: decoded(t, c.alert)}
+		rule := paging.Rule{Enabled: true, Signal: c.signal, Match: decoded(t, c.match), Alert: decoded(t, c.alert)}
 		if got := severitiesOf(rule.Forecasts()); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
@@ -42,7 +42,7 @@ func TestTheSeveritiesThatAnEventRuleCanRaise(t *testing.T) {
 		{`{"severity_text":"info"}`, `{"alert":true,"severity":"fatal"}`, " emergency"},
 		{`{}`, `{"alert":{"severity":"critical"},"severity_id":1}`, " critical"},
 	} {
-		rule := paging.EventRule{Match: decoded(t, c.match), Event: decoded(t, c.event)}
+		rule := paging.EventRule{Enabled: true, Match: decoded(t, c.match), Event: decoded(t, c.event)}
 		if got := severitiesOf(rule.Forecasts()); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
@@ -50,12 +50,12 @@ func TestTheSeveritiesThatAnEventRuleCanRaise(t *testing.T) {
 }
 
 func TestAForecastKnowsOnlyWhatIsFixed(t *testing.T) {
-	rule := paging.Rule{Signal: "event", Match: decoded(t, `{"service_name":"snmp"}`), GroupBy: []string{"service_name", "host"}}
+	rule := paging.Rule{Enabled: true, Signal: "event", Match: decoded(t, `{"service_name":"snmp"}`), GroupBy: []string{"service_name", "host"}}
 	ofCheck := func(target string) paging.Alert {
 		byTarget := paging.Rule{GroupBy: []string{"check_slug", "target_key"}}
 		return byTarget.ForecastOf(paging.StatusChange{Slug: "shop", TargetKey: target, To: monitoring.Down})
 	}
-	eventRule := paging.EventRule{Event: decoded(t, `{"log_name":"oom","alert":{"metadata":{"team":"db"}}}`)}
+	eventRule := paging.EventRule{Enabled: true, Event: decoded(t, `{"log_name":"oom","alert":{"metadata":{"team":"db"}}}`)}
 	promoted := eventRule.Forecasts()[0]
 	const group = "alert.metadata.incident_group_values."
 	for _, c := range []struct {

@@ -111,7 +111,7 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 	shop := report.Objects[slices.IndexFunc(report.Objects, func(o audit.Object) bool { return o.Name == "shop" })]
 	clitest.Has(t, emulator.Object{"alerts": shop.Alerts}, emulator.Object{"alerts": json.RawMessage(`[{"status": "down", "rule": "declarative_check:shop", "severity": "warning", "told": [
 		{"channel": "on-call", "route": "shop team", "after_seconds": 0, "condition": "if_unacknowledged", "scheduled": false, "sure": true},
-		{"channel": "manager\ufffd[2J", "route": "shop team", "after_seconds": 900, "condition": "if_unacknowledged", "scheduled": false, "sure": true}]}]`)})
+		{"channel": "manager\ufffd[2J", "route": "shop team", "after_seconds": 900, "condition": "if_unacknowledged", "scheduled": false, "sure": true}], "unsure": false}]`)})
 
 	r.server.Configure(func(b *emulator.Behavior) { b.HiddenLinks = true })
 	r.wantGaps("").Succeeds("a channel is told at once", "does not show which channels a step has")
@@ -245,7 +245,7 @@ func TestAuditFailsWhereItCannotRead(t *testing.T) {
 	t.Parallel()
 	r := newAuditRunner(t)
 	r.addCheck("shop", nil)
-	r.run("help").Succeeds("audit [-state FILE ...] [-json]")
+	r.run("help").Succeeds("audit [-state FILE ... | -plan FILE] [-json | -markdown]")
 	r.run("audit everything").Exits(2, "Unexpected argument")
 	r.run("audit -state absent.json").Fails("the state cannot be read")
 	r.server.Configure(func(b *emulator.Behavior) {

@@ -191,12 +191,15 @@ func TestNobodyIsPagedTwice(t *testing.T) {
 	w.deploy(shopWith("", "alert_policy = { open_on_statuses = [] }") + rule)
 	w.hasRules("mine")
 	w.Configure(shopWith("") + rule)
-	w.Apply().Fails("would alert twice", `"mine"`, "manage_alert_rules = false", "delete or disable that rule")
-	nothingWasWritten(t, w.server)
-	w.Configure(shopWith("warn_latency_ms = 800", "manage_alert_rules = false") + rule)
-	w.Apply().Succeeds("0 added, 1 changed")
-	w.deploy(shopWith("", "manage_alert_rules = false"))
-	w.deploy(shopWith(""))
+	w.Apply().Succeeds("Warning: One outage would alert twice", `"mine"`, "manage_alert_rules = false", "Delete or disable one")
+	w.hasRules(downRule, "mine")
+	w.Settled().Succeeds("Warning: One outage would alert twice")
+	w.deploy(shopWith("", "alert_policy = { open_on_statuses = [] }") + rule)
+	w.Settled().Without("would alert twice")
+
+	// One apply hands the check over to its own rule.
+	w.Configure(shopWith(""))
+	w.Apply().Succeeds("1 changed, 1 destroyed").Without("would alert twice")
 	w.hasRules(downRule)
 
 	w.Configure(shopWith("", `alert_labels = { "a.b" = 1, incident_id = 2 }`))

@@ -179,7 +179,7 @@ func TestARoutesFindings(t *testing.T) {
 	w.Configure(routeBlock("a", `steps = [{ channels = ["shop-oncal"] }]`, `accepted_findings = ["unknown_channel"]`) +
 		routeBlock("b", `steps = [{ channels = ["shop-oncall"], delay_seconds = 60 }, { channels = [] }]`) +
 		routeBlock("c", "repeat_count = 1", "repeat_interval_seconds = 600") + expression("d", `{ all = [{ "alert.severity" = "high" }, { field = "alert.tags", contains = "x" }] }`) +
-		routeBlock("e", "priority = 1") + routeBlock("f", "priority = 501") + routeBlock("g", "priority = 2") + routeBlock("h", "priority = 2", "match_labels = null", `match_severities = ["info"]`))
+		routeBlock("e", "priority = 1", `dedupe_key_template = ""`) + routeBlock("f", "priority = 501") + routeBlock("h", "priority = 1", "match_labels = null", `match_severities = ["warning"]`))
 	output = w.Run("plan").Fails()
 	for _, want := range []string{
 		`Error: Unknown channel "shop-oncal"`, `Did you mean "shop-oncall"?`, "Error: No step is due", "Step 2 has no channel", "Step 2 is due before step 1",
@@ -192,7 +192,11 @@ func TestARoutesFindings(t *testing.T) {
 	nothingWasWritten(t, w.server)
 }
 
-var proposedRoute = regexp.MustCompile(`(?s)resource "serviceradar_notification_route".*?\n  }\n`).FindString
+// proposedRoute is the block in a warning, with the team filled in.
+func proposedRoute(output string) string {
+	block := regexp.MustCompile(`(?s)resource "serviceradar_notification_route".*?\n  }\n`).FindString(output)
+	return strings.ReplaceAll(block, "VALUE", "shop")
+}
 
 func TestAPlanSaysWhenNobodyWouldBeTold(t *testing.T) {
 	t.Parallel()
@@ -223,8 +227,8 @@ func TestTheProposedRouteTellsSomeone(t *testing.T) {
 		linked  bool
 		advised []string
 	}{
-		"a step that lost its channel": {labelled, object{"alert.metadata.team": "shop"}, false, []string{`Mend route "Shop"`, "priority = 99"}},
-		"only the gravest is routed":   {labelled, object{"alert.severity": "critical"}, true, []string{"Its warning alert", `match_severities = ["warning"]`}},
+		"a step that lost its channel": {labelled, object{}, false, []string{`Mend route "Shop"`, "priority = 99"}},
+		"only the gravest is routed":   {labelled, object{"alert.severity": "critical"}, true, []string{"The warning alert of", `match_severities = ["warning"]`}},
 		"no labels":                    {shopWith(""), object{"alert.metadata.team": "till"}, true, []string{"every alert that no other takes", "priority = 1000"}},
 	} {
 		t.Run(name, func(t *testing.T) {

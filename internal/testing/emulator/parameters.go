@@ -47,7 +47,8 @@ func (c *call) checkParameters() *reply {
 			continue
 		}
 		absent := len(values) == 0
-		if absent && parameter.Required || len(values) > 1 || !absent && !fitsParameter(parameter, values[0]) {
+		isRepeated := len(values) > 1 && !parameter.Schema.Value.Type.Is(openapi3.TypeArray)
+		if absent && parameter.Required || isRepeated || !absent && !fitsParameter(parameter, values[0]) {
 			return refuseParameter(parameter.Name, absent)
 		}
 	}

@@ -100,7 +100,10 @@ resource "serviceradar_declarative_check" "db" {
   name = "Database"
   tcp  = { host = "192.0.2.1", port = 5432, agent_id = "qa-edge-1" }
 }`)
-	j.step("plan").Succeeds("1 to add")
+	j.step("plan").Exits(3, "1 to add", "Gaps that this plan opens: 1.")
+	if table := j.Read(j.file("paging.md")); !strings.Contains(table, `| check "Database" | down | (new) | **NOBODY** |`) {
+		t.Errorf("the table for review is:\n%s", table)
+	}
 	j.step("apply").Succeeds("1 added")
 	j.step("verify").Exits(3, "GAP nobody_is_told").Without("Verified.")
 	e.AddRoute("everything", nil, named(t, e.Server, emulator.Channels, "qa-chat").Text("id"))

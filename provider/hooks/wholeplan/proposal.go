@@ -11,6 +11,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
@@ -38,8 +39,8 @@ func proposeRoute(estate paging.Estate, untold paging.Outcome, all []paging.Outc
 func (p routeProposal) text() string {
 	labels := p.matchableLabels()
 	blocker := p.untold.Blocker
-	if blocker != nil && len(labels) == 0 {
-		return fmt.Sprintf("Mend route %q, or give the alert a label for a route of its own.", blocker.Name)
+	if blocker != nil && p.match().Covers(blocker.Match) {
+		return fmt.Sprintf("Mend route %q, or give the alert another label for a route of its own.", blocker.Name)
 	}
 
 	route := views.NotificationRouteOf(nil)
@@ -67,6 +68,15 @@ func (p routeProposal) text() string {
 	body.SetAttributeRaw(route.Steps().Attribute().Name, hclwrite.TokensForIdentifier(`[{ channels = ["CHANNEL"] }]`))
 	block := strings.TrimSpace(string(file.Bytes()))
 	return lead + "\n\n  " + strings.ReplaceAll(block, "\n", "\n  ")
+}
+
+// match is that of a route on the alert's labels. It would leave nothing for a later route that it covers.
+func (p routeProposal) match() paging.Expression {
+	tests := monitoring.Object{}
+	for key := range p.matchableLabels() {
+		tests[paging.MetadataPrefix+key] = p.untold.Alert.Labels[key]
+	}
+	return paging.ParseExpression(tests)
 }
 
 // matchableLabels has a placeholder for each value, since a label may be sensitive.
