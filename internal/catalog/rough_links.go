@@ -14,8 +14,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// channelsPerQuestion keeps a URL under 4 KB.
-const channelsPerQuestion = 40
+// channelsPerQuestion keeps a URL under 7 KB. Proxies commonly take 8.
+const channelsPerQuestion = 70
 
 // RoughlyLinkedOnce is RoutingOnce in which each step that has a working channel has one, though perhaps not its own.
 // That tells whether anyone is told, in a request for many channels where LinkedOnce needs one for each.

@@ -50,7 +50,7 @@ func Routing(ctx context.Context, s *remote.Store) (paging.Routing, error) {
 	if err != nil {
 		return paging.Routing{}, err
 	}
-	routing, err := policiesAndChannels(ctx, s)
+	routing, err := PoliciesAndChannels(ctx, s)
 	if err != nil {
 		return paging.Routing{}, err
 	}
@@ -64,7 +64,8 @@ func Routing(ctx context.Context, s *remote.Store) (paging.Routing, error) {
 	return routing.WithRoutes(routes), nil
 }
 
-func policiesAndChannels(ctx context.Context, s *remote.Store) (paging.Routing, error) {
+// PoliciesAndChannels is Routing without the routes.
+func PoliciesAndChannels(ctx context.Context, s *remote.Store) (paging.Routing, error) {
 	var channels, policies []family.Record
 	var allSteps []api.EscalationStep
 	err := s.Client.Verified(ctx, func() (anyIsEmpty bool, err error) {
@@ -125,10 +126,14 @@ func stepsByPolicy(all []api.EscalationStep) map[string][]paging.Step {
 // WithLinks gives the steps their channels. A server that refuses the question leaves LinksKnown false, and so does one
 // that shows no channel.
 func WithLinks(ctx context.Context, s *remote.Store, routing paging.Routing) (paging.Routing, error) {
+	return withLinksTo(ctx, s, routing, slices.Sorted(maps.Keys(routing.Channels)))
+}
+
+func withLinksTo(ctx context.Context, s *remote.Store, routing paging.Routing, channelIDs []string) (paging.Routing, error) {
 	if len(routing.Channels) == 0 || len(routing.Policies) == 0 {
 		return routing, nil
 	}
-	channelsOf, err := channelsByStep(ctx, s, slices.Sorted(maps.Keys(routing.Channels)))
+	channelsOf, err := channelsByStep(ctx, s, channelIDs)
 	if client.AsError(err).Status == http.StatusBadRequest {
 		return routing, nil
 	}

@@ -20,39 +20,46 @@ import (
 
 // ensurePolicy returns the ID of a complete policy for a route's steps. A name or a step that is taken means that an
 // answer was lost, or that another run builds the same policy, so it looks again.
-func (p *policies) ensurePolicy(ctx context.Context, store *remote.Store, own paging.Policy) (id string, err error) {
-	p.building.Lock()
-	defer p.building.Unlock()
-	for range len(own.Steps) + 3 {
-		id, err = completePolicy(ctx, store, own)
+func ensurePolicy(ctx context.Context, store *remote.Store, held paging.Routing, own paging.Policy) (id string, err error) {
+	wanted, unknown := held.ResolveChannels(own)
+	if len(unknown) > 0 {
+		return "", incomplete(errors.New(findings.ExplainUnknownChannel(unknown[0], held)))
+	}
+	for attempt := range len(own.Steps) + 3 {
+		if attempt > 0 || len(policiesMadeFor(held, wanted)) > 0 {
+			held, err = readCandidates(ctx, store, wanted)
+			if err != nil {
+				break
+			}
+		}
+		id, err = completePolicy(ctx, store, held, wanted)
 		if !client.AsError(err).Says("has already been taken") {
 			break
 		}
 	}
 	if err != nil {
-		// The cause is not wrapped, since its status says nothing of the route.
-		return "", errors.New("Its escalation policy could not be completed, so the route was not written. " +
-			"The next apply goes on from here.\n\n" + err.Error())
+		return "", incomplete(err)
 	}
 	return id, nil
 }
 
-// completePolicy creates whatever the server lacks of the policy for a route's steps.
-func completePolicy(ctx context.Context, store *remote.Store, own paging.Policy) (string, error) {
+// incomplete does not wrap the cause, since its status says nothing of the route.
+func incomplete(cause error) error {
+	return errors.New("Its escalation policy could not be completed, so the route was not written. " +
+		"The next apply goes on from here.\n\n" + cause.Error())
+}
+
+// readCandidates reads what choosePolicy needs: the policies that are named after the wanted one, their links, and the routes.
+func readCandidates(ctx context.Context, store *remote.Store, wanted paging.Policy) (paging.Routing, error) {
 	routing, err := catalog.Routing(ctx, store)
 	if err != nil {
-		return "", err
+		return routing, err
 	}
-	wanted, unknown := routing.ResolveChannels(own)
-	if len(unknown) > 0 {
-		return "", errors.New(findings.ExplainUnknownChannel(unknown[0], routing))
-	}
-	if len(policiesMadeFor(routing, wanted)) > 0 {
-		routing, err = catalog.WithLinks(ctx, store, routing)
-		if err != nil {
-			return "", err
-		}
-	}
+	return catalog.WithLinksOf(ctx, store, routing, policiesMadeFor(routing, wanted), wanted)
+}
+
+// completePolicy creates whatever the server lacks of the policy for a route's steps.
+func completePolicy(ctx context.Context, store *remote.Store, routing paging.Routing, wanted paging.Policy) (id string, err error) {
 	policy := choosePolicy(routing, wanted)
 	if policy.ID == "" {
 		policy.ID, err = createPolicy(ctx, store, policy.Name, wanted)

@@ -29,7 +29,7 @@ func (review) Review(ctx context.Context, c *lifecycle.Change) {
 			"Someone disabled it in ServiceRadar. To keep it off, delete its block, which parks it.")
 	}
 	changesPolicy := c.Touches(routeOf(c.Planned).EscalationPolicyID())
-	routing, routingErr := catalog.LinkedOnce(ctx, c.Store)
+	routing, routingErr := routingToReview(ctx, c)
 	rules, rulesErr := catalog.RulesOnce(ctx, c.Store)
 	if err := cmp.Or(routingErr, rulesErr); err != nil {
 		if changesPolicy {
@@ -49,6 +49,20 @@ func (review) Review(ctx context.Context, c *lifecycle.Change) {
 		}
 		accepted.Report(c, f)
 	}
+}
+
+// routingToReview has links only where a policy on the server matters, since they take a request for each channel.
+func routingToReview(ctx context.Context, c *lifecycle.Change) (paging.Routing, error) {
+	routing, err := catalog.RoutingOnce(ctx, c.Store)
+	if err != nil {
+		return routing, err
+	}
+	own, _ := codec.OwnPolicy(c.Planned)
+	wanted, _ := routing.ResolveChannels(own)
+	if routeOf(c.Planned).Steps().IsKnown() && len(policiesMadeFor(routing, wanted)) == 0 {
+		return routing, nil
+	}
+	return catalog.LinkedOnce(ctx, c.Store)
 }
 
 // reviewNamedPolicy looks at a policy whose ID the plan may not have known.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -14,6 +13,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/keyed"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -23,7 +23,7 @@ import (
 // policies creates the escalation policy for a route's steps, and shows an edit of that policy as a change of the steps.
 type policies struct {
 	lifecycle.Base
-	building sync.Mutex // routes with the same steps share a policy
+	building keyed.Mutex // by steps, since routes with the same steps share a policy
 }
 
 const (
@@ -169,12 +169,7 @@ func routingWithPolicy(ctx context.Context, store *remote.Store, id string) (pag
 	if _, found := routing.Policies[id]; err != nil || found {
 		return routing, err
 	}
-	return currentRouting(ctx, store)
-}
-
-// currentRouting reads the routing and its links past the run's cache.
-func currentRouting(ctx context.Context, store *remote.Store) (paging.Routing, error) {
-	routing, err := catalog.Routing(ctx, store)
+	routing, err = catalog.Routing(ctx, store)
 	if err != nil {
 		return routing, err
 	}
@@ -207,41 +202,66 @@ func (p *policies) BeforeWrite(ctx context.Context, c *lifecycle.Change, writes 
 	verb := "create"
 	if c.Updates() {
 		verb = "update"
-		if err := refuseEdits(ctx, c, *writes); err != nil {
-			c.Report(ctx, verb, c.Planned, err)
-			return
-		}
 	}
-	if planned.Steps().IsNull() {
-		return
-	}
-	own, _ := codec.OwnPolicy(c.Planned)
-	policyID, err := p.ensurePolicy(ctx, c.Store, own)
+	policyID, err := p.preparePolicy(ctx, c, *writes)
 	if err != nil {
 		c.Report(ctx, verb, c.Planned, err)
 		return
 	}
-	c.Send(writes, id.Name(), literal(policyID))
+	if !planned.Steps().IsNull() {
+		c.Send(writes, id.Name(), literal(policyID))
+	}
 }
 
-// refuseEdits fails if someone has changed the route, or the steps that it is about to leave, since the plan.
-func refuseEdits(ctx context.Context, c *lifecycle.Change, writes []lifecycle.Write) error {
+// preparePolicy returns the ID of a complete policy for the planned steps, if there are any. It fails if someone has
+// changed the route, or the steps that it is about to leave, since the plan.
+func (p *policies) preparePolicy(ctx context.Context, c *lifecycle.Change, writes []lifecycle.Write) (string, error) {
+	own, _ := codec.OwnPolicy(c.Planned)
+	unlock := p.building.Lock(policyNamePrefix(own))
+	defer unlock()
+	if err := refuseEditedRoute(ctx, c, writes); err != nil {
+		return "", err
+	}
+	hadSteps := c.Updates() && !routeOf(c.Prior).Steps().IsNull()
+	hasSteps := !routeOf(c.Planned).Steps().IsNull()
+	if !hadSteps && !hasSteps {
+		return "", nil
+	}
+	held, err := catalog.PoliciesAndChannels(ctx, c.Store)
+	if err != nil {
+		return "", incomplete(err)
+	}
+	if hadSteps {
+		err = refuseEditedSteps(ctx, c, held)
+	}
+	if err != nil || !hasSteps {
+		return "", err
+	}
+	return ensurePolicy(ctx, c.Store, held, own)
+}
+
+func refuseEditedRoute(ctx context.Context, c *lifecycle.Change, writes []lifecycle.Write) error {
+	if !c.Updates() {
+		return nil
+	}
 	var first lifecycle.Write
 	if len(writes) > 0 {
 		first = writes[0]
 	}
-	if _, err := precondition.Unedited(ctx, c, first); err != nil {
-		return err
-	}
+	_, err := precondition.Unedited(ctx, c, first)
+	return err
+}
+
+func refuseEditedSteps(ctx context.Context, c *lifecycle.Change, held paging.Routing) error {
 	prior := routeOf(c.Prior)
-	if prior.Steps().IsNull() {
-		return nil
-	}
-	routing, err := currentRouting(ctx, c.Store)
+	id := prior.EscalationPolicyID().Value()
+	own, _ := codec.OwnPolicy(c.Prior)
+	expected, _ := held.ResolveChannels(own)
+	linked, err := catalog.WithLinksOf(ctx, c.Store, held, []paging.Policy{held.Policies[id]}, expected)
 	if err != nil {
 		return err
 	}
-	if !haveSamePolicy(c.Prior, withPolicy(c.Prior, routing, prior.EscalationPolicyID().Value())) {
+	if !haveSamePolicy(c.Prior, withPolicy(c.Prior, linked, id)) {
 		return &precondition.EditedError{Attributes: family.Names(prior.Steps())}
 	}
 	return nil
