@@ -54,31 +54,37 @@ func (f *Family) hasAnyField(object rawObject) bool {
 	return slices.ContainsFunc(f.Attributes, func(a Attribute) bool { return a.Field != "" && object[a.Field] != nil })
 }
 
-// DecodePage reads the answer to a list call. JSON that merely lacks the rows does not pass for an empty list.
+// DecodePage reads the answer to a list call.
 func (f *Family) DecodePage(body []byte) (Page, error) {
-	var next string
-	if f.Envelope.Rows != "" {
-		var envelope rawObject
-		err := json.Unmarshal(body, &envelope)
-		if err != nil {
-			return Page{}, expected("a JSON object", err)
-		}
-		next, err = f.nextPage(envelope)
-		if err != nil {
-			return Page{}, err
-		}
-		body = envelope[f.Envelope.Rows]
-	}
-	var objects []rawObject
-	if err := json.Unmarshal(body, &objects); err != nil || objects == nil {
-		return Page{}, errors.New("it holds no list")
-	}
-	rows, err := f.records(objects)
+	objects, next, err := f.SplitPage(body)
 	if err != nil {
 		return Page{}, err
 	}
-	return Page{Rows: rows, Next: next}, nil
+	rows, err := f.DecodeRows(objects)
+	return Page{Rows: rows, Next: next}, err
 }
+
+// SplitPage finds the rows in the answer to a list call, and Page.Next. JSON that merely lacks the rows does not pass for
+// an empty list.
+func (f *Family) SplitPage(body []byte) (objects []json.RawMessage, next string, err error) {
+	if f.Envelope.Rows != "" {
+		var envelope rawObject
+		if err := json.Unmarshal(body, &envelope); err != nil {
+			return nil, "", expected("a JSON object", err)
+		}
+		next, err = f.nextPage(envelope)
+		if err != nil {
+			return nil, "", err
+		}
+		body = envelope[f.Envelope.Rows]
+	}
+	if err := json.Unmarshal(body, &objects); err != nil || objects == nil {
+		return nil, "", errNoList
+	}
+	return objects, next, nil
+}
+
+var errNoList = errors.New("it holds no list")
 
 // nextPage reads Page.Next from a list's envelope.
 func (f *Family) nextPage(envelope rawObject) (string, error) {
@@ -98,8 +104,8 @@ func (f *Family) nextPage(envelope rawObject) (string, error) {
 // minBatchRows is the fewest rows that are worth a goroutine of their own.
 const minBatchRows = 32
 
-// records decodes a list's rows on all cores, because every read of a plan waits for them.
-func (f *Family) records(objects []rawObject) ([]Record, error) {
+// DecodeRows decodes a list's rows on all cores, because every read of a plan waits for them.
+func (f *Family) DecodeRows(objects []json.RawMessage) ([]Record, error) {
 	cores := runtime.GOMAXPROCS(0)
 	batchRows := max(minBatchRows, (len(objects)+cores-1)/cores)
 	rows := make([]Record, len(objects))
@@ -108,7 +114,11 @@ func (f *Family) records(objects []rawObject) ([]Record, error) {
 		end := min(first+batchRows, len(objects))
 		batches.Go(func() error {
 			for i := first; i < end; i++ {
-				row, err := f.record(objects[i])
+				var object rawObject
+				if err := json.Unmarshal(objects[i], &object); err != nil {
+					return errNoList
+				}
+				row, err := f.record(object)
 				if err != nil {
 					return err
 				}

@@ -15,6 +15,8 @@ import (
 
 // policy is what a caller decides about a request. The zero value retries transient failures.
 type policy struct {
+	// shrink, if set, is given each listed row as it is decoded, and returns what to keep of it.
+	shrink func(family.Record) family.Record
 	retry  client.Retry
 	giveUp func(*client.Error) bool
 	// callerVerifies says that the caller proves the token good, so that an empty answer costs no further request.
@@ -63,8 +65,8 @@ func anonymousAnswers(f *family.Family, operation *family.Operation, call family
 	return func(status int, body []byte) bool {
 		switch {
 		case operation == f.List && status == http.StatusOK:
-			page, err := f.DecodePage(body)
-			return err == nil && len(page.Rows) == 0
+			rows, _, err := f.SplitPage(body)
+			return err == nil && len(rows) == 0
 		case status == http.StatusNotFound:
 			return call.ID != ""
 		}

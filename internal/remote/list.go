@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,29 +22,53 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, ho
 	if err != nil {
 		return family.Page{}, err
 	}
-	page, err := f.DecodePage(answer.Body)
+	objects, next, err := f.SplitPage(answer.Body)
+	page := family.Page{Next: next}
 	if err != nil {
 		return page, undecodable(answer, "the collection", err)
 	}
 	if page.Next != "" && page.Next == call.After {
 		return page, answer.Unexpected(errors.New("its cursor does not advance"))
 	}
-	if f.NeverEmpty && len(page.Rows) == 0 {
+	if f.NeverEmpty && len(objects) == 0 {
 		return page, answer.Unexpected(errors.New("it lacks the fields of the API"))
 	}
-	for _, row := range page.Rows {
+	for batch := range slices.Chunk(objects, rowsAtOnce) {
+		rows, err := s.decodeRows(f, answer, batch)
+		if err != nil {
+			return page, err
+		}
+		for _, row := range rows {
+			if how.shrink != nil {
+				row = how.shrink(row)
+			}
+			page.Rows = append(page.Rows, row)
+		}
+	}
+	return page, nil
+}
+
+// rowsAtOnce bounds the rows that are held whole before they are shrunk. Checks come in one answer, however many they are.
+const rowsAtOnce = 256
+
+func (s *Store) decodeRows(f *family.Family, answer *client.Response, objects []json.RawMessage) ([]family.Record, error) {
+	rows, err := f.DecodeRows(objects)
+	if err != nil {
+		return nil, undecodable(answer, "the collection", err)
+	}
+	for _, row := range rows {
 		if !hasKey(f, row) {
-			return page, answer.Unexpected(errors.New("it lists something without a " + KeyName(f)))
+			return nil, answer.Unexpected(errors.New("it lists something without a " + KeyName(f)))
 		}
 		if name := missingIdentity(f, row); name != "" {
-			return page, answer.Unexpected(fmt.Errorf("the %s %s in it has no %s", f.Noun, f.KeyOf(row), name))
+			return nil, answer.Unexpected(fmt.Errorf("the %s %s in it has no %s", f.Noun, f.KeyOf(row), name))
 		}
 		s.finishDecoding(f, row, "")
 	}
 	if gone := s.Gone[f]; gone != nil {
-		page.Rows = slices.DeleteFunc(page.Rows, gone)
+		rows = slices.DeleteFunc(rows, gone)
 	}
-	return page, nil
+	return rows, nil
 }
 
 // reachesCap reports a page that the server may have cut short, with no way to ask for the rest.

@@ -21,6 +21,7 @@ type listing struct {
 	store  *Store
 	family *family.Family
 	shared bool
+	shrink func(family.Record) family.Record // see policy
 
 	proofs cache // which parts are whole, by partName
 
@@ -134,7 +135,7 @@ func (l *listing) read(ctx context.Context, p *part) error {
 			return nil
 		}
 		err := l.fetchPage(ctx, p, number, func(ctx context.Context) error {
-			return l.readPage(ctx, p, policy{})
+			return l.readPage(ctx, p, policy{shrink: l.shrink})
 		})
 		if err != nil && !errors.Is(err, errSingleAttempt) {
 			return err

@@ -61,6 +61,9 @@ func readServer(ctx context.Context, store *remote.Store) (*server, error) {
 
 // readFamily takes the rows as they are listed, since completing them would take a request for each.
 func (s *server) readFamily(ctx context.Context, store *remote.Store, f *family.Family) error {
+	if f == families.DeclarativeCheck {
+		return s.readChecks(ctx, store)
+	}
 	rows, err := store.ListRows(ctx, f)
 	if err == nil && f == families.NotificationRoute {
 		err = s.readRouting(ctx, store)
@@ -69,12 +72,8 @@ func (s *server) readFamily(ctx context.Context, store *remote.Store, f *family.
 		return err
 	}
 	for _, row := range rows {
-		o := &object{
-			family: f, id: row.Text(family.ID), name: f.Title(row), subject: codec.Subject(f, row), isOwnedElsewhere: f.OwnedElsewhere.Owns(row),
-		}
+		o := objectOf(f, row)
 		switch f {
-		case families.DeclarativeCheck:
-			s.addCheck(o, row)
 		case families.AlertRule:
 			s.addRule(o, codec.Rule(row))
 		case families.EventRule:
@@ -87,14 +86,35 @@ func (s *server) readFamily(ctx context.Context, store *remote.Store, f *family.
 	return nil
 }
 
-func (s *server) addCheck(o *object, row family.Record) {
+func objectOf(f *family.Family, row family.Record) *object {
+	return &object{
+		family: f, id: row.Text(family.ID), name: f.Title(row), subject: codec.Subject(f, row), isOwnedElsewhere: f.OwnedElsewhere.Owns(row),
+	}
+}
+
+func (s *server) readChecks(ctx context.Context, store *remote.Store) error {
+	checks, err := remote.ListSummaries(ctx, store, families.DeclarativeCheck, summarizeCheck)
+	for _, check := range checks {
+		s.objects = append(s.objects, check.object)
+		s.checks[check.subject.Key] = check.object
+		s.estate.Checks[check.subject.Key] = check.inEstate
+	}
+	return err
+}
+
+type checkSummary struct {
+	*object
+	inEstate paging.Check
+}
+
+func summarizeCheck(row family.Record) checkSummary {
+	o := objectOf(families.DeclarativeCheck, row)
 	assumeSlotsAreBound(views.DeclarativeCheckOf(row))
 	parsed := codec.ParseCheck(row)
-	s.checks[o.subject.Key] = o
-	s.estate.Checks[o.subject.Key] = paging.NewCheck(parsed)
+	summary := checkSummary{object: o, inEstate: paging.NewCheck(parsed)}
 	o.isEnabled = parsed.IsEnabled()
 	if !o.isEnabled {
-		return
+		return summary
 	}
 	parsed.AssumeAgentTimeouts()
 	o.own = findings.OfCheck(parsed)
@@ -102,6 +122,7 @@ func (s *server) addCheck(o *object, row family.Record) {
 	for _, agent := range parsed.Agents() {
 		o.agents = append(o.agents, agent.Value)
 	}
+	return summary
 }
 
 // assumeSlotsAreBound makes up for a listed check having no bindings. A slot that is really unbound shows as a check

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
@@ -53,7 +54,7 @@ func redact(text string, secrets ...string) string {
 	for _, secret := range secrets {
 		text = strings.ReplaceAll(text, secret, redacted)
 	}
-	if !strings.Contains(text, " ") {
+	if !slices.ContainsFunc(schemes, func(scheme string) bool { return strings.Contains(text, scheme) }) {
 		return text
 	}
 	return wordAfterScheme.ReplaceAllString(text, "$1 "+redacted)
