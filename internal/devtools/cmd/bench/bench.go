@@ -15,6 +15,7 @@ import (
 type measurement struct {
 	requests int
 	elapsed  time.Duration
+	output   []byte
 	usage
 }
 
@@ -87,10 +88,32 @@ func (b bench) run(program string, env []string, arguments ...string) (measureme
 	b.server.ResetRequests()
 	started := time.Now()
 	output, err := command.CombinedOutput()
-	result := measurement{requests: len(b.server.Requests()), elapsed: time.Since(started)}
+	result := measurement{requests: len(b.server.Requests()), elapsed: time.Since(started), output: output}
 	if err != nil {
 		return result, fmt.Errorf("%v: %w\n%s", arguments, err, output[max(0, len(output)-4000):])
 	}
 	result.usage, err = readUsage(report)
 	return result, err
+}
+
+func (m measurement) String() string {
+	return fmt.Sprintf("%d requests, %.2f s of provider CPU, peak %d MB", m.requests, m.cpu.Seconds(), m.peakBytes/1e6)
+}
+
+// report prints the median run of a command, and returns it.
+func (b bench) report(title, program string, arguments ...string) (measurement, error) {
+	results := make([]measurement, b.runs)
+	for i := range results {
+		var err error
+		if results[i], err = b.run(program, nil, arguments...); err != nil {
+			return measurement{}, err
+		}
+	}
+	result := median(results)
+	_, err := fmt.Printf("%s: %s\n", title, result)
+	return result, err
+}
+
+func (b bench) writeFile(name, content string) error {
+	return os.WriteFile(filepath.Join(b.folder, name), []byte(content), 0o600)
 }

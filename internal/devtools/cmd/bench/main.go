@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -19,6 +20,12 @@ func main() {
 	exports := flag.String("exports", "fleet/10,fleet/3,fleet", "what to export, named in the same way")
 	queryRows := flag.Int("query", 1000, "rows of a query, which is compared with one of ten times as many; 0 for none")
 	listSize := flag.Int("lists", 400, "values of a list in a plan, which is compared with one of ten times as many; 0 for none")
+	routes := flag.Int("routes", 200, "routes whose steps are edited, each with its own channel; 0 for none")
+	audits := flag.String("audits", "500/20,5000/200", "estates to audit, as CHECKS/ROUTES and separated by commas")
+	auditedPlans := flag.String("audit-plans", "500/20,5000/200", "estates of which a plan is audited, named in the same way")
+	watched := flag.String("watch", "300/20,300/200,3000/20,3000/200", "estates to plan from nothing and with no changes, named in the same way")
+	patterned := flag.Int("pattern", 50, "checks to audit behind a pattern that backtracks; 0 for none")
+	only := flag.String("only", "", "the one job to run: lists, routes, audits, audit-plans, pattern, watch, or tables for -sizes, -exports and -query")
 	latency := flag.Duration("latency", 100*time.Millisecond, "added to every request")
 	runs := flag.Int("runs", 3, "runs of each command, of which the median is shown")
 	single := flag.Bool("single", false, "also plan with single reads, which takes several times as long")
@@ -27,14 +34,38 @@ func main() {
 	if *single {
 		modes = append(modes, singleReads)
 	}
-	if err := (method{*latency, max(*runs, 1)}).compareLists(*listSize); err != nil {
+	m := method{*latency, max(*runs, 1)}
+	jobs := []job{
+		{"lists", func() error { return m.compareLists(*listSize) }},
+		{"routes", func() error { return m.editRoutes(*routes) }},
+		{"audits", func() error { return m.onEstates(*audits, bench.compareAudits) }},
+		{"audit-plans", func() error { return m.onEstates(*auditedPlans, bench.auditPlan) }},
+		{"pattern", func() error { return m.auditPattern(*patterned) }},
+		{"watch", func() error { return m.onEstates(*watched, bench.compareWatchedPlans) }},
+		{"tables", func() error { return run(m, *sizes, *exports, *queryRows, modes) }},
+	}
+	if err := runJobs(jobs, *only); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	if err := run(method{*latency, max(*runs, 1)}, *sizes, *exports, *queryRows, modes); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
+}
+
+type job struct {
+	name string
+	run  func() error
+}
+
+func runJobs(jobs []job, only string) error {
+	jobs = slices.DeleteFunc(jobs, func(j job) bool { return only != "" && j.name != only })
+	if len(jobs) == 0 {
+		return fmt.Errorf("there is no job %q: -h lists them", only)
 	}
+	for _, j := range jobs {
+		if err := j.run(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func run(m method, sizes, exports string, queryRows int, modes []mode) error {

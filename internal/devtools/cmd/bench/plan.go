@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
@@ -51,7 +49,7 @@ func (b bench) writeFiles(config, state string) error {
 		"terraform.tfstate": state,
 		"cli.tfrc":          fmt.Sprintf("provider_installation {\n  dev_overrides { %q = %q }\n}\n", provider.Address, b.folder),
 	} {
-		if err := os.WriteFile(filepath.Join(b.folder, name), []byte(content), 0o600); err != nil {
+		if err := b.writeFile(name, content); err != nil {
 			return err
 		}
 	}

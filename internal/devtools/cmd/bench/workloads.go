@@ -48,7 +48,12 @@ func fillerOf(name string) func(*emulator.Server) clitest.Fleet {
 				*count = (*count + divisor - 1) / divisor
 			}
 		}
-		return func(server *emulator.Server) clitest.Fleet { return clitest.NewMixedFleet(server, mix) }
+		return func(server *emulator.Server) clitest.Fleet {
+			if mix.Checks+mix.Shorthands > 0 {
+				addOtherTeams(server)
+			}
+			return clitest.NewMixedFleet(server, mix)
+		}
 	}
 	if !hasSecond {
 		second = first
@@ -59,4 +64,12 @@ func fillerOf(name string) func(*emulator.Server) clitest.Fleet {
 		return nil
 	}
 	return func(server *emulator.Server) clitest.Fleet { return clitest.NewFleet(server, held)[:managed] }
+}
+
+// addOtherTeams brings a server to 50 channels, with the two of the checks' own route.
+func addOtherTeams(server *emulator.Server) {
+	for i := range 48 {
+		team := fmt.Sprint("team-", i)
+		server.AddRoute(team, emulator.Object{"alert.metadata.team": team}, server.AddChannel(team))
+	}
 }
