@@ -130,6 +130,7 @@ families:
     fields:
       signal: {lower_case: true}
       group_by: {default: []} # the server's default drops every record but those of sync logs
+      cooldown_seconds: {optional: true}
       accepted_findings: {set: true}
       managed: {read_only: true}
       template_version: {read_only: true}
@@ -434,6 +435,7 @@ families:
     fields:
       enabled: {read_only: true}
       escalation_policy_id: {optional: true}
+      dedupe_key_template: {optional: true}
       match_severities: {set: true}
       steps.channels: {set: true}
       accepted_findings: {set: true}
@@ -503,6 +505,14 @@ families:
     empty_when_unauthenticated: true
     operations: {list: listEscalationPolicies}
     find_by: [name]
+
+  alert:
+    read_only: true
+    plural: alerts
+    noun: open alert
+    may_be_missing: true
+    empty_when_unauthenticated: true
+    operations: {list: listOpenAlerts}
 
 # Shapes that have no list, by the data source that shows them. Each gets a schema and a typed view.
 views:

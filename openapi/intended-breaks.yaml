@@ -7,3 +7,9 @@
 - reason: An unsalted hash in state could confirm a guessed token. The changelog has the upgrade step.
   changes:
     - "resource serviceradar_network_credential_secret.public_fingerprint: the condition for showing it changed from `credential_kind [api_token ssh_private_key certificate]` to `credential_kind [ssh_private_key certificate]`"
+
+- reason: >-
+    A cooldown swallowed all-clears and second pages. The default is now 0 for a rule that recovers, and still 300 for any other.
+    For the same reason a route's dedupe_key_template defaults to `{{ alert.id }}`. The changelog has the upgrade steps.
+  changes:
+    - "resource serviceradar_alert_rule.cooldown_seconds: default changed from `300` to none"

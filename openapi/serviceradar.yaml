@@ -39,6 +39,7 @@ tags:
       empty and a single read is 404.
   - {name: event rules, description: *json-api}
   - {name: notifications, description: *json-api}
+  - {name: alerts, description: *json-api}
   - {name: role profiles}
   - {name: plugins}
   - {name: users}
@@ -806,6 +807,18 @@ paths:
         "200":
           description: Every row, with no paging. An account without the permission gets none.
           content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationChannelList"}}}
+        <<: *json-api-refusals
+  /api/v2/alerts/active:
+    get:
+      operationId: listOpenAlerts
+      tags: [alerts]
+      summary: List the alerts that are pending, acknowledged or escalated
+      x-permission: the viewer, operator or admin role
+      security: [{bearer: []}]
+      responses:
+        "200":
+          description: Every open alert, with no paging.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertList"}}}
         <<: *json-api-refusals
   /api/admin/role-profiles:
     get:
@@ -1852,7 +1865,11 @@ components:
         threshold: &alert-threshold {type: integer, minimum: 1, description: How many occurrences in the window raise the alert.}
         window_seconds: &alert-window {type: integer, minimum: 1, description: Length of the window., example: 1200}
         bucket_seconds: &alert-bucket {type: integer, minimum: 1, description: The step in which the window moves. It must divide `window_seconds`., example: 30}
-        cooldown_seconds: &alert-cooldown {type: integer, description: Seconds before the rule can fire again.}
+        cooldown_seconds: &alert-cooldown
+          type: integer
+          description: >-
+            Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page.
+            The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other.
         renotify_seconds: &alert-renotify {type: integer, description: "Seconds until an open alert is routed again, which sends no reminder; 0 is never."}
         event: &alert-event
           {<<: *json-object, nullable: true, description: "The event to record. The resource's page lists its keys."}
@@ -2033,11 +2050,17 @@ components:
           description: "Which alerts the route takes: `all`, `any` or `not` around tests such as `{field = \"alert.title\", contains = \"Shop\"}`. Letter case counts, and `{}` takes every alert."
           example: {alert.metadata.team: shop}
         escalation_policy_id: {type: string, format: uuid, description: The policy that says who is told and when.}
-        schedule_id: {type: string, format: uuid, nullable: true, description: "A schedule made in the UI, outside which nothing is sent."}
-        dedupe_key_template: {type: string, nullable: true, description: "What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`."}
+        schedule_id: {type: string, format: uuid, nullable: true, description: "A schedule, outside which nothing is sent."}
+        dedupe_key_template:
+          type: string
+          nullable: true
+          description: >-
+            What makes two alerts one for throttling and grouping. `""` keeps the server's key, which all alerts of one rule and group share.
+            The provider's default is `{{ alert.id }}`, which pages for each incident, or `""` if `throttle_seconds` or `group_interval_seconds`
+            is above 0. Changing the key sends the overdue steps of open alerts again.
         throttle_seconds:
           &seconds {type: integer, minimum: 0, maximum: 2147483647, nullable: true, description: "Seconds within which a second message of one incident is dropped, its all-clear too."}
-        group_wait_seconds: &route-wait {<<: *seconds, nullable: false, description: Seconds for which an incident's first message is held back.}
+        group_wait_seconds: &route-wait {<<: *seconds, nullable: false, description: "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back."}
         group_interval_seconds: {<<: *seconds, description: Least seconds between the messages of an incident.}
         continue: &route-continue {type: boolean, description: Whether later routes are tried after this one has taken an alert.}
     NotificationRouteCreateAttributes:
@@ -2196,6 +2219,40 @@ components:
       properties: {id: *id, type: {$ref: "#/components/schemas/NotificationChannelType"}, attributes: {$ref: "#/components/schemas/NotificationChannelAttributes"}, <<: *json-api-members}
     NotificationChannelList:
       {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/NotificationChannel"}}, <<: *json-api-top-level}}
+
+    # Alerts. Of their attributes, these are the time of firing and those that a route can match.
+
+    AlertType: {type: string, enum: [alert]}
+    AlertAttributes:
+      type: object
+      description: An alert that has not been resolved.
+      required: [title, severity, status]
+      properties:
+        title: {type: string, description: The subject of its messages.}
+        description: {type: string, nullable: true, description: The body of its messages.}
+        severity: {type: string, enum: [info, warning, critical, emergency], description: How grave it is.}
+        status: {type: string, enum: [pending, acknowledged, escalated], description: A grave alert that is still pending after 30 minutes is escalated.}
+        triggered_at: {type: string, format: date-time, nullable: true, description: When it fired.}
+        metadata: {<<: *json-object, nullable: true, description: "Its labels, and the `incident_` keys that name its rule and group."}
+        escalation_level: {type: integer, nullable: true, description: "0, and 1 once it is escalated."}
+        source_type: {type: string, nullable: true, description: "What raised it; `event` for a rule."}
+        source_id: {type: string, nullable: true, description: The ID of what raised it.}
+        event_id: {type: string, nullable: true, description: The event that its rule wrote.}
+        device_uid: {type: string, nullable: true, description: "Its device, if the inventory has that."}
+        agent_uid: {type: string, nullable: true, description: Its agent. No rule sets this.}
+        service_check_id: {type: string, nullable: true, description: Its service check. No rule sets this.}
+        metric_name: {type: string, nullable: true, description: Its metric. No rule sets this.}
+        metric_value: {type: number, nullable: true, description: That metric's value.}
+        threshold_value: {type: number, nullable: true, description: That metric's limit.}
+        comparison: {type: string, nullable: true, description: How the value is compared with the limit.}
+        tags: {type: array, nullable: true, items: {type: string}, description: Its tags. No rule sets any.}
+    Alert:
+      type: object
+      description: An alert that has not been resolved.
+      required: [id, type, attributes]
+      properties: {id: *id, type: {$ref: "#/components/schemas/AlertType"}, attributes: {$ref: "#/components/schemas/AlertAttributes"}, <<: *json-api-members}
+    AlertList:
+      {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Alert"}}, <<: *json-api-top-level}}
 
     # The keys inside the free-form arguments of alert rules and event rules
 

@@ -156,6 +156,9 @@ families:
   notification_channel:
     CORE/notifications/*notification_channel.ex: unknown
 
+  alert:
+    CORE/monitoring/alert.ex: unknown
+
   queries:
     WEB/controllers/api/query_controller.ex: 098354f4
     APP/api/access.ex: 25cc8410

@@ -1523,6 +1523,21 @@ func (c *Client) GetQueryCatalog(ctx context.Context, reqEditors ...RequestEdito
 	return c.Client.Do(req)
 }
 
+// ListOpenAlerts List the alerts that are pending, acknowledged or escalated
+//
+// Corresponds with GET /api/v2/alerts/active (the `ListOpenAlerts` operationId).
+func (c *Client) ListOpenAlerts(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOpenAlertsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListDeclarativeChecks List checks, by slug
 //
 // Corresponds with GET /api/v2/declarative-checks (the `ListDeclarativeChecks` operationId).
@@ -4463,6 +4478,33 @@ func NewGetQueryCatalogRequest(server string) (*http.Request, error) {
 	}
 
 	operationPath := "/api/srql/catalog"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListOpenAlertsRequest constructs an http.Request for the ListOpenAlerts method
+func NewListOpenAlertsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/alerts/active"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}

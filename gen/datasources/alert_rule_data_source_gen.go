@@ -27,8 +27,8 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"cooldown_seconds": schema.Int64Attribute{
 				Computed:            true,
-				Description:         "Seconds before the rule can fire again.",
-				MarkdownDescription: "Seconds before the rule can fire again.",
+				Description:         "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other.",
+				MarkdownDescription: "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other.",
 			},
 			"description": schema.StringAttribute{
 				Computed:            true,

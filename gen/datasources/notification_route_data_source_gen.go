@@ -21,8 +21,8 @@ func NotificationRouteDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"dedupe_key_template": schema.StringAttribute{
 				Computed:            true,
-				Description:         "What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.",
-				MarkdownDescription: "What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.",
+				Description:         "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again.",
+				MarkdownDescription: "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again.",
 			},
 			"description": schema.StringAttribute{
 				Computed:            true,
@@ -46,8 +46,8 @@ func NotificationRouteDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"group_wait_seconds": schema.Int64Attribute{
 				Computed:            true,
-				Description:         "Seconds for which an incident's first message is held back.",
-				MarkdownDescription: "Seconds for which an incident's first message is held back.",
+				Description:         "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back.",
+				MarkdownDescription: "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back.",
 			},
 			"id": schema.StringAttribute{
 				Optional:            true,
@@ -76,8 +76,8 @@ func NotificationRouteDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"schedule_id": schema.StringAttribute{
 				Computed:            true,
-				Description:         "A schedule made in the UI, outside which nothing is sent.",
-				MarkdownDescription: "A schedule made in the UI, outside which nothing is sent.",
+				Description:         "A schedule, outside which nothing is sent.",
+				MarkdownDescription: "A schedule, outside which nothing is sent.",
 			},
 			"throttle_seconds": schema.Int64Attribute{
 				Computed:            true,

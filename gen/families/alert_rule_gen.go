@@ -85,7 +85,7 @@ var AlertRule = &family.Family{
 var alertRuleAttributes = []family.Attribute{
 	{Name: "alert", Field: "alert", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},
 	{Name: "bucket_seconds", Field: "bucket_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(60), Example: types.Int64Value(30), Limits: family.Limits{Minimum: new(float64(1))}, EmptyWhenAbsent: true},
-	{Name: "cooldown_seconds", Field: "cooldown_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(300), EmptyWhenAbsent: true},
+	{Name: "cooldown_seconds", Field: "cooldown_seconds", Type: types.Int64Type, Mode: "cleared", EmptyWhenAbsent: true, PlannedByHook: true},
 	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Nullable: true},
 	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(true), Nullable: true},
 	{Name: "event", Field: "event", Type: types.StringType, Mode: "defaulted", Default: types.StringValue("{}"), Limits: family.Limits{Format: "json-object"}, Nullable: true},

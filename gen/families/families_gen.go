@@ -29,6 +29,7 @@ var All = []*family.Family{
 // ReadOnly lists the families that Terraform only reads.
 var ReadOnly = []*family.Family{
 	Agent,
+	Alert,
 	EscalationPolicy,
 	NotificationChannel,
 	PermissionSection,
@@ -96,6 +97,7 @@ const (
 	ListEventRulesPermission                = "observability.rules.view"
 	ListNotificationChannelsPermission      = "notifications.channels.view"
 	ListNotificationRoutesPermission        = "notifications.routes.view"
+	ListOpenAlertsPermission                = "the viewer, operator or admin role"
 	ListPermissionsPermission               = "settings.rbac.manage"
 	ListPluginAssignmentsPermission         = "plugins.view"
 	ListPluginPackagesPermission            = "plugins.view"

@@ -88,10 +88,10 @@ var NotificationRoute = &family.Family{
 
 var notificationRouteAttributes = []family.Attribute{
 	{Name: "continue", Field: "continue", Type: types.BoolType, Mode: "defaulted", Default: types.BoolValue(false), EmptyWhenAbsent: true},
-	{Name: "dedupe_key_template", Field: "dedupe_key_template", Type: types.StringType, Mode: "cleared", Nullable: true},
+	{Name: "dedupe_key_template", Field: "dedupe_key_template", Type: types.StringType, Mode: "cleared", Nullable: true, PlannedByHook: true},
 	{Name: "description", Field: "description", Type: types.StringType, Mode: "cleared", Nullable: true},
 	{Name: "enabled", Field: "enabled", Type: types.BoolType, Mode: "computed", EmptyWhenAbsent: true},
-	{Name: "escalation_policy_id", Field: "escalation_policy_id", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, EmptyWhenAbsent: true},
+	{Name: "escalation_policy_id", Field: "escalation_policy_id", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Format: "uuid"}, EmptyWhenAbsent: true, PlannedByHook: true},
 	{Name: "group_interval_seconds", Field: "group_interval_seconds", Type: types.Int64Type, Mode: "cleared", Limits: family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))}, Nullable: true},
 	{Name: "group_wait_seconds", Field: "group_wait_seconds", Type: types.Int64Type, Mode: "defaulted", Default: types.Int64Value(0), Limits: family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))}, EmptyWhenAbsent: true},
 	{Name: "id", Field: "id", Type: types.StringType, Mode: "computed", Limits: family.Limits{Format: "uuid"}, EmptyWhenAbsent: true},

@@ -52,9 +52,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"cooldown_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Seconds before the rule can fire again. Defaults to `300`.",
-				MarkdownDescription: "Seconds before the rule can fire again. Defaults to `300`.",
-				Default:             int64default.StaticInt64(300),
+				Description:         "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other. When it is left out, the provider works it out.",
+				MarkdownDescription: "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other. When it is left out, the provider works it out.",
 			},
 			"description": schema.StringAttribute{
 				Optional:            true,

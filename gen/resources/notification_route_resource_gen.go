@@ -36,8 +36,9 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			},
 			"dedupe_key_template": schema.StringAttribute{
 				Optional:            true,
-				Description:         "What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.",
-				MarkdownDescription: "What makes two alerts one for throttling and grouping, as in `{{ alert.device_uid }}`.",
+				Computed:            true,
+				Description:         "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again. When it is left out, the provider works it out.",
+				MarkdownDescription: "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again. When it is left out, the provider works it out.",
 			},
 			"description": schema.StringAttribute{
 				Optional:            true,
@@ -69,8 +70,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			"group_wait_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Seconds for which an incident's first message is held back. From 0 to 2147483647. Defaults to `0`.",
-				MarkdownDescription: "Seconds for which an incident's first message is held back. From 0 to 2147483647. Defaults to `0`.",
+				Description:         "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back. From 0 to 2147483647. Defaults to `0`.",
+				MarkdownDescription: "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back. From 0 to 2147483647. Defaults to `0`.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))},
 				},
@@ -150,8 +151,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			},
 			"schedule_id": schema.StringAttribute{
 				Optional:            true,
-				Description:         "A schedule made in the UI, outside which nothing is sent.",
-				MarkdownDescription: "A schedule made in the UI, outside which nothing is sent.",
+				Description:         "A schedule, outside which nothing is sent.",
+				MarkdownDescription: "A schedule, outside which nothing is sent.",
 				Validators: []validator.String{
 					family.Limits{Format: "uuid"},
 				},

@@ -73,6 +73,164 @@ func (v Agent) SetVersion(value types.String) Agent {
 	return Agent{family.WithMember(v.Object, 6, value)}
 }
 
+// Alert is the view of a whole object.
+type Alert struct{ family.Object }
+
+var rootAlert = &family.Attribute{Fields: slices.Concat(families.Alert.Attributes, families.Alert.Local)}
+
+// AlertOf views a record, which may be nil.
+func AlertOf(r family.Record) Alert { return Alert{family.RootView(rootAlert, r)} }
+
+// AgentUID views agent_uid.
+func (v Alert) AgentUID() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetAgentUID sets agent_uid.
+func (v Alert) SetAgentUID(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 0, value)}
+}
+
+// Comparison views comparison.
+func (v Alert) Comparison() family.Text { return family.AsText(family.Member(v.Object, 1)) }
+
+// SetComparison sets comparison.
+func (v Alert) SetComparison(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 1, value)}
+}
+
+// Description views description.
+func (v Alert) Description() family.Text { return family.AsText(family.Member(v.Object, 2)) }
+
+// SetDescription sets description.
+func (v Alert) SetDescription(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 2, value)}
+}
+
+// DeviceUID views device_uid.
+func (v Alert) DeviceUID() family.Text { return family.AsText(family.Member(v.Object, 3)) }
+
+// SetDeviceUID sets device_uid.
+func (v Alert) SetDeviceUID(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 3, value)}
+}
+
+// EscalationLevel views escalation_level.
+func (v Alert) EscalationLevel() family.Int { return family.AsInt(family.Member(v.Object, 4)) }
+
+// SetEscalationLevel sets escalation_level.
+func (v Alert) SetEscalationLevel(value types.Int64) Alert {
+	return Alert{family.WithMember(v.Object, 4, value)}
+}
+
+// EventID views event_id.
+func (v Alert) EventID() family.Text { return family.AsText(family.Member(v.Object, 5)) }
+
+// SetEventID sets event_id.
+func (v Alert) SetEventID(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 5, value)}
+}
+
+// ID views id.
+func (v Alert) ID() family.Text { return family.AsText(family.Member(v.Object, 6)) }
+
+// SetID sets id.
+func (v Alert) SetID(value types.String) Alert { return Alert{family.WithMember(v.Object, 6, value)} }
+
+// Metadata views metadata.
+func (v Alert) Metadata() family.Text { return family.AsText(family.Member(v.Object, 7)) }
+
+// SetMetadata sets metadata.
+func (v Alert) SetMetadata(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 7, value)}
+}
+
+// MetricName views metric_name.
+func (v Alert) MetricName() family.Text { return family.AsText(family.Member(v.Object, 8)) }
+
+// SetMetricName sets metric_name.
+func (v Alert) SetMetricName(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 8, value)}
+}
+
+// MetricValue views metric_value.
+func (v Alert) MetricValue() family.Float { return family.AsFloat(family.Member(v.Object, 9)) }
+
+// SetMetricValue sets metric_value.
+func (v Alert) SetMetricValue(value types.Float64) Alert {
+	return Alert{family.WithMember(v.Object, 9, value)}
+}
+
+// ServiceCheckID views service_check_id.
+func (v Alert) ServiceCheckID() family.Text { return family.AsText(family.Member(v.Object, 10)) }
+
+// SetServiceCheckID sets service_check_id.
+func (v Alert) SetServiceCheckID(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 10, value)}
+}
+
+// Severity views severity.
+func (v Alert) Severity() family.Text { return family.AsText(family.Member(v.Object, 11)) }
+
+// SetSeverity sets severity.
+func (v Alert) SetSeverity(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 11, value)}
+}
+
+// SourceID views source_id.
+func (v Alert) SourceID() family.Text { return family.AsText(family.Member(v.Object, 12)) }
+
+// SetSourceID sets source_id.
+func (v Alert) SetSourceID(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 12, value)}
+}
+
+// SourceType views source_type.
+func (v Alert) SourceType() family.Text { return family.AsText(family.Member(v.Object, 13)) }
+
+// SetSourceType sets source_type.
+func (v Alert) SetSourceType(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 13, value)}
+}
+
+// Status views status.
+func (v Alert) Status() family.Text { return family.AsText(family.Member(v.Object, 14)) }
+
+// SetStatus sets status.
+func (v Alert) SetStatus(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 14, value)}
+}
+
+// Tags views tags.
+func (v Alert) Tags() family.List[family.Text] {
+	return family.AsList(family.AsText)(family.Member(v.Object, 15))
+}
+
+// SetTags sets tags.
+func (v Alert) SetTags(value attr.Value) Alert { return Alert{family.WithMember(v.Object, 15, value)} }
+
+// ThresholdValue views threshold_value.
+func (v Alert) ThresholdValue() family.Float { return family.AsFloat(family.Member(v.Object, 16)) }
+
+// SetThresholdValue sets threshold_value.
+func (v Alert) SetThresholdValue(value types.Float64) Alert {
+	return Alert{family.WithMember(v.Object, 16, value)}
+}
+
+// Title views title.
+func (v Alert) Title() family.Text { return family.AsText(family.Member(v.Object, 17)) }
+
+// SetTitle sets title.
+func (v Alert) SetTitle(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 17, value)}
+}
+
+// TriggeredAt views triggered_at.
+func (v Alert) TriggeredAt() family.Text { return family.AsText(family.Member(v.Object, 18)) }
+
+// SetTriggeredAt sets triggered_at.
+func (v Alert) SetTriggeredAt(value types.String) Alert {
+	return Alert{family.WithMember(v.Object, 18, value)}
+}
+
 // AlertRule is the view of a whole object.
 type AlertRule struct{ family.Object }
 

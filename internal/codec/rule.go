@@ -45,6 +45,7 @@ func Rule(values family.Record) paging.Rule {
 			Event:     event.Place,
 			GroupBy:   readPlace(root, v.GroupBy()),
 			Threshold: readPlace(root, v.Threshold()),
+			Cooldown:  readPlace(root, v.CooldownSeconds()),
 		},
 	}
 }

@@ -59,6 +59,8 @@ type Attribute struct {
 	ReportedAs string
 	// Unreported says that older objects do not report the value. It is then "", whatever is configured.
 	Unreported bool
+	// PlannedByHook says that a hook works the value out when it is left out. Empty text then differs from leaving it out.
+	PlannedByHook bool
 	// References names the family whose ID the value is.
 	References string
 	// ShownWhen withholds the value unless the condition holds.

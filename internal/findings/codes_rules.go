@@ -15,6 +15,7 @@ var (
 	OpensOnHealthy = define("opens_on_healthy", Error, "A rule or an `alert_policy` raises an alert when a check is healthy")
 	IgnoredKey     = define("ignored_key", Warning, "ServiceRadar skips a key of a rule, or uses another value")
 	NeverResolves  = define("never_resolves", Warning, "No event can satisfy `recovery`")
+	PagesOnce      = define("pages_once", Warning, "A rule on events has `threshold` 1, no cooldown and no `recovery` that works, so its first alert stays open")
 	AlertsTwice    = defineGap("alerts_twice", "Two rules open on one status of a check")
 	OrphanedRule   = defineGap("orphaned_rule", "A rule is named after a check that no longer exists. Only `audit` reports it")
 	NoHostName     = define("no_host_name", Warning, "`group_by` has `host.name`, which promoted syslog records lack")

@@ -15,6 +15,7 @@ func OfRule(rule paging.Rule) []Finding {
 	found := slices.Concat(
 		ruleSignalFindings(rule),
 		ruleGroupFindings(rule),
+		pagesOnce(rule),
 		unreadKeys(rule.Places.Event, rule.Event, families.FiredEventKeys),
 		unreadKeys(rule.Places.Alert, rule.Alert, families.FiredAlertKeys),
 	)

@@ -21,6 +21,8 @@ type policy struct {
 	giveUp func(*client.Error) bool
 	// callerVerifies says that the caller proves the token good, so that an empty answer costs no further request.
 	callerVerifies bool
+	// keepsGone leaves in a list the rows that Store.Gone would hide.
+	keepsGone bool
 }
 
 // exchange sends one of a family's operations.

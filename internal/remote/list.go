@@ -38,6 +38,9 @@ func (s *Store) page(ctx context.Context, f *family.Family, call family.Call, ho
 		if err != nil {
 			return page, err
 		}
+		if gone := s.Gone[f]; gone != nil && !how.keepsGone {
+			rows = slices.DeleteFunc(rows, gone)
+		}
 		for _, row := range rows {
 			if how.shrink != nil {
 				row = how.shrink(row)
@@ -64,9 +67,6 @@ func (s *Store) decodeRows(f *family.Family, answer *client.Response, objects []
 			return nil, answer.Unexpected(fmt.Errorf("the %s %s in it has no %s", f.Noun, f.KeyOf(row), name))
 		}
 		s.finishDecoding(f, row, "")
-	}
-	if gone := s.Gone[f]; gone != nil {
-		rows = slices.DeleteFunc(rows, gone)
 	}
 	return rows, nil
 }
@@ -107,6 +107,12 @@ func (s *Store) ListRows(ctx context.Context, f *family.Family) ([]family.Record
 		return s.List(ctx, f, nil)
 	}
 	return s.newListing(f).matching(ctx, nil)
+}
+
+// ListWithGone reads a family that has no paging, with the rows that Store.Gone hides from every other read.
+func (s *Store) ListWithGone(ctx context.Context, f *family.Family) ([]family.Record, error) {
+	page, err := s.page(ctx, f, family.Call{}, policy{keepsGone: true})
+	return page.Rows, err
 }
 
 // ListShared is List for a whole family, from the run's cache.

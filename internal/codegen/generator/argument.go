@@ -24,7 +24,7 @@ func (m *mapper) makeArgument(a *attributeModel, in sides, settings fieldConfig,
 		if at.nested {
 			a.Mode = family.LeftAlone
 		}
-	case settings.Optional && a.Default != nil && at.nested:
+	case settings.Optional && (a.Default != nil || a.Nullable):
 		a.Mode = family.Cleared
 		a.PlannedByHook = true
 		a.Default = nil

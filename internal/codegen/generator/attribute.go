@@ -20,8 +20,7 @@ type attributeModel struct {
 	Members     []*attributeModel // mirrors Fields
 	Item        *attributeModel   // mirrors Element
 
-	PlannedByHook bool
-	Sensitive     bool
+	Sensitive bool
 }
 
 // mapper turns the fields of one family or view into attributes.

@@ -48,7 +48,7 @@ func (m *mapper) checkFieldConfig(a *attributeModel, settings fieldConfig, inCre
 		refuse("server_filled", "the field is not an optional argument")
 	}
 	if settings.Optional && !a.PlannedByHook {
-		refuse("optional", "the API does not require the field, and it is no member with a default")
+		refuse("optional", "the API does not require the field, and it has no default to replace")
 	}
 	if !settings.Default.IsZero() && a.Mode != family.Defaulted {
 		refuse("default", "the field is not an argument, or has another mode")

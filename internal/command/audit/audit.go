@@ -35,6 +35,9 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 	if err := server.observe(ctx, store); err != nil {
 		return Report{}, err
 	}
+	if err := server.reviewParked(ctx, store); err != nil {
+		return Report{}, err
+	}
 	states, err := readStates(instances, server)
 	if err != nil {
 		return Report{}, err

@@ -45,6 +45,8 @@ func (w *resourceWriter) appendArguments(body *hclwrite.Body, f *family.Family, 
 		case a.Unreported && isBlank(a, row[a.Name]):
 			comment(body, "This older object does not report its "+a.Name+".")
 			body.SetAttributeValue(a.Name, cty.StringVal(""))
+		case a.PlannedByHook && family.Known(row[a.Name]) && isBlank(a, row[a.Name]):
+			body.SetAttributeValue(a.Name, cty.StringVal(""))
 		default:
 			if written := w.argument(path, a, row[a.Name]); written != nil {
 				body.SetAttributeRaw(a.Name, written)

@@ -46,12 +46,12 @@ func (r *Rule) Subject() Subject { return Subject{Kind: RuleKind, Key: r.Name} }
 
 // HasRecovery reports a rule with a recovery that some event could satisfy.
 func (r *Rule) HasRecovery() bool {
-	return r.Signal == EventSignal && len(monitoring.ObjectAt(r.Match, RecoveryKey)) > 0
+	return r.Signal == EventSignal && !isAlways(r.Match) && len(monitoring.ObjectAt(r.Match, RecoveryKey)) > 0
 }
 
 // RulePlaces says where a rule's arguments are written, and whether they are known.
 type RulePlaces struct {
-	Signal, Match, Alert, Event, GroupBy, Threshold monitoring.Place
+	Signal, Match, Alert, Event, GroupBy, Threshold, Cooldown monitoring.Place
 }
 
 // Opens reports whether the event counts towards the rule's threshold.

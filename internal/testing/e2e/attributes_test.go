@@ -68,6 +68,12 @@ func testAttributes(t *testing.T, f *family.Family, round int) {
 		// Left out, the statuses follow the graph, and this one can give degraded.
 		afterUnset["alert_policy"].(emulator.Object)["open_on_statuses"] = []any{"down", "degraded"}
 	}
+	if f == families.AlertRule {
+		afterUnset["cooldown_seconds"] = 300 // it has no recovery
+	}
+	if f == families.NotificationRoute {
+		afterUnset["dedupe_key_template"] = "{{ alert.id }}"
+	}
 	address := f.TypeName() + ".test"
 	step := func(arguments, want emulator.Object, action plancheck.ResourceActionType) resource.TestStep {
 		// A nested argument that is left out shows no default in state.

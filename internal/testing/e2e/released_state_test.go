@@ -25,6 +25,7 @@ var recordRelease = flag.String("record-release", "", "apply testdata/releases/`
 var releasedUpdates = map[string]map[string][]string{
 	"0.1.0": {},
 	"0.2.0": {
+		"serviceradar_alert_rule.http": {"cooldown_seconds"}, // it has a recovery
 		// A shorthand's graph is rewritten, with a timeout that fits. A policy that asks for rules gets them, and a cooldown of 0.
 		// An object that changes also takes the configuration's spelling of its other nested arguments.
 		"serviceradar_declarative_check.dns":      {"alert_policy", "alert_rule_drift", "dns", "graph_drift"},
@@ -35,6 +36,12 @@ var releasedUpdates = map[string]map[string][]string{
 		"serviceradar_declarative_check.signals":  {"alert_policy", "edges"},
 		"serviceradar_declarative_check.tcp":      {"alert_policy", "alert_rule_drift", "graph_drift", "tcp"},
 		"serviceradar_declarative_check.tls":      {"alert_policy", "alert_rule_drift", "graph_drift", "tls"},
+	},
+	"0.3.0": {
+		// A rule with a recovery loses its cooldown, and a route that does not throttle gives each alert its own key.
+		"serviceradar_alert_rule.http":         {"cooldown_seconds"},
+		"serviceradar_notification_route.rest": {"dedupe_key_template"},
+		"serviceradar_notification_route.shop": {"dedupe_key_template"},
 	},
 }
 

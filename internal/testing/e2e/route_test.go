@@ -99,7 +99,7 @@ func TestTheLifeOfARoute(t *testing.T) {
 			w.server.Inject(emulator.Fault{Method: http.MethodPatch, Path: "notification-routes", Effect: emulator.LoseAnswer()})
 			w.Apply("-replace="+shopRoute).Succeeds("1 added", "1 destroyed")
 			parked, _ := w.server.Object(emulator.Routes, id)
-			clitest.Has(t, parked, object{"match_expression": object{"not": object{}}, "name": "parked by Terraform: shop (" + id + ")"})
+			clitest.Has(t, parked, object{"match_expression": parkedMatch, "name": "parked by Terraform: shop (" + id + ")"})
 			w.tells("shop", shopSteps, 3)
 		})
 	}

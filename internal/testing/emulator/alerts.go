@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -42,6 +43,24 @@ func (s *Server) Alerts() (alerts []Object) {
 		alerts = append(alerts, alert.jsonCopy())
 	}
 	return alerts
+}
+
+// openAlertFamily has no rows of its own. It shows the alerts that rules have opened.
+func openAlertFamily() *family {
+	f := jsonAPIFamily()
+	f.operations = map[string]operation{"listOpenAlerts": (*call).listOpenAlerts}
+	return f
+}
+
+func (c *call) listOpenAlerts() *reply {
+	var open []*row
+	for _, alert := range c.server.db.alerts {
+		if alert["status"] != "resolved" && !c.blind {
+			shown := alert.only(append(slices.Collect(maps.Keys(c.table.response.Properties)), "id"))
+			open = append(open, &row{fields: c.table.blank.with(shown)})
+		}
+	}
+	return c.showAll(open, Object{})
 }
 
 // writeEvent stores an event and hands it to every alert rule.

@@ -26,6 +26,7 @@ const (
 	Steps                 Collection = "notification-escalation-steps"
 	StepChannels          Collection = "notification-escalation-step-channels"
 	Channels              Collection = "notification-channels"
+	OpenAlerts            Collection = "active"
 )
 
 // family is what the contract cannot say about a collection. Every function but order may be nil.
@@ -97,6 +98,7 @@ func newFamilies() map[Collection]*family {
 		Steps:                 stepFamily(),
 		StepChannels:          linkFamily(),
 		Channels:              channelFamily(),
+		OpenAlerts:            openAlertFamily(),
 	}
 }
 

@@ -45,7 +45,7 @@ func routeFamily() *family {
 		if problems := expressionProblems(after.fields.child("match_expression")); len(problems) > 0 {
 			return refuseAll("match_expression", problems)
 		}
-		// Only the UI makes schedules, so the only one known is the one that a route was given there.
+		// The API lists no schedules, so the only one known is the one that a route was given in the UI.
 		if id := after.fields["schedule_id"]; id != nil && len(c.server.rowsWith(Routes, "schedule_id", fmt.Sprint(id))) == 0 {
 			return jsonAPI.refuseValue("schedule_id", "does not exist")
 		}

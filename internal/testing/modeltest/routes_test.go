@@ -185,10 +185,11 @@ func (w *world) checkRoute(r *resource) {
 
 // isParked reports a route that matches nothing, under a name that no other will want.
 func isParked(route emulator.Object) bool {
-	return family.Document(route["match_expression"]) == `{"not":{}}` && strings.Contains(route.Text(nameField), route.Text("id"))
+	const parkedMatch = `{"all":[{"equals":"parked","field":"alert.status"}]}`
+	return family.Document(route["match_expression"]) == parkedMatch && strings.Contains(route.Text(nameField), route.Text("id"))
 }
 
-// checkParked follows the destroy of a route, whose row stays on the server unless a person has deleted it.
+// checkParked follows the destroy of a route, whose row stays on the server unless it was lost before.
 func (w *world) checkParked(r *resource, id string) {
 	route, live := w.server.Object(emulator.Routes, id)
 	if live && !isParked(route) {

@@ -1,4 +1,4 @@
-// Package route holds what is particular to notification routes: the API can neither delete one nor change a policy.
+// Package route holds what is particular to notification routes: nothing can delete one, and the API cannot change a policy.
 package route
 
 import (
@@ -29,7 +29,7 @@ type Hook struct{ Normalizer }
 
 // Overlays implements hooks.Hook.
 func (Hook) Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{parkWarning{}, match{}, &policies{}, review{}, enabler{}}
+	return []lifecycle.Overlay{parkWarning{}, match{}, dedupeKey{}, &policies{}, review{}, enabler{}}
 }
 
 // OnReview implements hooks.OnReview.
@@ -62,6 +62,9 @@ func isDisabled(values family.Record) bool {
 
 // ExportSkipReason says why export leaves a route out; "" if it does not.
 func (Hook) ExportSkipReason(values family.Record) string {
+	if catalog.HasParkedName(values) {
+		return "it was destroyed, and someone has since given it a match. Disable it in ServiceRadar, or rename it to keep it"
+	}
 	if isDisabled(values) {
 		return "it is disabled, and an apply would enable it. Enable it in ServiceRadar first, or import it by hand"
 	}
@@ -76,7 +79,7 @@ func (parkWarning) Review(_ context.Context, c *lifecycle.Change) {
 	if object := guard.AnnouncedDestroy(c); object != nil {
 		c.Diags.AddWarning("This plan parks "+c.Subject(object),
 			"ServiceRadar cannot delete a route, so it will match nothing and give up its name. "+
-				"Open alerts fall to the next route that takes them. The row stays in the UI, where it can be deleted, and so does its policy.")
+				"Open alerts fall to the next route that takes them. The row stays in the UI for good, and so does its policy.")
 	}
 }
 
@@ -98,7 +101,9 @@ func (Hook) OnAbsence(ctx context.Context, store *remote.Store) (bool, error) {
 // AfterRead leaves out what a route's short forms stand for. prior is nil for a route that is adopted.
 func (Hook) AfterRead(state, held, prior family.Record) family.Record {
 	route := routeOf(maps.Clone(state))
+	spellServersKey(route)
 	if prior == nil {
+		adoptKey(route)
 		adoptShortForms(route)
 	} else if codec.UsesShortForm(route) {
 		refreshShortForm(route, routeOf(held))
@@ -122,8 +127,11 @@ func adoptShortForms(route views.NotificationRoute) {
 	}
 }
 
-// OmitForExport drops the arguments that AfterRead has left null, which export would take for damage.
+// OmitForExport drops the default key, and the arguments that AfterRead has left null, which export would take for damage.
 func (Hook) OmitForExport(values family.Record) family.Record {
+	if route := routeOf(values); hasDefaultKey(route) {
+		route.SetDedupeKeyTemplate(types.StringNull())
+	}
 	maps.DeleteFunc(values, func(_ string, value attr.Value) bool { return family.Null(value) })
 	return values
 }

@@ -144,9 +144,12 @@ func (Normalizer) NormalizeConfig(values family.Record) family.Record {
 	return routeOf(maps.Clone(values)).SetMatchExpression(codec.MatchExpression(route)).Record()
 }
 
-// NormalizeRemote gives the server's match as state has it, if that is what state's short form or its marker stands for.
+// NormalizeRemote gives the server's match as state has it, if that means the same, or is what state's marker stands for.
 func (Normalizer) NormalizeRemote(object, known family.Record) family.Record {
 	state := routeOf(known)
+	if isRespelled(state, routeOf(object)) {
+		return routeOf(maps.Clone(object)).SetMatchExpression(state.MatchExpression().Raw()).Record()
+	}
 	written := writtenShortForm(state)
 	if !codec.UsesShortForm(state) || !family.SameJSON(written.Expression(), state.MatchExpression().Value()) {
 		return object
@@ -159,10 +162,12 @@ func (Normalizer) NormalizeRemote(object, known family.Record) family.Record {
 	return held.Record()
 }
 
-// AfterUpgrade drops the expression that state before schema version 2 held beside the short form.
+// AfterUpgrade drops the expression that state before schema version 2 held beside the short form, and spells its missing key.
 func (Hook) AfterUpgrade(state family.Record, _ int64) family.Record {
-	if route := routeOf(state); codec.UsesShortForm(route) {
+	route := routeOf(state)
+	if codec.UsesShortForm(route) {
 		route.SetMatchExpression(types.StringNull())
 	}
+	spellServersKey(route)
 	return state
 }

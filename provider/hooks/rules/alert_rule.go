@@ -22,7 +22,7 @@ type AlertHook struct{ Keeper *alerting.Keeper }
 
 // Overlays implements hooks.Hook.
 func (h AlertHook) Overlays() []lifecycle.Overlay {
-	return []lifecycle.Overlay{Alert{}, alerting.RuleConflicts{Keeper: h.Keeper}}
+	return []lifecycle.Overlay{Alert{}, cooldown{}, alerting.RuleConflicts{Keeper: h.Keeper}}
 }
 
 // OnReview implements hooks.OnReview.
