@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
@@ -83,6 +84,8 @@ func TestFindingsOfRules(t *testing.T) {
 	clitest.Has(t, w.object(emulator.AlertRules, "logs"), emulator.Object{"group_by": []string{}})
 
 	w.server.Insert(emulator.AlertRules, emulator.Object{"name": "bare"})
+	everything := w.server.AddRoute("everything", nil, w.server.AddChannel("on-call"))
+	w.server.Edit(emulator.Routes, everything, emulator.Object{"dedupe_key_template": paging.AlertKey})
 	w.server.ResetRequests()
 	adopter := clitest.NewWorkspace(t, w.server)
 	adopter.Exec(clitest.Binary(), "export", "-out", adopter.Dir).Succeeds()

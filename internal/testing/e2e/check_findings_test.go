@@ -39,6 +39,7 @@ func TestCheckFindings(t *testing.T) {
 	w.Run("plan").Fails(`Did you mean "leaf_days_remaining"?`, `Agent "egde-1"`, "The check runner is not approved", `Error: Targets have no field "ip"`)
 
 	server.ApproveRunner()
+	server.AddRoute("everything", nil, server.AddChannel("on-call"))
 	w.Configure(certificate("leaf_days_remaining", wired) +
 		check("shop", `http = { url = "https://shop.example.com", agent_id = "edge-1", warn_latency_ms = 800 }`) +
 		check("web", `http = { url = "http://192.0.2.7/", expected_statuses = [302], agent_id = "edge-1" }`) +

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
@@ -43,12 +44,16 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// seedNotifications stores the channels and the policy that the examples take as made in the UI.
+// seedNotifications stores the channels and the policy that the examples take as made in the UI, and a route for the
+// alerts of those that have none of their own.
 func seedNotifications(server *emulator.Server) {
 	server.AddChannel("ops-manager")
 	policy := server.Insert(emulator.Policies, emulator.Object{"name": "Night shift"})
 	step := server.Insert(emulator.Steps, emulator.Object{"policy_id": policy, "step_number": 1})
 	server.Insert(emulator.StepChannels, emulator.Object{"step_id": step, "channel_id": server.AddChannel("shop-oncall")})
+	server.Insert(emulator.Routes, emulator.Object{
+		"name": "The rest", "priority": 10000, "escalation_policy_id": policy, "dedupe_key_template": paging.AlertKey,
+	})
 }
 
 // modules makes each example a module, so that one run tries them all and yet each has to stand by itself.

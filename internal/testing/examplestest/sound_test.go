@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
 var (
@@ -67,7 +68,8 @@ func standalone(t *testing.T, text string) string {
 		case block.Type == "locals":
 		case block.Type == "variable" && block.Body.Attributes["default"] != nil && block.Body.Attributes["ephemeral"] == nil && !declared["var."+block.Labels[0]]:
 			declared["var."+block.Labels[0]] = true
-		case block.Type == "data" && block.Labels[0] == "serviceradar_query": // for_each cannot take an unknown value
+		// for_each cannot take an unknown value, and a policy that is unknown is not sure to tell anyone.
+		case block.Type == "data" && (block.Labels[0] == "serviceradar_query" || block.Labels[0] == "serviceradar_escalation_policy"):
 			declared["data."+block.Labels[0]] = true
 		case block.Type == "resource" && strings.HasPrefix(block.Labels[0], "serviceradar_"):
 			if declared[strings.Join(block.Labels, ".")] { // a later version of the same block
@@ -136,6 +138,13 @@ func TestSoundConfigurationsDrawNoWarning(t *testing.T) {
 	seedNotifications(server)
 	server.AddChannel("qa-chat")
 	server.AddChannel("production-on-call")
+	// An excerpt's route takes alerts that the rest of its root raises.
+	for _, site := range []string{"qa", "production"} {
+		server.Insert(emulator.AlertRules, emulator.Object{
+			"name": site, "signal": "event", "match": emulator.Object{"service_name": site}, "renotify_seconds": 0, "cooldown_seconds": 0,
+			"alert": emulator.Object{"severity": "emergency", "metadata": emulator.Object{"site": site, "team": "shop"}},
+		})
+	}
 	plan := func(t *testing.T, config string) clitest.Result {
 		t.Parallel()
 		w := clitest.NewWorkspace(t, server)
