@@ -1,5 +1,5 @@
-// Command bench times no-change plans with a real CLI, exports and queries, against the emulator. A plan is timed with no
-// refresh, which is the floor, with shared reads and, if asked, with single reads. `make bench` runs it.
+// Command bench times plans with a real CLI, audits, exports and queries, against the emulator. A no-change plan is timed
+// with no refresh, which is the floor, with shared reads and, if asked, with single reads. `make bench` runs it.
 package main
 
 import (
