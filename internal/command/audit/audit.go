@@ -28,7 +28,7 @@ type auditor struct {
 // Run audits a server. With instances, only those objects decide the exit code. With none, every object does that the
 // server does not own.
 func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance) (Report, error) {
-	server, err := readServer(ctx, store)
+	server, err := readServer(ctx, store, reviewCheck)
 	if err != nil {
 		return Report{}, err
 	}

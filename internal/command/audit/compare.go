@@ -26,7 +26,7 @@ func RunPlan(ctx context.Context, store *remote.Store, changes []tfstate.Change)
 	if len(plan.edits) == 0 {
 		return PlanReport{Notes: []string{}, Changes: []Change{}, Findings: []PlanFinding{}}, nil
 	}
-	server, err := readServer(ctx, store)
+	server, err := readServer(ctx, store, placeCheck)
 	if err != nil {
 		return PlanReport{}, err
 	}

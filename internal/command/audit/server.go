@@ -41,11 +41,14 @@ type object struct {
 	schedule schedule
 }
 
-func readServer(ctx context.Context, store *remote.Store) (*server, error) {
+// checkReader makes of a listed check what one kind of audit needs.
+type checkReader func(family.Record) checkSummary
+
+func readServer(ctx context.Context, store *remote.Store, readCheck checkReader) (*server, error) {
 	s := &server{estate: paging.Estate{Checks: map[string]paging.Check{}}, checks: map[string]*object{}, notes: []string{}}
 	var lacked []error
 	for _, f := range codec.EstateFamilies {
-		err := s.readFamily(ctx, store, f)
+		err := s.readFamily(ctx, store, f, readCheck)
 		if client.AsError(err).NotFound() {
 			s.noteMissing(f)
 			lacked = append(lacked, err)
@@ -60,9 +63,9 @@ func readServer(ctx context.Context, store *remote.Store) (*server, error) {
 }
 
 // readFamily takes the rows as they are listed, since completing them would take a request for each.
-func (s *server) readFamily(ctx context.Context, store *remote.Store, f *family.Family) error {
+func (s *server) readFamily(ctx context.Context, store *remote.Store, f *family.Family, readCheck checkReader) error {
 	if f == families.DeclarativeCheck {
-		return s.readChecks(ctx, store)
+		return s.readChecks(ctx, store, readCheck)
 	}
 	rows, err := store.ListRows(ctx, f)
 	if err == nil && f == families.NotificationRoute {
@@ -92,8 +95,8 @@ func objectOf(f *family.Family, row family.Record) *object {
 	}
 }
 
-func (s *server) readChecks(ctx context.Context, store *remote.Store) error {
-	checks, err := remote.ListSummaries(ctx, store, families.DeclarativeCheck, summarizeCheck)
+func (s *server) readChecks(ctx context.Context, store *remote.Store, readCheck checkReader) error {
+	checks, err := remote.ListSummaries(ctx, store, families.DeclarativeCheck, readCheck)
 	for _, check := range checks {
 		s.objects = append(s.objects, check.object)
 		s.checks[check.subject.Key] = check.object
@@ -107,7 +110,14 @@ type checkSummary struct {
 	inEstate paging.Check
 }
 
-func summarizeCheck(row family.Record) checkSummary {
+// placeCheck reads only what says who is told of a check.
+func placeCheck(row family.Record) checkSummary {
+	check := paging.NewCheck(codec.ParseCheck(row))
+	return checkSummary{object: objectOf(families.DeclarativeCheck, row), inEstate: check}
+}
+
+// reviewCheck also judges its graph, which takes far longer.
+func reviewCheck(row family.Record) checkSummary {
 	o := objectOf(families.DeclarativeCheck, row)
 	assumeSlotsAreBound(views.DeclarativeCheckOf(row))
 	parsed := codec.ParseCheck(row)

@@ -86,6 +86,7 @@ func testProvider(t *testing.T, server *emulator.Server) {
 
 func testDataSources(t *testing.T, server *emulator.Server) {
 	server.Evaluate("shop", "singleton", "healthy")
+	server.Evaluate("shop-certificate", "singleton", "down") // for an open alert
 	server.Insert(emulator.Channels, emulator.Object{"name": "old-pager", "health": "failing"})
 	// A filter that matches nothing would show as an empty output.
 	modules(t, server, "data-sources/*/*.tf").Apply().Succeeds().Without("= []", "= {}", "([])", "(null)")
