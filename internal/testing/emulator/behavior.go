@@ -39,6 +39,11 @@ type Behavior struct {
 	QueryPageCap int
 	// WholeGroups lets grouped stats take any limit and a cursor, as only the newest servers do.
 	WholeGroups bool
+	// RedactorTakesTimestamps lets a check's query return rows other than those of stats. Otherwise such a row ends the
+	// pass, and the last verdict stays.
+	RedactorTakesTimestamps bool
+	// AgentsDialNames lets a TCP or TLS probe, or a lookup, dial a host name. Otherwise only an address is allowed.
+	AgentsDialNames bool
 	// LaterCheckKey is a key that the validator takes inside a check, as a server newer than the contract would.
 	LaterCheckKey string
 	// CheckRules writes the alert rule that an enabled check is meant to get, which the releases read so far fail to do.

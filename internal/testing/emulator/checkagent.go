@@ -73,3 +73,20 @@ func (s *Server) lacksAgent(probe *graph.Node) bool {
 		return agent.fields.Text("status") == "connected" && (probe.Agent.IsNull() || probe.Agent.Value == agent.fields.Text("uid"))
 	})
 }
+
+// KillAgent stops an agent without a word to the server: its checks report no more, and keep their last verdict.
+func (s *Server) KillAgent(uid string) {
+	s.setAgentStatus(uid, "disconnected")
+}
+
+// ReviveAgent starts an agent again, which fetches its configuration at once.
+func (s *Server) ReviveAgent(uid string) {
+	s.setAgentStatus(uid, "connected")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.agent.fetchedAt = time.Time{}
+}
+
+func (s *Server) setAgentStatus(uid, status string) {
+	s.Edit(Agents, uid, Object{"status": status, "last_seen": s.clock.now()})
+}

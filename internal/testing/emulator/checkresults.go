@@ -117,7 +117,7 @@ func (s *Server) recordVerdict(check *row, targetKey string, verdict Object, sta
 func (s *Server) checkResults() (results []Object) {
 	for _, check := range s.table(Checks).sorted {
 		for _, instance := range check.fields.children(instancesField) {
-			results = append(results, instance.with(Object{"check_id": check.id(), "check_slug": check.fields["slug"]}))
+			results = append(results, instance.with(Object{"check_id": check.id(), "check_slug": check.fields["slug"], "state": check.fields["state"]}))
 		}
 	}
 	return results

@@ -68,7 +68,12 @@ func (s *Server) dueRuns() (runs []checkRun) {
 		} else if len(check.graph.Probes()) > 0 {
 			continue
 		}
-		runs = append(runs, checkRun{check, s.targetsOf(check), s.queryResults(check)})
+		if slices.ContainsFunc(check.graph.Probes(), s.lacksAgent) {
+			continue
+		}
+		if signals, survives := s.queryResults(check); survives {
+			runs = append(runs, checkRun{check, s.targetsOf(check), signals})
+		}
 	}
 	return runs
 }
@@ -90,20 +95,23 @@ func (s *Server) targetsOf(check runnable) map[string]Object {
 	return targets
 }
 
-// queryResults finds rows only among devices. The server's other signals are left to read as sound.
-func (s *Server) queryResults(check runnable) map[string]graph.Conditions {
-	results := map[string]graph.Conditions{}
+// queryResults answers a check's queries. The server's other signals are left to read as sound. The pass does not survive
+// a row that has a timestamp, as every row has but those of stats.
+func (s *Server) queryResults(check runnable) (results map[string]graph.Conditions, survives bool) {
+	results = map[string]graph.Conditions{}
 	for _, node := range check.fields.children("nodes") {
 		if node.Text("kind") != "srql_query" {
 			continue
 		}
-		rows := []monitoring.JSON{}
-		if query := check.graph.Fill(node.child("config").Text("query")); isDeviceQuery(query) {
-			_ = json.Unmarshal(encode(s.devicesIn(query)), &rows) // for numbers as the evaluator reads them
+		var rows []monitoring.JSON
+		parsed, _ := parseQuery(check.graph.Fill(node.child("config").Text("query")), s.clock.now())
+		_ = json.Unmarshal(encode(s.rowsOf(parsed)), &rows) // for numbers as the evaluator reads them
+		if len(rows) > 0 && parsed.countAs == "" && !s.behavior.get().RedactorTakesTimestamps {
+			return nil, false
 		}
 		results[node.Text("id")] = graph.Conditions{Rows: append([]monitoring.JSON{}, rows...)}
 	}
-	return results
+	return results, true
 }
 
 // execute takes the targets in turn, and reports once. A run that passes its deadline reports nothing.
@@ -114,6 +122,7 @@ func (s *Server) execute(ctx context.Context, run checkRun) {
 	for key, target := range run.targets {
 		situation, snapshots := graph.Situation{Nodes: maps.Clone(run.signals), Target: target}, map[string]any{}
 		p := newProber(run.graph, target, s.clock.now())
+		p.dialsNames = s.behavior.get().AgentsDialNames
 		for _, node := range run.fields.children("nodes") {
 			if probe := run.graph.Node(node.Text("id")); probe.IsProbe() {
 				signal := p.run(ctx, node, run.graph.ProbeTargets(probe))

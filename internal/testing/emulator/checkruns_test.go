@@ -220,6 +220,7 @@ func TestWhatGivesNoVerdict(t *testing.T) {
 
 func TestTheServerEvaluatesItsOwnSignals(t *testing.T) {
 	h := start(t, Options{})
+	h.Configure(func(b *Behavior) { b.RedactorTakesTimestamps = true })
 	h.SeedChecks()
 	h.enableCheck("empty", "srql_query", Object{"query": "in:devices"}, Object{"field": "count", "crit": Object{"op": "==", "value": 0}},
 		Object{"target_binding": Object{"mode": "service_targets", "target_ids": []string{"a", "b"}}})

@@ -45,6 +45,8 @@ type prober struct {
 	// values are what placeholders stand for, by their whole names, such as "target.host".
 	values Object
 	now    time.Time
+	// dialsNames is Behavior.AgentsDialNames.
+	dialsNames bool
 }
 
 func newProber(check *graph.Check, target Object, now time.Time) *prober {
@@ -136,7 +138,11 @@ func (p *prober) dial(ctx context.Context, host string, port any, usual string) 
 			usual = text
 		}
 	}
-	return dialLoopback(ctx, net.JoinHostPort(strings.Trim(host, "[] "), usual))
+	host = strings.Trim(host, "[] ")
+	if _, err := netip.ParseAddr(host); err != nil && !p.dialsNames {
+		return nil, errors.New("denied")
+	}
+	return dialLoopback(ctx, net.JoinHostPort(host, usual))
 }
 
 func (p *prober) connect(ctx context.Context, config Object) (Object, error) {

@@ -11,7 +11,7 @@ func (c *call) readQueryCatalog() *reply {
 }
 
 func isDeviceQuery(query string) bool {
-	return isQueryOf("devices", query)
+	return isQueryOf(devicesEntity, query)
 }
 
 // isScopeQuery wants a query that gives all of its devices and nothing else. It may leave the entity out.
