@@ -7,7 +7,8 @@
 #   pipeline.sh verify ROOT   wait for what ROOT reads when its variable verify_timeout is set, such as its checks;
 #                             then run audit, and exit 3 if an outage would reach nobody
 #   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere,
-#                             4 if the server holds objects that no state does. It reports all three, and exits with the first
+#                             4 if the server holds objects that no state does, 5 if audit finds a gap.
+#                             It reports all four, and exits with the first
 #
 # It takes SERVICERADAR_ENDPOINT and a credential; TERRAFORM, the CLI; and WAIT, the limit of each wait.
 # Keep WAIT above the repository's sync interval: an edited repository does not sync until that is over.
@@ -42,6 +43,15 @@ all_managed() {
   [[ $status -eq 3 ]] || return $((status > 0))
   echo "Drift: the server holds objects that no state does. They are listed above." >&2
   return 4
+}
+
+# no_gap exits 5 if an outage would reach nobody, or has reached nobody.
+no_gap() {
+  local status=0
+  "$cli" state pull | provider audit -state - || status=$?
+  [[ $status -eq 3 ]] || return $((status > 0))
+  echo "Drift: the audit found a gap. It is listed above." >&2
+  return 5
 }
 
 # not_rotated exits 3 after a rotation elsewhere. That plans no change, since only a person knows which material is right.
@@ -84,12 +94,13 @@ verify)
   ;;
 drift)
   wait_for_server
-  differs=0 rotated=0 unmanaged=0
+  differs=0 rotated=0 unmanaged=0 gap=0
   empty_plan "Drift: the server differs from the configuration." -out=drift.tfplan || differs=$?
   [[ $differs -eq 0 || $differs -eq 2 ]] || exit "$differs"
   not_rotated || rotated=$?
   all_managed || unmanaged=$?
-  for status in "$differs" "$rotated" "$unmanaged"; do
+  no_gap || gap=$?
+  for status in "$differs" "$rotated" "$unmanaged" "$gap"; do
     [[ $status -eq 0 ]] || exit "$status"
   done
   echo "No drift."

@@ -27,11 +27,16 @@ func (p Program) audit(ctx context.Context, arguments []string) int {
 	})
 	asJSON := flags.Bool("json", false, "print the report as JSON")
 	asMarkdown := flags.Bool("markdown", false, "print the report as Markdown")
+	all := flags.Bool("all", false, "list what the server or another state owns too, and cut no list short")
 	if code, ok := p.parse(flags, arguments); !ok {
 		return code
 	}
 	if *asJSON && *asMarkdown || plan != nil && len(*states) > 0 {
 		say(p.Stderr, "Give only one of -json and -markdown, and only one of -plan and -state. A plan holds its own state.\n")
+		return misused
+	}
+	if *all && plan != nil {
+		say(p.Stderr, "Give only one of -all and -plan. The audit of a plan leaves nothing out.\n")
 		return misused
 	}
 
@@ -40,7 +45,7 @@ func (p Program) audit(ctx context.Context, arguments []string) int {
 	if plan != nil {
 		report, err = p.auditPlan(ctx, *plan)
 	} else {
-		report, err = p.auditServer(ctx, *states)
+		report, err = p.auditServer(ctx, *states, *all)
 	}
 	if err == nil {
 		err = writeAudit(p.Stdout, report, *asJSON, *asMarkdown)
@@ -64,7 +69,7 @@ func writeAudit(to io.Writer, report auditReport, asJSON, asMarkdown bool) error
 	return writeReport(to, asJSON, report, render())
 }
 
-func (p Program) auditServer(ctx context.Context, paths []string) (audit.Report, error) {
+func (p Program) auditServer(ctx context.Context, paths []string, all bool) (audit.Report, error) {
 	states, err := tfstate.ReadFiles(paths, p.Stdin)
 	if err != nil {
 		return audit.Report{}, err
@@ -73,7 +78,9 @@ func (p Program) auditServer(ctx context.Context, paths []string) (audit.Report,
 	if err != nil {
 		return audit.Report{}, err
 	}
-	return audit.Run(ctx, store, slices.Concat(states...))
+	report, err := audit.Run(ctx, store, slices.Concat(states...))
+	report.ListsAll = all
+	return report, err
 }
 
 func (p Program) auditPlan(ctx context.Context, path string) (audit.PlanReport, error) {

@@ -36,7 +36,7 @@ var subcommands = []subcommand{
 		purpose: "List what the server holds and no given state does. Exits with 3 if there is any.",
 	},
 	{
-		name: "audit", flags: "[-state FILE ... | -plan FILE] [-json | -markdown]", run: Program.audit,
+		name: "audit", flags: "[-state FILE ... | -plan FILE] [-json | -markdown] [-all]", run: Program.audit,
 		purpose: "Say who is told of every enabled check and rule, or what a plan changes in that. Exits with 3 on a gap.",
 	},
 }

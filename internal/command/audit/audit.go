@@ -55,6 +55,7 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 	}
 	for _, instance := range states.missing {
 		gone := &object{family: inventory.FamilyOf(instance.Type), id: instance.ID, name: instance.Address}
+		gone.subject.Key = instance.Key
 		a.add(gone, []findings.Finding{findings.OfStopped("deleted")})
 	}
 	return a.report, nil
@@ -104,10 +105,12 @@ func (a *auditor) add(o *object, found []findings.Finding) {
 		Type:     o.family.TypeName(),
 		ID:       inventory.Printable(o.id),
 		Name:     inventory.Printable(o.name),
+		Slug:     inventory.Printable(o.slug()),
+		Address:  inventory.Printable(a.states.addressOf(o)),
 		Ignored:  a.reasonToIgnore(o),
 		Alerts:   alertsOf(a.outcomes[o.subject]),
 		Findings: []Finding{},
-		noun:     o.family.Noun,
+		family:   o.family,
 	}
 	for _, finding := range found {
 		isAccepted := finding.IsAccepted(a.states.acceptedBy(o))

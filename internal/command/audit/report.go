@@ -1,12 +1,9 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 )
@@ -16,6 +13,9 @@ type Report struct {
 	Gaps    int      `json:"gaps"`
 	Notes   []string `json:"notes"` // what the server lacks or hides
 	Objects []Object `json:"objects"`
+
+	// ListsAll has Text and Markdown list what they would only count.
+	ListsAll bool `json:"-"`
 }
 
 // Object is an enabled check, alert rule, event rule or route.
@@ -23,10 +23,12 @@ type Object struct {
 	Type     string    `json:"type"`
 	ID       string    `json:"id"`
 	Name     string    `json:"name"`
+	Slug     string    `json:"slug"`    // empty for all but a check
+	Address  string    `json:"address"` // empty for an object that no given state holds
 	Ignored  Reason    `json:"ignored"` // empty for an object that decides the exit code
 	Alerts   []Alert   `json:"alerts"`
 	Findings []Finding `json:"findings"`
-	noun     string
+	family   *family.Family
 }
 
 // Reason says why an object's findings are no gaps.
@@ -67,36 +69,6 @@ type Finding struct {
 	Gap      bool           `json:"gap"`
 }
 
-// Text has a paragraph for each object that raises an alert or has a finding.
-func (r Report) Text() string {
-	var text strings.Builder
-	for _, o := range r.Objects {
-		if len(o.Alerts) == 0 && len(o.Findings) == 0 {
-			continue
-		}
-		fmt.Fprintf(&text, "%s %q%s\n", o.noun, o.Name, o.Ignored.suffix())
-		for _, alert := range o.Alerts {
-			for _, m := range alert.Told {
-				fmt.Fprintf(&text, "  when %s: %s\n", alert.when(), m.text())
-			}
-		}
-		for _, f := range o.Findings {
-			fmt.Fprintf(&text, "  %s\n", f.text())
-		}
-	}
-	return text.String()
-}
-
-func (r Reason) suffix() string {
-	switch r {
-	case OwnedElsewhere:
-		return " (the server owns it)"
-	case NotInState:
-		return " (in no given state)"
-	}
-	return ""
-}
-
 func (f Finding) text() string {
 	switch {
 	case f.Gap:
@@ -107,55 +79,19 @@ func (f Finding) text() string {
 	return fmt.Sprintf("%s %s: %s. %s", f.Level, f.Code, f.Summary, f.Detail)
 }
 
-func (m Message) text() string {
-	who := "a channel"
-	if m.Channel != "" {
-		who = strconv.Quote(m.Channel)
-	}
-	when := "at once"
-	if m.AfterSeconds > 0 {
-		when = fmt.Sprintf("after %d s", m.AfterSeconds)
-		if m.Condition == "if_unacknowledged" {
-			when += " unless acknowledged"
-		}
-	}
-	text := fmt.Sprintf("%s is told %s, by route %q", who, when, m.Route)
-	if !m.Sure {
-		text += ", if that gets the alert"
-	}
-	if m.Scheduled {
-		text += ", within its schedule"
-	}
-	return text
-}
-
 // HasGaps reports whether the audit fails.
 func (r Report) HasGaps() bool { return r.Gaps > 0 }
 
+// Text is the report for a terminal.
+func (r Report) Text() string { return r.document().text() }
+
 // Markdown is the report for a job summary.
-func (r Report) Markdown() string {
-	var rows [][]string
-	var items []string
-	for _, o := range r.Objects {
-		title := escape(fmt.Sprintf("%s %q%s", o.noun, o.Name, o.Ignored.suffix()))
-		for _, alert := range o.Alerts {
-			rows = append(rows, []string{title, escape(alert.when()), escape(audience([]Alert{alert}))})
-		}
-		for _, f := range o.Findings {
-			items = append(items, strongIf(f.Gap, title)+": "+escape(f.text()))
-		}
-	}
-	return paragraphs("## Who is told", strongIf(r.HasGaps(), fmt.Sprintf("Gaps: %d.", r.Gaps)),
-		list(items), table([]string{"Alert of", "When", "Told"}, rows), list(escapeAll(r.Notes)))
-}
+func (r Report) Markdown() string { return r.document().markdown() }
 
-func (a Alert) when() string { return cmp.Or(string(a.Status), "it fires as "+a.Severity) }
-
-// Summary gives the notes and the outcome.
+// Summary gives the outcome.
 func (r Report) Summary() string {
-	outcome := fmt.Sprintf("Gaps: %d. Mend each, or put its code in the object's accepted_findings and give -state.", r.Gaps)
-	if r.Gaps == 0 {
-		outcome = "No gap."
+	if !r.HasGaps() {
+		return "No gap.\n"
 	}
-	return strings.Join(append(slices.Clone(r.Notes), outcome), "\n") + "\n"
+	return fmt.Sprintf("Gaps: %d. Mend each, or put its code in the object's accepted_findings and give -state.\n", r.Gaps)
 }

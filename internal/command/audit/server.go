@@ -41,6 +41,13 @@ type object struct {
 	schedule schedule
 }
 
+func (o *object) slug() string {
+	if o.family != families.DeclarativeCheck {
+		return ""
+	}
+	return o.subject.Key
+}
+
 // checkReader makes of a listed check what one kind of audit needs.
 type checkReader func(family.Record) checkSummary
 

@@ -91,3 +91,5 @@ func (s *states) leaveOut(o *object) bool {
 }
 
 func (s *states) acceptedBy(o *object) []string { return s.held[keyOf(o.family, o.id)].Accepted }
+
+func (s *states) addressOf(o *object) string { return s.held[keyOf(o.family, o.id)].Address }

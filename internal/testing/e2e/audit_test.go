@@ -94,7 +94,8 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 	r := newAuditRunner(t)
 	r.server.SeedChecks()
 	r.server.SeedRules()
-	r.wantGaps("").Succeeds("No gap.", "(the server owns it)", findings.NoAlertRule.Name, findings.NobodyIsTold.Name)
+	r.wantGaps("").Succeeds("No gap.", "Owned by the server:").Without("(the server owns it)")
+	r.wantGaps("-all").Succeeds("No gap.", "(the server owns it)", findings.NoAlertRule.Name, findings.NobodyIsTold.Name)
 
 	r.addWatched("shop", "shop", nil)
 	r.wantGaps("", "shop nobody_is_told").Exits(3, "no route takes it", "either it has none, or this account lacks notifications.routes.view")
@@ -102,7 +103,7 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 	route, _ := r.server.Object(emulator.Routes, r.addRoute("shop", r.server.AddChannel("on-call")))
 	later := r.server.Insert(emulator.Steps, emulator.Object{"policy_id": route["escalation_policy_id"], "step_number": 2, "delay_seconds": 900})
 	r.server.Insert(emulator.StepChannels, emulator.Object{"step_id": later, "channel_id": r.server.AddChannel("manager\x1b[2J")})
-	r.wantGaps("").Succeeds(`when down: "on-call" is told at once, by route "shop team"`, "is told after 900 s unless acknowledged")
+	r.wantGaps("").Succeeds("on-call at once, manager", `after 15 min 1 check, when down: "shop" by route "shop team"`)
 
 	var report audit.Report
 	if err := json.Unmarshal([]byte(r.run("audit -json").Succeeds().Stdout), &report); err != nil {
@@ -114,7 +115,7 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 		{"channel": "manager\ufffd[2J", "route": "shop team", "after_seconds": 900, "condition": "if_unacknowledged", "scheduled": false, "sure": true}], "unsure": false}]`)})
 
 	r.server.Configure(func(b *emulator.Behavior) { b.HiddenLinks = true })
-	r.wantGaps("").Succeeds("a channel is told at once", "does not show which channels a step has")
+	r.wantGaps("").Succeeds("a channel at once", "does not show which channels a step has")
 	r.server.Configure(func(b *emulator.Behavior) { b.Missing = emulator.Notifications })
 	r.wantGaps("", "shop nobody_is_told").Exits(3, "too old to have notification routes")
 }
@@ -181,9 +182,9 @@ func TestAuditFollowsEveryWayThatAnAlertMayGo(t *testing.T) {
 		"match": emulator.Object{"subject_prefix": "db.", "severity_number_min": 5}, "alert": emulator.Object{"severity_from": "source", "metadata": emulator.Object{"team": "db"}},
 	})
 	route("critical", 10, `{"alert.metadata.team": "db", "alert.severity": "critical"}`, onCall)
-	r.wantGaps("", "db nobody_is_told").Exits(3, `when it fires as critical: "on-call" is told at once`, "Nobody is told of the emergency alert")
+	r.wantGaps("", "db nobody_is_told").Exits(3, `on-call at once 1 alert rule, when it fires as critical: "db"`, "Nobody is told of the emergency alert")
 	route("one service", 20, `{"alert.metadata.incident_group_values.service_name": "postgres"}`, onCall)
-	r.wantGaps("", "db nobody_is_told").Exits(3, `by route "one service", if that gets the alert`, "If it does not, no route takes it")
+	r.wantGaps("", "db nobody_is_told").Exits(3, "UNSURE: perhaps on-call at once", "If it does not, no route takes it")
 	route("the rest", 30, `{"field": "alert.metadata.team", "matches": "^(?!payments)"}`, onCall)
 	r.wantGaps("")
 
@@ -227,8 +228,11 @@ resource "serviceradar_declarative_check" "each" {
 	r.Apply()
 	r.Write("shown.json", r.Run("show", "-json").Succeeds().Stdout)
 	for _, state := range []string{"terraform.tfstate", "shown.json"} {
-		r.wantGaps("-state "+state, "plain nobody_is_told", "other nobody_is_told").Exits(3, "accepted nobody_is_told", `"by-hand" (in no given state)`)
+		r.wantGaps("-state "+state, "plain nobody_is_told", "other nobody_is_told").
+			Exits(3, "accepted nobody_is_told", `check "plain" at serviceradar_declarative_check.each["plain"]`, "In no given state: 1 check").WithoutValues("by-hand")
 	}
+	r.run("audit -all -state shown.json").Exits(3, `"by-hand" (in no given state)`)
+	r.run("audit -json -state shown.json").Exits(3, `"slug": "by-hand", "address": ""`, `"slug": "all", "address": "serviceradar_declarative_check.each[\"all\"]"`)
 	r.wantGaps("", "plain nobody_is_told", "other nobody_is_told", "named nobody_is_told", "all nobody_is_told", "by-hand no_alert_rule")
 	r.server.AddRoute("everything", nil, r.server.AddChannel("on-call"))
 	r.wantGaps("-state shown.json")
@@ -278,8 +282,8 @@ func TestAuditOfAThousandChecksTakesFewRequests(t *testing.T) {
 	for i := range 1000 { // after the verdicts, each of which the emulator would show to every rule
 		r.addRule(fmt.Sprint("declarative_check:shop-", i), fmt.Sprint("shop-", i), "down", "shop")
 	}
-	if told := strings.Count(r.run("audit").Succeeds().Stdout, `"second" is told`); told != 1000 {
-		t.Errorf("%d checks reach the second channel, want 1000", told)
+	if text := r.run("audit").Succeeds("first at once, second at once 1000 checks, when down:", "and 990 more").Stdout; strings.Count(text, "\n") > 40 {
+		t.Errorf("the report is too long to read:\n%s", text)
 	}
 	if requests := len(r.server.Requests()); requests > 30+len(channels) {
 		t.Errorf("the audit took %d requests", requests)

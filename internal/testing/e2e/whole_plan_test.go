@@ -205,7 +205,8 @@ func TestAuditOfAPlanRefusesWhatIsNoPlan(t *testing.T) {
 	audit("-plan", "").Fails("the plan cannot be read")
 	audit("-plan", "plan.json", "-state", "terraform.tfstate").Exits(2, "only one of -plan and -state")
 	audit("-json", "-markdown").Exits(2, "only one of -json and -markdown")
-	audit("-markdown").Succeeds(`| check "Shop" | down | shop-oncall at once, ops-manager after 15 min |`)
+	audit("-markdown").Succeeds("### Who is told", "- **shop-oncall at once, ops-manager after 15 min**", `- 1 check, when down: "Shop"`)
+	audit("-plan", "plan.json", "-all").Exits(2, "only one of -all and -plan")
 
 	w.Write("windows.json", "\ufeff"+strings.ReplaceAll(w.Read("plan.json"), "\n", "\r\n"))
 	audit("-plan", "windows.json").Exits(3, "NOBODY")

@@ -64,7 +64,7 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	for _, check := range qa.Objects(emulator.Checks) {
 		qa.EvaluateOnAgent(check.Text("slug"), "singleton", "healthy")
 	}
-	verified := later.with("WAIT", "20s").step("verify").Succeeds(`when down: "qa-chat" is told at once`, `when it fires as warning: "qa-chat" is told at once`, "No gap.", "Verified.")
+	verified := later.with("WAIT", "20s").step("verify").Succeeds("qa-chat at once", "checks, when down:", "when it fires as warning:", "No gap.", "Verified.")
 	refuseLeaks(t, map[string]string{"the verify step's log": verified.Output}, emulator.WebhookSecret)
 
 	qa.ResetRequests()
@@ -82,7 +82,7 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	}
 }
 
-func TestVerifyAuditsARootWithoutAnsibleObjects(t *testing.T) {
+func TestVerifyAndDriftAuditARootWithoutAnsibleObjects(t *testing.T) {
 	t.Parallel()
 	e := newEnvironment(t, "qa")
 	j := e.newJob()
@@ -106,8 +106,9 @@ resource "serviceradar_declarative_check" "db" {
 	}
 	j.step("apply").Succeeds("1 added")
 	j.step("verify").Exits(3, "GAP nobody_is_told").Without("Verified.")
+	j.step("drift").Exits(5, "GAP nobody_is_told", "serviceradar_declarative_check.db", "Drift: the audit found a gap").WithoutValues("No drift.")
 	e.AddRoute("everything", nil, named(t, e.Server, emulator.Channels, "qa-chat").Text("id"))
-	j.step("verify").Succeeds(`"qa-chat" is told at once`, "Verified.")
+	j.step("verify").Succeeds("qa-chat at once", "Verified.")
 }
 
 func TestProductionsPlanCannotLandOnQA(t *testing.T) {
