@@ -301,7 +301,7 @@ families:
           follow_redirects: {type: boolean, description: "Whether redirects are followed. Left out, they are unless one is expected."}
           warn_latency_ms: {type: integer, minimum: 1, description: A slower answer is degraded.}
           crit_latency_ms: {type: integer, minimum: 1, description: A slower answer is down.}
-          credential_secret_id: {type: string, format: uuid, description: The secret to sign in with. Taking it away replaces the check.}
+          credential_secret_id: {type: string, format: uuid, description: "The secret to sign in with. An agent may not send it (`credential_not_sent`). Taking it away replaces the check."}
           credential_kind:
             type: string
             enum: [bearer, bearer_token, basic_auth, http_basic_auth, username_password, http_query]
@@ -314,9 +314,9 @@ families:
         required: [host]
         properties:
           <<: *probe
-          host: &host {type: string, description: A host name or an address.}
+          host: &host {type: string, description: "An address. An agent may deny a name (`probe_by_name`)."}
           port: {type: integer, minimum: 1, maximum: 65535, description: "The port; the target's, or else 443, when left out."}
-          sni: {type: string, description: The name to ask for and expect; `host` when left out.}
+          sni: {type: string, description: "The name to ask for and expect; `host` when left out. Set it when `host` is an address."}
           warn_days: {type: integer, minimum: 0, description: "Fewer days of validity are degraded. Defaults to `30`."}
           crit_days: {type: integer, minimum: 0, description: "Fewer days of validity are down. Defaults to `7`."}
       tcp:
@@ -339,12 +339,39 @@ families:
         properties:
           <<: *probe
           hostname: {type: string, description: The name to ask for.}
-          nameserver: {type: string, description: "`host` or `host:port`; the target's host when left out. The system's resolver is never used."}
+          nameserver: {type: string, description: "`address` or `address:port`; the target's host when left out. The system's resolver is never used. An agent may deny a name (`probe_by_name`)."}
           record_type: {type: string, enum: [A, AAAA, CNAME, MX, NS, PTR, TXT], description: "`A` when left out."}
           expected_answers:
             type: array
             items: {type: string}
             description: "All the answers, in any order and letter case; one more or fewer is down. An MX answer is its host alone. A lone `*` or `any` cannot be expected."
+      heartbeat:
+        type: object
+        nullable: true
+        title: HeartbeatShorthand
+        description: >-
+          A shorthand for `nodes` and `edges`. It is down when another check stops giving results, as when its agent dies. The server evaluates it.
+          It is healthy while that check is disabled, or has never given a result.
+        required: [check]
+        properties:
+          check:
+            type: string
+            pattern: ^[a-z0-9][a-z0-9._-]{0,126}$
+            x-rule: "up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit"
+            description: The slug of the check to watch. Choose one whose probes name the agent.
+            example: shop
+          max_age_seconds:
+            type: integer
+            minimum: 60
+            maximum: 2592000
+            description: "An older result is down. It is rounded up to whole minutes. Left out, it is `900`: three intervals of the default schedule."
+      runbook_url:
+        type: string
+        nullable: true
+        pattern: ^[Hh][Tt][Tt][Pp][Ss]?://[^\s/@]+(/\S*)?$
+        x-rule: "an `http://` or `https://` URL, with no white space and no user name"
+        example: https://wiki.example.com/runbooks/shop
+        description: A link that ends the text of each page and all-clear, so it must hold no secret. Braces are sent as `%7B` and `%7D`.
       alert_labels:
         type: object
         nullable: true

@@ -2937,7 +2937,7 @@ components:
           headers: {type: object, nullable: true, additionalProperties: {type: string}, description: Request headers. Credentials go through `credential_slot`.}
           body: {type: string, nullable: true, description: The request body.}
           expected_statuses: {type: array, nullable: true, items: {type: integer}, description: The good statuses; any 2xx when left out or empty.}
-          credential_slot: &check-slot-name {type: string, nullable: true, description: The slot whose credential is sent.}
+          credential_slot: &check-slot-name {type: string, nullable: true, description: "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`)."}
         follow_redirects: {type: boolean, nullable: true, description: Whether up to five redirects are followed; true when left out.}
         timeout_ms: &check-timeout {<<: *number-or-placeholder, description: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict."}
         agent_id: &check-agent
@@ -2965,7 +2965,7 @@ components:
       description: Opens a TCP connection from an agent.
       required: [host, port]
       properties:
-        host: &check-host {type: string, description: A host name or an address., example: db.example.com}
+        host: &check-host {type: string, description: "An address. An agent may deny a name (`probe_by_name`).", example: db.example.com}
         port: {oneOf: [{type: integer, minimum: 1, maximum: 65535}, {type: string}], description: "The port, or the target's `port` placeholder.", example: 5432}
         timeout_ms: *check-timeout
         agent_id: *check-agent
@@ -2987,7 +2987,7 @@ components:
         hostname: {type: string, nullable: true, description: The name to ask for.}
         host: {type: string, nullable: true, description: Another name for `hostname`.}
         record_type: {type: string, nullable: true, description: "`A` (when left out), `AAAA`, `CNAME`, `MX`, `NS`, `PTR` or `TXT`."}
-        nameserver: {type: string, nullable: true, description: "`host` or `host:port`. The system's resolver is never used."}
+        nameserver: {type: string, nullable: true, description: "`address` or `address:port`. The system's resolver is never used. An agent may deny a name (`probe_by_name`)."}
         timeout_ms: *check-timeout
         agent_id: *check-agent
     CheckSrqlQuery:
@@ -2995,7 +2995,7 @@ components:
       description: Runs an SRQL query on the server.
       required: [query]
       properties:
-        query: {type: string, description: "The query, which starts with `in:`.", example: "in:devices"}
+        query: {type: string, description: "The query, which starts with `in:`. Count with `stats:`, since any other row may end the run with no verdict.", example: "in:devices"}
         limit: {type: integer, minimum: 1, maximum: 1000, description: "The most rows to fetch, which also caps `count`; 100 when left out."}
         timeout_ms: {type: integer, minimum: 100, maximum: 10000, description: Milliseconds to wait; 5000 when left out.}
         result_mode: {type: string, enum: [rows, count, first_row], description: "The node's value is the first row for `first_row`, and otherwise the count."}

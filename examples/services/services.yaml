@@ -1,5 +1,6 @@
 shop:
   team: shop
+  runbook_url: https://wiki.example.com/runbooks/shop
   http:
     url: https://shop.example.com/healthz
     agent_id: edge-1
@@ -22,3 +23,7 @@ shop-name:
     hostname: shop.example.com
     nameserver: 192.0.2.53:53
     agent_id: edge-1
+edge-1:
+  team: platform
+  heartbeat:
+    check: database

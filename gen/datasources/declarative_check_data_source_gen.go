@@ -418,8 +418,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"nameserver": schema.StringAttribute{
 									Computed:            true,
-									Description:         "`host` or `host:port`. The system's resolver is never used.",
-									MarkdownDescription: "`host` or `host:port`. The system's resolver is never used.",
+									Description:         "`address` or `address:port`. The system's resolver is never used. An agent may deny a name (`probe_by_name`).",
+									MarkdownDescription: "`address` or `address:port`. The system's resolver is never used. An agent may deny a name (`probe_by_name`).",
 								},
 								"record_type": schema.StringAttribute{
 									Computed:            true,
@@ -522,8 +522,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 											},
 											"credential_slot": schema.StringAttribute{
 												Computed:            true,
-												Description:         "The slot whose credential is sent.",
-												MarkdownDescription: "The slot whose credential is sent.",
+												Description:         "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
+												MarkdownDescription: "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
 											},
 											"expected_statuses": schema.ListAttribute{
 												ElementType:         types.Int64Type,
@@ -594,8 +594,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"credential_slot": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The slot whose credential is sent.",
-									MarkdownDescription: "The slot whose credential is sent.",
+									Description:         "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
+									MarkdownDescription: "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
 								},
 								"expected_statuses": schema.ListAttribute{
 									ElementType:         types.Int64Type,
@@ -687,8 +687,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"query": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The query, which starts with `in:`.",
-									MarkdownDescription: "The query, which starts with `in:`.",
+									Description:         "The query, which starts with `in:`. Count with `stats:`, since any other row may end the run with no verdict.",
+									MarkdownDescription: "The query, which starts with `in:`. Count with `stats:`, since any other row may end the run with no verdict.",
 								},
 								"result_mode": schema.StringAttribute{
 									Computed:            true,
@@ -715,8 +715,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"host": schema.StringAttribute{
 									Computed:            true,
-									Description:         "A host name or an address.",
-									MarkdownDescription: "A host name or an address.",
+									Description:         "An address. An agent may deny a name (`probe_by_name`).",
+									MarkdownDescription: "An address. An agent may deny a name (`probe_by_name`).",
 								},
 								"port": schema.StringAttribute{
 									Computed:            true,
@@ -817,8 +817,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"host": schema.StringAttribute{
 									Computed:            true,
-									Description:         "A host name or an address.",
-									MarkdownDescription: "A host name or an address.",
+									Description:         "An address. An agent may deny a name (`probe_by_name`).",
+									MarkdownDescription: "An address. An agent may deny a name (`probe_by_name`).",
 								},
 								"min_days_remaining": schema.StringAttribute{
 									Computed:            true,

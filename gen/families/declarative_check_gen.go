@@ -52,6 +52,10 @@ var DeclarativeCheck = &family.Family{
 			{Name: "timeout_ms", Field: "timeout_ms", Type: types.Int64Type, Mode: "cleared", Limits: family.Limits{Minimum: new(float64(1))}},
 		}, Strict: true, Nullable: true},
 		{Name: "graph_drift", Field: "graph_drift", Type: types.StringType, Mode: "computed"},
+		{Name: "heartbeat", Field: "heartbeat", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"check": types.StringType, "max_age_seconds": types.Int64Type}}, Mode: "cleared", Fields: []family.Attribute{
+			{Name: "check", Field: "check", Type: types.StringType, Mode: "required", Example: types.StringValue("shop"), Limits: family.Limits{NotBlank: true, Pattern: "^[a-z0-9][a-z0-9._-]{0,126}$", Rule: "up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit"}},
+			{Name: "max_age_seconds", Field: "max_age_seconds", Type: types.Int64Type, Mode: "cleared", Limits: family.Limits{Minimum: new(float64(60)), Maximum: new(float64(2.592e+06))}},
+		}, Strict: true, Nullable: true},
 		{Name: "http", Field: "http", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"agent_id": types.StringType, "body": types.StringType, "credential_kind": types.StringType, "credential_secret_id": types.StringType, "crit_latency_ms": types.Int64Type, "expected_body": types.StringType, "expected_headers": types.MapType{ElemType: types.StringType}, "expected_json": types.MapType{ElemType: types.StringType}, "expected_statuses": types.ListType{ElemType: types.Int64Type}, "follow_redirects": types.BoolType, "headers": types.MapType{ElemType: types.StringType}, "method": types.StringType, "timeout_ms": types.Int64Type, "url": types.StringType, "warn_latency_ms": types.Int64Type}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "agent_id", Field: "agent_id", Type: types.StringType, Mode: "cleared"},
 			{Name: "body", Field: "body", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Verbatim: true}},
@@ -70,6 +74,7 @@ var DeclarativeCheck = &family.Family{
 			{Name: "warn_latency_ms", Field: "warn_latency_ms", Type: types.Int64Type, Mode: "cleared", Limits: family.Limits{Minimum: new(float64(1))}},
 		}, Strict: true, Nullable: true},
 		{Name: "manage_alert_rules", Field: "manage_alert_rules", Type: types.BoolType, Mode: "cleared", Nullable: true},
+		{Name: "runbook_url", Field: "runbook_url", Type: types.StringType, Mode: "cleared", Example: types.StringValue("https://wiki.example.com/runbooks/shop"), Limits: family.Limits{Pattern: "^[Hh][Tt][Tt][Pp][Ss]?://[^\\s/@]+(/\\S*)?$", Rule: "an `http://` or `https://` URL, with no white space and no user name"}, Nullable: true},
 		{Name: "tcp", Field: "tcp", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"agent_id": types.StringType, "host": types.StringType, "port": types.Int64Type, "timeout_ms": types.Int64Type, "warn_latency_ms": types.Int64Type}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "agent_id", Field: "agent_id", Type: types.StringType, Mode: "cleared"},
 			{Name: "host", Field: "host", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}},

@@ -259,8 +259,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"nameserver": schema.StringAttribute{
 						Optional:            true,
-						Description:         "`host` or `host:port`; the target's host when left out. The system's resolver is never used.",
-						MarkdownDescription: "`host` or `host:port`; the target's host when left out. The system's resolver is never used.",
+						Description:         "`address` or `address:port`; the target's host when left out. The system's resolver is never used. An agent may deny a name (`probe_by_name`).",
+						MarkdownDescription: "`address` or `address:port`; the target's host when left out. The system's resolver is never used. An agent may deny a name (`probe_by_name`).",
 					},
 					"record_type": schema.StringAttribute{
 						Optional:            true,
@@ -339,6 +339,30 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				Description:         "A digest of the server's graph and the IDs of the nodes that differ, when no shorthand stands for it; otherwise null. An apply rewrites the graph.",
 				MarkdownDescription: "A digest of the server's graph and the IDs of the nodes that differ, when no shorthand stands for it; otherwise null. An apply rewrites the graph.",
 			},
+			"heartbeat": schema.SingleNestedAttribute{
+				Attributes: map[string]schema.Attribute{
+					"check": schema.StringAttribute{
+						Required:            true,
+						Description:         "The slug of the check to watch. Choose one whose probes name the agent. Must be up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit.",
+						MarkdownDescription: "The slug of the check to watch. Choose one whose probes name the agent. Must be up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit.",
+						Validators: []validator.String{
+							family.Limits{NotBlank: true, Pattern: "^[a-z0-9][a-z0-9._-]{0,126}$", Rule: "up to 127 lower-case letters, digits, `.`, `_` and `-`, starting with a letter or a digit"},
+						},
+					},
+					"max_age_seconds": schema.Int64Attribute{
+						Optional:            true,
+						Description:         "An older result is down. It is rounded up to whole minutes. Left out, it is `900`: three intervals of the default schedule. From 60 to 2592000.",
+						MarkdownDescription: "An older result is down. It is rounded up to whole minutes. Left out, it is `900`: three intervals of the default schedule. From 60 to 2592000.",
+						Validators: []validator.Int64{
+							family.Limits{Minimum: new(float64(60)), Maximum: new(float64(2.592e+06))},
+						},
+					},
+				},
+				CustomType:          nil,
+				Optional:            true,
+				Description:         "A shorthand for `nodes` and `edges`. It is down when another check stops giving results, as when its agent dies. The server evaluates it. It is healthy while that check is disabled, or has never given a result.",
+				MarkdownDescription: "A shorthand for `nodes` and `edges`. It is down when another check stops giving results, as when its agent dies. The server evaluates it. It is healthy while that check is disabled, or has never given a result.",
+			},
 			"http": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{
 					"agent_id": schema.StringAttribute{
@@ -364,8 +388,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"credential_secret_id": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The secret to sign in with. Taking it away replaces the check.",
-						MarkdownDescription: "The secret to sign in with. Taking it away replaces the check.",
+						Description:         "The secret to sign in with. An agent may not send it (`credential_not_sent`). Taking it away replaces the check.",
+						MarkdownDescription: "The secret to sign in with. An agent may not send it (`credential_not_sent`). Taking it away replaces the check.",
 						Validators: []validator.String{
 							family.Limits{Format: "uuid"},
 						},
@@ -751,8 +775,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"nameserver": schema.StringAttribute{
 									Optional:            true,
-									Description:         "`host` or `host:port`. The system's resolver is never used.",
-									MarkdownDescription: "`host` or `host:port`. The system's resolver is never used.",
+									Description:         "`address` or `address:port`. The system's resolver is never used. An agent may deny a name (`probe_by_name`).",
+									MarkdownDescription: "`address` or `address:port`. The system's resolver is never used. An agent may deny a name (`probe_by_name`).",
 								},
 								"record_type": schema.StringAttribute{
 									Optional:            true,
@@ -879,8 +903,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 											},
 											"credential_slot": schema.StringAttribute{
 												Optional:            true,
-												Description:         "The slot whose credential is sent.",
-												MarkdownDescription: "The slot whose credential is sent.",
+												Description:         "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
+												MarkdownDescription: "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
 											},
 											"expected_statuses": schema.ListAttribute{
 												ElementType:         types.Int64Type,
@@ -972,8 +996,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"credential_slot": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The slot whose credential is sent.",
-									MarkdownDescription: "The slot whose credential is sent.",
+									Description:         "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
+									MarkdownDescription: "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`).",
 								},
 								"expected_statuses": schema.ListAttribute{
 									ElementType:         types.Int64Type,
@@ -1095,8 +1119,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"query": schema.StringAttribute{
 									Required:            true,
-									Description:         "The query, which starts with `in:`.",
-									MarkdownDescription: "The query, which starts with `in:`.",
+									Description:         "The query, which starts with `in:`. Count with `stats:`, since any other row may end the run with no verdict.",
+									MarkdownDescription: "The query, which starts with `in:`. Count with `stats:`, since any other row may end the run with no verdict.",
 									Validators: []validator.String{
 										family.Limits{NotBlank: true},
 									},
@@ -1132,8 +1156,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"host": schema.StringAttribute{
 									Required:            true,
-									Description:         "A host name or an address.",
-									MarkdownDescription: "A host name or an address.",
+									Description:         "An address. An agent may deny a name (`probe_by_name`).",
+									MarkdownDescription: "An address. An agent may deny a name (`probe_by_name`).",
 									Validators: []validator.String{
 										family.Limits{NotBlank: true},
 									},
@@ -1255,8 +1279,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"host": schema.StringAttribute{
 									Required:            true,
-									Description:         "A host name or an address.",
-									MarkdownDescription: "A host name or an address.",
+									Description:         "An address. An agent may deny a name (`probe_by_name`).",
+									MarkdownDescription: "An address. An agent may deny a name (`probe_by_name`).",
 									Validators: []validator.String{
 										family.Limits{NotBlank: true},
 									},
@@ -1356,6 +1380,14 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					family.Limits{NotBlank: true, Accepts: []string{"boolean", "number", "string"}},
 				},
 				Default: mapdefault.StaticValue(types.MapValueMust(types.StringType, map[string]attr.Value{})),
+			},
+			"runbook_url": schema.StringAttribute{
+				Optional:            true,
+				Description:         "A link that ends the text of each page and all-clear, so it must hold no secret. Braces are sent as `%7B` and `%7D`. Must be an `http://` or `https://` URL, with no white space and no user name.",
+				MarkdownDescription: "A link that ends the text of each page and all-clear, so it must hold no secret. Braces are sent as `%7B` and `%7D`. Must be an `http://` or `https://` URL, with no white space and no user name.",
+				Validators: []validator.String{
+					family.Limits{Pattern: "^[Hh][Tt][Tt][Pp][Ss]?://[^\\s/@]+(/\\S*)?$", Rule: "an `http://` or `https://` URL, with no white space and no user name"},
+				},
 			},
 			"schedule": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{
@@ -1487,8 +1519,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"host": schema.StringAttribute{
 						Required:            true,
-						Description:         "A host name or an address.",
-						MarkdownDescription: "A host name or an address.",
+						Description:         "An address. An agent may deny a name (`probe_by_name`).",
+						MarkdownDescription: "An address. An agent may deny a name (`probe_by_name`).",
 						Validators: []validator.String{
 							family.Limits{NotBlank: true},
 						},
@@ -1545,8 +1577,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"host": schema.StringAttribute{
 						Required:            true,
-						Description:         "A host name or an address.",
-						MarkdownDescription: "A host name or an address.",
+						Description:         "An address. An agent may deny a name (`probe_by_name`).",
+						MarkdownDescription: "An address. An agent may deny a name (`probe_by_name`).",
 						Validators: []validator.String{
 							family.Limits{NotBlank: true},
 						},
@@ -1561,8 +1593,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"sni": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The name to ask for and expect; `host` when left out.",
-						MarkdownDescription: "The name to ask for and expect; `host` when left out.",
+						Description:         "The name to ask for and expect; `host` when left out. Set it when `host` is an address.",
+						MarkdownDescription: "The name to ask for and expect; `host` when left out. Set it when `host` is an address.",
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,

@@ -2563,6 +2563,36 @@ func (v DNSShorthand) SetTimeoutMs(value types.Int64) DNSShorthand {
 	return DNSShorthand{family.WithMember(v.Object, 5, value)}
 }
 
+// HeartbeatShorthand is the view of a nested object.
+type HeartbeatShorthand struct{ family.Object }
+
+func asHeartbeatShorthand(v family.View) HeartbeatShorthand {
+	return HeartbeatShorthand{family.AsObject(v)}
+}
+
+// NewHeartbeatShorthand returns one with no member set.
+func NewHeartbeatShorthand() HeartbeatShorthand {
+	return HeartbeatShorthand{family.NewObject(&rootDeclarativeCheck.Fields[30])}
+}
+
+// Check views check.
+func (v HeartbeatShorthand) Check() family.Text { return family.AsText(family.Member(v.Object, 0)) }
+
+// SetCheck sets check.
+func (v HeartbeatShorthand) SetCheck(value types.String) HeartbeatShorthand {
+	return HeartbeatShorthand{family.WithMember(v.Object, 0, value)}
+}
+
+// MaxAgeSeconds views max_age_seconds.
+func (v HeartbeatShorthand) MaxAgeSeconds() family.Int {
+	return family.AsInt(family.Member(v.Object, 1))
+}
+
+// SetMaxAgeSeconds sets max_age_seconds.
+func (v HeartbeatShorthand) SetMaxAgeSeconds(value types.Int64) HeartbeatShorthand {
+	return HeartbeatShorthand{family.WithMember(v.Object, 1, value)}
+}
+
 // HTTPShorthand is the view of a nested object.
 type HTTPShorthand struct{ family.Object }
 
@@ -2570,7 +2600,7 @@ func asHTTPShorthand(v family.View) HTTPShorthand { return HTTPShorthand{family.
 
 // NewHTTPShorthand returns one with no member set.
 func NewHTTPShorthand() HTTPShorthand {
-	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[30])}
+	return HTTPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[31])}
 }
 
 // AgentID views agent_id.
@@ -2712,7 +2742,7 @@ func asTCPShorthand(v family.View) TCPShorthand { return TCPShorthand{family.AsO
 
 // NewTCPShorthand returns one with no member set.
 func NewTCPShorthand() TCPShorthand {
-	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[32])}
+	return TCPShorthand{family.NewObject(&rootDeclarativeCheck.Fields[34])}
 }
 
 // AgentID views agent_id.
@@ -2762,7 +2792,7 @@ func asTLSShorthand(v family.View) TLSShorthand { return TLSShorthand{family.AsO
 
 // NewTLSShorthand returns one with no member set.
 func NewTLSShorthand() TLSShorthand {
-	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[33])}
+	return TLSShorthand{family.NewObject(&rootDeclarativeCheck.Fields[35])}
 }
 
 // AgentID views agent_id.
@@ -3107,38 +3137,56 @@ func (v DeclarativeCheck) SetGraphDrift(value types.String) DeclarativeCheck {
 	return DeclarativeCheck{family.WithMember(v.Object, 29, value)}
 }
 
+// Heartbeat views heartbeat.
+func (v DeclarativeCheck) Heartbeat() HeartbeatShorthand {
+	return asHeartbeatShorthand(family.Member(v.Object, 30))
+}
+
+// SetHeartbeat sets heartbeat.
+func (v DeclarativeCheck) SetHeartbeat(value HeartbeatShorthand) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 30, value.Raw())}
+}
+
 // HTTP views http.
-func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 30)) }
+func (v DeclarativeCheck) HTTP() HTTPShorthand { return asHTTPShorthand(family.Member(v.Object, 31)) }
 
 // SetHTTP sets http.
 func (v DeclarativeCheck) SetHTTP(value HTTPShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 30, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 31, value.Raw())}
 }
 
 // ManageAlertRules views manage_alert_rules.
 func (v DeclarativeCheck) ManageAlertRules() family.Bool {
-	return family.AsBool(family.Member(v.Object, 31))
+	return family.AsBool(family.Member(v.Object, 32))
 }
 
 // SetManageAlertRules sets manage_alert_rules.
 func (v DeclarativeCheck) SetManageAlertRules(value types.Bool) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 31, value)}
+	return DeclarativeCheck{family.WithMember(v.Object, 32, value)}
+}
+
+// RunbookURL views runbook_url.
+func (v DeclarativeCheck) RunbookURL() family.Text { return family.AsText(family.Member(v.Object, 33)) }
+
+// SetRunbookURL sets runbook_url.
+func (v DeclarativeCheck) SetRunbookURL(value types.String) DeclarativeCheck {
+	return DeclarativeCheck{family.WithMember(v.Object, 33, value)}
 }
 
 // TCP views tcp.
-func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 32)) }
+func (v DeclarativeCheck) TCP() TCPShorthand { return asTCPShorthand(family.Member(v.Object, 34)) }
 
 // SetTCP sets tcp.
 func (v DeclarativeCheck) SetTCP(value TCPShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 32, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 34, value.Raw())}
 }
 
 // TLS views tls.
-func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 33)) }
+func (v DeclarativeCheck) TLS() TLSShorthand { return asTLSShorthand(family.Member(v.Object, 35)) }
 
 // SetTLS sets tls.
 func (v DeclarativeCheck) SetTLS(value TLSShorthand) DeclarativeCheck {
-	return DeclarativeCheck{family.WithMember(v.Object, 33, value.Raw())}
+	return DeclarativeCheck{family.WithMember(v.Object, 35, value.Raw())}
 }
 
 // EdgeSiteLeafServer is the view of a nested object.

@@ -41,6 +41,7 @@ func ParseCheck(values family.Record) *graph.Check {
 		RunMs:     1000 * float64(check.Schedule().TimeoutSeconds().OrDefault().ValueInt64()),
 		Texts:     storedTexts(check),
 	}
+	c.LongestGapSeconds = longestGap(check)
 	takeOverridesAsText(c, check)
 
 	graphIsKnown := check.Nodes().IsFullyKnown() && check.Edges().IsFullyKnown()
@@ -58,6 +59,16 @@ func VerdictArguments() []family.Viewer {
 	c := views.DeclarativeCheckOf(nil)
 	return append(GraphForms(c), c.Edges(), c.Inputs(), c.ParameterOverrides(), c.TargetBinding(), c.Schedule(),
 		c.CredentialSlots(), c.CredentialBindings(), c.AcceptedFindings())
+}
+
+// longestGap allows for a run that starts late and takes all of its time.
+func longestGap(check views.DeclarativeCheck) int64 {
+	schedule := check.Schedule()
+	if !schedule.IsNull() && !schedule.IsFullyKnown() {
+		return 0
+	}
+	delay := schedule.JitterSeconds().OrDefault().ValueInt64() + schedule.TimeoutSeconds().OrDefault().ValueInt64()
+	return schedule.IntervalSeconds().OrDefault().ValueInt64() + delay
 }
 
 func boundSlotsAreKnown(c *graph.Check) bool {
@@ -154,6 +165,7 @@ func readAlerting(root *monitoring.Path, check views.DeclarativeCheck) graph.Ale
 		Manage:   readBool(root, check.ManageAlertRules()),
 		Labels:   readMap(root, check.AlertLabels(), textAt),
 		Severity: readText(root, check.AlertSeverity()),
+		Runbook:  readText(root, check.RunbookURL()),
 	}
 	alerting.SetNumbers(
 		readInt(&place.At, policy.Priority()),

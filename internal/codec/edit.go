@@ -9,6 +9,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
@@ -55,10 +56,12 @@ func assumeInForce(f *family.Family, planned family.Record, standIn string) fami
 	return planned
 }
 
-// priorCheck reads only what says which rules go with a check, and none of its graph.
+// priorCheck reads only whether a check is paused and which rules go with it, and none of its graph.
 func priorCheck(values family.Record) paging.Check {
 	v := views.DeclarativeCheckOf(values)
-	return paging.Check{ID: v.ID().Value(), Slug: v.Slug().Value(), ManagesRules: CheckAlerting(values).ManagesRules()}
+	return paging.Check{
+		ID: v.ID().Value(), Slug: v.Slug().Value(), IsPaused: v.State().Value() == graph.Disabled, ManagesRules: CheckAlerting(values).ManagesRules(),
+	}
 }
 
 func plannedCheck(values family.Record) paging.Check {

@@ -22,7 +22,7 @@ func GraphForms(check views.DeclarativeCheck) []family.Viewer {
 
 // shorthands lists the arguments that stand for a whole graph.
 func shorthands(check views.DeclarativeCheck) []family.Object {
-	return []family.Object{check.HTTP().Object, check.TLS().Object, check.TCP().Object, check.DNS().Object}
+	return []family.Object{check.HTTP().Object, check.TLS().Object, check.TCP().Object, check.DNS().Object, check.Heartbeat().Object}
 }
 
 // ShorthandIn returns the first shorthand that a check sets. It may be unknown.
@@ -59,6 +59,8 @@ func readShorthand(check views.DeclarativeCheck, written family.Object) *graph.S
 		readTCPShorthand(s, check.TCP())
 	case check.DNS().Attribute():
 		readDNSShorthand(s, check.DNS())
+	case check.Heartbeat().Attribute():
+		readHeartbeatShorthand(s, check.Heartbeat())
 	}
 	return s
 }
@@ -124,6 +126,11 @@ func readDNSShorthand(s *graph.Shorthand, v views.DNSShorthand) {
 	s.Answers = readList(at, v.ExpectedAnswers(), textAt)
 }
 
+func readHeartbeatShorthand(s *graph.Shorthand, v views.HeartbeatShorthand) {
+	s.Probe.Kind = graph.SRQLQuery
+	s.Heartbeat = graph.Heartbeat{Check: readText(&s.At, v.Check()), MaxAgeSeconds: readInt(&s.At, v.MaxAgeSeconds())}
+}
+
 // WriteShorthand returns the argument that a shorthand is written as.
 func WriteShorthand(s *graph.Shorthand) family.Object {
 	check := views.DeclarativeCheckOf(family.Record{})
@@ -136,6 +143,8 @@ func WriteShorthand(s *graph.Shorthand) family.Object {
 		check.SetTCP(writeTCPShorthand(s))
 	case graph.DNSLookup:
 		check.SetDNS(writeDNSShorthand(s))
+	case graph.SRQLQuery:
+		check.SetHeartbeat(writeHeartbeatShorthand(s.Heartbeat))
 	}
 	written, _ := ShorthandIn(check)
 	return written
@@ -196,4 +205,8 @@ func writeDNSShorthand(s *graph.Shorthand) views.DNSShorthand {
 		SetAgentID(writeText(s.Probe.Agent)).
 		SetTimeoutMs(writeInt(graph.WholeNumber(s.Probe.TimeoutMs))).
 		SetExpectedAnswers(answers)
+}
+
+func writeHeartbeatShorthand(h graph.Heartbeat) views.HeartbeatShorthand {
+	return views.NewHeartbeatShorthand().SetCheck(writeText(h.Check)).SetMaxAgeSeconds(writeInt(h.MaxAgeSeconds))
 }

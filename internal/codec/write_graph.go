@@ -62,6 +62,8 @@ func writeNode(n *graph.Node) views.CheckNode {
 		return node.SetTLSHandshake(writeTLSHandshake(n))
 	case graph.DNSLookup:
 		return node.SetDNSLookup(writeDNSLookup(n))
+	case graph.SRQLQuery:
+		return node.SetSRQLQuery(views.NewCheckSRQLQuery().SetQuery(writeText(n.Query)).SetResultMode(types.StringValue(n.ResultMode)))
 	case graph.ExtractField:
 		return node.SetExtractField(views.NewCheckExtractField().SetSourceType(writeText(n.SourceType)).SetExpression(writeText(n.Selector)))
 	case graph.ThresholdAssert:
@@ -69,7 +71,7 @@ func writeNode(n *graph.Node) views.CheckNode {
 	case graph.DecisionTable:
 		return node.SetDecisionTable(writeTable(n.Table))
 	case graph.AlertOutput:
-		return node.SetAlertOutput(views.NewCheckAlertOutput())
+		return node.SetAlertOutput(views.NewCheckAlertOutput().SetSummaryTemplate(writeText(n.Template)))
 	}
 	panic("a shorthand built a node that cannot be written: " + string(n.Kind))
 }

@@ -29,6 +29,7 @@ func OfCheck(c *graph.Check) []Finding {
 	l.settings()
 	l.bindings()
 	l.probes()
+	l.watchesItself()
 	l.placeholders()
 	l.conditions()
 	l.decisions()

@@ -10,8 +10,8 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/graph"
 )
 
-// mostExpectations leaves 5 of a graph's 64 nodes for the rest.
-const mostExpectations = 59
+// mostExpectations leaves 6 of a graph's 64 nodes for the rest.
+const mostExpectations = 58
 
 const wildcardProblem = "ServiceRadar takes * and any to match everything, even an answer that lacks the value. Expect something else."
 

@@ -38,7 +38,7 @@ func OfEstate(estate paging.Estate, outcomes []paging.Outcome) []Placed {
 			found = append(found, about(outcome, overlap(outcome)))
 		}
 	}
-	return append(found, checksWithoutARule(estate, outcomes)...)
+	return slices.Concat(found, checksWithoutARule(estate, outcomes), heartbeatsOf(estate))
 }
 
 // FirstOfEachCode keeps one finding for each object and code, since many alerts can meet one fault of a route.

@@ -13,7 +13,7 @@ func UnusedRuleArguments(check *graph.Check) []Finding {
 		return nil
 	}
 	var found []Finding
-	for _, unused := range []monitoring.Place{check.Alerting.Labels.Place, check.Alerting.Severity.Place} {
+	for _, unused := range []monitoring.Place{check.Alerting.Labels.Place, check.Alerting.Severity.Place, check.Alerting.Runbook.Place} {
 		if unused.IsKnown() {
 			found = append(found, Finding{
 				Code: IgnoredArgument, Path: unused.At, Summary: unused.At.Name() + " has no effect",

@@ -5,7 +5,7 @@ terraform {
 }
 
 variable "services" {
-  description = "What to watch, by slug. Each service has a team, and one of http, tls, tcp and dns."
+  description = "What to watch, by slug. Each service has a team, and one of http, tls, tcp, dns and heartbeat."
   default     = {}
   type = map(object({
     team = string
@@ -13,6 +13,9 @@ variable "services" {
     tls  = optional(object({ host = string, agent_id = string, sni = optional(string), warn_days = optional(number) }))
     tcp  = optional(object({ host = string, port = number, agent_id = string }))
     dns  = optional(object({ hostname = string, nameserver = string, agent_id = string }))
+
+    heartbeat   = optional(object({ check = string, max_age_seconds = optional(number) }))
+    runbook_url = optional(string)
   }))
 }
 
@@ -31,6 +34,8 @@ resource "serviceradar_declarative_check" "this" {
   tls          = each.value.tls
   tcp          = each.value.tcp
   dns          = each.value.dns
+  heartbeat    = each.value.heartbeat
+  runbook_url  = each.value.runbook_url
   alert_labels = { team = each.value.team }
 }
 

@@ -21,3 +21,14 @@ resource "serviceradar_declarative_check" "device" {
 
   alert_labels = local.alert_labels
 }
+
+# When the agent dies, those checks keep their last verdict. They all run on it, so watching one is enough.
+resource "serviceradar_declarative_check" "heartbeat" {
+  count = min(length(local.devices), 1)
+
+  slug      = "${var.name}-heartbeat"
+  name      = "${var.name} agent ${var.agent_id}"
+  heartbeat = { check = values(serviceradar_declarative_check.device)[0].slug }
+
+  alert_labels = local.alert_labels
+}

@@ -35,6 +35,7 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 	if err := server.observe(ctx, store); err != nil {
 		return Report{}, err
 	}
+	server.notes = append(server.notes, unwatchedAgents(server.estate.Checks)...)
 	if err := server.reviewParked(ctx, store); err != nil {
 		return Report{}, err
 	}

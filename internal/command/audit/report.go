@@ -11,7 +11,7 @@ import (
 // Report is the result, and what -json prints. No list in it is null.
 type Report struct {
 	Gaps    int      `json:"gaps"`
-	Notes   []string `json:"notes"` // what the server lacks or hides
+	Notes   []string `json:"notes"` // what the server lacks or hides, and the agents that nothing watches
 	Objects []Object `json:"objects"`
 
 	// ListsAll has Text and Markdown list what they would only count.

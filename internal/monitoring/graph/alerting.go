@@ -15,6 +15,7 @@ type Alerting struct {
 	Manage   monitoring.Bool
 	Labels   monitoring.Map[monitoring.Text]
 	Severity monitoring.Text
+	Runbook  monitoring.Text
 
 	Priority, Threshold, WindowSeconds, CooldownSeconds, RenotifySeconds Bounded
 }

@@ -44,6 +44,8 @@ type Check struct {
 
 	// RunMs is the deadline of a whole run.
 	RunMs float64
+	// LongestGapSeconds is the most time between two results when no run is missed; 0 while the schedule is not known.
+	LongestGapSeconds int64
 	// Texts yields every string and map entry that the check would store, for the server's guard against secrets.
 	Texts iter.Seq[StoredText]
 	// IsComplete says that all that the verdict hangs on is known.
@@ -95,6 +97,9 @@ const (
 	OnAgent
 	OnServer
 )
+
+// Disabled is the state of a check that is paused. It keeps its last results.
+const Disabled = "disabled"
 
 // IsEnabled reports a check that runs.
 func (c *Check) IsEnabled() bool { return c.State.Value == "enabled" }

@@ -40,6 +40,7 @@ const highestPort = 65535
 
 var (
 	unfitForAHost = regexp.MustCompile(`[\s/\\@?#]`)
+	hostName      = regexp.MustCompile(`^[\pL\d_.-]+$`)
 	urlAuthority  = regexp.MustCompile(`^https?://(\[[^\]]*\]|[^/?#:]*)(?::([^/?#]*))?`)
 	hostAndPort   = regexp.MustCompile(`^([^:\[\]]+):(\d+)$`)
 )
@@ -102,6 +103,16 @@ func (c *Check) urlTarget(template text) ProbeTarget {
 		return target.with(Dropped, template.At, "The URL's port is above 65535.")
 	}
 	return target
+}
+
+// DialsName reports a node, which may be nil, that is known to connect to a host name, and not by HTTP.
+func (c *Check) DialsName(n *Node) bool {
+	if !n.Is(TCPConnect, TLSHandshake, DNSLookup) || n.Host.IsUnknown() {
+		return false
+	}
+	host, _ := c.dialed(n)
+	_, err := netip.ParseAddr(host)
+	return err != nil && hostName.MatchString(host)
 }
 
 // dialed returns the host and the port that a probe without a URL connects to.

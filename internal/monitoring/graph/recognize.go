@@ -12,6 +12,9 @@ import (
 // have. It is a guess: the caller compares the graph that the result stands for with this one.
 func (c *Check) NearestShorthand() *Shorthand {
 	probe := c.Node(probeID)
+	if heartbeat := c.Heartbeat(); heartbeat != nil && probe.Is(SRQLQuery) {
+		return &Shorthand{Place: probe.Place, Probe: probe, Heartbeat: *heartbeat}
+	}
 	if !probe.Is(HTTPRequest, TLSHandshake, TCPConnect, DNSLookup) {
 		return nil
 	}
@@ -64,7 +67,7 @@ func (c *Check) recognizeExtractions(s *Shorthand, wanted monitoring.Map[open]) 
 		cell := wanted.Get(n.ID.Value)
 		entry := monitoring.Entry[text]{Key: n.Selector.Value, Value: monitoring.Derived(n.At, monitoring.AsText(cell.Value))}
 		switch sourceType := n.SourceType.Value; {
-		case sourceType == ByRegex:
+		case sourceType == ByRegex && n.ID.Value != cutID:
 			s.Body = monitoring.Derived(n.At, quotedCharacter.ReplaceAllString(n.Selector.Value, "$1"))
 		case sourceType == ByJSONPath && cell.IsKnown():
 			s.JSONValues = monitoring.Map[text]{Place: n.Place, Entries: append(s.JSONValues.Entries, entry)}

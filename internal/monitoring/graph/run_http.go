@@ -12,6 +12,9 @@ import (
 // BodySeen is how many bytes of a body a signal keeps.
 const BodySeen = 1024
 
+// cutMark follows those bytes of a longer body.
+const cutMark = "...[truncated]"
+
 // largestSignal is the size in bytes past which a signal loses most fields. Only headers can make it that large.
 const largestSignal = 16000
 
@@ -21,7 +24,7 @@ func (r *run) request(n *Node, met Conditions, out *result) {
 	}
 	r.response(n, n.Requests.Items[0], met, out)
 	if body, _ := out.signal["body"].(string); len(body) > BodySeen {
-		out.signal["body"] = body[:BodySeen] + "...[truncated]"
+		out.signal["body"] = body[:BodySeen] + cutMark
 	}
 	if len(textOf(met.Headers)) > largestSignal {
 		maps.DeleteFunc(out.signal, func(field string, _ value) bool {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,12 @@ type Shorthand struct {
 	Answers             monitoring.List[monitoring.Text]
 
 	SecretID, CredentialKind monitoring.Text
+
+	// Heartbeat is set where Probe is a query.
+	Heartbeat Heartbeat
+
+	// LacksCutRow gives the graph as release 0.3.0 stored it, with one summary for wrong content and for a body that was cut.
+	LacksCutRow bool
 }
 
 // The IDs in a shorthand's graph. Releases have stored them, and a graph is recognised by them.
@@ -31,6 +38,7 @@ const (
 	tableID       = "decide"
 	outputID      = "out"
 	bodyID        = "body"
+	cutID         = "cut"
 	answersColumn = "answers"
 
 	// ShorthandSlot is the credential slot of the http shorthand.
@@ -94,6 +102,8 @@ func (c *Check) SetShorthand(s *Shorthand) {
 		b.tcp()
 	case DNSLookup:
 		b.dns()
+	case SRQLQuery:
+		b.heartbeat()
 	}
 	c.Nodes.Items = b.nodes
 	c.Edges.Items = b.edges
@@ -135,7 +145,29 @@ func (b *builder) http() {
 	b.expectValues(ByJSONPath, s.JSONValues)
 	b.expectValues(ByHeader, s.Headers)
 	b.addLimit(limit{field: "latency_ms", op: ">", warn: s.Warn, crit: s.Crit, summary: "answers, but takes more than %d ms."})
-	b.finish("answers as expected.", "answered with the wrong content, or with more than the 1024 bytes that a probe reads.")
+	if s.LacksCutRow {
+		b.finish("answers as expected.", "answered with the wrong content, or with more than the 1024 bytes that a probe reads.")
+		return
+	}
+	b.explainCutBody()
+	b.finish("answers as expected.", "answered with the wrong content.")
+}
+
+// explainCutBody adds the row for an expectation that fails on a body which the agent has cut.
+func (b *builder) explainCutBody() {
+	wanted := cells{probeID: "healthy", cutID: "healthy"}
+	isKnown := func(entry monitoring.Entry[text]) bool { return entry.Value.IsKnown() }
+	cause := "so its JSON cannot be read"
+	switch {
+	case slices.ContainsFunc(b.shorthand.JSONValues.Entries, isKnown):
+	case b.shorthand.ExpectedText() != "":
+		wanted[bodyID] = string(monitoring.Unknown)
+		cause = "and the expected text is not in those"
+	default:
+		return
+	}
+	b.addExtraction(cutID, ByRegex, regexp.QuoteMeta(cutMark)+"$", "status")
+	b.addRow(wanted, monitoring.Down, fmt.Sprintf("answered with a body that was cut at the %d bytes that a probe reads, %s.", BodySeen, cause))
 }
 
 func (b *builder) tls() {

@@ -47,11 +47,17 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 		{"http", url + `,"warn_latency_ms":200,"expected_body":"(x)\n","expected_json":{"$.status":"ok","$.n":3,"$['a b'][0]":"(x)"},"expected_headers":{"X-Version":"1.10"}`}: with(web, [][3]string{
 			{good, "healthy", ""}, {good + `,"latency_ms":300`, "degraded", "200 ms"}, {good + `,"status_code":500`, "down", "server error"},
 			{strings.Replace(good, "OK", "failed", 1) + `,"latency_ms":300`, "down", "wrong content"}, {strings.Replace(good, "1.10", "1.1", 1), "down", "wrong content"},
-			{strings.Replace(good, "3", "30", 1), "down", "wrong content"}, {strings.Replace(good, "{", "{"+strings.Repeat(" ", 1024), 1), "down", "1024 bytes"},
+			{strings.Replace(good, "3", "30", 1), "down", "wrong content"}, {strings.Replace(good, "{", "{"+strings.Repeat(" ", 1024), 1), "down", "cut at the 1024 bytes"},
 			{`"body":""`, "down", "wrong content"},
 		}...),
 		{"http", url + `,"expected_body":" up\r\n"`}: {{`"body":"is up"`, "healthy", ""}, {`"body":"backup failed"`, "down", ""}},
-		{"http", url + `,"expected_body":"a.c"`}:     with(web, [3]string{`"body":"a.c"`, "healthy", ""}, [3]string{`"body":"abc"`, "down", ""}, [3]string{`"body":"A.C"`, "down", ""}),
+		{"http", url + `,"expected_body":"up","expected_headers":{"A":"b"}`}: {
+			{`"body":"up` + strings.Repeat(".", 1500) + `"`, "healthy", "as expected"},
+			{`"body":"` + strings.Repeat(".", 1500) + `up"`, "down", "cut at the 1024 bytes"},
+			{`"body":"up` + strings.Repeat(".", 1500) + `","headers":{}`, "down", "wrong content."},
+			{`"body":"` + strings.Repeat(".", 1024) + `"`, "down", "wrong content."},
+		},
+		{"http", url + `,"expected_body":"a.c"`}: with(web, [3]string{`"body":"a.c"`, "healthy", ""}, [3]string{`"body":"abc"`, "down", ""}, [3]string{`"body":"A.C"`, "down", ""}),
 		{"http", url + `,"expected_json":{"$.a":"unknown","$.b":"","$.c":"[1,2]"}`}: {
 			{`"body":"{\"a\":\"unknown\",\"b\":\"\",\"c\":[1,2]}"`, "healthy", ""}, {`"body":"{\"b\":\"\",\"c\":[1,2]}"`, "down", ""},
 			{`"body":"{\"a\":\"unknown\",\"c\":[1,2]}"`, "down", ""}, {`"body":"{\"a\":\"unknown\",\"b\":\"\",\"c\":1}"`, "down", ""},
@@ -88,6 +94,24 @@ func TestEachShorthandInEverySituation(t *testing.T) {
 			got, err := check.Evaluate(situation)
 			if err != nil || string(got.Status) != row[1] || !strings.Contains(got.Summary, row[2]) || !strings.HasPrefix(got.Summary, "shop.example.com") || strings.Contains(got.Summary, "secret") {
 				t.Errorf("%s with %s: got %+v, %v; want %s", shorthand, row[0], got, err, row[1:])
+			}
+		}
+	}
+}
+
+func TestAHeartbeatIsDownOnAStaleResult(t *testing.T) {
+	for arguments, minutes := range map[string]int64{`{"check":"1.10"}`: 15, `{"check":"1.10","max_age_seconds":61}`: 2} {
+		check := codec.ParseCheck(plannedFor(t, "heartbeat", arguments))
+		if found := append(findings.Refusals(check), findings.OfCheck(check)...); len(found) > 0 {
+			t.Errorf("%s has %v", arguments, found)
+		}
+		if got := check.NearestShorthand().Heartbeat; got.Check.Value != "1.10" || got.Minutes() != minutes {
+			t.Errorf("%s is recognised as %+v", arguments, got)
+		}
+		for rows, want := range map[float64]monitoring.Status{0: monitoring.Healthy, 1: monitoring.Down} {
+			got, err := check.Evaluate(graph.Situation{Conditions: graph.Conditions{Rows: rows}})
+			if err != nil || got.Status != want || !strings.Contains(got.Summary, "check 1.10 is "+string(want)) {
+				t.Errorf("%s with %g rows: got %+v, %v", arguments, rows, got, err)
 			}
 		}
 	}

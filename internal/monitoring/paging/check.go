@@ -11,6 +11,14 @@ import (
 type Check struct {
 	ID, Slug, Name string
 	Enabled        bool
+	// IsPaused says that it is disabled, and no draft.
+	IsPaused bool
+	// Heartbeat is nil for a check that watches no other. LongestGapSeconds is what a heartbeat must allow this one.
+	Heartbeat         *graph.Heartbeat
+	LongestGapSeconds int64
+	// Agents are those that its probes name. IsOnAgent says that one of them gives the verdict, and not the server.
+	Agents    []string
+	IsOnAgent bool
 	// Emits says that a change of verdict writes an event.
 	Emits bool
 	// TargetKeys has at least one key. Where the targets are not listed, one stands for them all.
@@ -29,6 +37,7 @@ type Check struct {
 // NewCheck sums up a check as the server holds it, with no rules of its own.
 func NewCheck(check *graph.Check) Check {
 	statuses, _ := check.PolicyStatuses()
+	agents, _ := check.ProbeAgents()
 	return Check{
 		ID:             check.ID.Value,
 		Slug:           check.Slug.Value,
@@ -38,6 +47,12 @@ func NewCheck(check *graph.Check) Check {
 		TargetKeys:     targetKeys(check.Target),
 		Verdicts:       check.Verdicts(),
 		PolicyStatuses: statuses,
+
+		IsPaused:          check.State.Value == graph.Disabled,
+		Heartbeat:         check.Heartbeat(),
+		LongestGapSeconds: check.LongestGapSeconds,
+		Agents:            agents,
+		IsOnAgent:         check.Evaluator == graph.OnAgent,
 	}
 }
 
@@ -70,6 +85,14 @@ func NewPlannedCheck(check *graph.Check) Check {
 
 // Subject names the check.
 func (c Check) Subject() Subject { return Subject{Kind: CheckKind, Key: c.Slug} }
+
+// Watches is the slug of the other check that an enabled heartbeat watches; "" for none, or while it is not known.
+func (c Check) Watches() string {
+	if !c.Enabled || c.Heartbeat == nil || c.Heartbeat.Check.Value == c.Slug {
+		return ""
+	}
+	return c.Heartbeat.Check.Value
+}
 
 func targetKeys(target graph.TargetBinding) []string {
 	switch target.Mode {

@@ -87,7 +87,7 @@ func keptRule(check *graph.Check, status monitoring.Status) Rule {
 		Signal:          EventSignal,
 		Match:           CheckMatch(check.Slug.Value, []monitoring.Status{status}, resolves),
 		GroupBy:         CheckGroupBy,
-		Event:           monitoring.Object{"message": "{summary} ({target_key})"},
+		Event:           monitoring.Object{"message": pageText(policy.Runbook.Value)},
 		Alert:           monitoring.Object{"metadata": labels, "severity": severity, "title": check.Name.Value + " is " + string(status)},
 		Priority:        policy.Priority.Clamped(),
 		Threshold:       policy.Threshold.Clamped(),

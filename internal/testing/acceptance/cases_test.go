@@ -86,8 +86,8 @@ func (r *run) lifecycleOf(f *family.Family) (found lifecycle, ok bool) {
 			create: []string{
 				named, fmt.Sprintf("slug = %q", name), `state = "disabled"`, "alert_policy = { open_on_statuses = [] }",
 				fmt.Sprintf(`nodes = [
-					{ id = "devices", srql_query = { query = "in:devices hostname:%s.invalid" } },
-					{ id = "none", threshold_assert = { field = "count", crit = { op = ">", value = 0 } } },
+					{ id = "devices", srql_query = { query = "in:devices hostname:%s.invalid stats:\"count() as n\"" } },
+					{ id = "none", threshold_assert = { field = "first_row.n", crit = { op = ">", value = 0 } } },
 					{ id = "out", alert_output = {} },
 				]`, r.prefix),
 				`edges = [{ source = "devices", target = "none" }, { source = "none", target = "out" }]`,

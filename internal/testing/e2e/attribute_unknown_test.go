@@ -86,8 +86,12 @@ func (p *planner) tryChecks(old, fresh object) {
 		"tls": {{"host": "a", "warn_days": 20}, {"host": "b", "port": 8443, "sni": "c", "warn_days": 21, "crit_days": 2}},
 		"tcp": {{"host": "a", "port": 22}, {"host": "b", "port": 23, "warn_latency_ms": 5}},
 		"dns": {{"hostname": "a", "record_type": "a"}, {"hostname": "b", "nameserver": "c", "record_type": "mx"}},
+
+		"heartbeat": {{"check": "a"}, {"check": "b", "max_age_seconds": 601}},
 	} {
-		maps.Copy(both[1], object{"agent_id": "edge-1", "timeout_ms": 900})
+		if name != "heartbeat" {
+			maps.Copy(both[1], object{"agent_id": "edge-1", "timeout_ms": 900})
+		}
 		p.try(object{"slug": name, "name": name, name: both[0]}, object{name: both[1]}, func(at string) bool {
 			return under(name)(at) || name == "http" && (under("nodes")(at) || under("edges")(at) || strings.Contains(at, "credential_"))
 		})

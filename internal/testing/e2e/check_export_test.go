@@ -16,6 +16,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/clitest"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/released"
 )
 
 type object = emulator.Object
@@ -241,3 +242,15 @@ func TestAnyCheckExportsAndCopies(t *testing.T) {
 }
 
 var checkSeed = flag.Uint64("check-seed", 1, "the seed of the checks that are exported")
+
+// Release 0.3.0 stored no row for a body that was cut.
+func TestAReleasedGraphIsExportedAsItsShorthand(t *testing.T) {
+	t.Parallel()
+	w := newLiveWorkspace(t)
+	released.Open(t, "0.3.0", w.Workspace, w.server)
+	exported := clitest.NewWorkspace(t, w.server)
+	exported.Exec(clitest.Binary(), "export", "-out", exported.Dir).Succeeds()
+	if file := exported.Read("declarative_checks.tf"); !strings.Contains(file, "expected_json") || strings.Contains(file, "wrong content") {
+		t.Errorf("the check that expects content is not written as http:\n%s", file)
+	}
+}

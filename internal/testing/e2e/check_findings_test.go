@@ -19,7 +19,7 @@ func TestCheckFindings(t *testing.T) {
 	}
 	certificate := func(field, edges string) string {
 		return check("certificate", `edges = `+edges, `nodes = [
-			{ id = "probe", tls_handshake = { host = "shop.example.com", agent_id = "edge-1" } },
+			{ id = "probe", tls_handshake = { host = "192.0.2.7", sni = "shop.example.com", agent_id = "edge-1" } },
 			{ id = "days", threshold_assert = { field = "`+field+`", fail_closed_field = "probe_failed", crit = { op = "<=", value = 7 } } },
 			{ id = "out", alert_output = {} },
 		]`)
@@ -44,7 +44,7 @@ func TestCheckFindings(t *testing.T) {
 		check("shop", `http = { url = "https://shop.example.com", agent_id = "edge-1", warn_latency_ms = 800 }`) +
 		check("web", `http = { url = "http://192.0.2.7/", expected_statuses = [302], agent_id = "edge-1" }`) +
 		check("ssh", `target_binding = { mode = "singleton", host = "192.0.2.7" }`, `tcp = { host = "{{target.host}}", port = 22, agent_id = "edge-1" }`) +
-		check("tls", `tls = { host = "shop.example.com", agent_id = "edge-1" }`) +
+		check("tls", `tls = { host = "192.0.2.7", sni = "shop.example.com", agent_id = "edge-1" }`) +
 		check("dns", `dns = { hostname = "example.com", nameserver = "192.0.2.53", agent_id = "edge-1" }`))
 	output := w.Run("plan").Succeeds("6 to add").Output
 	if strings.Count(output, "Warning:") != strings.Count(output, "Warning: Provider development overrides") {

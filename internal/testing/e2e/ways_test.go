@@ -38,6 +38,8 @@ var dynamicArguments = []dynamicArgument{
 		`object({ host = string, port = number, warn_latency_ms = optional(number), agent_id = string })`, `"port":N`},
 	{"dns", "dns", `{ hostname = "hN.example.com", nameserver = "192.0.2.53:53", agent_id = "edge-1" }`, `tomap({ hostname = "hN.example.com", nameserver = "192.0.2.53:53", agent_id = "edge-1" })`,
 		`object({ hostname = string, nameserver = string, expected_answers = optional(set(string)), agent_id = string })`, `"hN.example.com"`},
+	{"heartbeat", "heartbeat", `{ check = "wN", max_age_seconds = 600 }`, `tomap({ check = "wN", max_age_seconds = 600 })`,
+		`object({ check = string, max_age_seconds = optional(number) })`, `check wN is`},
 	{"hand", "nodes", `[{ id = "q", srql_query = { query = "in:agents uid:none" } }, { id = "t", threshold_assert = { field = "count", crit = { op = "==", value = 0 }, pass_verdict = "vN" } }, { id = "o", alert_output = {} }]`,
 		`[{ id = "q", srql_query = tomap({ query = "in:agents uid:none" }) }, { id = "t", threshold_assert = { field = "count", crit = tomap({ op = "==", value = 0 }), pass_verdict = "vN" } }, { id = "o", alert_output = tomap({}) }]`,
 		`list(object({ id = string, srql_query = optional(object({ query = string })), alert_output = optional(object({})),
@@ -92,7 +94,7 @@ func addressIn(resource string, i int) string {
 	return fmt.Sprintf("serviceradar_%s.%s_%d", cmp.Or(kind, "declarative_check"), resource, i)
 }
 
-var crossedResources = []string{"http", "tls", "tcp", "dns", "hand", "route", "sso"}
+var crossedResources = []string{"http", "tls", "tcp", "dns", "heartbeat", "hand", "route", "sso"}
 
 // config declares every resource on each server, in the way that wayOf chooses.
 func (c *crossing) config(number string, wayOf func(server int) way) string {

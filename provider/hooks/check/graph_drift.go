@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
 
@@ -21,6 +22,9 @@ func graphDrift(wanted, remote family.Record) string {
 	// The shorthand says whether the credential is part of the graph.
 	remote = views.DeclarativeCheckOf(maps.Clone(remote)).SetHTTP(views.DeclarativeCheckOf(wanted).HTTP()).Record()
 	ids := differingParts(wanted, remote)
+	if len(ids) > 0 {
+		ids = slices.MinFunc([][]string{ids, differingParts(withoutCutRow(wanted), remote)}, func(x, y []string) int { return len(x) - len(y) })
+	}
 	if len(ids) == 0 {
 		return ""
 	}
@@ -30,6 +34,20 @@ func graphDrift(wanted, remote family.Record) string {
 	}
 	digest := sha256.Sum256([]byte(remote.Text(family.ID) + family.Document(encoded)))
 	return fmt.Sprintf("%x: the server's graph differs in %s", digest[:6], strings.Join(ids, ", "))
+}
+
+// withoutCutRow gives a shorthand the graph that release 0.3.0 stored for it. That has the same verdicts, so it is no drift.
+func withoutCutRow(wanted family.Record) family.Record {
+	check := views.DeclarativeCheckOf(maps.Clone(wanted))
+	if !check.HTTP().IsKnown() {
+		return wanted
+	}
+	delete(check.Record(), check.Nodes().Attribute().Name)
+	c := codec.Check(check.Record())
+	c.AssumeAgentTimeouts()
+	c.Shorthand.LacksCutRow = true
+	c.SetShorthand(c.Shorthand)
+	return codec.WriteCheck(check.Record(), c)
 }
 
 // differingParts names the nodes in which two graphs differ, in any order, with both ends of each edge that does.

@@ -42,6 +42,9 @@ func (refusals) Review(ctx context.Context, c *lifecycle.Change) {
 	}
 	warnOfNewAgents(ctx, c, planned)
 	warnOfMissingRunner(ctx, c, planned)
+	for _, f := range findings.OfNewProbes(planned, codec.ParseCheck(c.Prior)) {
+		accepted.Warn(c, f)
+	}
 }
 
 func refuse(c *lifecycle.Change, refused []findings.Finding) {

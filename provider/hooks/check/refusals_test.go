@@ -17,7 +17,7 @@ func storedCheck(t *testing.T, b *overlaytest.Bench) family.Record {
 	t.Helper()
 	b.Server.Insert(clitest.Collection(b.Parts.Family), emulator.Object{
 		"slug": "shop", "name": "Shop", "state": "enabled",
-		"nodes": json.RawMessage(`[{"id":"p","kind":"tcp_connect","config":{"host":"h","port":22,"agent_id":"egde-1"}},
+		"nodes": json.RawMessage(`[{"id":"p","kind":"tcp_connect","config":{"host":"192.0.2.7","port":22,"agent_id":"egde-1"}},
 			{"id":"t","kind":"threshold_assert","config":{"fail_closed_field":"probe_failed"}},{"id":"o","kind":"alert_output"}]`),
 		"edges": json.RawMessage(`[{"id":"a","source":"p","target":"t"},{"id":"b","source":"t","target":"o"}]`),
 	})

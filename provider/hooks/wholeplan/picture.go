@@ -17,6 +17,7 @@ type picture struct {
 	accepted map[paging.Subject][]string
 	// newPolicies are the routes for which the apply will create a policy that repeats.
 	newPolicies []paging.Route
+	heartbeats  heartbeats
 	reported    map[reportKey]bool
 }
 
@@ -29,6 +30,7 @@ func (p *picture) add(server server, edit paging.Edit, acceptedCodes []string) {
 	if p.accepted == nil {
 		p.today = paging.Estate{Checks: server.Rules().KeptChecks(), Rules: server.Rules(), Routing: server.Routing}
 		p.soFar = p.today.With()
+		p.heartbeats = newHeartbeats()
 		p.lacksRoutes = server.LacksRoutes
 		p.accepted = map[paging.Subject][]string{}
 	}
@@ -37,6 +39,7 @@ func (p *picture) add(server server, edit paging.Edit, acceptedCodes []string) {
 		p.soFar.EventRules = slices.Clone(server.EventRules)
 	}
 	p.soFar.Apply(edit)
+	p.heartbeats.add(server.Checks, edit)
 	p.edits = append(p.edits, edit)
 	if _, after := edit.Subjects(); after != (paging.Subject{}) {
 		p.accepted[after] = acceptedCodes
@@ -123,7 +126,7 @@ func (p *picture) faults(estate paging.Estate, outcomes []paging.Outcome, routes
 			repeated = append(repeated, o)
 		}
 	}
-	found = slices.Concat(found, findings.TwiceInPlan(estate, repeated), p.floorsBroken(estate))
+	found = slices.Concat(found, findings.TwiceInPlan(estate, repeated), p.floorsBroken(estate), p.heartbeats.faults())
 	return findings.FirstOfEachCode(slices.DeleteFunc(found, func(f findings.Placed) bool {
 		return !p.isPlanned(f.Involves) || p.accepts(f.Code, f.Involves) || p.reported[reportKey{f.Subject, f.Name}]
 	}))

@@ -12,9 +12,11 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// server is the estate as the run found it. It has no checks: their rules say all that a plan needs of those outside it.
+// server is the estate as the run found it. Checks is nil unless a heartbeat needs it: their rules say all else
+// that a plan needs of the checks outside it.
 type server struct {
 	Rules      func() paging.RuleSet
+	Checks     map[string]paging.Check
 	EventRules []paging.EventRule
 	Routing    paging.Routing
 	// LacksRoutes says that the server has no routes API, so that nothing in a plan could tell anyone.

@@ -36,12 +36,15 @@ func (w *Watch) Review(ctx context.Context, c *lifecycle.Change) {
 	if c.Diags.HasError() || c.Store.HasWritten() || c.Replacement != nil {
 		return
 	}
+	edit := codec.Edit(c.Family, c.Prior, c.Planned, "(known after apply) "+rand.Text()[:4])
 	server, err := readServer(ctx, c.Store, c.Family, catalog.RoughlyLinkedOnce)
+	if err == nil && needsChecks(edit) {
+		server.Checks, err = catalog.ChecksOnce(ctx, c.Store)
+	}
 	if err != nil {
 		w.warnUnread(c, err)
 		return
 	}
-	edit := codec.Edit(c.Family, c.Prior, c.Planned, "(known after apply) "+rand.Text()[:4])
 	if !w.add(c, server, edit) {
 		return
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
-// AdoptRules gives an imported check the labels and the severity of its rules, if those are just what it would keep.
+// AdoptRules gives an imported check the labels, the severity and the runbook of its rules, if those are just what it would keep.
 // Otherwise it leaves rules alone, so that adopting a check changes nothing.
 func AdoptRules(ctx context.Context, store *remote.Store, state family.Record) (family.Record, error) {
 	if len(codec.ParseCheck(state).AlertStatuses()) == 0 {
@@ -31,12 +31,16 @@ func AdoptRules(ctx context.Context, store *remote.Store, state family.Record) (
 	return views.DeclarativeCheckOf(state).SetManageAlertRules(types.BoolValue(false)).Record(), err
 }
 
-// withAlertSettings copies a check, with the labels and the severity of its rules. What does not fit then shows as drift.
+// withAlertSettings copies a check, with the labels, the severity and the runbook of its rules. What does not fit then shows as drift.
 func withAlertSettings(state family.Record, found rules) family.Record {
 	check := views.DeclarativeCheckOf(maps.Clone(state))
 	downRule := paging.KeptRuleName(check.Slug().Value(), monitoring.Down)
 	for name, record := range found {
-		alert := codec.Rule(record).Alert
+		rule := codec.Rule(record)
+		if url := rule.Runbook(); url != "" && check.RunbookURL().Attribute().Limits.TextProblem(url) == "" {
+			check.SetRunbookURL(types.StringValue(url))
+		}
+		alert := rule.Alert
 		if labels := textLabels(alert); len(labels) > 0 {
 			check.SetAlertLabels(types.MapValueMust(types.StringType, labels))
 		}
