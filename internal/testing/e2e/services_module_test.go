@@ -33,7 +33,7 @@ func TestServicesModuleTakesTwoHundredFromYAML(t *testing.T) {
 	w.Write("main.tf", strings.Replace(clitest.ProjectFile(t, "examples/services/main.tf"), "../modules/services", "./module", 1))
 	w.Write("services.yaml", clitest.ProjectFile(t, "examples/services/services.yaml"))
 	w.Run("get").Succeeds()
-	w.Run("plan").Succeeds("6 to add")
+	w.Run("plan").Succeeds("7 to add").Without("does not exist")
 
 	// The first few services take the next kind when they are shifted.
 	apply := func(shifted int, outcome string) {

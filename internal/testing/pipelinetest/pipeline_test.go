@@ -17,14 +17,14 @@ func TestPipelineDeploysVerifiesAndFindsDrift(t *testing.T) {
 	qa.Inject(emulator.Fault{Path: "/health/ready", Effect: emulator.Respond(http.StatusServiceUnavailable, "text/plain", "migrating")})
 	planner := qa.newJob().withMaterial()
 	planned := planner.step("plan").Succeeds("waiting for readiness")
-	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "11 to add") {
+	if review := planner.Read(planner.file("plan.txt")); !strings.Contains(review, "12 to add") {
 		t.Fatalf("the plan for review lacks the site's objects:\n%s", review)
 	}
 	if writes := clitest.Writes(qa.Server); len(writes) > 0 {
 		t.Fatalf("the plan step wrote to the server: %v", writes)
 	}
 
-	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("11 added", "No changes.")
+	applied := qa.newJob().withMaterial().withPlanOf(planner).step("apply").Succeeds("12 added", "No changes.")
 	if output := planned.Output + applied.Output; strings.Count(output, "Warning:") > strings.Count(output, "Warning: Incomplete lock file") {
 		t.Errorf("a whole site draws a warning:\n%s", output)
 	}
@@ -115,7 +115,7 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 	t.Parallel()
 	qa, production := newEnvironment(t, "qa"), newEnvironment(t, "production")
 	planner := production.newJob().withMaterial()
-	planner.step("plan").Succeeds("11 to add")
+	planner.step("plan").Succeeds("12 to add")
 
 	// Everything but the plan is QA's: the endpoint, the credential and the state, which is as empty as production's.
 	mixedUp := qa.newJob().withMaterial().withPlanOf(planner)
@@ -135,6 +135,6 @@ func TestProductionsPlanCannotLandOnQA(t *testing.T) {
 		t.Fatalf("production's plan reached QA: %v", requests)
 	}
 
-	planner.step("apply").Succeeds("11 added", "No changes.")
+	planner.step("apply").Succeeds("12 added", "No changes.")
 	clitest.Has(t, named(t, production.Server, emulator.Repositories, "production playbooks"), emulator.Object{"git_ref": "stable"})
 }
