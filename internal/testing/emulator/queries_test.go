@@ -54,7 +54,8 @@ func TestWhatANewerReleaseMayHaveMended(t *testing.T) {
 	h.SeedDevices("lab")
 	anyRow := Object{"field": "count", "crit": Object{"op": ">", "value": 0}}
 	h.enableCheck("rows", "srql_query", Object{"query": "in:devices is_available:false"}, anyRow)
-	h.enableCheck("stats", "srql_query", Object{"query": `in:devices is_available:false stats:"count() as n by tags.site"`}, anyRow)
+	h.enableCheck("stats", "srql_query", Object{"query": `in:devices is_available:false stats:"count() as n"`},
+		Object{"field": "first_row.n", "crit": Object{"op": "==", "value": 1}})
 	h.enableCheck("named", "tcp_connect", Object{"host": "localhost", "port": site.port}, downWhen("connected", "==", false))
 	all := func() string {
 		h.RunChecks()
