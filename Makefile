@@ -67,7 +67,7 @@ test-evolution:
 	$(DRIVE) go test -count=1 -timeout 20m -parallel 4 $(TESTFLAGS) ./internal/testing/evolution -evolution
 
 testacc:
-	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run TestLifecycle ./internal/testing/acceptance
+	$(DRIVE) TF_ACC=1 go test -count=1 -timeout 60m -v -run 'TestLifecycle|TestDrill' ./internal/testing/acceptance
 
 bench: build
 	$(DRIVE) go run ./internal/devtools/cmd/bench $(BENCHFLAGS)

@@ -5,9 +5,9 @@ terraform {
   }
 }
 
-variable "shop_url" {
+variable "team" {
   type    = string
-  default = "https://shop.example.com"
+  default = "shop"
 }
 
 variable "on_call" {
@@ -20,11 +20,11 @@ resource "serviceradar_declarative_check" "shop" {
   slug = "shop"
   name = "Shop"
   http = {
-    url           = "${var.shop_url}/healthz"
+    url           = "https://shop.example.com/healthz"
     agent_id      = "edge-1"
     expected_json = { "$.status" = "ok" }
   }
-  alert_labels = { team = "shop" }
+  alert_labels = { team = var.team }
 }
 
 resource "serviceradar_notification_route" "shop" {

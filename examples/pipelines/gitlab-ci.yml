@@ -64,6 +64,16 @@ variables:
   script:
     - examples/pipelines/pipeline.sh verify "$ROOT"
 
+# It pages real people, so it runs only in a pipeline that is given DRILL_CHECK, and only when someone starts it.
+.drill:
+  rules:
+    - if: $DRILL_CHECK && $CI_PIPELINE_SOURCE != "schedule"
+      when: manual
+      allow_failure: true
+  environment: { name: $TARGET, action: verify }
+  script:
+    - examples/pipelines/pipeline.sh drill "$ROOT"
+
 .drift:
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
@@ -75,9 +85,11 @@ variables:
 plan-qa: { extends: [.plan, .qa] }
 apply-qa: { extends: [.apply, .qa], needs: [plan-qa] }
 verify-qa: { extends: [.verify, .qa], needs: [apply-qa] }
+drill-qa: { extends: [.drill, .qa], needs: [verify-qa] }
 drift-qa: { extends: [.drift, .qa] }
 
 plan-production: { extends: [.plan, .production], needs: [verify-qa] }
 apply-production: { extends: [.apply, .production], needs: [plan-production] }
 verify-production: { extends: [.verify, .production], needs: [apply-production] }
+drill-production: { extends: [.drill, .production], needs: [verify-production] }
 drift-production: { extends: [.drift, .production] }

@@ -13,6 +13,9 @@ on:
         description: What to deploy
         type: choice
         options: [qa, production]
+      drill:
+        description: The slug of a check whose team a fire drill pages afterwards
+        type: string
 
 permissions:
   contents: read
@@ -90,4 +93,19 @@ jobs:
       - *terraform
       - *provider
       - run: examples/pipelines/pipeline.sh verify "$ROOT"
+        env: *settings
+
+  # It pages real people, so it runs only when whoever starts the workflow names a check.
+  drill:
+    needs: verify
+    if: inputs.drill != ''
+    runs-on: ubuntu-latest
+    environment: ${{ inputs.environment || 'qa' }}
+    env:
+      DRILL_CHECK: ${{ inputs.drill }}
+    steps:
+      - *checkout
+      - *terraform
+      - *provider
+      - run: examples/pipelines/pipeline.sh drill "$ROOT"
         env: *settings

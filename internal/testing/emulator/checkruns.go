@@ -123,6 +123,7 @@ func (s *Server) execute(ctx context.Context, run checkRun) {
 		situation, snapshots := graph.Situation{Nodes: maps.Clone(run.signals), Target: target}, map[string]any{}
 		p := newProber(run.graph, target, s.clock.now())
 		p.dialsNames = s.behavior.get().AgentsDialNames
+		p.standIns = s.options.StandIns
 		for _, node := range run.fields.children("nodes") {
 			if probe := run.graph.Node(node.Text("id")); probe.IsProbe() {
 				signal := p.run(ctx, node, run.graph.ProbeTargets(probe))

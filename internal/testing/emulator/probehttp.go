@@ -30,6 +30,10 @@ func (p *prober) request(ctx context.Context, config Object) (Object, error) {
 	if err = cmp.Or(noURL, noBody, err); err != nil {
 		return nil, err
 	}
+	if address, hasStandIn := p.standIns[request.URL.Hostname()]; hasStandIn {
+		request.URL.Scheme = "http"
+		request.URL.Host = address
+	}
 	for name, written := range config.child("headers") {
 		value, err := p.fill(fmt.Sprint(written))
 		if err != nil {

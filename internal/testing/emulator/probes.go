@@ -47,6 +47,7 @@ type prober struct {
 	now    time.Time
 	// dialsNames is Behavior.AgentsDialNames.
 	dialsNames bool
+	standIns   map[string]string
 }
 
 func newProber(check *graph.Check, target Object, now time.Time) *prober {
@@ -142,7 +143,7 @@ func (p *prober) dial(ctx context.Context, host string, port any, usual string) 
 	if _, err := netip.ParseAddr(host); err != nil && !p.dialsNames {
 		return nil, errors.New("denied")
 	}
-	return dialLoopback(ctx, net.JoinHostPort(host, usual))
+	return dialLoopback(ctx, cmp.Or(p.standIns[host], net.JoinHostPort(host, usual)))
 }
 
 func (p *prober) connect(ctx context.Context, config Object) (Object, error) {

@@ -36,6 +36,8 @@ type Options struct {
 	// Checks is the real time between runs of each enabled check, whatever its own interval. With zero they run only
 	// by RunChecks.
 	Checks time.Duration
+	// StandIns gives, by host, the loopback address that answers a probe of it, in plain HTTP whatever the URL says.
+	StandIns map[string]string
 	// AgentPoll is how often, on the Server's clock, the agent fetches the checks. It defaults to 300 s.
 	AgentPoll time.Duration
 	// Grant is how long a health probe keeps the controller's secret in use. It defaults to 300 s.

@@ -15,9 +15,9 @@ var scriptCall = regexp.MustCompile(`examples/pipelines/pipeline\.sh (\w+) "\$RO
 func TestPipelineDefinitionsCallTheTestedSteps(t *testing.T) {
 	t.Parallel()
 	for file, want := range map[string][]string{
-		"github/deploy.yml": {"plan", "apply", "verify"},
+		"github/deploy.yml": {"plan", "apply", "verify", "drill"},
 		"github/drift.yml":  {"drift"},
-		"gitlab-ci.yml":     {"plan", "apply", "verify", "drift"},
+		"gitlab-ci.yml":     {"plan", "apply", "verify", "drill", "drift"},
 	} {
 		text, err := os.ReadFile(inRepository("examples/pipelines/" + file))
 		must(t, err)

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/devtools/playground"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
@@ -47,23 +48,19 @@ func main() {
 }
 
 func run(ctx context.Context, cli, binary string) (err error) {
-	server, err := emulator.Start(emulator.Options{SkipContractCheck: true})
+	server, err := playground.Start(emulator.Options{SkipContractCheck: true})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	server.ApproveRunner()
-	server.AddChannel(onCall)
-	server.AddChannel(manager)
-	shop := startShop()
-	defer shop.Close()
+
 	scratch, err := os.MkdirTemp("", "serviceradar-demo")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 
-	t, err := newTour(server, shop, scratch, cli, binary)
+	t, err := newTour(server, scratch, cli, binary)
 	if err != nil {
 		return err
 	}

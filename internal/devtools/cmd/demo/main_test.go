@@ -76,7 +76,7 @@ func TestDemoRunsToItsEnd(t *testing.T) {
 	t.Parallel()
 	v := newViewer(t)
 	output := v.Exec(v.demo, clitest.CLI(), clitest.Binary()).
-		Succeeds("Unknown channel", "2 added", "PAGE to shop-oncall", "PAGE to ops-manager", "ALL CLEAR to shop-oncall", " audit", "==> Done").
+		Succeeds("Unknown channel", "2 added", "Nobody would be told", "NOBODY", "PAGE to shop-oncall", "PAGE to ops-manager", "ALL CLEAR to shop-oncall", " audit", "drill -yes shop", "==> Done").
 		WithoutValues(emulator.WebhookSecret).Output
 	v.refuseLeftovers(t, output)
 	if v.own.Connections() > 0 {

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/devtools/playground"
 )
 
 // exports returns a POSIX shell script that points the provider at the server.
-func exports(server *emulator.Server) string {
+func exports(server *playground.Playground) string {
 	var lines []string
 	env := server.Env()
 	for _, name := range slices.Sorted(maps.Keys(env)) {

@@ -1,4 +1,5 @@
-// Command emulator serves ServiceRadar's API from memory, for trying the provider without a server.
+// Command emulator serves ServiceRadar's API from memory, for trying the provider without a server. It prints
+// each page that its channels are sent.
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/devtools/playground"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
@@ -51,16 +53,12 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 		return errors.New("-grant and -agent-poll must be above zero")
 	}
 
-	server, err := emulator.Start(options)
+	server, err := playground.Start(options)
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	server.SeedChecks()
-	server.SeedRules()
-	server.SeedDevices("lab")
-	server.AddChannel("shop-oncall")
-	server.AddChannel("ops-manager")
+
 	script := exports(server)
 	if *envFile != "" {
 		if err := writeAtomically(*envFile, script); err != nil {
@@ -70,6 +68,5 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 	if _, err := io.WriteString(stdout, script); err != nil {
 		return fmt.Errorf("printing the environment: %w", err)
 	}
-	<-ctx.Done()
-	return nil
+	return server.PrintPages(ctx, stdout)
 }
