@@ -6,6 +6,7 @@
 #   pipeline.sh apply ROOT    apply ROOT/saved.tfplan, and confirm that the next plan is empty
 #   pipeline.sh verify ROOT   wait for what ROOT reads when its variable verify_timeout is set, such as its checks;
 #                             then run audit, and exit 3 if an outage would reach nobody
+#   pipeline.sh drill ROOT    optional: page the team of the check in DRILL_CHECK, and exit 3 if that reaches nobody
 #   pipeline.sh drift ROOT    exit 2 if the server differs from the configuration, 3 if a secret was rotated elsewhere,
 #                             4 if the server holds objects that no state does, 5 if audit finds a gap.
 #                             It reports all four, and exits with the first
@@ -16,8 +17,8 @@
 # the kinds that are made by hand on purpose. That is users unless it is set, since single sign-on creates them.
 set -euo pipefail
 
-if [[ $# -ne 2 || ! $1 =~ ^(plan|apply|verify|drift)$ ]]; then
-  echo "usage: pipeline.sh plan|apply|verify|drift ROOT" >&2
+if [[ $# -ne 2 || ! $1 =~ ^(plan|apply|verify|drill|drift)$ ]]; then
+  echo "usage: pipeline.sh plan|apply|verify|drill|drift ROOT" >&2
   exit 1
 fi
 step=$1 cli=${TERRAFORM:-terraform} wait=${WAIT:-15m}
@@ -91,6 +92,9 @@ verify)
   TF_VAR_verify_timeout=$wait empty_plan "Nothing was verified: the server differs from the configuration."
   "$cli" state pull | provider audit -state -
   echo "Verified."
+  ;;
+drill)
+  provider drill -yes -timeout "$wait" -- "${DRILL_CHECK:?is not set: give the slug of a check}"
   ;;
 drift)
   wait_for_server
