@@ -458,6 +458,13 @@ families:
       create: createNotificationRoute
       update: updateNotificationRoute
       enable: enableNotificationRoute
+    omit_filters:
+      - filter[deliveries][alert_id]
+      - filter[deliveries][channel_id]
+      - filter[deliveries][state]
+      - filter[deliveries][lifecycle_reason]
+      - filter[deliveries][suppression_reason]
+      - filter[deliveries][is_test]
     unique: [[name]]
     fields:
       enabled: {read_only: true}
@@ -540,6 +547,9 @@ families:
     may_be_missing: true
     empty_when_unauthenticated: true
     operations: {list: listOpenAlerts}
+    fields:
+      resolved_at: {omit: true} # null while it is open
+      resolved_by: {omit: true}
 
 # Shapes that have no list, by the data source that shows them. Each gets a schema and a typed view.
 views:

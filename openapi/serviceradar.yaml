@@ -674,6 +674,16 @@ paths:
       parameters:
         - {name: "filter[id]", in: query, description: Exact match., schema: {type: string, format: uuid}}
         - {name: "filter[name]", in: query, description: Exact match., schema: {type: string}}
+        - &delivery-filter
+          name: "filter[deliveries][alert_id]"
+          in: query
+          description: Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+          schema: {type: string}
+        - {<<: *delivery-filter, name: "filter[deliveries][channel_id]"}
+        - {<<: *delivery-filter, name: "filter[deliveries][state]"}
+        - {<<: *delivery-filter, name: "filter[deliveries][lifecycle_reason]"}
+        - {<<: *delivery-filter, name: "filter[deliveries][suppression_reason]"}
+        - {<<: *delivery-filter, name: "filter[deliveries][is_test]", schema: {type: boolean}}
       responses:
         "200":
           description: Every row, with no paging. An account without the permission gets none.
@@ -808,6 +818,49 @@ paths:
           description: Every row, with no paging. An account without the permission gets none.
           content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/NotificationChannelList"}}}
         <<: *json-api-refusals
+  /api/v2/alerts:
+    get:
+      operationId: listAlerts
+      tags: [alerts]
+      summary: List alerts. A resolved one is removed three days after it fired
+      x-permission: the viewer, operator or admin role
+      security: [{bearer: []}]
+      parameters:
+        - {name: "filter[title]", in: query, description: Exact match., schema: {type: string}}
+        - {name: "filter[status]", in: query, description: Exact match., schema: {type: string}}
+      responses:
+        "200":
+          description: Every row, since no page is asked for.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertList"}}}
+        <<: *json-api-refusals
+  /api/v2/alerts/{id}/acknowledge:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    patch:
+      operationId: acknowledgeAlert
+      tags: [alerts]
+      summary: Acknowledge an alert, which stops its repeats and most later steps
+      x-permission: the operator or admin role
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertAcknowledge"}}}
+      responses: &alert-changed
+        "200":
+          description: The alert.
+          content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertDocument"}}}
+        <<: *json-api-refusals
+  /api/v2/alerts/{id}/resolve:
+    parameters: [{$ref: "#/components/parameters/ID"}]
+    patch:
+      operationId: resolveAlert
+      tags: [alerts]
+      summary: Resolve an alert. That stops its later steps, and sends no all-clear (inferred)
+      x-permission: the operator or admin role
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content: {application/vnd.api+json: {schema: {$ref: "#/components/schemas/AlertResolve"}}}
+      responses: *alert-changed
   /api/v2/alerts/active:
     get:
       operationId: listOpenAlerts
@@ -2231,8 +2284,10 @@ components:
         title: {type: string, description: The subject of its messages.}
         description: {type: string, nullable: true, description: The body of its messages.}
         severity: {type: string, enum: [info, warning, critical, emergency], description: How grave it is.}
-        status: {type: string, enum: [pending, acknowledged, escalated], description: A grave alert that is still pending after 30 minutes is escalated.}
+        status: {type: string, enum: [pending, acknowledged, escalated, resolved, suppressed], description: A grave alert that is still pending after 30 minutes is escalated.}
         triggered_at: {type: string, format: date-time, nullable: true, description: When it fired.}
+        resolved_at: {type: string, format: date-time, nullable: true, description: When it was resolved.}
+        resolved_by: {type: string, nullable: true, description: "Who resolved it; `system` for its rule."}
         metadata: {<<: *json-object, nullable: true, description: "Its labels, and the `incident_` keys that name its rule and group."}
         escalation_level: {type: integer, nullable: true, description: "0, and 1 once it is escalated."}
         source_type: {type: string, nullable: true, description: "What raised it; `event` for a rule."}
@@ -2251,6 +2306,34 @@ components:
       description: An alert that has not been resolved.
       required: [id, type, attributes]
       properties: {id: *id, type: {$ref: "#/components/schemas/AlertType"}, attributes: {$ref: "#/components/schemas/AlertAttributes"}, <<: *json-api-members}
+    AlertDocument: {type: object, required: [data], properties: {data: {$ref: "#/components/schemas/Alert"}, <<: *json-api-top-level}}
+    AlertAcknowledgement:
+      type: object
+      required: [acknowledged_by]
+      properties:
+        acknowledged_by: {type: string, description: Who has seen it.}
+        note: {type: string, description: What they have to say.}
+    AlertResolution:
+      type: object
+      properties:
+        resolved_by: {type: string, description: Who resolves it.}
+        resolution_note: {type: string, description: Why.}
+    AlertAcknowledge:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, id, attributes]
+          properties: {type: {type: string, enum: [alert]}, id: {type: string, format: uuid}, attributes: {$ref: "#/components/schemas/AlertAcknowledgement"}}
+    AlertResolve:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: object
+          required: [type, id, attributes]
+          properties: {type: {type: string, enum: [alert]}, id: {type: string, format: uuid}, attributes: {$ref: "#/components/schemas/AlertResolution"}}
     AlertList:
       {type: object, required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Alert"}}, <<: *json-api-top-level}}
 

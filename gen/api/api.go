@@ -87,6 +87,24 @@ const (
 // AgentStatus The state of its connection.
 type AgentStatus string
 
+// AlertAcknowledgement defines model for AlertAcknowledgement.
+type AlertAcknowledgement struct {
+	// AcknowledgedBy Who has seen it.
+	AcknowledgedBy string `json:"acknowledged_by"`
+
+	// Note What they have to say.
+	Note *string `json:"note,omitempty"`
+}
+
+// AlertResolution defines model for AlertResolution.
+type AlertResolution struct {
+	// ResolutionNote Why.
+	ResolutionNote *string `json:"resolution_note,omitempty"`
+
+	// ResolvedBy Who resolves it.
+	ResolvedBy *string `json:"resolved_by,omitempty"`
+}
+
 // AnsibleRepositorySyncRequest defines model for AnsibleRepositorySyncRequest.
 type AnsibleRepositorySyncRequest struct {
 	// DiagnosticCount How many problems the last sync found.
@@ -505,6 +523,15 @@ type ListUsersParams struct {
 	Status *string `form:"status,omitempty" json:"status,omitempty"`
 }
 
+// ListAlertsParams defines parameters for ListAlerts.
+type ListAlertsParams struct {
+	// FilterTitle Exact match.
+	FilterTitle *string `form:"filter[title],omitempty" json:"filter[title],omitempty"`
+
+	// FilterStatus Exact match.
+	FilterStatus *string `form:"filter[status],omitempty" json:"filter[status],omitempty"`
+}
+
 // ListDeclarativeChecksParams defines parameters for ListDeclarativeChecks.
 type ListDeclarativeChecksParams struct {
 	// State Exact match.
@@ -539,6 +566,24 @@ type ListNotificationRoutesParams struct {
 
 	// FilterName Exact match.
 	FilterName *string `form:"filter[name],omitempty" json:"filter[name],omitempty"`
+
+	// FilterDeliveriesAlertId Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+	FilterDeliveriesAlertId *string `form:"filter[deliveries][alert_id],omitempty" json:"filter[deliveries][alert_id],omitempty"`
+
+	// FilterDeliveriesChannelId Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+	FilterDeliveriesChannelId *string `form:"filter[deliveries][channel_id],omitempty" json:"filter[deliveries][channel_id],omitempty"`
+
+	// FilterDeliveriesState Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+	FilterDeliveriesState *string `form:"filter[deliveries][state],omitempty" json:"filter[deliveries][state],omitempty"`
+
+	// FilterDeliveriesLifecycleReason Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+	FilterDeliveriesLifecycleReason *string `form:"filter[deliveries][lifecycle_reason],omitempty" json:"filter[deliveries][lifecycle_reason],omitempty"`
+
+	// FilterDeliveriesSuppressionReason Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+	FilterDeliveriesSuppressionReason *string `form:"filter[deliveries][suppression_reason],omitempty" json:"filter[deliveries][suppression_reason],omitempty"`
+
+	// FilterDeliveriesIsTest Only routes with one delivery that passes all such filters. None without notifications.deliveries.view. A server may answer 400 (inferred).
+	FilterDeliveriesIsTest *bool `form:"filter[deliveries][is_test],omitempty" json:"filter[deliveries][is_test],omitempty"`
 }
 
 // ListAlertRulesParams defines parameters for ListAlertRules.
@@ -1523,11 +1568,60 @@ func (c *Client) GetQueryCatalog(ctx context.Context, reqEditors ...RequestEdito
 	return c.Client.Do(req)
 }
 
+// ListAlerts List alerts. A resolved one is removed three days after it fired
+//
+// Corresponds with GET /api/v2/alerts (the `ListAlerts` operationId).
+func (c *Client) ListAlerts(ctx context.Context, params *ListAlertsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListAlertsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListOpenAlerts List the alerts that are pending, acknowledged or escalated
 //
 // Corresponds with GET /api/v2/alerts/active (the `ListOpenAlerts` operationId).
 func (c *Client) ListOpenAlerts(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListOpenAlertsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AcknowledgeAlertWithBody Acknowledge an alert, which stops its repeats and most later steps
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v2/alerts/{id}/acknowledge (the `AcknowledgeAlert` operationId).
+func (c *Client) AcknowledgeAlertWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAcknowledgeAlertRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ResolveAlertWithBody Resolve an alert. That stops its later steps, and sends no all-clear (inferred)
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /api/v2/alerts/{id}/resolve (the `ResolveAlert` operationId).
+func (c *Client) ResolveAlertWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewResolveAlertRequestWithBody(c.Server, id, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -4495,6 +4589,72 @@ func NewGetQueryCatalogRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListAlertsRequest constructs an http.Request for the ListAlerts method
+func NewListAlertsRequest(server string, params *ListAlertsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/alerts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.FilterTitle != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[title]", *params.FilterTitle, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterStatus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[status]", *params.FilterStatus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListOpenAlertsRequest constructs an http.Request for the ListOpenAlerts method
 func NewListOpenAlertsRequest(server string) (*http.Request, error) {
 	var err error
@@ -4518,6 +4678,78 @@ func NewListOpenAlertsRequest(server string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewAcknowledgeAlertRequestWithBody constructs an http.Request for the AcknowledgeAlert method, with any body, and a specified content type
+func NewAcknowledgeAlertRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/alerts/" + pathParam0 + "/acknowledge"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewResolveAlertRequestWithBody constructs an http.Request for the ResolveAlert method, with any body, and a specified content type
+func NewResolveAlertRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/v2/alerts/" + pathParam0 + "/resolve"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -5170,6 +5402,78 @@ func NewListNotificationRoutesRequest(server string, params *ListNotificationRou
 		if params.FilterName != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[name]", *params.FilterName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterDeliveriesAlertId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[deliveries][alert_id]", *params.FilterDeliveriesAlertId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterDeliveriesChannelId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[deliveries][channel_id]", *params.FilterDeliveriesChannelId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterDeliveriesState != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[deliveries][state]", *params.FilterDeliveriesState, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterDeliveriesLifecycleReason != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[deliveries][lifecycle_reason]", *params.FilterDeliveriesLifecycleReason, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterDeliveriesSuppressionReason != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[deliveries][suppression_reason]", *params.FilterDeliveriesSuppressionReason, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilterDeliveriesIsTest != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "filter[deliveries][is_test]", *params.FilterDeliveriesIsTest, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

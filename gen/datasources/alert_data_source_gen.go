@@ -91,8 +91,8 @@ func AlertDataSourceSchema(ctx context.Context) schema.Schema {
 			},
 			"status": schema.StringAttribute{
 				Computed:            true,
-				Description:         "A grave alert that is still pending after 30 minutes is escalated. One of `pending`, `acknowledged` or `escalated`.",
-				MarkdownDescription: "A grave alert that is still pending after 30 minutes is escalated. One of `pending`, `acknowledged` or `escalated`.",
+				Description:         "A grave alert that is still pending after 30 minutes is escalated. One of `pending`, `acknowledged`, `escalated`, `resolved` or `suppressed`.",
+				MarkdownDescription: "A grave alert that is still pending after 30 minutes is escalated. One of `pending`, `acknowledged`, `escalated`, `resolved` or `suppressed`.",
 			},
 			"tags": schema.ListAttribute{
 				ElementType:         types.StringType,

@@ -54,7 +54,7 @@ var alertAttributes = []family.Attribute{
 	{Name: "severity", Field: "severity", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"info", "warning", "critical", "emergency"}}, EmptyWhenAbsent: true},
 	{Name: "source_id", Field: "source_id", Type: types.StringType, Mode: "computed"},
 	{Name: "source_type", Field: "source_type", Type: types.StringType, Mode: "computed"},
-	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "acknowledged", "escalated"}}, EmptyWhenAbsent: true},
+	{Name: "status", Field: "status", Type: types.StringType, Mode: "computed", Limits: family.Limits{Enum: []string{"pending", "acknowledged", "escalated", "resolved", "suppressed"}}, EmptyWhenAbsent: true},
 	{Name: "tags", Field: "tags", Type: types.ListType{ElemType: types.StringType}, Mode: "computed", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "computed", Limits: family.Limits{NotBlank: true}}},
 	{Name: "threshold_value", Field: "threshold_value", Type: types.Float64Type, Mode: "computed"},
 	{Name: "title", Field: "title", Type: types.StringType, Mode: "computed", EmptyWhenAbsent: true},

@@ -38,6 +38,7 @@ var ReadOnly = []*family.Family{
 
 // What the account needs for each operation.
 const (
+	AcknowledgeAlertPermission              = "the operator or admin role"
 	CreateAlertRulePermission               = "the operator or admin role"
 	CreateAnsibleControllerPermission       = "ansible.controllers.manage"
 	CreateAnsibleRepositoryPermission       = "ansible.repositories.manage"
@@ -86,6 +87,7 @@ const (
 	LinkStepChannelPermission               = "notifications.routes.manage"
 	ListAgentsPermission                    = "settings.edge.manage"
 	ListAlertRulesPermission                = "the viewer, operator or admin role"
+	ListAlertsPermission                    = "the viewer, operator or admin role"
 	ListAnsibleControllersPermission        = "ansible.controllers.manage"
 	ListAnsibleRepositoriesPermission       = "ansible.catalog.view"
 	ListCredentialRulesPermission           = "settings.credentials.manage"
@@ -104,6 +106,7 @@ const (
 	ListRoleProfilesPermission              = "settings.rbac.manage"
 	ListUsersPermission                     = "settings.auth.manage"
 	ReactivateUserPermission                = "settings.auth.manage"
+	ResolveAlertPermission                  = "the operator or admin role"
 	RotateCredentialSecretPermission        = "settings.credentials.manage"
 	SetUserLocalLoginPermission             = "settings.auth.manage"
 	SyncAnsibleRepositoryPermission         = "ansible.repositories.manage"

@@ -18,6 +18,9 @@ type OpenAlert struct {
 	ID, Title, Status, Severity string
 	TriggeredAt                 time.Time
 	Metadata                    monitoring.Object
+	// These two are set only by ResolvedAlerts and AlertsTitled, which also list those that are over.
+	ResolvedAt time.Time
+	ResolvedBy string
 	// Alert is the alert as a route sees it.
 	Alert paging.Alert
 }

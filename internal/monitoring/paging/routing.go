@@ -95,6 +95,21 @@ func (r Routing) PolicyOf(route *Route) (policy Policy, linksKnown bool) {
 	return r.Policies[route.PolicyID], r.LinksKnown
 }
 
+// ChannelsOf lists the IDs of the channels in the steps of some routes, as far as links are known.
+func (r Routing) ChannelsOf(routeIDs []string) []string {
+	var ids []string
+	for _, route := range r.routes {
+		if slices.Contains(routeIDs, route.ID) {
+			policy, _ := r.PolicyOf(route)
+			for _, step := range policy.Steps {
+				ids = append(ids, step.Channels...)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
 // FirstToCover finds the first earlier route that ends the search for every alert that one of the routing's can match.
 func (r Routing) FirstToCover(route *Route) (earlier *Route, found bool) {
 	for _, earlier := range r.routes[:max(slices.Index(r.routes, route), 0)] {

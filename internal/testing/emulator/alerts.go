@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -45,28 +44,13 @@ func (s *Server) Alerts() (alerts []Object) {
 	return alerts
 }
 
-// openAlertFamily has no rows of its own. It shows the alerts that rules have opened.
-func openAlertFamily() *family {
-	f := jsonAPIFamily()
-	f.operations = map[string]operation{"listOpenAlerts": (*call).listOpenAlerts}
-	return f
-}
-
-func (c *call) listOpenAlerts() *reply {
-	var open []*row
-	for _, alert := range c.server.db.alerts {
-		if alert["status"] != "resolved" && !c.blind {
-			shown := alert.only(append(slices.Collect(maps.Keys(c.table.response.Properties)), "id"))
-			open = append(open, &row{fields: c.table.blank.with(shown)})
-		}
-	}
-	return c.showAll(open, Object{})
-}
-
 // writeEvent stores an event and hands it to every alert rule.
 func (s *Server) writeEvent(event paging.Event, at time.Time) {
 	s.sweepUntil(at)
 	s.db.events = append(s.db.events, event)
+	if s.behavior.get().RulesNotEvaluated {
+		return
+	}
 	for _, stored := range s.table(AlertRules).sorted {
 		record, err := families.AlertRule.Decode(encode(Object{"data": Object{"id": stored.id(), "attributes": stored.fields}}))
 		if err != nil {
@@ -115,8 +99,8 @@ func (s *Server) openAlert(raised paging.Alert, at time.Time) string {
 
 // resolveAlert resolves the alert with the ID, if there is one.
 func (s *Server) resolveAlert(id string, at time.Time) {
-	if i := slices.IndexFunc(s.db.alerts, func(alert Object) bool { return alert.Text("id") == id }); i >= 0 {
-		s.db.alerts[i] = s.db.alerts[i].with(Object{"status": "resolved", "resolved_at": timestamp(at)})
+	if i := slices.IndexFunc(s.db.alerts, func(alert Object) bool { return alert.Text("id") == id && alert["status"] != "resolved" }); i >= 0 {
+		s.db.alerts[i] = s.db.alerts[i].with(Object{"status": "resolved", "resolved_at": timestamp(at), "resolved_by": "system"})
 		s.closeIncident(id, at)
 	}
 }

@@ -52,6 +52,16 @@ type Behavior struct {
 	HiddenLinks bool
 	// SingleLinkFilter answers 400 to that filter only when it names several channels.
 	SingleLinkFilter bool
+	// HiddenDeliveries answers 400 to a filter on a route's deliveries.
+	HiddenDeliveries bool
+	// RulesNotEvaluated is a server whose SERVICERADAR_ALERT_EVALUATION_MODE is not active: it stores events, and no more.
+	RulesNotEvaluated bool
+	// ChecksNotRun is a server that has no worker for the queue of checks.
+	ChecksNotRun bool
+	// Silenced is a silence that matches every alert.
+	Silenced bool
+	// ResolveSendsAllClear has an alert that is resolved through the API send its all-clear.
+	ResolveSendsAllClear bool
 	// FreshLinkIDs answers the POST of a link that exists with an ID that no row has. Otherwise it gives the link's own.
 	FreshLinkIDs bool
 	// IdempotencyUnavailable answers every request that has an idempotency key with 503.

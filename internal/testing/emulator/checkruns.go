@@ -61,6 +61,9 @@ func (s *Server) RunChecks() {
 func (s *Server) dueRuns() (runs []checkRun) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.behavior.get().ChecksNotRun {
+		return nil
+	}
 	s.pollIfDue()
 	for _, check := range s.enabledChecks() {
 		if fetched, found := s.agent.checks[check.fields.Text("id")]; found {

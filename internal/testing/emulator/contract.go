@@ -88,7 +88,7 @@ func (c *contract) findCollections() error {
 	}
 	for base, item := range bases {
 		collection := Collection(path.Base(base))
-		if slices.Contains(Notifications, collection) || collection == OpenAlerts {
+		if slices.Contains(Notifications, collection) || collection == OpenAlerts || collection == AllAlerts {
 			item = base + "/{id}" // they have IDs, although none can be read by its ID
 		}
 		if other := c.shapes[collection]; other != nil {

@@ -30,14 +30,14 @@ func (s *Server) Messages() (messages []Message) {
 	return messages
 }
 
-type deliveryState int
+type deliveryState string
 
 const (
-	queued deliveryState = iota
-	sent
-	failed
-	suppressed
-	cancelled
+	queued     deliveryState = "pending"
+	sent       deliveryState = "sent"
+	failed     deliveryState = "failed"
+	suppressed deliveryState = "suppressed"
+	cancelled  deliveryState = "cancelled"
 )
 
 // deliveryKey leaves out the policy, which is why pointing a route at a new one pages nobody again.
@@ -54,6 +54,7 @@ type delivery struct {
 	always, allClear bool
 	throttle         time.Duration
 	state            deliveryState
+	suppression      string
 	// at is when to send it.
 	at      time.Time
 	message Message
@@ -70,6 +71,7 @@ func (s *Server) queue(d delivery, route *row, isFirstStep bool) {
 	} else if last.IsZero() && isFirstStep {
 		d.at = d.at.Add(seconds(route.fields.integer("group_wait_seconds")))
 	}
+	d.state = queued
 	d.message.Route = route.fields.Text("name")
 	s.db.deliveries = append(s.db.deliveries, d)
 }
@@ -92,13 +94,30 @@ func (s *Server) sendDue(now time.Time) {
 	}
 }
 
-// attempt settles a delivery for good.
+// suppressionOf tests the reasons in the server's order.
+func (s *Server) suppressionOf(d delivery, alert Object, channel *row) string {
+	switch {
+	case s.behavior.get().Silenced:
+		return "silence"
+	case d.at.Sub(s.lastSent(d)) < d.throttle:
+		return "throttled"
+	case alert["status"] == "acknowledged" && !d.always:
+		return "acknowledged"
+	case channel == nil || !channel.fields.flag("enabled"):
+		return "channel_disabled"
+	}
+	return ""
+}
+
+// attempt settles a delivery, unless its channel stalls.
 func (s *Server) attempt(d delivery, mayFallBack bool) delivery {
 	channels, alert := s.table(Channels), s.alert(d.alertID)
 	channel := channels.rows[d.channelID]
+	d.suppression = s.suppressionOf(d, alert, channel)
 	switch {
-	case d.at.Sub(s.lastSent(d)) < d.throttle, alert["status"] == "acknowledged" && !d.always, channel == nil, !channel.fields.flag("enabled"):
+	case d.suppression != "":
 		d.state = suppressed
+	case channel.fields.flag("stalls"): // a passing failure, which is tried again
 	case channel.fields.flag("refuses"):
 		s.replace(channels, channel, channel.with(Object{"health": "failing", "last_failure_at": timestamp(d.at), "last_error": "rejected"}))
 		d.state = failed

@@ -50,20 +50,25 @@ func (s *Server) openIncident(alertID string, rule paging.Rule, at time.Time) {
 // closeIncident cancels what is queued, and sends the all-clear without matching the routes again.
 func (s *Server) closeIncident(alertID string, at time.Time) {
 	s.db.incidents = slices.DeleteFunc(s.db.incidents, func(i incident) bool { return i.alertID == alertID })
-	cleared := map[[3]string]bool{}
 	for i, d := range s.db.deliveries {
-		audience, policy := [3]string{d.routeID, d.policyID, d.channelID}, s.table(Policies).rows[d.policyID]
-		switch {
-		case d.alertID != alertID:
-		case d.state == queued:
+		if d.alertID == alertID && d.state == queued {
 			s.db.deliveries[i].state = cancelled
-		case d.state == sent && !cleared[audience] && policy != nil && policy.fields.flag("resolve_notifies"):
+		}
+	}
+	s.queueAllClears(alertID, at)
+	s.sendDue(at)
+}
+
+func (s *Server) queueAllClears(alertID string, at time.Time) {
+	cleared := map[[3]string]bool{}
+	for _, d := range s.db.deliveries {
+		audience, policy := [3]string{d.routeID, d.policyID, d.channelID}, s.table(Policies).rows[d.policyID]
+		if d.alertID == alertID && d.state == sent && !cleared[audience] && policy != nil && policy.fields.flag("resolve_notifies") {
 			cleared[audience] = true
 			d.allClear, d.state, d.at = true, queued, at
 			s.db.deliveries = append(s.db.deliveries, d)
 		}
 	}
-	s.sendDue(at)
 }
 
 // sweepUntil runs each sweep that the clock has passed.

@@ -27,6 +27,7 @@ const (
 	StepChannels          Collection = "notification-escalation-step-channels"
 	Channels              Collection = "notification-channels"
 	OpenAlerts            Collection = "active"
+	AllAlerts             Collection = "alerts"
 )
 
 // family is what the contract cannot say about a collection. Every function but order may be nil.
@@ -98,7 +99,8 @@ func newFamilies() map[Collection]*family {
 		Steps:                 stepFamily(),
 		StepChannels:          linkFamily(),
 		Channels:              channelFamily(),
-		OpenAlerts:            openAlertFamily(),
+		OpenAlerts:            alertFamily(),
+		AllAlerts:             alertFamily(),
 	}
 }
 

@@ -23,6 +23,10 @@ func (c *call) listNotifications() *reply {
 		problem := jsonAPIProblem(http.StatusBadRequest, "invalid_includes", "Invalid includes", "")
 		return jsonAPIErrors(http.StatusBadRequest, problem.with(Object{"source": Object{"parameter": "include"}}))
 	}
+	onDeliveries := takeDeliveryFilter(wanted)
+	if len(onDeliveries) > 0 && (c.behavior.HiddenDeliveries || c.route.collection != Routes) {
+		return jsonAPIRefusal(http.StatusBadRequest, "something_went_wrong", "Something went wrong", "")
+	}
 	for field, values := range wanted {
 		var readable bool
 		if values[0], readable = c.filterValue(field, values[0]); !readable {
@@ -33,6 +37,10 @@ func (c *call) listNotifications() *reply {
 	delete(wanted, linkFilter)
 	delete(wanted, linksFilter)
 	rows := c.matching(wanted, math.MaxInt)
+	if len(onDeliveries) > 0 {
+		delivered := c.routesWithDelivery(onDeliveries)
+		rows = slices.DeleteFunc(rows, func(route *row) bool { return !delivered[route.id()] })
+	}
 	if channels != nil {
 		linked := map[string]bool{}
 		for _, link := range c.server.table(StepChannels).rows {

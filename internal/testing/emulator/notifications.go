@@ -143,7 +143,7 @@ func (s *Server) linkOf(step, channel string) *row {
 func channelFamily() *family {
 	f := notificationFamily("listNotificationChannels", "provider", "fallback_channel", "fallback_for")
 	f.parts = map[Collection]string{StepChannels: "channel_id"}
-	f.hidden = []string{"refuses"}
+	f.hidden = []string{"refuses", "stalls"}
 	f.initial = Object{
 		"enabled": true, "health": "unknown", "provider_id": "01900000-0000-7000-8000-000000000001", "fail_closed": false,
 		"execution_route": "control_plane", "max_attempts": 3, "config": Object{}, "metadata": Object{},

@@ -30,6 +30,7 @@ var permissionCatalog = []permission{
 	{"devices.view", "View devices", baseRoles},
 	{"devices.update", "Change devices", operators},
 	{"notifications.channels.view", "View channels", operators},
+	{"notifications.deliveries.view", "View deliveries", baseRoles[:3]},
 	{"notifications.routes.view", "View routes and policies", operators},
 	{"notifications.routes.manage", "Manage routes and policies", admins},
 	{"observability.rules.view", "View rules", baseRoles},
