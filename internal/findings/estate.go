@@ -73,16 +73,20 @@ const maxNamed = 3
 
 // nameFirstFew lists the distinct sources of some outcomes.
 func nameFirstFew(estate paging.Estate, outcomes []paging.Outcome) string {
-	var names []string
+	var titles []string
 	seen := map[paging.Subject]bool{}
 	for _, outcome := range outcomes {
-		if !seen[outcome.Source] && len(names) < maxNamed {
-			names = append(names, estate.Title(outcome.Source))
+		if !seen[outcome.Source] {
+			titles = append(titles, estate.Title(outcome.Source))
 		}
 		seen[outcome.Source] = true
 	}
-	if len(seen) > maxNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(seen)-maxNamed)
+	return firstFew(titles)
+}
+
+func firstFew(titles []string) string {
+	if len(titles) > maxNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(titles[:maxNamed], ", "), len(titles)-maxNamed)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(titles, ", ")
 }

@@ -29,6 +29,8 @@ type Varying struct {
 // The keys that the server adds to the metadata of an alert from a stateful rule.
 const (
 	incidentPrefix = "incident_"
+	ruleIDKey      = "incident_rule_id"
+	ruleNameKey    = "incident_rule_name"
 	groupKeyKey    = "incident_group_key"
 	groupValuesKey = "incident_group_values"
 )

@@ -101,8 +101,8 @@ func (r *Rule) Raises(e Event) Alert {
 		"severity":     severityNames[severityID],
 	}
 	maps.Copy(metadata, labels)
-	metadata["incident_rule_id"] = r.ID
-	metadata["incident_rule_name"] = r.Name
+	metadata[ruleIDKey] = r.ID
+	metadata[ruleNameKey] = r.Name
 	metadata[groupKeyKey], metadata[groupValuesKey] = r.Group(e)
 
 	return Alert{Labels: labels, Fields: monitoring.Object{

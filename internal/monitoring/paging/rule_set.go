@@ -80,6 +80,14 @@ func (s *RuleSet) remove(rule *indexedRule) {
 	}
 }
 
+// Rule finds a rule by its ID; nil if there is none.
+func (s RuleSet) Rule(id string) *Rule {
+	if rule := s.byID[id]; rule != nil {
+		return &rule.Rule
+	}
+	return nil
+}
+
 func (s RuleSet) sorted() []*indexedRule {
 	return slices.SortedFunc(maps.Values(s.byName), func(x, y *indexedRule) int { return cmp.Compare(x.Name, y.Name) })
 }

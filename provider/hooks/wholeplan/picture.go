@@ -18,7 +18,9 @@ type picture struct {
 	// newPolicies are the routes for which the apply will create a policy that repeats.
 	newPolicies []paging.Route
 	heartbeats  heartbeats
-	reported    map[reportKey]bool
+	// outages has no estates: outagePlan adds them.
+	outages  findings.OutagePlan
+	reported map[reportKey]bool
 }
 
 type reportKey struct {
@@ -31,6 +33,7 @@ func (p *picture) add(server server, edit paging.Edit, acceptedCodes []string) {
 		p.today = paging.Estate{Checks: server.Rules().KeptChecks(), Rules: server.Rules(), Routing: server.Routing}
 		p.soFar = p.today.With()
 		p.heartbeats = newHeartbeats()
+		p.outages.Fates = map[string]findings.CheckFate{}
 		p.lacksRoutes = server.LacksRoutes
 		p.accepted = map[paging.Subject][]string{}
 	}

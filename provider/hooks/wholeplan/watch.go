@@ -25,10 +25,14 @@ const quiet = 300 * time.Millisecond
 type Watch struct {
 	lifecycle.Base
 
+	happening happening
+
 	mutex   sync.Mutex
 	picture picture
 	// hasWaiter keeps a second call from waiting, which would take one of Terraform's few slots from the objects to come.
 	hasWaiter bool
+	// hasFault says that the waiter has more to report than outages, and so needs the channels of every step.
+	hasFault bool
 }
 
 // Review is silent once an apply has begun. It passes over the second plan of a replacement, whose warnings Terraform drops.
@@ -45,11 +49,12 @@ func (w *Watch) Review(ctx context.Context, c *lifecycle.Change) {
 		w.warnUnread(c, err)
 		return
 	}
-	if !w.add(c, server, edit) {
+	if !w.add(c, server, edit, w.happening.look(ctx, c)) {
 		return
 	}
 	isQuiet := c.Store.AwaitQuiet(ctx, quiet)
-	if isQuiet {
+	hasFault := w.sawFault()
+	if isQuiet && hasFault {
 		server, err = readServer(ctx, c.Store, c.Family, catalog.LinkedOnce)
 	}
 	if err != nil {
@@ -59,20 +64,33 @@ func (w *Watch) Review(ctx context.Context, c *lifecycle.Change) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.hasWaiter = false
-	if isQuiet && err == nil && !c.Store.HasWritten() {
+	w.hasFault = w.hasFault && !hasFault
+	if !isQuiet || c.Store.HasWritten() {
+		return
+	}
+	w.picture.reportOutages(c)
+	if hasFault && err == nil {
 		w.picture.report(c, server.Routing, edit)
 	}
 }
 
+func (w *Watch) sawFault() bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.hasFault
+}
+
 // add puts an edit into the picture, and reports whether its call is to wait.
-func (w *Watch) add(c *lifecycle.Change, server server, edit paging.Edit) (waits bool) {
+func (w *Watch) add(c *lifecycle.Change, server server, edit paging.Edit, outages *outageEdit) (waits bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.picture.add(server, edit, codec.AcceptedFindings(c.Planned))
 	if change, isRoute := edit.(paging.RouteEdit); isRoute && route.MakesPolicy(c, server.Routing) && change.After.OwnPolicy.RepeatCount > 0 {
 		w.picture.newPolicies = append(w.picture.newPolicies, *change.After)
 	}
-	waits = !w.hasWaiter && w.picture.hasFaultAround(edit)
+	bearsOnOutage := w.picture.addOutages(outages)
+	w.hasFault = w.hasFault || w.picture.hasFaultAround(edit)
+	waits = !w.hasWaiter && (w.hasFault || bearsOnOutage)
 	w.hasWaiter = w.hasWaiter || waits
 	return waits
 }

@@ -137,7 +137,7 @@ func (*Keeper) Observed(ctx context.Context, c *lifecycle.Change, observed lifec
 	setDrift(c.State, drift)
 }
 
-// Absent keeps a check in state for as long as its rules remain, so that an apply can delete them or take them over.
+// Absent keeps a check in state for as long as its rules or their open alerts remain, so that an apply can deal with them.
 func (*Keeper) Absent(ctx context.Context, c *lifecycle.Change) {
 	isRefresh := c.State == nil
 	if !isRefresh || !managesRules(c.Prior) {
@@ -149,7 +149,7 @@ func (*Keeper) Absent(ctx context.Context, c *lifecycle.Change) {
 		return
 	}
 	mayBeHidden := c.IsRemnant() && !visible
-	if len(found) == 0 && !mayBeHidden {
+	if len(found) == 0 && !mayBeHidden && !hasOrphanedAlert(ctx, c) {
 		return
 	}
 	isTaken, err := slugIsTaken(ctx, c)

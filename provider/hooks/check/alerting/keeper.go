@@ -28,6 +28,7 @@ type Keeper struct {
 	writer  lifecycle.Writer
 	owners  sync.Map    // by rule name, the family of the resource that this run first found to own it
 	slugs   keyed.Mutex // one apply can destroy a check and create another under its slug
+	alerts  resolver
 }
 
 // Wrap implements lifecycle.Wrapper.
@@ -111,6 +112,9 @@ func (k *Keeper) Create(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 		return k.creator.Create(ctx, c, w)
 	}
 
+	if c.IsRemnant() {
+		k.alerts.resolve(ctx, c, names, nil)
+	}
 	var object family.Record
 	made, wroteRules, err := k.writeRulesOfNewCheck(ctx, c, w, names, wanted)
 	if err == nil {
@@ -192,7 +196,7 @@ func (k *Keeper) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 	if err != nil {
 		return lifecycle.Outcome{}, err
 	}
-	unedited, err := updateRules(ctx, c, w, names, wanted)
+	unedited, err := k.updateRules(ctx, c, w, names, wanted)
 	if err != nil || w.Operation == nil {
 		return lifecycle.Outcome{Object: unedited}, err
 	}
@@ -205,7 +209,7 @@ func (k *Keeper) Write(ctx context.Context, c *lifecycle.Change, w lifecycle.Wri
 
 // updateRules writes the rules of a check that exists. A person's edit of the check must stop that too, so it reads the
 // check first, and returns it, unless no rule changes and the check's own write follows.
-func updateRules(ctx context.Context, c *lifecycle.Change, w lifecycle.Write, names []string, wanted rules) (family.Record, error) {
+func (k *Keeper) updateRules(ctx context.Context, c *lifecycle.Change, w lifecycle.Write, names []string, wanted rules) (family.Record, error) {
 	current, err := fetchRules(ctx, c.Store, names)
 	if err != nil {
 		return nil, err
@@ -220,7 +224,10 @@ func updateRules(ctx context.Context, c *lifecycle.Change, w lifecycle.Write, na
 			return check, err
 		}
 	}
-	return check, writeRules(ctx, c, names, current, wanted)
+	before := maps.Clone(current)
+	err = writeRules(ctx, c, names, current, wanted)
+	k.alerts.resolveRemoved(ctx, c, before, current)
+	return check, err
 }
 
 // refuseEdits fails on a rule that is neither as the plan saw it nor as it is wanted.
@@ -237,7 +244,7 @@ func refuseEdits(c *lifecycle.Change, names []string, current, wanted rules) err
 	return nil
 }
 
-// delete deletes the check and then its rules. Once another check holds the slug, the rules are that one's.
+// delete deletes the check and then its rules, and resolves their alerts. Once another check holds the slug, the rules are that one's.
 func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Write) error {
 	unlock := k.slugs.Lock(c.Family.KeyOf(c.Prior))
 	defer unlock()
@@ -261,8 +268,11 @@ func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 		c.KeepRemnant()
 	}
 	if deleteErr != nil {
-		hasLeftRules := errors.Is(deleteErr, remote.ErrAbsent) && len(current) > 0
-		if !hasLeftRules {
+		if !errors.Is(deleteErr, remote.ErrAbsent) {
+			return deleteErr
+		}
+		if len(current) == 0 {
+			k.alerts.resolve(ctx, c, names, nil)
 			return deleteErr
 		}
 		if isTaken, err := slugIsTaken(ctx, c); err != nil || isTaken {
@@ -270,10 +280,9 @@ func (k *Keeper) delete(ctx context.Context, c *lifecycle.Change, w lifecycle.Wr
 		}
 	}
 	c.KeepRemnant()
-	if err := writeRules(ctx, c, names, current, nil); err != nil {
-		return err
-	}
-	return deleteErr
+	err = writeRules(ctx, c, names, maps.Clone(current), nil)
+	k.alerts.resolve(ctx, c, names, current)
+	return cmp.Or(err, deleteErr)
 }
 
 // slugIsTaken reports whether another check holds the slug of the one in state.
