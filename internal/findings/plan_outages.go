@@ -22,8 +22,9 @@ var (
 		"The apply resolves the open alerts of %s, because the rules that raised them go. That stops later steps and repeats. " +
 			"No all-clear is sent, so tell those who were paged, and close any incident that the page opened elsewhere."}
 	leavesAlertOpen = Effect{"This plan leaves an alert open",
-		"An open alert of %s loses the check or the rule that would resolve it. Terraform resolves only the alerts of a check's own rules, " +
-			"so this one stays open, and its later steps and repeats still page. Resolve it in ServiceRadar."}
+		"An open alert of %s loses its check or its rule. Terraform resolves only the alerts of a check's own rules, " +
+			"so this one stays open, and its later steps and repeats still page. " +
+			"Resolve it in ServiceRadar, unless its rule stays and a new check takes the slug."}
 	disablesDownCheck = Effect{"This plan disables a check that has an open alert",
 		"The alerts of %s stay open while the check does not run, and their later steps and repeats still page. " +
 			"Acknowledge them in ServiceRadar, and do not resolve them: a check that resumes while it is down raises no other."}

@@ -83,12 +83,13 @@ func (h *happening) fateOf(ctx context.Context, c *lifecycle.Change) (slug strin
 	if c.IsRemnant() {
 		return slug, findings.CheckFate{RulesThatGo: alerting.RulesThatGo(ctx, c)}
 	}
-	keepsRules, isTainted := h.refreshed.Load(slug)
+	stored, _ := h.refreshed.Load(slug)
+	keepsRules, isTainted := stored.(bool)
 	if !isTainted {
 		return "", fate
 	}
 	fate.IsDeleted = true
-	if keepsRules == true {
+	if keepsRules {
 		fate.RulesThatGo = paging.KeptRuleNames(slug)
 	}
 	return slug, fate

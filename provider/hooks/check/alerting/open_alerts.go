@@ -10,7 +10,9 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/catalog"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
 )
 
@@ -140,10 +142,11 @@ func RulesThatGo(ctx context.Context, c *lifecycle.Change) []string {
 		return relevantRuleNames(c, c.Prior, wantedRules(c.Prior))
 	}
 	all, err := catalog.RulesOnce(ctx, c.Store)
-	if err != nil {
+	planned := paging.NewPlannedCheck(codec.ParseCheck(c.Planned))
+	if err != nil || planned.IsUndecided {
 		return nil
 	}
-	wanted := wantedRules(c.Planned)
+	wanted := recordsOf(planned)
 	return slices.DeleteFunc(relevantRuleNames(c, c.Planned, wanted), func(name string) bool {
 		if c.IsRemnant() { // it is created again, and takes over the rules that are left
 			return all.ByName[name] != nil
