@@ -70,7 +70,7 @@ func decodeAlert(item json.RawMessage) (OpenAlert, error) {
 			ResolvedBy string `json:"resolved_by"`
 		}
 	}
-	row, err := families.Alert.Decode([]byte(family.Document(map[string]json.RawMessage{"data": item})))
+	row, err := families.Alert.Decode(item)
 	if err := cmp.Or(err, json.Unmarshal(item, &history)); err != nil {
 		return OpenAlert{}, err
 	}

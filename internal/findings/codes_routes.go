@@ -23,6 +23,7 @@ var (
 	NoAlertRule     = defineGap("no_alert_rule", "No alert rule covers a check. Only `audit` reports it")
 	StaleVerdict    = defineGap("stale_verdict",
 		"A check's verdict is older than its schedule allows, as when its agent has died. Only `audit` reports it")
+	OutageUntold  = defineGap("outage_untold", "A target is down with no alert, or nothing was sent for an open alert. Only `audit` reports it")
 	UnsafeParking = define("unsafe_parking", Warning, "Release 0.3.0 parked a route, and a save in the UI would have it take every alert. Only `audit` reports it")
 	RevivedRoute  = defineGap("revived_route", "A route that was destroyed takes alerts again. Only `audit` reports it")
 	AbsentAgent   = defineGap("absent_agent", "A check's agent is not enrolled, or not connected. Only `audit` reports it")

@@ -48,9 +48,12 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 		server: server, states: states,
 		outcomes: map[paging.Subject][]paging.Outcome{},
 		found:    map[paging.Subject][]findings.Finding{},
-		report:   Report{Notes: append(server.notes, states.notes...), Objects: []Object{}},
 	}
 	a.follow()
+	if err := server.watch(ctx, store, a.outcomes); err != nil {
+		return Report{}, err
+	}
+	a.report = Report{Notes: append(server.notes, states.notes...), Objects: []Object{}}
 	for _, o := range server.objects {
 		a.reportObject(o)
 	}
@@ -110,6 +113,7 @@ func (a *auditor) add(o *object, found []findings.Finding) {
 		Address:  inventory.Printable(a.states.addressOf(o)),
 		Ignored:  a.reasonToIgnore(o),
 		Alerts:   alertsOf(a.outcomes[o.subject]),
+		Outages:  append([]Outage{}, o.outages...),
 		Findings: []Finding{},
 		family:   o.family,
 	}

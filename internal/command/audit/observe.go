@@ -3,11 +3,11 @@ package audit
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/api"
@@ -16,16 +16,13 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
-	"github.com/serviceradar/terraform-provider-serviceradar/internal/srql"
 )
 
-const (
-	// agentPoll is how long an agent can take to fetch a new or edited check.
-	agentPoll   = 300 * time.Second
-	maxVerdicts = 100_000
-)
+// agentPoll is how long an agent can take to fetch a new or edited check.
+const agentPoll = 300 * time.Second
 
 // schedule says when a check's verdicts are due.
 type schedule struct {
@@ -42,45 +39,65 @@ func scheduleOf(check views.DeclarativeCheck) schedule {
 	}
 }
 
-// observe gives each enabled check the findings of what the server shows of it now: its verdicts and its agents.
+// observe reads what the server shows now: its open alerts, and each enabled check's verdicts and agents.
 func (s *server) observe(ctx context.Context, store *remote.Store) error {
+	// Alerts come first, so that a target which recovers between the two reads is not taken to be down with no alert.
+	if err := s.readAlerts(ctx, store); err != nil {
+		return fmt.Errorf("nothing was audited, because the open alerts could not be read: %w", err)
+	}
+	s.now = store.Client.ServerTime(time.Now())
 	enabled := slices.DeleteFunc(slices.Collect(maps.Values(s.checks)), func(o *object) bool { return !o.isEnabled })
 	if len(enabled) == 0 {
 		return nil
 	}
-	now := store.Client.ServerTime(time.Now())
-	verdicts, err := readVerdicts(ctx, store)
+	verdicts, err := s.readVerdicts(ctx, store)
 	if err != nil {
 		return fmt.Errorf("nothing was audited, because the checks' verdicts could not be read: %w", err)
 	}
 	for _, check := range enabled {
-		check.own = append(findings.OfSilence(check.schedule.silence(verdicts[check.subject.Key], now)), check.own...)
+		check.own = append(findings.OfSilence(check.schedule.silence(verdicts[check.subject.Key], s.now)), check.own...)
 	}
 	return s.observeAgents(ctx, store, enabled)
 }
 
-// readVerdicts returns when each verdict was given, by slug and target.
-func readVerdicts(ctx context.Context, store *remote.Store) (map[string]map[string]time.Time, error) {
-	rows, err := srql.Run(ctx, store.Client, "in:declarative_check_results", maxVerdicts)
+// isRefused reports a route that the server lacks, or that the account may not use.
+func isRefused(err error) bool {
+	refusal := client.AsError(err)
+	return refusal.NotFound() || refusal.Status == http.StatusForbidden
+}
+
+func (s *server) readAlerts(ctx context.Context, store *remote.Store) (err error) {
+	s.alerts, err = catalog.OpenAlerts(ctx, store)
+	if isRefused(err) {
+		s.hidesAlerts = true
+		s.note("The server does not show its alerts to this account, so the audit cannot see whether an outage was told.")
+		return nil
+	}
+	return err
+}
+
+// readVerdicts keeps the targets that are down, and returns when each verdict was given, by slug and target.
+func (s *server) readVerdicts(ctx context.Context, store *remote.Store) (map[string]map[string]time.Time, error) {
+	results, err := catalog.CheckResults(ctx, store)
 	if err != nil {
 		return nil, err
 	}
 	verdicts := map[string]map[string]time.Time{}
-	for _, row := range rows {
-		var result struct {
-			Slug   string `json:"check_slug"`
-			Target string `json:"target_key"`
-			At     string `json:"evaluated_at"`
-		}
-		if err := json.Unmarshal(row, &result); err != nil {
-			return nil, err
-		}
+	for _, result := range results {
 		if verdicts[result.Slug] == nil {
 			verdicts[result.Slug] = map[string]time.Time{}
 		}
-		verdicts[result.Slug][result.Target] = family.Time(result.At)
+		verdicts[result.Slug][result.Target] = result.EvaluatedAt
+		if check := s.checks[result.Slug]; result.Status == monitoring.Down && check != nil && check.isEnabled && check.schedule.has(result.Target) {
+			s.down = append(s.down, result)
+		}
 	}
 	return verdicts, nil
+}
+
+// has is false for a target that has left the check's list, and has kept its last verdict.
+func (s schedule) has(target string) bool {
+	return len(s.targetIDs) == 0 || slices.ContainsFunc(s.targetIDs, func(id string) bool { return strings.EqualFold(paging.ServiceTargetKey(id), target) })
 }
 
 // silence goes by the newest verdict, since a target that has left the check can keep its last. Targets that the check
@@ -103,7 +120,7 @@ func (s *server) observeAgents(ctx context.Context, store *remote.Store, checks 
 		return nil
 	}
 	agents, err := catalog.Agents(ctx, store)
-	if refusal := client.AsError(err); refusal.NotFound() || refusal.Status == http.StatusForbidden {
+	if isRefused(err) {
 		s.notes = append(s.notes, "The server does not show its agents to this account, so only a stale verdict tells of a dead one.")
 		return nil
 	}

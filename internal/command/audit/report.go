@@ -18,7 +18,7 @@ type Report struct {
 	ListsAll bool `json:"-"`
 }
 
-// Object is an enabled check, alert rule, event rule or route.
+// Object is an enabled check, alert rule, event rule or route, or an open alert that belongs to none.
 type Object struct {
 	Type     string    `json:"type"`
 	ID       string    `json:"id"`
@@ -27,6 +27,7 @@ type Object struct {
 	Address  string    `json:"address"` // empty for an object that no given state holds
 	Ignored  Reason    `json:"ignored"` // empty for an object that decides the exit code
 	Alerts   []Alert   `json:"alerts"`
+	Outages  []Outage  `json:"outages"`
 	Findings []Finding `json:"findings"`
 	family   *family.Family
 }

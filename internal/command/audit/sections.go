@@ -25,6 +25,7 @@ func (r Report) document() document {
 	}
 	return document{
 		{"Gaps", gaps},
+		{"Down now", r.outageEntries()},
 		{"Who is told", r.audienceEntries()},
 		{"Other findings", r.findingEntries(maxOtherFindings, func(o Object, f Finding) bool { return !f.Gap && r.lists(o) })},
 		{"Notes", plainEntries(r.Notes)},

@@ -14,19 +14,22 @@ func TestReportStaysShortAndHidesNoCode(t *testing.T) {
 		report.Objects = append(report.Objects, Object{
 			family: families.DeclarativeCheck, Name: fmt.Sprint("shop-", i),
 			Findings: []Finding{{Code: "common", Gap: true}, {Code: "slight", Level: "warning"}},
+			Outages:  []Outage{{Down: true, State: Told}},
 		})
 	}
 	report.Objects[4999].Findings = append(report.Objects[4999].Findings, Finding{Code: "rare", Gap: true})
 
 	text := report.Text()
 	rest := text
-	for _, want := range []string{"Gaps\n", "GAP rare", "4990 more of common", "Who is told\n", "5000 checks", "4997 more of slight", "Totals\n"} {
+	for _, want := range []string{
+		"Gaps\n", "GAP rare", "4990 more of common", "Down now\n", "And 4980 more", "Who is told\n", "5000 checks", "4997 more of slight", "Totals\n",
+	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("%q is missing, or out of order:\n%s", want, text)
 		}
 	}
-	if lines := strings.Count(text, "\n"); lines > 60 {
+	if lines := strings.Count(text, "\n"); lines > 100 {
 		t.Errorf("the report has %d lines", lines)
 	}
 	report.ListsAll = true
@@ -41,9 +44,10 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 		family: families.DeclarativeCheck, Name: name, Address: name + "!",
 		Alerts:   []Alert{{Status: "down", Told: []Message{{Channel: name, Route: name, Sure: true}}}},
 		Findings: []Finding{{Summary: name, Gap: true}},
+		Outages:  []Outage{{Target: name, Why: name, State: Told, Told: []string{name}}},
 	}}}
 	markdown := report.Markdown()
-	if escaped := strings.Count(markdown, `\[a\](https:/\/example.com) \<b\> \@all`); escaped != 7 || strings.Contains(markdown, "<b>") {
-		t.Errorf("%d of 7 names are escaped:\n%s", escaped, markdown)
+	if escaped := strings.Count(markdown, `\[a\](https:/\/example.com) \<b\> \@all`); escaped != 12 || strings.Contains(markdown, "<b>") {
+		t.Errorf("%d of 12 names are escaped:\n%s", escaped, markdown)
 	}
 }

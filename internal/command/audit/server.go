@@ -3,6 +3,8 @@ package audit
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/families"
 	"github.com/serviceradar/terraform-provider-serviceradar/gen/views"
@@ -23,6 +25,12 @@ type server struct {
 	checks  map[string]*object // by slug
 	rules   []paging.Rule
 	notes   []string
+
+	// What the server shows now, by its own clock:
+	now         time.Time
+	down        []catalog.CheckResult
+	alerts      []catalog.OpenAlert
+	hidesAlerts bool
 }
 
 // object is what an audit keeps of a check, a rule or a route.
@@ -36,6 +44,8 @@ type object struct {
 
 	// A rule that is named after a check is reported with it while that is enabled, and is an orphan if there is none.
 	isPartOfCheck, isOrphan bool
+	outages                 []Outage
+
 	// Of an enabled check:
 	agents   []string
 	schedule schedule
@@ -177,6 +187,13 @@ func (s *server) addEventRule(o *object, rule paging.EventRule) {
 func (s *server) addRoute(o *object, route paging.Route) {
 	o.isEnabled = route.Enabled
 	o.own = append(findings.OfRouteAudience(route, s.estate.Routing), findings.OfRoute(route)...)
+}
+
+// note adds a note once.
+func (s *server) note(text string) {
+	if !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
 }
 
 func (s *server) noteMissing(f *family.Family) {

@@ -288,4 +288,13 @@ func TestAuditOfAThousandChecksTakesFewRequests(t *testing.T) {
 	if requests := len(r.server.Requests()); requests > 30+len(channels) {
 		t.Errorf("the audit took %d requests", requests)
 	}
+
+	quiet := len(r.server.Requests())
+	down := []string{"shop-1", "shop-2", "shop-3", "shop-4", "shop-5"}
+	r.goDown(down...)
+	r.server.ResetRequests()
+	told := strings.Count(r.run("audit").Succeeds().Stdout, "Told: first, second.")
+	if more := len(r.server.Requests()) - quiet; told != len(down) || more > 1+len(down)*(1+len(channels)) {
+		t.Errorf("%d of %d outages are told, which took %d more requests", told, len(down), more)
+	}
 }

@@ -54,16 +54,28 @@ func (c *call) acknowledgeAlert() *reply {
 	return c.changeAlert(func(alert, _ Object) Object { return alert.with(Object{"status": "acknowledged"}) })
 }
 
-// resolveAlertByHand stops the later steps, and cancels nothing that is queued.
 func (c *call) resolveAlertByHand() *reply {
 	return c.changeAlert(func(alert, attributes Object) Object {
-		s, now := c.server, c.server.clock.now()
-		s.db.incidents = slices.DeleteFunc(s.db.incidents, func(i incident) bool { return i.alertID == c.id })
-		if c.behavior.ResolveSendsAllClear {
-			s.queueAllClears(c.id, now)
-		}
-		return alert.with(Object{"status": "resolved", "resolved_at": timestamp(now), "resolved_by": attributes["resolved_by"]})
+		return c.server.resolvedByHand(alert, attributes.Text("resolved_by"))
 	})
+}
+
+// ResolveByHand is a person resolving an open alert in the UI.
+func (s *Server) ResolveByHand(alertID string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.db.alerts, func(alert Object) bool { return alert.Text("id") == alertID })
+	s.db.alerts[i] = s.resolvedByHand(s.db.alerts[i], "operator")
+}
+
+// resolvedByHand stops the later steps, and cancels nothing that is queued.
+func (s *Server) resolvedByHand(alert Object, by string) Object {
+	id, now := alert.Text("id"), s.clock.now()
+	s.db.incidents = slices.DeleteFunc(s.db.incidents, func(i incident) bool { return i.alertID == id })
+	if s.behavior.get().ResolveSendsAllClear {
+		s.queueAllClears(id, now)
+	}
+	return alert.with(Object{"status": "resolved", "resolved_at": timestamp(now), "resolved_by": by})
 }
 
 func (c *call) changeAlert(change func(alert, attributes Object) Object) *reply {
