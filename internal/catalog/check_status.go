@@ -25,7 +25,7 @@ const instancesNamed = 3
 // ObserveCheck reads a check's verdicts. It is good when every instance is healthy, and every one shown is recent.
 // Agents fetch their configuration once in each poll.
 func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.Duration) (Observation, error) {
-	check, rollup, err := readRollup(ctx, s, slug)
+	check, rollup, err := ReadRollup(ctx, s, slug)
 	if err != nil {
 		return Observation{}, err
 	}
@@ -61,8 +61,8 @@ func ObserveCheck(ctx context.Context, s *remote.Store, slug string, poll time.D
 	}, nil
 }
 
-// readRollup reads a check together with its instance_rollup, which the family omits.
-func readRollup(ctx context.Context, s *remote.Store, slug string) (check views.DeclarativeCheck, rollup views.CheckRollup, err error) {
+// ReadRollup reads a check together with its instance_rollup, which the family omits.
+func ReadRollup(ctx context.Context, s *remote.Store, slug string) (check views.DeclarativeCheck, rollup views.CheckRollup, err error) {
 	f := families.DeclarativeCheck
 	object, answer, err := s.GetWithAnswer(ctx, f, family.Record{f.Key: types.StringValue(slug)})
 	if errors.Is(err, remote.ErrAbsent) {

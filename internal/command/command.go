@@ -39,6 +39,10 @@ var subcommands = []subcommand{
 		name: "audit", flags: "[-state FILE ... | -plan FILE] [-json | -markdown] [-all]", run: Program.audit,
 		purpose: "Say who is told of every enabled check and rule, or what a plan changes in that. Exits with 3 on a gap.",
 	},
+	{
+		name: "drill", flags: "[-yes] [-timeout DURATION] [-json] SLUG", run: Program.drill,
+		purpose: "Page a check's team through the server itself, with a short-lived check and rule. Exits with 3 if a link breaks.",
+	},
 }
 
 func help() string {
@@ -50,7 +54,7 @@ func help() string {
 	return text.String() + "  terraform-provider-serviceradar version\n\n" + environmentHelp
 }
 
-const environmentHelp = `The commands only read the server, and take the provider's environment variables:
+const environmentHelp = `All but drill only read the server. They take the provider's environment variables:
   SERVICERADAR_ENDPOINT
   SERVICERADAR_API_KEY, or SERVICERADAR_API_TOKEN, or SERVICERADAR_CLIENT_ID and SERVICERADAR_CLIENT_SECRET
   SERVICERADAR_CA_CERTIFICATE (PEM text, for a private CA)
@@ -158,10 +162,27 @@ func (p Program) parse(flags *flag.FlagSet, arguments []string) (code int, ok bo
 	case err != nil:
 		return misused, false
 	case flags.NArg() > 0:
-		say(p.Stderr, "Unexpected argument %q: %s takes only flags.\n", flags.Arg(0), flags.Name())
+		say(p.Stderr, "Unexpected argument %q. See %s -h.\n", flags.Arg(0), flags.Name())
 		return misused, false
 	}
 	return succeeded, true
+}
+
+// parseWithOperand is parse for a command that takes one word, before or after its flags.
+func (p Program) parseWithOperand(flags *flag.FlagSet, arguments []string, name string) (operand string, code int, ok bool) {
+	err := flags.Parse(arguments)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return "", succeeded, false
+	case err != nil:
+		return "", misused, false
+	case strings.TrimSpace(flags.Arg(0)) == "":
+		say(p.Stderr, "%s needs a %s.\n", flags.Name(), name)
+		return "", misused, false
+	}
+	operand = flags.Arg(0)
+	code, ok = p.parse(flags, flags.Args()[1:])
+	return operand, code, ok
 }
 
 func (p Program) store() (*remote.Store, error) {

@@ -27,5 +27,9 @@ var (
 	UnsafeParking = define("unsafe_parking", Warning, "Release 0.3.0 parked a route, and a save in the UI would have it take every alert. Only `audit` reports it")
 	RevivedRoute  = defineGap("revived_route", "A route that was destroyed takes alerts again. Only `audit` reports it")
 	AbsentAgent   = defineGap("absent_agent", "A check's agent is not enrolled, or not connected. Only `audit` reports it")
-	Stopped       = defineGap("stopped", "Someone has disabled or deleted a check or a rule of a given state. Only `audit` reports it")
+	DrillLeft     = register(Code{
+		Name: "drill_left", Level: Warning, IsGap: true, IsAlwaysGap: true,
+		Meaning: "A drill that was killed has left its check or its rule. Only `audit` reports it",
+	})
+	Stopped = defineGap("stopped", "Someone has disabled or deleted a check or a rule of a given state. Only `audit` reports it")
 )

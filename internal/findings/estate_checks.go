@@ -49,6 +49,14 @@ func OfStopped(how string) Finding {
 	return Finding{Code: Stopped, Summary: "Someone has " + how + " it", Detail: "It raises no alert until an apply puts it back."}
 }
 
+// OfDrill is the finding of a drill's check or rule.
+func OfDrill() Finding {
+	return Finding{
+		Code: DrillLeft, Summary: "A fire drill is under way, or was killed",
+		Detail: "Its alert may be open, and page later steps. The next drill of that check clears it.",
+	}
+}
+
 // OfOrphanedRule is the finding of a rule that is named after a check which the estate lacks.
 func OfOrphanedRule() Finding {
 	return Finding{

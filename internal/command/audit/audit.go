@@ -94,6 +94,8 @@ func (a *auditor) followForRule(outcome paging.Outcome) {
 
 func (a *auditor) reportObject(o *object) {
 	switch {
+	case paging.IsDrill(o.subject.Key):
+		a.add(o, []findings.Finding{findings.OfDrill()})
 	case o.isOrphan:
 		a.add(o, append([]findings.Finding{findings.OfOrphanedRule()}, o.own...))
 	case !o.isEnabled && a.states.wantEnabled(o):

@@ -96,6 +96,10 @@ func TestMatchingServerIsCheckedInFull(t *testing.T) {
 	t.Parallel()
 	s := newScene(t)
 	s.AddRoute("Shop", emulator.Object{}, s.AddChannel("on call"))
+	s.Insert(emulator.AlertRules, emulator.Object{
+		"name": "any event", "signal": "event", "threshold": 1, "group_by": []string{}, "match": emulator.Object{"always": true},
+	})
+	s.Evaluate(s.Objects(emulator.Checks)[0].Text("slug"), "singleton", "down")
 	s.settings.APIToken, s.settings.ClientID, s.settings.ClientSecret = "", s.ClientID, s.ClientSecret
 	report, err := s.check(t)
 	if err != nil {
@@ -145,7 +149,7 @@ func TestDifferentDocument(t *testing.T) {
 		{[]string{"required: [name, git_url]", "required: [name, git_url, git_ref]"},
 			contractcheck.Mismatch, "AnsibleRepositoryCreate", `requires the field "git_ref"`},
 		{[]string{"diagnostic_count", "problem_count"}, contractcheck.Drift, "AnsibleRepositorySync.diagnostic_count", "says nothing of the field"},
-		{[]string{"&alert-cooldown {type: integer", "&alert-cooldown {deprecated: true, type: integer"},
+		{[]string{"&alert-cooldown\n", "&alert-cooldown\n          deprecated: true\n"},
 			contractcheck.Mismatch, "AlertRuleUpdateAttributes.cooldown_seconds", "deprecates"},
 		{[]string{"maximum: 86400, default: 300", "maximum: 86400, default: 60"},
 			contractcheck.Mismatch, "DeclarativeCheckCreate.schedule.interval_seconds", "default is `60`"},

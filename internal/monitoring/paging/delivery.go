@@ -67,7 +67,7 @@ func (d *Delivery) doubt(why string) {
 // MayTake reports whether the route with an ID gets an alert, or might.
 func (r Routing) MayTake(id string, alert Alert) bool {
 	matches, _ := r.match(alert)
-	return slices.ContainsFunc(matches, func(m RouteMatch) bool { return m.Route.ID == id })
+	return slices.ContainsFunc(matches, func(m RouteMatch) bool { return m.ID == id })
 }
 
 func (r Routing) match(alert Alert) (matches []RouteMatch, tied []*Route) {

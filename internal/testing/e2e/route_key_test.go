@@ -52,8 +52,8 @@ func TestGroupWaitHoldsBackEveryBlip(t *testing.T) {
 	t.Parallel()
 	w := newRouteWorkspace(t, false)
 	w.deploy(keyedAndShared("group_wait_seconds = 180") + shopWith("", `alert_labels = { team = "shop" }`))
-	for _, minutes := range []time.Duration{1, 10, 1, 1} {
-		w.outage(minutes * time.Minute)
+	for _, length := range []time.Duration{time.Minute, 10 * time.Minute, time.Minute, time.Minute} {
+		w.outage(length)
 	}
 	w.hasPaged("shop-oncall", 1)
 	w.hasPaged("ops-manager", 3)

@@ -83,6 +83,7 @@ func (s *Server) sweepUntil(now time.Time) {
 		}
 		s.sendDue(s.db.sweptAt)
 	}
+	s.sendDue(now) // a message that is held has a job of its own, and waits for no sweep
 	if len(s.db.incidents) == 0 {
 		s.db.sweptAt = now
 	}

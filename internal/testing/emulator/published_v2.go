@@ -36,7 +36,7 @@ func (c *call) readV2Document() *reply {
 		}
 		p.add(r.Method, r.Path, operation)
 	}
-	for _, r := range c.routesTagged("alert rules", "event rules", "notifications") {
+	for _, r := range c.routesTagged("alert rules", "event rules", "notifications", "alerts") {
 		p.add(r.Method, strings.TrimPrefix(r.Path, v2Prefix), p.jsonAPIOperation(r))
 	}
 	// Most of the real document is about resources that the provider does not use. This one stands in for them.

@@ -64,3 +64,8 @@ func (Hook) OmitForExport(object family.Record) family.Record {
 func (Hook) ExportComment(ctx context.Context, store *remote.Store, object family.Record) string {
 	return alerting.ExportComment(ctx, store, object)
 }
+
+// ExportSkipReason implements hooks.ExportSkipReason.
+func (Hook) ExportSkipReason(values family.Record) string {
+	return alerting.LeftByDrill(views.DeclarativeCheckOf(values).Slug().Value())
+}

@@ -75,3 +75,8 @@ func validateBucket(c *lifecycle.Change, rule views.AlertRule) {
 			fmt.Sprintf("%s (%d) must divide %s (%d).", bucket.Name(), bucketSeconds, window.Name(), windowSeconds))
 	}
 }
+
+// ExportSkipReason implements hooks.ExportSkipReason.
+func (AlertHook) ExportSkipReason(values family.Record) string {
+	return alerting.LeftByDrill(views.AlertRuleOf(values).Name().Value())
+}

@@ -84,3 +84,11 @@ func ExportComment(ctx context.Context, store *remote.Store, values family.Recor
 	}
 	return "No alert rule covers this check, so it raises no alert. Once it is imported, delete manage_alert_rules to give it one."
 }
+
+// LeftByDrill says why export leaves out a drill's check or rule; "" for any other.
+func LeftByDrill(name string) string {
+	if paging.IsDrill(name) {
+		return "a fire drill has left it, and the next drill of that check clears it"
+	}
+	return ""
+}
