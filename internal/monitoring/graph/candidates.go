@@ -61,6 +61,28 @@ func (r *run) candidates(n *Node, usual ...value) []value {
 	return distinct(slices.Concat(usual, r.literals(cmp.Or(r.reader, n)), r.literals(n), r.numberCandidates(n, anyNumber), others))
 }
 
+// foundOrNot returns the only two cases of an extraction of which tables read just the status, the sound one first.
+// It is nil for any other.
+func (r *run) foundOrNot(n *Node) []value {
+	isWanted := false
+	for _, e := range n.Out {
+		readsMore := func(column Column) bool { return r.columnSource(e.To, column) == n && column.Field.Value != "status" }
+		if e.To.Kind != DecisionTable || slices.ContainsFunc(e.To.Columns.Items, readsMore) {
+			return nil
+		}
+		for _, row := range e.To.Rows.Items {
+			isWanted = isWanted || row.Status.Value == monitoring.Healthy && len(r.wantedOf(n, e.To, row)) > 0
+		}
+	}
+	switch {
+	case n.Kind != ExtractField || len(n.Out) == 0 || n.Cast != "":
+		return nil
+	case isWanted:
+		return []value{"other", nil}
+	}
+	return []value{nil, "other"}
+}
+
 // distinct keeps the first of each value.
 func distinct(values []value) []value {
 	type document string // stands for a list or an object, which cannot be a map's key

@@ -78,6 +78,9 @@ type filler struct {
 
 // fill also reports whether every placeholder had a value.
 func (f filler) fill(template string) (filled string, resolved bool) {
+	if !strings.Contains(template, "{") { // which spares most texts the search
+		return template, true
+	}
 	resolved = true
 	filled = placeholderSyntax.ReplaceAllStringFunc(template, func(written string) string {
 		p := Placeholders(written)[0]

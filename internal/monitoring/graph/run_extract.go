@@ -66,6 +66,9 @@ func (r *run) assumeInBody(source *Node, wanted Selector) value {
 		if r.WhyNeverFound(source, wanted) != "" {
 			return []value{nil}
 		}
+		if candidates := r.foundOrNot(reader); candidates != nil {
+			return candidates
+		}
 		return append(r.asSeenBy(source, r.candidates(reader)), nil)
 	})
 }
