@@ -26,9 +26,9 @@ func (p *Plan) checkName() string { return "Fire drill of " + p.slug }
 func (p *Plan) title() string { return fmt.Sprintf("DRILL, no action needed: %s (%s)", p.slug, p.own) }
 
 // drillRule raises an alert with the labels and the severity of a real one.
-func (p *Plan) drillRule(real paging.Alert) paging.Rule {
+func (p *Plan) drillRule(model paging.Alert) paging.Rule {
 	labels := monitoring.Object{}
-	maps.Copy(labels, real.Labels)
+	maps.Copy(labels, model.Labels)
 	return paging.Rule{
 		Name:        p.own,
 		Description: "A fire drill made this rule, and removes it.",
@@ -38,7 +38,7 @@ func (p *Plan) drillRule(real paging.Alert) paging.Rule {
 		GroupBy:     paging.CheckGroupBy,
 		Event:       monitoring.Object{},
 		Alert: monitoring.Object{
-			"title": p.title(), "severity": real.Severity(), "metadata": labels,
+			"title": p.title(), "severity": model.Severity(), "metadata": labels,
 			"description": "This is a fire drill. Nothing is down, and the all-clear follows by itself.",
 		},
 		Priority: 100, Threshold: 1, WindowSeconds: graph.BucketSeconds, BucketSeconds: graph.BucketSeconds,

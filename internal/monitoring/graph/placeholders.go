@@ -78,7 +78,7 @@ type filler struct {
 
 // fill also reports whether every placeholder had a value.
 func (f filler) fill(template string) (filled string, resolved bool) {
-	if !strings.Contains(template, "{") { // which spares most texts the search
+	if !MayHoldPlaceholder(template) {
 		return template, true
 	}
 	resolved = true

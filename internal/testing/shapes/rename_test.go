@@ -17,7 +17,7 @@ import (
 // The build sees the renamed views through an overlay, so no file of the project changes.
 func TestARenameInTheContractFailsTheBuild(t *testing.T) {
 	t.Parallel()
-	const dnsAgent = "The system's resolver is never used.\"}\n        timeout_ms: *check-timeout\n        agent_id:"
+	const dnsAgent = "may deny a name (`probe_by_name`).\"}\n        timeout_ms: *check-timeout\n        agent_id:"
 	for old, c := range map[string]struct{ renamed, missing string }{
 		"          method: {": {"          verb: {", "SetMethod"},
 		"jitter_seconds: {":   {"spread_seconds: {", "JitterSeconds"},

@@ -58,8 +58,8 @@ func routingToReview(ctx context.Context, c *lifecycle.Change) (paging.Routing, 
 		return routing, err
 	}
 	own, _ := codec.OwnPolicy(c.Planned)
-	wanted, _ := routing.ResolveChannels(own)
-	if routeOf(c.Planned).Steps().IsKnown() && len(policiesMadeFor(routing, wanted)) == 0 {
+	wanted, unknown := routing.ResolveChannels(own) // the link of a channel that was renamed gives its new name
+	if routeOf(c.Planned).Steps().IsKnown() && len(unknown) == 0 && len(policiesMadeFor(routing, wanted)) == 0 {
 		return routing, nil
 	}
 	return catalog.LinkedOnce(ctx, c.Store)

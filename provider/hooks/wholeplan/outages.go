@@ -13,6 +13,7 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/client"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/codec"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/findings"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/hooks/check/alerting"
 	"github.com/serviceradar/terraform-provider-serviceradar/provider/lifecycle"
@@ -62,11 +63,20 @@ func (h *happening) look(ctx context.Context, c *lifecycle.Change) *outageEdit {
 	defer cancel()
 	h.alertsOnce.Do(func() { h.readAlerts(ctx, c) })
 	edit.alerts = h.alerts
-	if !c.Destroys() && !edit.fate.IsDeleted {
+	if !c.Destroys() && !edit.fate.IsDeleted && mayCoverACheck(c) {
 		h.downOnce.Do(func() { h.readDown(ctx, c) })
 		edit.down = h.down
 	}
 	return edit
+}
+
+// mayCoverACheck is false for an alert rule that is sure to open on no check's outage, before the plan or after it.
+func mayCoverACheck(c *lifecycle.Change) bool {
+	if c.Family != families.AlertRule {
+		return true
+	}
+	before, after := codec.Rule(c.Prior), codec.Rule(c.Planned)
+	return after.Places.Match.IsUnknown() || before.OpensOn(monitoring.Down) || after.OpensOn(monitoring.Down)
 }
 
 // fateOf has no slug for a check that is new.
