@@ -1,4 +1,4 @@
-# What the contract cannot say. docs/guides/architecture.md explains each key.
+# What the contract cannot say. docs/contributing/architecture.md explains each key.
 # Keys under `fields` are the API's names; everywhere else, attributes go by their Terraform names.
 families:
   network_credential_secret:
