@@ -1,5 +1,5 @@
 NAME    := terraform-provider-serviceradar
-VERSION ?= 0.3.0
+VERSION ?= 0.4.0
 # The commit of the last release. `make contract-diff` compares with it, unless BASE names another ref.
 RELEASE := fc6898d94116d702d8ac9a9493f38052aa0b7251
 TOOL    := internal/devtools/scripts/tool.sh
@@ -76,7 +76,8 @@ demo: build
 	@go run ./internal/devtools/cmd/demo "$(or $(CLI),$(error no Terraform or OpenTofu))" bin/$(NAME)
 
 emulator:
-	@go run ./internal/devtools/cmd/emulator $(EMULATORFLAGS)
+	@mkdir -p bin
+	@go run ./internal/devtools/cmd/emulator -env-file bin/emulator.env $(EMULATORFLAGS)
 
 contract-diff:
 	@go run ./internal/devtools/cmd/contract-diff -base "$(or $(BASE),$(RELEASE))"

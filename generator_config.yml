@@ -281,7 +281,7 @@ families:
         properties:
           <<: &probe
             agent_id: {type: string, description: "The agent that probes. Left out, every agent does, and they overwrite one verdict."}
-            timeout_ms: {type: integer, minimum: 1, description: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict."}
+            timeout_ms: {type: integer, minimum: 1, description: "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS."}
           url: {type: string, description: "An `http://` or `https://` URL. A redirect to another scheme, host or port is down."}
           method: {type: string, description: "The method; `GET` when left out."}
           headers: {type: object, additionalProperties: {type: string}, description: "Request headers, which may hold no credential."}

@@ -2730,7 +2730,7 @@ components:
             scope_query: {type: string, nullable: true, description: "An SRQL query over devices, which `srql_devices` needs."}
             target_ids:
               {type: array, nullable: true, items: {type: string}, description: "Labels for `service_targets`. All of them get the one `url`, `host` and `port`."}
-            selector_query: {type: string, nullable: true, description: The server accepts it and never reads it.}
+            selector_query: {type: string, nullable: true, deprecated: true, x-deprecated-reason: The server never reads it. Use `scope_query`.}
             url: {type: string, nullable: true, description: The target's `url` placeholder.}
             host: {type: string, nullable: true, description: The target's `host` placeholder.}
             port: &number-or-placeholder
@@ -2770,7 +2770,7 @@ components:
           description: The alert rules that the check keeps, one for each status that opens an alert.
           properties:
             emit_ocsf_transition: {type: boolean, default: true, description: "Whether a change of verdict writes an event. Without events, no alert rule can see the check."}
-            open_on_statuses: {type: array, items: *check-status, default: [down], description: "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it."}
+            open_on_statuses: {type: array, items: *check-status, default: [down], description: "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it."}
             priority: {type: integer, nullable: true, default: 3, description: The rule's priority.}
             threshold: {type: integer, nullable: true, default: 1, description: "How many changes of verdict, not failed runs, open an alert."}
             window_seconds: {type: integer, nullable: true, default: 300, description: The time within which they are counted.}
@@ -2894,7 +2894,7 @@ components:
           description: >-
             How the credential is sent: `basic_auth` as HTTP Basic, `http_query` as the query parameter `api_key`, and
             anything else as a bearer token.
-        provider: &check-informational {type: string, nullable: true, description: For people; nothing reads it.}
+        provider: &check-informational {type: string, nullable: true, description: A note for people.}
         role: *check-informational
         purpose: *check-informational
         required: {type: boolean, description: "Left out, it means true. A slot that a probe uses must be bound either way."}
@@ -3022,7 +3022,7 @@ components:
           expected_statuses: {type: array, nullable: true, items: {type: integer}, description: The good statuses; any 2xx when left out or empty.}
           credential_slot: &check-slot-name {type: string, nullable: true, description: "The slot of the credential to sign in with. An agent may not send it (`credential_not_sent`)."}
         follow_redirects: {type: boolean, nullable: true, description: Whether up to five redirects are followed; true when left out.}
-        timeout_ms: &check-timeout {<<: *number-or-placeholder, description: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict."}
+        timeout_ms: &check-timeout {<<: *number-or-placeholder, description: "Milliseconds to wait. By default the probes share 25 s of a 30 s run."}
         agent_id: &check-agent
           {type: string, nullable: true, description: "The agent that probes. Without one it is the device's agent, or else every agent."}
     CheckHttpJourney:
@@ -3031,8 +3031,8 @@ components:
       required: [steps]
       properties:
         steps: {type: array, minItems: 1, maxItems: 16, description: The requests., items: {$ref: "#/components/schemas/CheckStep"}}
-        timeout_ms: {<<: *number-or-placeholder, description: The agent ignores it.}
-        credential_slot: {<<: *check-slot-name, description: The agent ignores it. Name the slot on each step.}
+        timeout_ms: {<<: *number-or-placeholder, deprecated: true, x-deprecated-reason: The agent never reads it., description: ""}
+        credential_slot: {<<: *check-slot-name, deprecated: true, x-deprecated-reason: The agent never reads it. Name the slot on each step., description: ""}
         agent_id: *check-agent
     CheckStep:
       type: object
@@ -3042,7 +3042,7 @@ components:
         id: {type: string, nullable: true, description: The name by which later steps refer to what this one extracted.}
         name: *check-label
         extract: {nullable: true, description: "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`."}
-        assertions: {nullable: true, description: The server accepts it and the agent never reads it.}
+        assertions: {nullable: true, deprecated: true, x-deprecated-reason: The agent never reads it. Use `expected_statuses`.}
     CheckTcpConnect:
       type: object
       description: Opens a TCP connection from an agent.
@@ -3093,8 +3093,8 @@ components:
           description: The measure.
         max_report_age_hours: {nullable: true, oneOf: [{type: number}, {type: string}], description: For the archive measure; 36 when left out.}
         silence_window_minutes: {<<: *number-or-placeholder, description: For the camera measure; 15 when left out.}
-        consumer: &check-unread {type: string, nullable: true, description: The server accepts it and never reads it.}
-        params: {<<: *json-object, nullable: true, description: The server accepts it and never reads it.}
+        consumer: &check-unread {type: string, nullable: true, deprecated: true, x-deprecated-reason: The server never reads it. Remove it.}
+        params: {<<: *json-object, nullable: true, deprecated: true, x-deprecated-reason: The server never reads it. Remove it.}
     CheckVantagePoint:
       type: object
       description: Says whether an agent can reach the target device.

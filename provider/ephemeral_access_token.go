@@ -31,7 +31,7 @@ func (a *accessToken) Metadata(_ context.Context, _ ephemeral.MetadataRequest, r
 func (a *accessToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A bearer token for routes that the provider does not cover. It reaches neither state nor a plan. " +
-			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address." + family.MayBeMissingCaveat,
+			"Needs `client_id` and `client_secret`; the server allows 20 exchanges a minute from one address.",
 		Attributes: map[string]schema.Attribute{
 			"scope": schema.StringAttribute{
 				Optional:            true,

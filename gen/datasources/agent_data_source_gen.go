@@ -48,6 +48,6 @@ func AgentDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Its version.",
 			},
 		},
-		MarkdownDescription: "Finds one agent by `uid`. An enrolled agent. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one agent by `uid`. An enrolled agent.",
 	}
 }

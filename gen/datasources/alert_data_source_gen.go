@@ -116,6 +116,6 @@ func AlertDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When it fired.",
 			},
 		},
-		MarkdownDescription: "Finds one open alert by `id`. An alert that has not been resolved. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one open alert by `id`. An alert that has not been resolved. Needs a token or an OAuth client.",
 	}
 }

@@ -127,6 +127,6 @@ func AlertRuleDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Length of the window.",
 			},
 		},
-		MarkdownDescription: "Finds one alert rule by `id` or by `name`. Raises an alert when matching logs or events pass a threshold within a window. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one alert rule by `id` or by `name`. Raises an alert when matching logs or events pass a threshold within a window. Needs a token or an OAuth client.",
 	}
 }

@@ -62,6 +62,6 @@ func AuthorizationSettingsDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "What SSO users get, in order. Newer servers count every mapping that matches, and older ones the first.",
 			},
 		},
-		MarkdownDescription: "Reads the authorization settings. The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new until auto-provisioning is on. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Reads the authorization settings. The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new until auto-provisioning is on. Needs a token or an OAuth client.",
 	}
 }

@@ -30,8 +30,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					"open_on_statuses": schema.ListAttribute{
 						ElementType:         types.StringType,
 						Computed:            true,
-						Description:         "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
-						MarkdownDescription: "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						Description:         "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						MarkdownDescription: "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
 					},
 					"priority": schema.Int64Attribute{
 						Computed:            true,
@@ -104,13 +104,13 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 						},
 						"provider": schema.StringAttribute{
 							Computed:            true,
-							Description:         "For people; nothing reads it.",
-							MarkdownDescription: "For people; nothing reads it.",
+							Description:         "A note for people.",
+							MarkdownDescription: "A note for people.",
 						},
 						"purpose": schema.StringAttribute{
 							Computed:            true,
-							Description:         "For people; nothing reads it.",
-							MarkdownDescription: "For people; nothing reads it.",
+							Description:         "A note for people.",
+							MarkdownDescription: "A note for people.",
 						},
 						"required": schema.BoolAttribute{
 							Computed:            true,
@@ -119,8 +119,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 						},
 						"role": schema.StringAttribute{
 							Computed:            true,
-							Description:         "For people; nothing reads it.",
-							MarkdownDescription: "For people; nothing reads it.",
+							Description:         "A note for people.",
+							MarkdownDescription: "A note for people.",
 						},
 						"slot": schema.StringAttribute{
 							Computed:            true,
@@ -188,8 +188,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					Attributes: map[string]schema.Attribute{
 						"default": schema.StringAttribute{
 							Computed:            true,
-							Description:         "Its value without an override. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-							MarkdownDescription: "Its value without an override. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+							Description:         "Its value without an override.",
+							MarkdownDescription: "Its value without an override.",
 						},
 						"description": schema.StringAttribute{
 							Computed:            true,
@@ -350,8 +350,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 											"match": schema.MapAttribute{
 												ElementType:         types.StringType,
 												Computed:            true,
-												Description:         "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-												MarkdownDescription: "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+												Description:         "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold.",
+												MarkdownDescription: "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold.",
 											},
 											"status": schema.StringAttribute{
 												Computed:            true,
@@ -385,8 +385,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 							Attributes: map[string]schema.Attribute{
 								"max_age_seconds": schema.StringAttribute{
 									Computed:            true,
-									Description:         "An older value is unknown. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "An older value is unknown. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "An older value is unknown.",
+									MarkdownDescription: "An older value is unknown.",
 								},
 								"path": schema.StringAttribute{
 									Computed:            true,
@@ -428,8 +428,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 								},
 							},
 							CustomType:          nil,
@@ -446,8 +446,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"default": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The result when nothing is found. Without it the node is then unknown.",
+									MarkdownDescription: "The result when nothing is found. Without it the node is then unknown.",
 								},
 								"expression": schema.StringAttribute{
 									Computed:            true,
@@ -461,8 +461,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"group": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The regular expression's group. Only the server reads it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The regular expression's group. Only the server reads it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The regular expression's group. Only the server reads it.",
+									MarkdownDescription: "The regular expression's group. Only the server reads it.",
 								},
 								"header": schema.StringAttribute{
 									Computed:            true,
@@ -504,16 +504,18 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"credential_slot": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The agent ignores it. Name the slot on each step.",
-									MarkdownDescription: "The agent ignores it. Name the slot on each step.",
+									Description:         "**Deprecated.** The agent never reads it. Name the slot on each step.",
+									MarkdownDescription: "**Deprecated.** The agent never reads it. Name the slot on each step.",
+									DeprecationMessage:  "The agent never reads it. Name the slot on each step.",
 								},
 								"steps": schema.ListNestedAttribute{
 									NestedObject: schema.NestedAttributeObject{
 										Attributes: map[string]schema.Attribute{
 											"assertions": schema.StringAttribute{
 												Computed:            true,
-												Description:         "The server accepts it and the agent never reads it. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-												MarkdownDescription: "The server accepts it and the agent never reads it. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+												Description:         "**Deprecated.** The agent never reads it. Use `expected_statuses`.",
+												MarkdownDescription: "**Deprecated.** The agent never reads it. Use `expected_statuses`.",
+												DeprecationMessage:  "The agent never reads it. Use `expected_statuses`.",
 											},
 											"body": schema.StringAttribute{
 												Computed:            true,
@@ -533,8 +535,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 											},
 											"extract": schema.StringAttribute{
 												Computed:            true,
-												Description:         "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-												MarkdownDescription: "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+												Description:         "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`.",
+												MarkdownDescription: "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`.",
 											},
 											"headers": schema.MapAttribute{
 												ElementType:         types.StringType,
@@ -571,8 +573,9 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The agent ignores it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The agent ignores it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "**Deprecated.** The agent never reads it.",
+									MarkdownDescription: "**Deprecated.** The agent never reads it.",
+									DeprecationMessage:  "The agent never reads it.",
 								},
 							},
 							CustomType:          nil,
@@ -621,8 +624,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 								},
 								"url": schema.StringAttribute{
 									Computed:            true,
@@ -649,8 +652,9 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 							Attributes: map[string]schema.Attribute{
 								"consumer": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The server accepts it and never reads it.",
-									MarkdownDescription: "The server accepts it and never reads it.",
+									Description:         "**Deprecated.** The server never reads it. Remove it.",
+									MarkdownDescription: "**Deprecated.** The server never reads it. Remove it.",
+									DeprecationMessage:  "The server never reads it. Remove it.",
 								},
 								"evaluator": schema.StringAttribute{
 									Computed:            true,
@@ -659,18 +663,19 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"max_report_age_hours": schema.StringAttribute{
 									Computed:            true,
-									Description:         "For the archive measure; 36 when left out. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "For the archive measure; 36 when left out. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "For the archive measure; 36 when left out.",
+									MarkdownDescription: "For the archive measure; 36 when left out.",
 								},
 								"params": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The server accepts it and never reads it. A JSON object, as text.",
-									MarkdownDescription: "The server accepts it and never reads it. A JSON object, as text.",
+									Description:         "**Deprecated.** The server never reads it. Remove it. A JSON object, as text.",
+									MarkdownDescription: "**Deprecated.** The server never reads it. Remove it. A JSON object, as text.",
+									DeprecationMessage:  "The server never reads it. Remove it.",
 								},
 								"silence_window_minutes": schema.StringAttribute{
 									Computed:            true,
-									Description:         "For the camera measure; 15 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "For the camera measure; 15 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "For the camera measure; 15 when left out.",
+									MarkdownDescription: "For the camera measure; 15 when left out.",
 								},
 							},
 							CustomType:          nil,
@@ -720,13 +725,13 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"port": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The port, or the target's `port` placeholder. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The port, or the target's `port` placeholder. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The port, or the target's `port` placeholder.",
+									MarkdownDescription: "The port, or the target's `port` placeholder.",
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 								},
 							},
 							CustomType:          nil,
@@ -745,8 +750,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 										},
 										"value": schema.StringAttribute{
 											Computed:            true,
-											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+											Description:         "What it is compared with; an array for `in`.",
+											MarkdownDescription: "What it is compared with; an array for `in`.",
 										},
 									},
 									CustomType:          nil,
@@ -788,8 +793,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 										},
 										"value": schema.StringAttribute{
 											Computed:            true,
-											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+											Description:         "What it is compared with; an array for `in`.",
+											MarkdownDescription: "What it is compared with; an array for `in`.",
 										},
 									},
 									CustomType:          nil,
@@ -822,13 +827,13 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"min_days_remaining": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Fewer days of validity make the node down. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Fewer days of validity make the node down. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Fewer days of validity make the node down.",
+									MarkdownDescription: "Fewer days of validity make the node down.",
 								},
 								"port": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The port; the target's, or else 443, when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The port; the target's, or else 443, when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The port; the target's, or else 443, when left out.",
+									MarkdownDescription: "The port; the target's, or else 443, when left out.",
 								},
 								"sni": schema.StringAttribute{
 									Computed:            true,
@@ -837,8 +842,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Computed:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 								},
 							},
 							CustomType:          nil,
@@ -855,13 +860,14 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 								},
 								"expected": schema.StringAttribute{
 									Computed:            true,
-									Description:         "The server accepts it and never reads it.",
-									MarkdownDescription: "The server accepts it and never reads it.",
+									Description:         "**Deprecated.** The server never reads it. Remove it.",
+									MarkdownDescription: "**Deprecated.** The server never reads it. Remove it.",
+									DeprecationMessage:  "The server never reads it. Remove it.",
 								},
 								"max_age_seconds": schema.StringAttribute{
 									Computed:            true,
-									Description:         "An older observation is unknown; 900 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "An older observation is unknown; 900 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "An older observation is unknown; 900 when left out.",
+									MarkdownDescription: "An older observation is unknown; 900 when left out.",
 								},
 							},
 							CustomType:          nil,
@@ -889,8 +895,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 			"parameter_overrides": schema.MapAttribute{
 				ElementType:         types.StringType,
 				Computed:            true,
-				Description:         "Values for `inputs`, by key, in place of their defaults. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-				MarkdownDescription: "Values for `inputs`, by key, in place of their defaults. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+				Description:         "Values for `inputs`, by key, in place of their defaults.",
+				MarkdownDescription: "Values for `inputs`, by key, in place of their defaults.",
 			},
 			"schedule": schema.SingleNestedAttribute{
 				Attributes: map[string]schema.Attribute{
@@ -948,8 +954,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					},
 					"port": schema.StringAttribute{
 						Computed:            true,
-						Description:         "The target's `port` placeholder, and the default port of probes. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-						MarkdownDescription: "The target's `port` placeholder, and the default port of probes. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+						Description:         "The target's `port` placeholder, and the default port of probes.",
+						MarkdownDescription: "The target's `port` placeholder, and the default port of probes.",
 					},
 					"scope_query": schema.StringAttribute{
 						Computed:            true,
@@ -958,8 +964,9 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					},
 					"selector_query": schema.StringAttribute{
 						Computed:            true,
-						Description:         "The server accepts it and never reads it.",
-						MarkdownDescription: "The server accepts it and never reads it.",
+						Description:         "**Deprecated.** The server never reads it. Use `scope_query`.",
+						MarkdownDescription: "**Deprecated.** The server never reads it. Use `scope_query`.",
+						DeprecationMessage:  "The server never reads it. Use `scope_query`.",
 					},
 					"target_ids": schema.ListAttribute{
 						ElementType:         types.StringType,
@@ -1032,6 +1039,6 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the object was last written, by anyone or by the server.",
 			},
 		},
-		MarkdownDescription: "Finds one check by `id` or by `slug`. Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one check by `id` or by `slug`. Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict. Needs a token or an OAuth client.\n\nA value that may be of several types, such as a port or a limit, is listed here as a string. There, text that is JSON stands for that value: `\"7\"` is the number, and `jsonencode(\"7\")` the string.",
 	}
 }

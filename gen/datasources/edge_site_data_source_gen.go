@@ -67,6 +67,6 @@ func EdgeSiteDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Whether the site has connected. One of `pending`, `active` or `offline`.",
 			},
 		},
-		MarkdownDescription: "Finds one edge site by `id` or by `name`. A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one edge site by `id` or by `name`. A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched.",
 	}
 }

@@ -55,6 +55,6 @@ func EscalationPolicyDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Whether an all-clear is sent.",
 			},
 		},
-		MarkdownDescription: "Finds one escalation policy by `id` or by `name`. Says who is told of an alert, and when. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one escalation policy by `id` or by `name`. Says who is told of an alert, and when. Needs a token or an OAuth client.",
 	}
 }

@@ -75,6 +75,6 @@ func EventRuleDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "What the rule reads. Only `log` is evaluated. One of `log` or `metric`.",
 			},
 		},
-		MarkdownDescription: "Finds one event rule by `id` or by `name`. Turns matching logs or metrics into events. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one event rule by `id` or by `name`. Turns matching logs or metrics into events. Needs a token or an OAuth client.",
 	}
 }

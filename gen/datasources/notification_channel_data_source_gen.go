@@ -100,6 +100,6 @@ func NotificationChannelDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "The most messages in a minute.",
 			},
 		},
-		MarkdownDescription: "Finds one notification channel by `id` or by `name`. Where messages go, such as a chat room or a pager. Only the UI makes one. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one notification channel by `id` or by `name`. Where messages go, such as a chat room or a pager. Only the UI makes one. Needs a token or an OAuth client.",
 	}
 }

@@ -85,6 +85,6 @@ func NotificationRouteDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Seconds within which a second message of one incident is dropped, its all-clear too.",
 			},
 		},
-		MarkdownDescription: "Finds one notification route by `id` or by `name`. Sends the alerts that it matches to channels, by the steps of an escalation policy. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one notification route by `id` or by `name`. Sends the alerts that it matches to channels, by the steps of an escalation policy. Needs a token or an OAuth client.",
 	}
 }

@@ -50,6 +50,6 @@ func PermissionSectionDataSourceSchema(ctx context.Context) schema.Schema {
 				Computed: true,
 			},
 		},
-		MarkdownDescription: "Finds one section of the permission catalog by `section`.  Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one section of the permission catalog by `section`.  Needs a token or an OAuth client.",
 	}
 }

@@ -90,6 +90,6 @@ func PluginAssignmentDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the object was last written, by anyone or by the server.",
 			},
 		},
-		MarkdownDescription: "Finds one plugin assignment by `id` or by `agent_uid`. Has an agent run a plugin package on a schedule. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one plugin assignment by `id` or by `agent_uid`. Has an agent run a plugin package on a schedule.",
 	}
 }

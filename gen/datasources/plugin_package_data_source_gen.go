@@ -163,6 +163,6 @@ func PluginPackageDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Where its code is stored.",
 			},
 		},
-		MarkdownDescription: "Finds one plugin package by `id` or by `plugin_id`. One version of a plugin. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one plugin package by `id` or by `plugin_id`. One version of a plugin.",
 	}
 }

@@ -52,6 +52,6 @@ func RoleProfileDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "The base role of a built-in profile. One of `admin`, `operator`, `helpdesk` or `viewer`.",
 			},
 		},
-		MarkdownDescription: "Finds one role profile by `id` or by `name`. A named set of permissions that users and groups can be given in place of their base role's. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one role profile by `id` or by `name`. A named set of permissions that users and groups can be given in place of their base role's. Needs a token or an OAuth client.",
 	}
 }

@@ -103,6 +103,6 @@ func UserDataSourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the object was last written, by anyone or by the server.",
 			},
 		},
-		MarkdownDescription: "Finds one user by `id` or by `email`. An account. **One that is made through the API can never sign in by SSO, and blocks its address for good.** Import an SSO user after their first sign-in instead. The API has no delete, so a destroy deactivates. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Finds one user by `id` or by `email`. An account. **One that is made through the API can never sign in by SSO, and blocks its address for good.** Import an SSO user after their first sign-in instead. The API has no delete, so a destroy deactivates. Needs a token or an OAuth client.",
 	}
 }

@@ -247,9 +247,9 @@ var declarativeCheckAttributes = []family.Attribute{
 		}, Variant: true, Content: "config"},
 		{Name: "http_journey", Field: "http_journey", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"agent_id": types.StringType, "credential_slot": types.StringType, "steps": types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"assertions": types.StringType, "body": types.StringType, "credential_slot": types.StringType, "expected_statuses": types.ListType{ElemType: types.Int64Type}, "extract": types.StringType, "headers": types.MapType{ElemType: types.StringType}, "id": types.StringType, "method": types.StringType, "name": types.StringType, "url": types.StringType}}}, "timeout_ms": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "agent_id", Field: "agent_id", Type: types.StringType, Mode: "cleared"},
-			{Name: "credential_slot", Field: "credential_slot", Type: types.StringType, Mode: "cleared"},
+			{Name: "credential_slot", Field: "credential_slot", Type: types.StringType, Mode: "cleared", Deprecation: "The agent never reads it. Name the slot on each step."},
 			{Name: "steps", Field: "steps", Type: types.ListType{ElemType: types.ObjectType{AttrTypes: map[string]attr.Type{"assertions": types.StringType, "body": types.StringType, "credential_slot": types.StringType, "expected_statuses": types.ListType{ElemType: types.Int64Type}, "extract": types.StringType, "headers": types.MapType{ElemType: types.StringType}, "id": types.StringType, "method": types.StringType, "name": types.StringType, "url": types.StringType}}}, Mode: "required", Limits: family.Limits{MinItems: 1, MaxItems: 16}, Element: &family.Attribute{Type: types.ObjectType{AttrTypes: map[string]attr.Type{"assertions": types.StringType, "body": types.StringType, "credential_slot": types.StringType, "expected_statuses": types.ListType{ElemType: types.Int64Type}, "extract": types.StringType, "headers": types.MapType{ElemType: types.StringType}, "id": types.StringType, "method": types.StringType, "name": types.StringType, "url": types.StringType}}, Mode: "required", Fields: []family.Attribute{
-				{Name: "assertions", Field: "assertions", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}}},
+				{Name: "assertions", Field: "assertions", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}}, Deprecation: "The agent never reads it. Use `expected_statuses`."},
 				{Name: "body", Field: "body", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Verbatim: true}},
 				{Name: "credential_slot", Field: "credential_slot", Type: types.StringType, Mode: "cleared"},
 				{Name: "expected_statuses", Field: "expected_statuses", Type: types.ListType{ElemType: types.Int64Type}, Mode: "cleared", Element: &family.Attribute{Type: types.Int64Type, Mode: "required"}},
@@ -260,7 +260,7 @@ var declarativeCheckAttributes = []family.Attribute{
 				{Name: "name", Field: "name", Type: types.StringType, Mode: "cleared"},
 				{Name: "url", Field: "url", Type: types.StringType, Mode: "required", Example: types.StringValue("https://shop.example.com"), Limits: family.Limits{NotBlank: true}},
 			}}},
-			{Name: "timeout_ms", Field: "timeout_ms", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}},
+			{Name: "timeout_ms", Field: "timeout_ms", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}, Deprecation: "The agent never reads it."},
 		}, Variant: true, Content: "config"},
 		{Name: "http_request", Field: "http_request", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"agent_id": types.StringType, "body": types.StringType, "credential_slot": types.StringType, "expected_statuses": types.ListType{ElemType: types.Int64Type}, "follow_redirects": types.BoolType, "headers": types.MapType{ElemType: types.StringType}, "method": types.StringType, "timeout_ms": types.StringType, "url": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "agent_id", Field: "agent_id", Type: types.StringType, Mode: "cleared"},
@@ -274,10 +274,10 @@ var declarativeCheckAttributes = []family.Attribute{
 			{Name: "url", Field: "url", Type: types.StringType, Mode: "required", Example: types.StringValue("https://shop.example.com"), Limits: family.Limits{NotBlank: true}},
 		}, Variant: true, Content: "config"},
 		{Name: "platform_posture", Field: "platform_posture", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"consumer": types.StringType, "evaluator": types.StringType, "max_report_age_hours": types.StringType, "params": types.StringType, "silence_window_minutes": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
-			{Name: "consumer", Field: "consumer", Type: types.StringType, Mode: "cleared"},
+			{Name: "consumer", Field: "consumer", Type: types.StringType, Mode: "cleared", Deprecation: "The server never reads it. Remove it."},
 			{Name: "evaluator", Field: "evaluator", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"storage.entitlement_utilization", "storage.hold_pin_pressure", "storage.archive_credential_and_usage_health", "camera.continuous_recording_silence"}}},
 			{Name: "max_report_age_hours", Field: "max_report_age_hours", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"number", "string"}}},
-			{Name: "params", Field: "params", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "json-object"}},
+			{Name: "params", Field: "params", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Format: "json-object"}, Deprecation: "The server never reads it. Remove it."},
 			{Name: "silence_window_minutes", Field: "silence_window_minutes", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}},
 		}, Variant: true, Content: "config"},
 		{Name: "srql_query", Field: "srql_query", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"limit": types.Int64Type, "query": types.StringType, "result_mode": types.StringType, "timeout_ms": types.Int64Type}}, Mode: "cleared", Fields: []family.Attribute{
@@ -318,7 +318,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		}, Variant: true, Content: "config"},
 		{Name: "vantage_point", Field: "vantage_point", Type: types.ObjectType{AttrTypes: map[string]attr.Type{"agent_id": types.StringType, "expected": types.StringType, "max_age_seconds": types.StringType}}, Mode: "cleared", Fields: []family.Attribute{
 			{Name: "agent_id", Field: "agent_id", Type: types.StringType, Mode: "required", Example: types.StringValue("edge-1"), Limits: family.Limits{NotBlank: true}},
-			{Name: "expected", Field: "expected", Type: types.StringType, Mode: "cleared"},
+			{Name: "expected", Field: "expected", Type: types.StringType, Mode: "cleared", Deprecation: "The server never reads it. Remove it."},
 			{Name: "max_age_seconds", Field: "max_age_seconds", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}},
 		}, Variant: true, Content: "config"},
 	}, Tag: "kind"}, Strict: true, EmptyWhenAbsent: true, PlannedByHook: true},
@@ -338,7 +338,7 @@ var declarativeCheckAttributes = []family.Attribute{
 		{Name: "mode", Field: "mode", Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true, Enum: []string{"singleton", "srql_devices", "service_targets"}}},
 		{Name: "port", Field: "port", Type: types.StringType, Mode: "cleared", Limits: family.Limits{Accepts: []string{"integer", "string"}}},
 		{Name: "scope_query", Field: "scope_query", Type: types.StringType, Mode: "cleared"},
-		{Name: "selector_query", Field: "selector_query", Type: types.StringType, Mode: "cleared"},
+		{Name: "selector_query", Field: "selector_query", Type: types.StringType, Mode: "cleared", Deprecation: "The server never reads it. Use `scope_query`."},
 		{Name: "target_ids", Field: "target_ids", Type: types.ListType{ElemType: types.StringType}, Mode: "cleared", Limits: family.Limits{NotBlank: true}, Element: &family.Attribute{Type: types.StringType, Mode: "required", Limits: family.Limits{NotBlank: true}}},
 		{Name: "url", Field: "url", Type: types.StringType, Mode: "cleared"},
 	}, Strict: true},

@@ -52,8 +52,8 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 			"cooldown_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other. When it is left out, the provider works it out.",
-				MarkdownDescription: "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other. When it is left out, the provider works it out.",
+				Description:         "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other.",
+				MarkdownDescription: "Seconds before the rule can fire again. Within them a route can also drop the all-clear, or the next page. The provider's default is `0` for a rule that its `recovery` can resolve, and `300` for any other.",
 			},
 			"description": schema.StringAttribute{
 				Optional:            true,
@@ -186,6 +186,6 @@ func AlertRuleResourceSchema(ctx context.Context) schema.Schema {
 				Default: int64default.StaticInt64(600),
 			},
 		},
-		MarkdownDescription: "Raises an alert when matching logs or events pass a threshold within a window. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Raises an alert when matching logs or events pass a threshold within a window. Needs a token or an OAuth client.",
 	}
 }

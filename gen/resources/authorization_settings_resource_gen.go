@@ -94,6 +94,6 @@ func AuthorizationSettingsResourceSchema(ctx context.Context) schema.Schema {
 				Default: listdefault.StaticValue(types.ListValueMust(types.ObjectType{AttrTypes: map[string]attr.Type{"claim": types.StringType, "role": types.StringType, "role_profile_id": types.StringType, "source": types.StringType, "user_group_id": types.StringType, "value": types.StringType}}, []attr.Value{})),
 			},
 		},
-		MarkdownDescription: "The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new until auto-provisioning is on. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "The roles that SSO users get. A server has exactly one set, so a create takes it over only while it is at its defaults or already as declared, and a destroy leaves it as it is. On newer servers, mappings admit nobody new until auto-provisioning is on. Needs a token or an OAuth client.",
 	}
 }

@@ -72,8 +72,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						ElementType:         types.StringType,
 						Optional:            true,
 						Computed:            true,
-						Description:         "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`. When it is left out, the provider works it out.",
-						MarkdownDescription: "The statuses that open an alert. Left out, the provider sends `down`, and `degraded` if you wrote a limit or a rule that gives it. One of `healthy`, `degraded`, `down` or `unknown`. When it is left out, the provider works it out.",
+						Description:         "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						MarkdownDescription: "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
 						Validators: []validator.List{
 							family.Limits{NotBlank: true, Enum: []string{"healthy", "degraded", "down", "unknown"}},
 						},
@@ -187,13 +187,13 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						},
 						"provider": schema.StringAttribute{
 							Optional:            true,
-							Description:         "For people; nothing reads it.",
-							MarkdownDescription: "For people; nothing reads it.",
+							Description:         "A note for people.",
+							MarkdownDescription: "A note for people.",
 						},
 						"purpose": schema.StringAttribute{
 							Optional:            true,
-							Description:         "For people; nothing reads it.",
-							MarkdownDescription: "For people; nothing reads it.",
+							Description:         "A note for people.",
+							MarkdownDescription: "A note for people.",
 						},
 						"required": schema.BoolAttribute{
 							Optional:            true,
@@ -202,8 +202,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						},
 						"role": schema.StringAttribute{
 							Optional:            true,
-							Description:         "For people; nothing reads it.",
-							MarkdownDescription: "For people; nothing reads it.",
+							Description:         "A note for people.",
+							MarkdownDescription: "A note for people.",
 						},
 						"slot": schema.StringAttribute{
 							Required:            true,
@@ -272,8 +272,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
-						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						Description:         "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -290,8 +290,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						"id": schema.StringAttribute{
 							Optional:            true,
 							Computed:            true,
-							Description:         "The edge's ID. Left out, it is made from the IDs of its ends. Must be up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit. When it is left out, the provider works it out.",
-							MarkdownDescription: "The edge's ID. Left out, it is made from the IDs of its ends. Must be up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit. When it is left out, the provider works it out.",
+							Description:         "The edge's ID. Left out, it is made from the IDs of its ends. Must be up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit.",
+							MarkdownDescription: "The edge's ID. Left out, it is made from the IDs of its ends. Must be up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit.",
 							Validators: []validator.String{
 								family.Limits{NotBlank: true, Pattern: "^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,126}$", Rule: "up to 127 letters, digits, `.`, `_`, `:` and `-`, starting with a letter or a digit"},
 							},
@@ -458,8 +458,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
-						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						Description:         "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -496,8 +496,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					Attributes: map[string]schema.Attribute{
 						"default": schema.StringAttribute{
 							Optional:            true,
-							Description:         "Its value without an override. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-							MarkdownDescription: "Its value without an override. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+							Description:         "Its value without an override.",
+							MarkdownDescription: "Its value without an override.",
 							Validators: []validator.String{
 								family.Limits{Accepts: []string{"boolean", "number", "string"}},
 							},
@@ -689,8 +689,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 											"match": schema.MapAttribute{
 												ElementType:         types.StringType,
 												Required:            true,
-												Description:         "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
-												MarkdownDescription: "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+												Description:         "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Sent as written, white space included.",
+												MarkdownDescription: "By input key, a value, an array of values, or `*`. They are compared as text, and all must hold. Sent as written, white space included.",
 												Validators: []validator.Map{
 													family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 												},
@@ -736,8 +736,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 							Attributes: map[string]schema.Attribute{
 								"max_age_seconds": schema.StringAttribute{
 									Optional:            true,
-									Description:         "An older value is unknown. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "An older value is unknown. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "An older value is unknown.",
+									MarkdownDescription: "An older value is unknown.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -785,8 +785,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -806,8 +806,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"default": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
-									MarkdownDescription: "The result when nothing is found. Without it the node is then unknown. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+									Description:         "The result when nothing is found. Without it the node is then unknown. Sent as written, white space included.",
+									MarkdownDescription: "The result when nothing is found. Without it the node is then unknown. Sent as written, white space included.",
 									Validators: []validator.String{
 										family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 									},
@@ -827,8 +827,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"group": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The regular expression's group. Only the server reads it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The regular expression's group. Only the server reads it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The regular expression's group. Only the server reads it.",
+									MarkdownDescription: "The regular expression's group. Only the server reads it.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -879,16 +879,18 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"credential_slot": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The agent ignores it. Name the slot on each step.",
-									MarkdownDescription: "The agent ignores it. Name the slot on each step.",
+									Description:         "**Deprecated.** The agent never reads it. Name the slot on each step.",
+									MarkdownDescription: "**Deprecated.** The agent never reads it. Name the slot on each step.",
+									DeprecationMessage:  "The agent never reads it. Name the slot on each step.",
 								},
 								"steps": schema.ListNestedAttribute{
 									NestedObject: schema.NestedAttributeObject{
 										Attributes: map[string]schema.Attribute{
 											"assertions": schema.StringAttribute{
 												Optional:            true,
-												Description:         "The server accepts it and the agent never reads it. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-												MarkdownDescription: "The server accepts it and the agent never reads it. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+												Description:         "**Deprecated.** The agent never reads it. Use `expected_statuses`.",
+												MarkdownDescription: "**Deprecated.** The agent never reads it. Use `expected_statuses`.",
+												DeprecationMessage:  "The agent never reads it. Use `expected_statuses`.",
 												Validators: []validator.String{
 													family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}},
 												},
@@ -917,8 +919,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 											},
 											"extract": schema.StringAttribute{
 												Optional:            true,
-												Description:         "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-												MarkdownDescription: "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+												Description:         "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`.",
+												MarkdownDescription: "Variables to take from the answer: a list of entries with `name` and one of `path`, `header` and `pattern`.",
 												Validators: []validator.String{
 													family.Limits{Accepts: []string{"array", "boolean", "number", "object", "string"}},
 												},
@@ -967,8 +969,9 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The agent ignores it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The agent ignores it. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "**Deprecated.** The agent never reads it.",
+									MarkdownDescription: "**Deprecated.** The agent never reads it.",
+									DeprecationMessage:  "The agent never reads it.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1029,8 +1032,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1066,8 +1069,9 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 							Attributes: map[string]schema.Attribute{
 								"consumer": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The server accepts it and never reads it.",
-									MarkdownDescription: "The server accepts it and never reads it.",
+									Description:         "**Deprecated.** The server never reads it. Remove it.",
+									MarkdownDescription: "**Deprecated.** The server never reads it. Remove it.",
+									DeprecationMessage:  "The server never reads it. Remove it.",
 								},
 								"evaluator": schema.StringAttribute{
 									Required:            true,
@@ -1079,24 +1083,25 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"max_report_age_hours": schema.StringAttribute{
 									Optional:            true,
-									Description:         "For the archive measure; 36 when left out. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "For the archive measure; 36 when left out. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "For the archive measure; 36 when left out.",
+									MarkdownDescription: "For the archive measure; 36 when left out.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"number", "string"}},
 									},
 								},
 								"params": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The server accepts it and never reads it. A JSON object, as text.",
-									MarkdownDescription: "The server accepts it and never reads it. A JSON object, as text.",
+									Description:         "**Deprecated.** The server never reads it. Remove it. A JSON object, as text.",
+									MarkdownDescription: "**Deprecated.** The server never reads it. Remove it. A JSON object, as text.",
+									DeprecationMessage:  "The server never reads it. Remove it.",
 									Validators: []validator.String{
 										family.Limits{Format: "json-object"},
 									},
 								},
 								"silence_window_minutes": schema.StringAttribute{
 									Optional:            true,
-									Description:         "For the camera measure; 15 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "For the camera measure; 15 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "For the camera measure; 15 when left out.",
+									MarkdownDescription: "For the camera measure; 15 when left out.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1164,16 +1169,16 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"port": schema.StringAttribute{
 									Required:            true,
-									Description:         "The port, or the target's `port` placeholder. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. From 1 to 65535.",
-									MarkdownDescription: "The port, or the target's `port` placeholder. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. From 1 to 65535.",
+									Description:         "The port, or the target's `port` placeholder. From 1 to 65535.",
+									MarkdownDescription: "The port, or the target's `port` placeholder. From 1 to 65535.",
 									Validators: []validator.String{
 										family.Limits{NotBlank: true, Minimum: new(float64(1)), Maximum: new(float64(65535)), Accepts: []string{"integer", "string"}},
 									},
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1198,8 +1203,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 										},
 										"value": schema.StringAttribute{
 											Required:            true,
-											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
-											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+											Description:         "What it is compared with; an array for `in`. Sent as written, white space included.",
+											MarkdownDescription: "What it is compared with; an array for `in`. Sent as written, white space included.",
 											Validators: []validator.String{
 												family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 											},
@@ -1247,8 +1252,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 										},
 										"value": schema.StringAttribute{
 											Required:            true,
-											Description:         "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
-											MarkdownDescription: "What it is compared with; an array for `in`. Text that is the JSON of `array`, `boolean`, `number`, `object` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Sent as written, white space included.",
+											Description:         "What it is compared with; an array for `in`. Sent as written, white space included.",
+											MarkdownDescription: "What it is compared with; an array for `in`. Sent as written, white space included.",
 											Validators: []validator.String{
 												family.Limits{Verbatim: true, Accepts: []string{"array", "boolean", "number", "object", "string"}},
 											},
@@ -1287,16 +1292,16 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"min_days_remaining": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Fewer days of validity make the node down. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Fewer days of validity make the node down. Text that is the JSON of `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Fewer days of validity make the node down.",
+									MarkdownDescription: "Fewer days of validity make the node down.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"number", "string"}},
 									},
 								},
 								"port": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The port; the target's, or else 443, when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "The port; the target's, or else 443, when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "The port; the target's, or else 443, when left out.",
+									MarkdownDescription: "The port; the target's, or else 443, when left out.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1308,8 +1313,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"timeout_ms": schema.StringAttribute{
 									Optional:            true,
-									Description:         "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "Milliseconds to wait. Left out, the provider sends as many as let a hang still give a verdict. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
+									MarkdownDescription: "Milliseconds to wait. By default the probes share 25 s of a 30 s run.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1332,13 +1337,14 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 								},
 								"expected": schema.StringAttribute{
 									Optional:            true,
-									Description:         "The server accepts it and never reads it.",
-									MarkdownDescription: "The server accepts it and never reads it.",
+									Description:         "**Deprecated.** The server never reads it. Remove it.",
+									MarkdownDescription: "**Deprecated.** The server never reads it. Remove it.",
+									DeprecationMessage:  "The server never reads it. Remove it.",
 								},
 								"max_age_seconds": schema.StringAttribute{
 									Optional:            true,
-									Description:         "An older observation is unknown; 900 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-									MarkdownDescription: "An older observation is unknown; 900 when left out. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+									Description:         "An older observation is unknown; 900 when left out.",
+									MarkdownDescription: "An older observation is unknown; 900 when left out.",
 									Validators: []validator.String{
 										family.Limits{Accepts: []string{"integer", "string"}},
 									},
@@ -1354,8 +1360,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				},
 				Optional:            true,
 				Computed:            true,
-				Description:         "The graph's probes, tests and outputs. Give this or one shorthand. Exactly one of `alert_output`, `decision_table`, `device_metadata`, `dns_lookup`, `extract_field`, `http_journey`, `http_request`, `platform_posture`, `srql_query`, `tcp_connect`, `threshold_assert`, `tls_handshake` or `vantage_point` is set. Holds 1 to 64 elements. When it is left out, the provider works it out.",
-				MarkdownDescription: "The graph's probes, tests and outputs. Give this or one shorthand. Exactly one of `alert_output`, `decision_table`, `device_metadata`, `dns_lookup`, `extract_field`, `http_journey`, `http_request`, `platform_posture`, `srql_query`, `tcp_connect`, `threshold_assert`, `tls_handshake` or `vantage_point` is set. Holds 1 to 64 elements. When it is left out, the provider works it out.",
+				Description:         "The graph's probes, tests and outputs. Give this or one shorthand. Exactly one of `alert_output`, `decision_table`, `device_metadata`, `dns_lookup`, `extract_field`, `http_journey`, `http_request`, `platform_posture`, `srql_query`, `tcp_connect`, `threshold_assert`, `tls_handshake` or `vantage_point` is set. Holds 1 to 64 elements.",
+				MarkdownDescription: "The graph's probes, tests and outputs. Give this or one shorthand. Exactly one of `alert_output`, `decision_table`, `device_metadata`, `dns_lookup`, `extract_field`, `http_journey`, `http_request`, `platform_posture`, `srql_query`, `tcp_connect`, `threshold_assert`, `tls_handshake` or `vantage_point` is set. Holds 1 to 64 elements.",
 				Validators: []validator.List{
 					family.Limits{MinItems: 1, MaxItems: 64},
 				},
@@ -1374,8 +1380,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				ElementType:         types.StringType,
 				Optional:            true,
 				Computed:            true,
-				Description:         "Values for `inputs`, by key, in place of their defaults. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Defaults to `{}`.",
-				MarkdownDescription: "Values for `inputs`, by key, in place of their defaults. Text that is the JSON of `boolean`, `number` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself. Defaults to `{}`.",
+				Description:         "Values for `inputs`, by key, in place of their defaults. Defaults to `{}`.",
+				MarkdownDescription: "Values for `inputs`, by key, in place of their defaults. Defaults to `{}`.",
 				Validators: []validator.Map{
 					family.Limits{NotBlank: true, Accepts: []string{"boolean", "number", "string"}},
 				},
@@ -1472,8 +1478,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"port": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The target's `port` placeholder, and the default port of probes. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
-						MarkdownDescription: "The target's `port` placeholder, and the default port of probes. Text that is the JSON of `integer` or `string` stands for that value, so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.",
+						Description:         "The target's `port` placeholder, and the default port of probes.",
+						MarkdownDescription: "The target's `port` placeholder, and the default port of probes.",
 						Validators: []validator.String{
 							family.Limits{Accepts: []string{"integer", "string"}},
 						},
@@ -1485,8 +1491,9 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"selector_query": schema.StringAttribute{
 						Optional:            true,
-						Description:         "The server accepts it and never reads it.",
-						MarkdownDescription: "The server accepts it and never reads it.",
+						Description:         "**Deprecated.** The server never reads it. Use `scope_query`.",
+						MarkdownDescription: "**Deprecated.** The server never reads it. Use `scope_query`.",
+						DeprecationMessage:  "The server never reads it. Use `scope_query`.",
 					},
 					"target_ids": schema.ListAttribute{
 						ElementType:         types.StringType,
@@ -1535,8 +1542,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
-						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						Description:         "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -1598,8 +1605,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 					},
 					"timeout_ms": schema.Int64Attribute{
 						Optional:            true,
-						Description:         "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
-						MarkdownDescription: "Milliseconds to wait. Left out, it is as long as lets a hang still give a verdict. At least 1.",
+						Description:         "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
+						MarkdownDescription: "Milliseconds to wait. In a 30 s run the default is 25000, or 12500 for TLS and DNS. At least 1.",
 						Validators: []validator.Int64{
 							family.Limits{Minimum: new(float64(1))},
 						},
@@ -1674,6 +1681,6 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the object was last written, by anyone or by the server.",
 			},
 		},
-		MarkdownDescription: "Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Probes something on a schedule, or queries ServiceRadar, and turns the result into a verdict. Needs a token or an OAuth client.\n\nA value that may be of several types, such as a port or a limit, is listed here as a string. There, text that is JSON stands for that value: `\"7\"` is the number, and `jsonencode(\"7\")` the string.",
 	}
 }

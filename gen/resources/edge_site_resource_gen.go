@@ -65,6 +65,6 @@ func EdgeSiteResourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "Whether the site has connected. One of `pending`, `active` or `offline`.",
 			},
 		},
-		MarkdownDescription: "A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "A remote site with a NATS leaf server of its own. Its bundle holds private keys, and is never fetched.",
 	}
 }

@@ -110,6 +110,6 @@ func EventRuleResourceSchema(ctx context.Context) schema.Schema {
 				Default: stringdefault.StaticString("log"),
 			},
 		},
-		MarkdownDescription: "Turns matching logs or metrics into events. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Turns matching logs or metrics into events. Needs a token or an OAuth client.",
 	}
 }

@@ -37,8 +37,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			"dedupe_key_template": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again. When it is left out, the provider works it out.",
-				MarkdownDescription: "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again. When it is left out, the provider works it out.",
+				Description:         "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again.",
+				MarkdownDescription: "What makes two alerts one for throttling and grouping. `\"\"` keeps the server's key, which all alerts of one rule and group share. The provider's default is `{{ alert.id }}`, which pages for each incident, or `\"\"` if `throttle_seconds` or `group_interval_seconds` is above 0. Changing the key sends the overdue steps of open alerts again.",
 			},
 			"description": schema.StringAttribute{
 				Optional:            true,
@@ -53,16 +53,16 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			"escalation_policy_id": schema.StringAttribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "The policy that says who is told and when. When it is left out, the provider works it out.",
-				MarkdownDescription: "The policy that says who is told and when. When it is left out, the provider works it out.",
+				Description:         "The policy that says who is told and when.",
+				MarkdownDescription: "The policy that says who is told and when.",
 				Validators: []validator.String{
 					family.Limits{NotBlank: true, Format: "uuid"},
 				},
 			},
 			"group_interval_seconds": schema.Int64Attribute{
 				Optional:            true,
-				Description:         "Least seconds between the messages of an incident. From 0 to 2147483647.",
-				MarkdownDescription: "Least seconds between the messages of an incident. From 0 to 2147483647.",
+				Description:         "Least seconds between the messages of an incident. At least 0.",
+				MarkdownDescription: "Least seconds between the messages of an incident. At least 0.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))},
 				},
@@ -70,8 +70,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			"group_wait_seconds": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back. From 0 to 2147483647. Defaults to `0`.",
-				MarkdownDescription: "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back. From 0 to 2147483647. Defaults to `0`.",
+				Description:         "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back. At least 0. Defaults to `0`.",
+				MarkdownDescription: "Seconds for which the first step is held back. An alert that resolves meanwhile pages nobody. Only the key `{{ alert.id }}` holds every incident back. At least 0. Defaults to `0`.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))},
 				},
@@ -121,8 +121,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			"priority": schema.Int64Attribute{
 				Optional:            true,
 				Computed:            true,
-				Description:         "Order in which routes are tried, the lowest first. Of equals the older goes first (inferred). From -2147483648 to 2147483647. Defaults to `100`.",
-				MarkdownDescription: "Order in which routes are tried, the lowest first. Of equals the older goes first (inferred). From -2147483648 to 2147483647. Defaults to `100`.",
+				Description:         "Order in which routes are tried, the lowest first. Of equals the older goes first (inferred). Defaults to `100`.",
+				MarkdownDescription: "Order in which routes are tried, the lowest first. Of equals the older goes first (inferred). Defaults to `100`.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(-2.147483648e+09)), Maximum: new(float64(2.147483647e+09))},
 				},
@@ -130,16 +130,16 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			},
 			"repeat_count": schema.Int64Attribute{
 				Optional:            true,
-				Description:         "How often the `steps` are repeated while nobody acknowledges; 0 when left out. From 0 to 2147483647.",
-				MarkdownDescription: "How often the `steps` are repeated while nobody acknowledges; 0 when left out. From 0 to 2147483647.",
+				Description:         "How often the `steps` are repeated while nobody acknowledges; 0 when left out. At least 0.",
+				MarkdownDescription: "How often the `steps` are repeated while nobody acknowledges; 0 when left out. At least 0.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))},
 				},
 			},
 			"repeat_interval_seconds": schema.Int64Attribute{
 				Optional:            true,
-				Description:         "Seconds from the last step to a repeat; at least the `renotify_seconds` of every enabled alert rule on the server. From 1 to 2147483647.",
-				MarkdownDescription: "Seconds from the last step to a repeat; at least the `renotify_seconds` of every enabled alert rule on the server. From 1 to 2147483647.",
+				Description:         "Seconds from the last step to a repeat; at least the `renotify_seconds` of every enabled alert rule on the server. At least 1.",
+				MarkdownDescription: "Seconds from the last step to a repeat; at least the `renotify_seconds` of every enabled alert rule on the server. At least 1.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(1)), Maximum: new(float64(2.147483647e+09))},
 				},
@@ -182,8 +182,8 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 						"delay_seconds": schema.Int64Attribute{
 							Optional:            true,
 							Computed:            true,
-							Description:         "Seconds after the alert fired, not after the step before. From 0 to 2147483647. Defaults to `0`.",
-							MarkdownDescription: "Seconds after the alert fired, not after the step before. From 0 to 2147483647. Defaults to `0`.",
+							Description:         "Seconds after the alert fired, not after the step before. At least 0. Defaults to `0`.",
+							MarkdownDescription: "Seconds after the alert fired, not after the step before. At least 0. Defaults to `0`.",
 							Validators: []validator.Int64{
 								family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))},
 							},
@@ -201,13 +201,13 @@ func NotificationRouteResourceSchema(ctx context.Context) schema.Schema {
 			},
 			"throttle_seconds": schema.Int64Attribute{
 				Optional:            true,
-				Description:         "Seconds within which a second message of one incident is dropped, its all-clear too. From 0 to 2147483647.",
-				MarkdownDescription: "Seconds within which a second message of one incident is dropped, its all-clear too. From 0 to 2147483647.",
+				Description:         "Seconds within which a second message of one incident is dropped, its all-clear too. At least 0.",
+				MarkdownDescription: "Seconds within which a second message of one incident is dropped, its all-clear too. At least 0.",
 				Validators: []validator.Int64{
 					family.Limits{Minimum: new(float64(0)), Maximum: new(float64(2.147483647e+09))},
 				},
 			},
 		},
-		MarkdownDescription: "Sends the alerts that it matches to channels, by the steps of an escalation policy. Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Sends the alerts that it matches to channels, by the steps of an escalation policy. Needs a token or an OAuth client.",
 	}
 }

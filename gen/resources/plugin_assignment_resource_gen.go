@@ -127,6 +127,6 @@ func PluginAssignmentResourceSchema(ctx context.Context) schema.Schema {
 				MarkdownDescription: "When the object was last written, by anyone or by the server.",
 			},
 		},
-		MarkdownDescription: "Has an agent run a plugin package on a schedule. Written from ServiceRadar's source, for routes that are newer than some releases.",
+		MarkdownDescription: "Has an agent run a plugin package on a schedule.",
 	}
 }

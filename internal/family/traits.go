@@ -160,19 +160,13 @@ type Advice struct {
 	Remedy    string `yaml:"remedy"`
 }
 
-// The sentences of Caveats, for pages that are about no family.
-const (
-	BearerOnlyCaveat   = " Needs `api_token`, or `client_id` and `client_secret`: these routes take no API key."
-	MayBeMissingCaveat = " Written from ServiceRadar's source, for routes that are newer than some releases."
-)
+// BearerOnlyCaveat is the sentence of Caveats, for pages that are about no family.
+const BearerOnlyCaveat = " Needs a token or an OAuth client."
 
-// Caveats are the sentences, each after a space, that every page of docs about the family ends with.
-func (t Traits) Caveats() (text string) {
+// Caveats is what the description of every page about the family ends with, after a space.
+func (t Traits) Caveats() string {
 	if t.BearerOnly {
-		text += BearerOnlyCaveat
+		return BearerOnlyCaveat
 	}
-	if t.MayBeMissing {
-		text += MayBeMissingCaveat
-	}
-	return text
+	return ""
 }

@@ -2,11 +2,29 @@ package generator
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/family"
 )
+
+const openValuesNote = "\n\nA value that may be of several types, such as a port or a limit, is listed here as a string. " +
+	"There, text that is JSON stands for that value: `\"7\"` is the number, and `jsonencode(\"7\")` the string."
+
+// description is what the pages of a family's resource and data source say of it as a whole.
+func (f *familyModel) description() string {
+	text := f.Description + f.Caveats()
+	if slices.ContainsFunc(f.Attributes, (*attributeModel).holdsOpenValue) {
+		text += openValuesNote
+	}
+	return text
+}
+
+func (a *attributeModel) holdsOpenValue() bool {
+	inner := a.innermost()
+	return inner.Shape == openShape || slices.ContainsFunc(inner.Members, (*attributeModel).holdsOpenValue)
+}
 
 // resultDescription describes an attribute that is read.
 func (a *attributeModel) resultDescription() string {
@@ -17,9 +35,6 @@ func (a *attributeModel) resultDescription() string {
 		sentences = append(sentences, "A JSON object, as text.")
 	case inner.Shape == jsonShape:
 		sentences = append(sentences, "Each is a JSON object, as text.")
-	case inner.Shape == openShape:
-		sentences = append(sentences, "Text that is the JSON of "+quoted(inner.Limits.Accepts)+" stands for that value, "+
-			"so `7` is the number and `jsonencode(\"7\")` the string. Any other text stands for itself.")
 	case inner.Shape == unionShape:
 		sentences = append(sentences, "Exactly one of "+quoted(inner.Variants())+" is set.")
 	}
@@ -73,9 +88,7 @@ func (a *attributeModel) argumentDescription(rules familyRules) string {
 		sentences = append(sentences, "Defaults to `"+strings.Trim(string(a.Encode(a.Default)), `"`)+"`.")
 	case a.ServerFilled:
 		sentences = append(sentences, "When it is left out, the server fills it in.")
-	case a.PlannedByHook:
-		sentences = append(sentences, "When it is left out, the provider works it out.")
-	case a.Mode == family.LeftAlone:
+	case a.Mode == family.LeftAlone && !a.PlannedByHook:
 		sentences = append(sentences, "When it is left out, the server keeps what it has.")
 	}
 	return strings.TrimSpace(strings.Join(append(sentences, rules.replacement...), " "))
@@ -86,12 +99,15 @@ func limitSentences(l family.Limits) []string {
 	if l.Rule != "" {
 		sentences = append(sentences, "Must be "+l.Rule+".")
 	}
+	// The bounds of a 32-bit integer are enforced, and tell a reader nothing.
+	hasMinimum := l.Minimum != nil && *l.Minimum != math.MinInt32
+	hasMaximum := l.Maximum != nil && *l.Maximum != math.MaxInt32
 	switch {
-	case l.Minimum != nil && l.Maximum != nil:
+	case hasMinimum && hasMaximum:
 		sentences = append(sentences, fmt.Sprintf("From %.15g to %.15g.", *l.Minimum, *l.Maximum))
-	case l.Minimum != nil:
+	case hasMinimum:
 		sentences = append(sentences, fmt.Sprintf("At least %.15g.", *l.Minimum))
-	case l.Maximum != nil:
+	case hasMaximum:
 		sentences = append(sentences, fmt.Sprintf("At most %.15g.", *l.Maximum))
 	}
 	unit := "characters"

@@ -66,7 +66,7 @@ var specModes = map[family.Mode]schema.ComputedOptionalRequired{
 }
 
 func resourceSchema(f *familyModel) *specSchema {
-	result := &specSchema{Description: markedDeprecated(f.Description+f.Caveats(), f.writeDeprecation), Deprecation: f.writeDeprecation}
+	result := &specSchema{Description: markedDeprecated(f.description(), f.writeDeprecation), Deprecation: f.writeDeprecation}
 	for _, a := range slices.Concat(f.Attributes, f.declaredLocal) {
 		result.Attributes = append(result.Attributes, a.argumentSpec(f.ruleSentences(a)))
 	}
@@ -123,7 +123,7 @@ func dataSourceSchema(f *familyModel) *specSchema {
 	if f.Key == "" {
 		purpose = fmt.Sprintf("Reads the %s. ", f.Noun)
 	}
-	result := &specSchema{Description: markedDeprecated(purpose+f.Description+f.Caveats(), f.readDeprecation), Deprecation: f.readDeprecation}
+	result := &specSchema{Description: markedDeprecated(purpose+f.description(), f.readDeprecation), Deprecation: f.readDeprecation}
 	for _, a := range f.Attributes {
 		attribute := a.resultSpec()
 		if slices.Contains(finders, a.Name) || slices.Contains(f.FindBy, a.Name) {

@@ -12,7 +12,7 @@ import (
 
 const findingsIntroduction = `---
 page_title: "Findings"
-subcategory: ""
+subcategory: "Monitoring"
 description: |-
   What a plan refuses or warns of in checks, rules and routes, by code.
 ---

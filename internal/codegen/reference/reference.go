@@ -3,6 +3,7 @@ package reference
 
 import (
 	"context"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,6 +14,11 @@ import (
 )
 
 const providerName = "serviceradar"
+
+// templates holds the text of docs/index.md. The other pages take tfplugindocs' own templates.
+//
+//go:embed templates
+var templates embed.FS
 
 // kinds are the folders, of docs/ and of examples/ alike, that hold one entry for each type.
 var kinds = []string{"resources", "data-sources", "ephemeral-resources", "list-resources", "actions", "functions"}
@@ -30,10 +36,16 @@ func Generate(ctx context.Context, root string) error {
 			return fmt.Errorf("copying examples/%s: %w", kind, err)
 		}
 	}
+	if err := os.CopyFS(scratch, templates); err != nil {
+		return err
+	}
 	if err := tfplugindocs(ctx, "generate", "--provider-dir", scratch, "--rendered-provider-name", "ServiceRadar"); err != nil {
 		return err
 	}
 	if err := addKeyTables(filepath.Join(scratch, "docs", "resources")); err != nil {
+		return err
+	}
+	if err := addTopics(filepath.Join(scratch, "docs")); err != nil {
 		return err
 	}
 	docs := filepath.Join(root, "docs")

@@ -2,8 +2,9 @@ package audit
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
+
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
 )
 
 const (
@@ -33,15 +34,11 @@ func audience(alerts []Alert) string {
 }
 
 func (m Message) brief() string {
-	const minute = 60
 	text := cmp.Or(m.Channel, "a channel")
-	switch {
-	case m.AfterSeconds == 0:
+	if m.AfterSeconds == 0 {
 		text += " at once"
-	case m.AfterSeconds%minute == 0:
-		text += fmt.Sprintf(" after %d min", m.AfterSeconds/minute)
-	default:
-		text += fmt.Sprintf(" after %d s", m.AfterSeconds)
+	} else {
+		text += " after " + paging.Delay(m.AfterSeconds)
 	}
 	if m.Scheduled {
 		text += " within a schedule"

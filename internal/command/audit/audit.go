@@ -131,11 +131,12 @@ func (a *auditor) add(o *object, found []findings.Finding) {
 }
 
 // reasonToIgnore does not count a rule whose check is gone as owned elsewhere, since nothing else will delete it.
+// A destroyed route is in no state, and yet can take the alerts of all.
 func (a *auditor) reasonToIgnore(o *object) Reason {
 	switch {
 	case o.isOwnedElsewhere && !o.isOrphan:
 		return OwnedElsewhere
-	case a.states.leaveOut(o):
+	case a.states.leaveOut(o) && !o.isDestroyedRoute():
 		return NotInState
 	}
 	return ""

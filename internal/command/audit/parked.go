@@ -15,11 +15,15 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/remote"
 )
 
+func (o *object) isDestroyedRoute() bool {
+	return o.family == families.NotificationRoute && strings.HasPrefix(o.subject.Key, catalog.ParkedPrefix)
+}
+
 // reviewParked reports the destroyed routes that take alerts again, and those that one save in the UI would revive.
 func (s *server) reviewParked(ctx context.Context, store *remote.Store) error {
 	f := families.NotificationRoute
 	for _, o := range s.objects {
-		if o.family == f && strings.HasPrefix(o.subject.Key, catalog.ParkedPrefix) {
+		if o.isDestroyedRoute() {
 			o.own = append(o.own, findings.OfRevivedRoute(o.id, catalog.ParkedMatch))
 		}
 	}

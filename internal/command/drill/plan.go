@@ -167,9 +167,9 @@ func (p *Plan) Announcement() string {
 
 func announce(m paging.Message) string {
 	who := cmp.Or(m.Channel.Name, "A channel of route "+strconv.Quote(m.Route.Name))
-	after := time.Duration(m.AfterSeconds) * time.Second
+	after := paging.Delay(m.AfterSeconds)
 	switch {
-	case after == 0:
+	case m.AfterSeconds == 0:
 		return who + " is paged at once."
 	case isFirstPage(m):
 		return fmt.Sprintf("%s is paged after %s.", who, after)

@@ -53,7 +53,7 @@ func Start(options emulator.Options) (*Playground, error) {
 func (p *Playground) seed() {
 	p.SeedChecks()
 	p.SeedRules()
-	for _, channel := range []string{OnCall, Manager, "qa-chat", "production-on-call"} {
+	for _, channel := range []string{OnCall, Manager, "shop-chat", "ops-chat", "qa-chat", "production-on-call"} {
 		p.AddChannel(channel)
 	}
 	p.SeedDevices("lab")

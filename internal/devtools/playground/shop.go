@@ -17,6 +17,9 @@ func (s *Shop) Mend() { s.broken.Store(false) }
 
 func (s *Shop) register(routes *http.ServeMux) {
 	routes.HandleFunc("/", s.serveHealth)
+	routes.HandleFunc("/api/products", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintln(w, `{"items":[{"id":"teapot"}]}`)
+	})
 	routes.HandleFunc("POST /break", func(w http.ResponseWriter, _ *http.Request) {
 		s.Break()
 		_, _ = fmt.Fprintln(w, "The shop has lost its database.")
@@ -34,5 +37,5 @@ func (s *Shop) serveHealth(w http.ResponseWriter, _ *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
-	_, _ = fmt.Fprintf(w, "{\"status\":%q}\n", status)
+	_, _ = fmt.Fprintf(w, `{"status":%q,"queue":{"depth":12}}`+"\n", status)
 }

@@ -42,6 +42,15 @@ type Message struct {
 	LostAs string
 }
 
+// Delay writes how long after its alert a message is due, as "15 min" or "90 s".
+func Delay(seconds int64) string {
+	const minute = 60
+	if seconds%minute == 0 {
+		return fmt.Sprintf("%d min", seconds/minute)
+	}
+	return fmt.Sprintf("%d s", seconds)
+}
+
 // Follow takes an alert to its channels, along each way that it may go.
 func (r Routing) Follow(alert Alert) Delivery {
 	var d Delivery

@@ -45,6 +45,12 @@ func NewWorkspaceWith(t testing.TB, server *emulator.Server, binary string) *Wor
 	return w
 }
 
+// NewBareWorkspace returns an empty folder that knows neither a server nor the provider.
+func NewBareWorkspace(t testing.TB) *Workspace {
+	t.Helper()
+	return &Workspace{Dir: t.TempDir(), Env: map[string]string{}, t: t}
+}
+
 // UseBinary has the CLI start another build of the provider.
 func (w *Workspace) UseBinary(path string) {
 	w.t.Helper()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -18,10 +17,10 @@ import (
 // fromGuide returns the code in one language that stands under a heading of a guide.
 func fromGuide(t *testing.T, guide, heading, language string) (code string) {
 	t.Helper()
-	_, section, _ := strings.Cut(clitest.ProjectFile(t, "docs/guides/"+guide+".md"), "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
-		code += match[1]
+	for _, snippet := range clitest.Snippets(t, "docs/guides/"+guide+".md") {
+		if snippet.Heading == heading && snippet.Language == language {
+			code += snippet.Code
+		}
 	}
 	if code == "" {
 		t.Fatalf("%s has no %s under %q", guide, language, heading)

@@ -67,7 +67,7 @@ func TestADrillReachesTheTeam(t *testing.T) {
 	t.Parallel()
 	w := newDrillWorkspace(t, `steps = [{ channels = ["shop-oncall"] }, { delay_seconds = 900, channels = ["ops-manager"] },
 		{ delay_seconds = 1200, channels = ["ops-manager"], condition = "always" }]`)
-	w.drill("shop").Exits(2, "shop-oncall is paged at once", "ops-manager is spared", "if the drill lasts 20m0s", "give -yes")
+	w.drill("shop").Exits(2, "shop-oncall is paged at once", "ops-manager is spared", "if the drill lasts 20 min", "give -yes")
 	w.drill().Exits(2, "SLUG")
 	w.drill("shop", "till").Exits(2, `Unexpected argument "till"`)
 	w.drill("-yes", "shpo").Fails(`Did you mean "shop"?`)
@@ -148,7 +148,7 @@ func TestADrillAllowsForWhatARouteDoesOnPurpose(t *testing.T) {
 	t.Parallel()
 	w := newDrillWorkspace(t, "resolve_notifies = false", "group_wait_seconds = 1")
 	w.drill("-yes", "-timeout", "1s", "shop").Fails("-timeout must be longer")
-	w.drill("-yes", "shop").Succeeds("is paged after 1s", "withheld all-clear to shop-oncall", "resolve_notifies")
+	w.drill("-yes", "shop").Succeeds("is paged after 1 s", "withheld all-clear to shop-oncall", "resolve_notifies")
 	w.deploy(teamCheck(`"shop"`) + routeBlock("shop", "throttle_seconds = 600"))
 	w.drill("-yes", "shop").Succeeds("withheld all-clear", "throttle_seconds")
 	w.wasSent(onCallPage, onCallPage)

@@ -47,7 +47,7 @@ func TestTheGuideSwapsASecretInUse(t *testing.T) {
 	w := clitest.NewWorkspace(t, server)
 	w.Env["TF_VAR_auth_password"] = "second-material"
 	rule := func(method string) string {
-		return `variable "auth_password" { ephemeral = true }` + "\n" + clitest.Rule("test", `credential_provider = "snmp"`, `auth_method = "`+method+`"`,
+		return clitest.Rule("test", `credential_provider = "snmp"`, `auth_method = "`+method+`"`,
 			`purpose = "snmp_monitoring"`, "secret_id = serviceradar_network_credential_secret.switches.id")
 	}
 	w.Configure(rule("community") + clitest.Secret("switches", `credential_provider = "snmp"`, `auth_method = "community"`, `values_wo = { community = "first-material" }`))

@@ -21,7 +21,7 @@ import (
 var recordRelease = flag.String("record-release", "", "apply testdata/releases/`VERSION`/main.tf with PROVIDER_BINARY, and keep the state and the server's objects beside it")
 
 // releasedUpdates lists, for each release and address, the attributes that the first plan changes in place. The
-// changelog explains each. No recorded rule has one: each sets group_by.
+// upgrade guide explains each. No recorded rule has one: each sets group_by.
 var releasedUpdates = map[string]map[string][]string{
 	"0.1.0": {},
 	"0.2.0": {

@@ -55,10 +55,12 @@ func TestAParkedRouteIsGoneOnlyWhileItMatchesNothing(t *testing.T) {
 	const oldName = "parked by Terraform: old"
 	old := w.server.AddRoute(oldName, object{"not": object{}}, w.id(emulator.Channels, "ops-manager"))
 	w.Exec(clitest.Binary(), "audit").Succeeds(oldName, "warning unsafe_parking", "/notification-routes/"+old).WithoutValues(id)
+	w.Exec(clitest.Binary(), "audit", "-state", "terraform.tfstate").Succeeds(oldName, "warning unsafe_parking")
 	w.Exec(clitest.Binary(), "unmanaged", "-state", "terraform.tfstate").Succeeds().WithoutValues(oldName)
 
 	w.server.SaveRoute(old)
 	w.Exec(clitest.Binary(), "audit").Exits(3, oldName, "GAP revived_route").Without("unsafe_parking")
+	w.Exec(clitest.Binary(), "audit", "-state", "terraform.tfstate").Exits(3, oldName, "GAP revived_route")
 	w.Exec(clitest.Binary(), "unmanaged", "-state", "terraform.tfstate").Exits(3, oldName)
 	clitest.NewWorkspace(t, w.server).Exec(clitest.Binary(), "export", "-out", ".").Succeeds("is not exported: it was destroyed")
 

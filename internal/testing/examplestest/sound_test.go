@@ -17,30 +17,37 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-var (
-	codeBlock   = regexp.MustCompile("(?s)```(?:terraform|hcl)\n(.*?)```")
-	mistakeMark = regexp.MustCompile(`# Mistake\b`)
-)
+// isMistake says that a snippet shows what not to write.
+func isMistake(snippet clitest.Snippet) bool { return strings.Contains(snippet.Code, "# Mistake") }
+
+// configurationsOn returns the Terraform code on a page.
+func configurationsOn(t *testing.T, page string) []clitest.Snippet {
+	t.Helper()
+	return slices.DeleteFunc(clitest.Snippets(t, page), func(snippet clitest.Snippet) bool {
+		return snippet.Language != "terraform" && snippet.Language != "hcl"
+	})
+}
+
+// userPages lists the README and the guides.
+func userPages(t *testing.T) []string {
+	t.Helper()
+	return pagesMatching(t, "README.md", "docs/guides/*.md")
+}
 
 // configurations returns the text of each guide's code and of each example's folder, and apart the blocks marked as mistakes.
 func configurations(t *testing.T) (sound, mistaken map[string]string) {
 	t.Helper()
 	sound, mistaken = map[string]string{}, map[string]string{}
-	root := os.DirFS(clitest.Root())
-	guides, err := fs.Glob(root, "docs/guides/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, page := range append(guides, "README.md") {
-		for i, block := range codeBlock.FindAllStringSubmatch(clitest.ProjectFile(t, page), -1) {
-			if mistakeMark.MatchString(block[1]) {
-				mistaken[fmt.Sprintf("%s block %d", page, i+1)] = block[1]
-			} else {
-				sound[page] += block[1]
+	for _, page := range userPages(t) {
+		for i, snippet := range configurationsOn(t, page) {
+			if isMistake(snippet) {
+				mistaken[fmt.Sprintf("%s block %d", page, i+1)] = snippet.Code
+			} else if !slices.Contains(recipePages, page) { // TestEveryRecipeStandsBesideTheGuidesRoute applies those
+				sound[page] += snippet.Code
 			}
 		}
 	}
-	err = fs.WalkDir(root, "examples", func(file string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(clitest.Root()), "examples", func(file string, _ fs.DirEntry, err error) error {
 		// TestExamples applies examples/resources, and holds them to the same.
 		if err == nil && path.Ext(file) == ".tf" && !strings.HasPrefix(file, "examples/resources/") {
 			sound[path.Dir(file)] += clitest.ProjectFile(t, file)

@@ -90,9 +90,12 @@ func (p routeProposal) matchableLabels() map[string]cty.Value {
 	return labels
 }
 
-// name is that of the alert's source, with the severity where a route may have it already.
+// name is that of the alert's source, or of a catch-all, with the severity where a route may have it already.
 func (p routeProposal) name() string {
 	name := p.estate.Name(p.untold.Source)
+	if len(p.matchableLabels()) == 0 {
+		name = "Everything else"
+	}
 	if _, isTaken := p.estate.Routing.RouteNamed(name); isTaken || p.otherIsTold {
 		return name + " (" + p.untold.Alert.Severity() + ")"
 	}

@@ -17,6 +17,13 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
+const welcome = `
+The emulator is running. Its agents reach a small shop at ` + playground.ShopHost + `,
+and loopback addresses. A check of any other host is down.
+Each page that a channel is sent appears below. Ctrl-C stops it.
+
+`
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
@@ -67,6 +74,9 @@ func run(ctx context.Context, arguments []string, stdout, stderr io.Writer) erro
 	}
 	if _, err := io.WriteString(stdout, script); err != nil {
 		return fmt.Errorf("printing the environment: %w", err)
+	}
+	if _, err := io.WriteString(stderr, welcome); err != nil {
+		return fmt.Errorf("printing the welcome: %w", err)
 	}
 	return server.PrintPages(ctx, stdout)
 }
