@@ -2770,7 +2770,7 @@ components:
           description: The alert rules that the check keeps, one for each status that opens an alert.
           properties:
             emit_ocsf_transition: {type: boolean, default: true, description: "Whether a change of verdict writes an event. Without events, no alert rule can see the check."}
-            open_on_statuses: {type: array, items: *check-status, default: [down], description: "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it."}
+            open_on_statuses: {type: array, items: *check-status, default: [down], description: "The statuses that open an alert. By default `down`, and also `degraded` if you set a warning limit, or a table's rule gives it."}
             priority: {type: integer, nullable: true, default: 3, description: The rule's priority.}
             threshold: {type: integer, nullable: true, default: 1, description: "How many changes of verdict, not failed runs, open an alert."}
             window_seconds: {type: integer, nullable: true, default: 300, description: The time within which they are counted.}

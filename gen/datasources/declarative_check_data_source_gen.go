@@ -30,8 +30,8 @@ func DeclarativeCheckDataSourceSchema(ctx context.Context) schema.Schema {
 					"open_on_statuses": schema.ListAttribute{
 						ElementType:         types.StringType,
 						Computed:            true,
-						Description:         "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
-						MarkdownDescription: "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						Description:         "The statuses that open an alert. By default `down`, and also `degraded` if you set a warning limit, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						MarkdownDescription: "The statuses that open an alert. By default `down`, and also `degraded` if you set a warning limit, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
 					},
 					"priority": schema.Int64Attribute{
 						Computed:            true,

@@ -72,8 +72,8 @@ func DeclarativeCheckResourceSchema(ctx context.Context) schema.Schema {
 						ElementType:         types.StringType,
 						Optional:            true,
 						Computed:            true,
-						Description:         "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
-						MarkdownDescription: "The statuses that open an alert. By default `down`, and also `degraded` if you set `warn_days`, `warn_latency_ms` or `warn`, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						Description:         "The statuses that open an alert. By default `down`, and also `degraded` if you set a warning limit, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
+						MarkdownDescription: "The statuses that open an alert. By default `down`, and also `degraded` if you set a warning limit, or a table's rule gives it. One of `healthy`, `degraded`, `down` or `unknown`.",
 						Validators: []validator.List{
 							family.Limits{NotBlank: true, Enum: []string{"healthy", "degraded", "down", "unknown"}},
 						},
