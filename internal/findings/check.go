@@ -44,6 +44,8 @@ func OfCheck(c *graph.Check) []Finding {
 type checkLinter struct {
 	*graph.Check
 	found []Finding
+	// simulator is set once the graph is known to be one that can be evaluated.
+	simulator *graph.Simulator
 }
 
 func (l *checkLinter) refuse(at monitoring.Path, summary, detail string) {

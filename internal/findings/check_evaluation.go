@@ -26,7 +26,8 @@ func (l *checkLinter) evaluate() {
 		return
 	}
 	isExplained := slices.ContainsFunc(l.found, func(f Finding) bool { return f.Level == Error && f.Code != NoVerdictOnHang })
-	neverHealthy := l.NeverHealthy()
+	l.simulator = l.Simulator()
+	neverHealthy := l.simulator.NeverHealthy
 	isInverted := l.outages(neverHealthy)
 	if neverHealthy && !isInverted && !isExplained {
 		l.report(NeverHealthy, l.Nodes.At, "No answer makes the check healthy", fmt.Sprintf("With a sound target this check is %s, "+
@@ -38,7 +39,7 @@ func (l *checkLinter) evaluate() {
 
 // statusIn is "" where the verdict hangs on a body.
 func (l *checkLinter) statusIn(met graph.Conditions) monitoring.Status {
-	verdict, _ := l.Evaluate(graph.Situation{Conditions: met})
+	verdict, _ := l.simulator.Evaluate(graph.Situation{Conditions: met})
 	return verdict.Status
 }
 

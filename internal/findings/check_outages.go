@@ -126,10 +126,10 @@ func (l *checkLinter) statusWhen(hit []*graph.Node, met, restMeet graph.Conditio
 	for _, n := range hit {
 		situation.Nodes[n.ID.Value] = met
 	}
-	verdict, err := l.Evaluate(situation)
+	verdict, err := l.simulator.Evaluate(situation)
 	if err != nil { // the verdict hangs on the body, and an error page may well have none
 		situation.Body = new("")
-		verdict, _ = l.Evaluate(situation)
+		verdict, _ = l.simulator.Evaluate(situation)
 	}
 	return verdict.Status
 }

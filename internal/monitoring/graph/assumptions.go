@@ -33,6 +33,11 @@ type assumptions struct {
 
 func newAssumptions() *assumptions { return &assumptions{sets: map[*value]textSet{}} }
 
+// withoutBodies returns a list that an evaluation may add to. It shares the other assumptions, which no evaluation varies.
+func (all *assumptions) withoutBodies() *assumptions {
+	return &assumptions{list: slices.DeleteFunc(slices.Clone(all.list), isAboutBody), sets: all.sets}
+}
+
 // value returns the present candidate of an assumption, which is added if it is new.
 func (all *assumptions) value(wanted assumption, candidates func() []value) value {
 	for _, known := range all.list {

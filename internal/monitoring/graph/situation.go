@@ -72,11 +72,29 @@ func (e *BodyNeededError) Error() string {
 	return fmt.Sprintf("the verdict hangs on the body that node %q gets", e.Node)
 }
 
+// Simulator evaluates one check in any number of situations. It searches for the check's sound target only once.
+type Simulator struct {
+	// NeverHealthy says that every answer which the graph can tell from another was tried, and none is healthy.
+	NeverHealthy bool
+
+	check *Check
+	sound *assumptions
+}
+
+// Simulator serves for as long as the check is not changed.
+func (c *Check) Simulator() *Simulator {
+	sound, neverHealthy := c.findHealthyInputs()
+	return &Simulator{NeverHealthy: neverHealthy, check: c, sound: sound}
+}
+
+// Evaluate is that of a Simulator, for a single situation.
+func (c *Check) Evaluate(s Situation) (Verdict, error) { return c.Simulator().Evaluate(s) }
+
 // Evaluate gives the verdict by the agent's rules or the server's, whichever would evaluate the graph. It fails only with
 // a *BodyNeededError.
-func (c *Check) Evaluate(s Situation) (Verdict, error) {
-	assumed, _ := c.findHealthyInputs()
-	assumed.list = slices.DeleteFunc(assumed.list, isAboutBody)
+func (sim *Simulator) Evaluate(s Situation) (Verdict, error) {
+	c := sim.check
+	assumed := sim.sound.withoutBodies()
 	verdict := c.newRun(s, assumed).verdict()
 	sameForEveryBody := assumed.tryAll(isAboutBody, func() (goOn bool) {
 		other := c.newRun(s, assumed).verdict()
@@ -90,10 +108,4 @@ func (c *Check) Evaluate(s Situation) (Verdict, error) {
 		return Verdict{}, &BodyNeededError{assumed.list[first].node}
 	}
 	return verdict, nil
-}
-
-// NeverHealthy reports that every answer which the graph can tell from another was tried, and none is healthy.
-func (c *Check) NeverHealthy() bool {
-	_, neverHealthy := c.findHealthyInputs()
-	return neverHealthy
 }
