@@ -7,6 +7,7 @@ import (
 
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring"
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/monitoring/paging"
+	"github.com/serviceradar/terraform-provider-serviceradar/internal/spelling"
 )
 
 // OfRoutePlace says why one of an estate's routes gets no alert. A fallback that earlier routes leave nothing for is sound.
@@ -34,14 +35,14 @@ func OfRoutePlace(route *paging.Route, estate paging.Estate) []Placed {
 	if !hasAlert {
 		return place(Finding{
 			Code: IdleRoute, Path: route.Places.Match.At, Summary: "The route matches none of the alerts that checks and rules raise",
-			Detail: whyIdle(route.Match),
+			Detail: whyIdle(route.Match, estate.LabelKeys()),
 		})
 	}
 	return nil
 }
 
 // whyIdle looks for the slips that those who know other systems make.
-func whyIdle(match paging.Expression) string {
+func whyIdle(match paging.Expression, labelKeys []string) string {
 	for _, test := range match.Tests() {
 		key, isLabel := test.Label()
 		switch {
@@ -52,7 +53,9 @@ func whyIdle(match paging.Expression) string {
 			return fmt.Sprintf("equals = null does not hold for a label that is missing. Write exists = false for %q.", key)
 		case slices.ContainsFunc(monitoring.TextsIn(test.Operands()), func(text string) bool { return strings.Contains(text, "*") }):
 			return fmt.Sprintf("A * in the label %q is no wildcard. Leave the label out, or use exists or matches in match_expression.", key)
+		case !slices.Contains(labelKeys, key) && spelling.DidYouMean(key, labelKeys) != "":
+			return fmt.Sprintf("No alert has the label %q.%s", key, spelling.DidYouMean(key, labelKeys))
 		}
 	}
-	return "Compare its match with their labels and severities. Letter case counts."
+	return "Compare its match with the labels and severities of those that are enabled. Letter case counts."
 }

@@ -36,6 +36,7 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 		return Report{}, err
 	}
 	server.notes = append(server.notes, unwatchedAgents(server.estate.Checks)...)
+	server.notes = append(server.notes, pausedChecks(server.estate.Checks)...)
 	if err := server.reviewParked(ctx, store); err != nil {
 		return Report{}, err
 	}

@@ -179,7 +179,7 @@ func (r Report) totals() []string {
 		hint = "."
 	}
 	if owned := r.countObjects(OwnedElsewhere); owned != "" {
-		lines = append(lines, "Owned by the server: "+owned+hint)
+		lines = append(lines, "Besides those, owned by the server: "+owned+hint)
 	}
 	if others := r.countObjects(NotInState); others != "" {
 		lines = append(lines, "In no given state: "+others+hint)

@@ -200,6 +200,19 @@ func (e Estate) HasAlertFor(match Expression) bool {
 	return slices.ContainsFunc(e.EventRules, func(rule EventRule) bool { return match.mayTakeOneOf(rule.Forecasts()) })
 }
 
+// LabelKeys returns the keys of the labels that the alerts of the estate's alert rules have, sorted.
+func (e Estate) LabelKeys() []string {
+	keys := map[string]bool{}
+	for _, rule := range e.Rules.byName {
+		for _, alert := range rule.forecasts() {
+			for key := range alert.Labels {
+				keys[key] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(keys))
+}
+
 // mayTakeOneOf allows for the statuses that an alert has later.
 func (e Expression) mayTakeOneOf(alerts []Alert) bool {
 	return slices.ContainsFunc(alerts, func(alert Alert) bool {

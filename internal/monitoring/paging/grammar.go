@@ -17,6 +17,9 @@ const (
 	maxFieldLength = 200
 )
 
+// alertmanagerPrefix is how those who know Alertmanager are apt to name a label.
+const alertmanagerPrefix = "alert.labels."
+
 var fieldSyntax = regexp.MustCompile(`^[a-zA-Z_]\w*(\.[\w-]+)*$`)
 
 // ExpressionProblem says why the server would refuse a match_expression; "" if it would not.
@@ -77,10 +80,14 @@ func (t *Test) problem() string {
 	switch {
 	case !fieldSyntax.MatchString(t.Field) || len(t.Field) > maxFieldLength:
 		return fmt.Sprintf("%q is no field: one has at most %d letters, digits, _ and -, joined by dots.", t.Field, maxFieldLength)
+	case strings.HasPrefix(t.Field, alertmanagerPrefix):
+		return fmt.Sprintf("a route cannot match %q. Write %s%s.", t.Field, MetadataPrefix, strings.TrimPrefix(t.Field, alertmanagerPrefix))
 	case !strings.HasPrefix(t.Field, MetadataPrefix) && FieldNamed(t.Field).Name == "":
 		return fmt.Sprintf("a route cannot match %q.%s A label is %sKEY.", t.Field, spelling.DidYouMean(t.Field, fieldNames()), MetadataPrefix)
 	case t.operator == nil:
-		return fmt.Sprintf("%q is no operator. Use one of %s.", t.Operator, operatorNames())
+		return fmt.Sprintf("%q is no operator. Use one of %s. To negate a test, put it in { not = ... }.", t.Operator, operatorNames())
+	case t.Operator == matchesOperator && syntaxError(t) != "":
+		return fmt.Sprintf("%s takes a valid regular expression: %s.", t.Operator, syntaxError(t))
 	case !t.operator.accepts(t):
 		return fmt.Sprintf("%s takes %s.", t.Operator, t.operator.takes)
 	}

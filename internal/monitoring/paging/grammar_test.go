@@ -21,7 +21,8 @@ func TestGrammar(t *testing.T) {
 		`{"all":{}}`: "must be a list", `{"not":[]}`: "match_expression.not must be an object", `{"not":{},"alert.title":"a"}`: "only key",
 		`{"field":"alert.title"}`: "exactly one", title(`"equals":"a","in":["a"]`): "exactly one", title(`"is":"a"`): "no operator",
 		title(`"equals":""`): "not empty", title(`"in":[]`): "1 to 200", title(`"in":"a"`): "1 to 200", title(`"in":[[]]`): "plain values",
-		title(`"contains":true`): "text or a number", title(`"exists":"yes"`): "true or false", title(`"matches":"("`): "valid regular",
+		title(`"contains":true`): "text or a number", title(`"exists":"yes"`): "true or false", title(`"matches":"("`): "valid regular expression: missing closing )",
+		`{"alert.labels.team":"shop"}`: "Write alert.metadata.team.", title(`"not_equals":"a"`): "{ not = ... }",
 		title(`"matches":"` + strings.Repeat("a", 513) + `"`): "512 bytes", `{"alert.title":["a"]}`: "equals takes",
 		`{"all":[{},{"device.location":"a"}]}`: "In match_expression.all[1], a route cannot match", `{"alert.metadata.a b":1}`: "is no field",
 	} {

@@ -113,12 +113,20 @@ var sureSyntaxErrors = []syntax.ErrorCode{
 
 func hasPattern(t *Test) bool {
 	pattern, _ := t.Operand.(string)
-	if pattern == "" || len(pattern) > maxPatternBytes {
-		return false
+	return pattern != "" && len(pattern) <= maxPatternBytes && syntaxError(t) == ""
+}
+
+// syntaxError names what is sure to be wrong with a pattern, without quoting it; "" if nothing is.
+func syntaxError(t *Test) syntax.ErrorCode {
+	pattern, _ := t.Operand.(string)
+	if len(pattern) > maxPatternBytes {
+		return ""
 	}
 	_, err := syntax.Parse(pattern, syntax.Perl)
-	invalid, isInvalid := errors.AsType[*syntax.Error](err)
-	return !isInvalid || !slices.Contains(sureSyntaxErrors, invalid.Code)
+	if invalid, isInvalid := errors.AsType[*syntax.Error](err); isInvalid && slices.Contains(sureSyntaxErrors, invalid.Code) {
+		return invalid.Code
+	}
+	return ""
 }
 
 func equalsAnOperand(t *Test, value monitoring.JSON) Truth {

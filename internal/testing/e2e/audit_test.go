@@ -94,7 +94,7 @@ func TestAuditSaysWhoIsToldAndWhen(t *testing.T) {
 	r := newAuditRunner(t)
 	r.server.SeedChecks()
 	r.server.SeedRules()
-	r.wantGaps("").Succeeds("No gap.", "Owned by the server:").Without("(the server owns it)")
+	r.wantGaps("").Succeeds("No gap.", "owned by the server:").Without("(the server owns it)")
 	r.wantGaps("-all").Succeeds("No gap.", "(the server owns it)", findings.NoAlertRule.Name, findings.NobodyIsTold.Name)
 
 	r.addWatched("shop", "shop", nil)

@@ -3,6 +3,7 @@ package examplestest
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -89,6 +90,20 @@ func (k kitchen) run(minutes int) {
 	}
 }
 
+// post changes the shop, as the recipes tell their reader to.
+func (k kitchen) post(path string) {
+	k.t.Helper()
+	request, err := http.NewRequestWithContext(k.t.Context(), http.MethodPost, k.server.Env()["SHOP"]+path, nil)
+	if err != nil {
+		k.t.Fatal(err)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		k.t.Fatal(err)
+	}
+	_ = response.Body.Close()
+}
+
 // expectMessages compares what was sent since its last call, in any order.
 func (k kitchen) expectMessages(want ...string) {
 	k.t.Helper()
@@ -150,8 +165,8 @@ resource "serviceradar_declarative_check" "stray" {
   http = { url = "https://shop.example.com/other", agent_id = "edge-1" }
 }
 `)
-	k.server.Evaluate("shop", "singleton", "degraded")
-	k.server.RunJobs()
+	k.post("/slow")
+	k.run(1)
 	k.expectMessages("PAGE to shop-chat: Shop is degraded")
 	k.server.Shop.Break()
 	k.run(1)
@@ -177,6 +192,29 @@ func TestOnlyWhatStaysDownPages(t *testing.T) {
 	}
 }
 
+func TestTheShopCanTripEachRecipe(t *testing.T) {
+	t.Parallel()
+	k := applyRecipe(t, recipeUnder(t, "A number in JSON")+recipeUnder(t, "Text that must not appear"))
+	k.post("/backlog")
+	k.run(1)
+	k.expectMessages("PAGE to shop-oncall: Shop queue is degraded")
+	k.post("/maintenance")
+	k.run(1)
+	k.expectMessages("ALL CLEAR to shop-oncall: Shop queue is degraded", "PAGE to shop-oncall: Shop storefront is down")
+}
+
+func TestAMisspeltLabelKeyIsNamed(t *testing.T) {
+	t.Parallel()
+	k := applyRecipe(t, "")
+	k.Write("typo.tf", `
+resource "serviceradar_notification_route" "typo" {
+  name         = "Typo"
+  match_labels = { taem = "shop" }
+  steps        = [{ channels = ["ops-chat"] }]
+}`)
+	k.Run("plan").Succeeds(`No alert has the label "taem". Did you mean "team"?`)
+}
+
 func TestTheHeartbeatPagesForADeadAgent(t *testing.T) {
 	t.Parallel()
 	k := applyRecipe(t, recipeUnder(t, "A dead agent"))
@@ -195,6 +233,7 @@ func TestAPausedDeployPagesNobody(t *testing.T) {
 	k.run(5)
 	k.server.Shop.Break()
 	k.run(30)
+	k.Exec(clitest.Binary(), "audit").Succeeds(`Disabled, so neither watched nor audited: 2 checks, "Agent edge-1", "Shop".`)
 	k.server.Shop.Mend()
 	k.Run("plan").Succeeds("can trip its heartbeat")
 	drawsNoWarning(t, k.Apply(`-var=paused=["edge-1"]`).Succeeds("1 changed"))

@@ -21,21 +21,29 @@ func (p *picture) report(c *lifecycle.Change, routing paging.Routing, own paging
 	planned := today.With(p.edits...)
 	outcomes := planned.Outcomes()
 
+	_, caller := own.Subjects()
 	if slices.ContainsFunc(outcomes, paging.Outcome.IsUntold) {
 		p.reportUntold(c, planned, outcomes, today.Outcomes())
 	}
-	_, caller := own.Subjects()
 	for _, f := range p.faults(planned, outcomes, planned.Routing.Routes()) {
 		p.markReported(reportKey{f.Subject, f.Name})
 		// Terraform shows only the first of several warnings that have one summary.
 		summary := fmt.Sprintf("%s (%s)", f.Summary, planned.Title(f.Subject))
-		detail := f.Detail + "\n\n" + p.howToAccept(planned, f.Code, f.Subject, f.Involves) + sureAnswer
+		detail := whereItBelongs(planned, f.Subject, caller) + f.Detail + "\n\n" + p.howToAccept(planned, f.Code, f.Subject, f.Involves) + sureAnswer
 		if at := codec.FrameworkPath(f.Path); f.Subject == caller && len(at.Steps()) > 0 {
 			c.Diags.AddAttributeWarning(at, summary, detail)
 		} else {
 			c.Diags.AddWarning(summary, detail)
 		}
 	}
+}
+
+// whereItBelongs is a paragraph for a warning that Terraform shows with the block whose call has waited, and not with its subject.
+func whereItBelongs(planned paging.Estate, subject, caller paging.Subject) string {
+	if subject == caller {
+		return ""
+	}
+	return fmt.Sprintf("This is about %s, not the block shown above.\n\n", planned.Title(subject))
 }
 
 func (p *picture) reportUntold(c *lifecycle.Change, planned paging.Estate, outcomes, today []paging.Outcome) {

@@ -18,8 +18,8 @@ import (
 )
 
 const welcome = `
-The emulator is running. Its agents reach a small shop at ` + playground.ShopHost + `,
-and loopback addresses. A check of any other host is down.
+The emulator is running. Its agents reach loopback addresses, a small shop at
+` + playground.ShopHost + `, and two lab devices. A check of any other host is down.
 Each page that a channel is sent appears below. Ctrl-C stops it.
 
 `
