@@ -43,6 +43,7 @@ var releasedUpdates = map[string]map[string][]string{
 		"serviceradar_notification_route.rest": {"dedupe_key_template"},
 		"serviceradar_notification_route.shop": {"dedupe_key_template"},
 	},
+	"0.4.0": {},
 }
 
 func TestReleasedState(t *testing.T) {
