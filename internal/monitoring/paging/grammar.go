@@ -86,10 +86,10 @@ func (t *Test) problem() string {
 		return fmt.Sprintf("a route cannot match %q.%s A label is %sKEY.", t.Field, spelling.DidYouMean(t.Field, fieldNames()), MetadataPrefix)
 	case t.operator == nil:
 		return fmt.Sprintf("%q is no operator. Use one of %s. To negate a test, put it in { not = ... }.", t.Operator, operatorNames())
-	case t.Operator == matchesOperator && syntaxError(t) != "":
-		return fmt.Sprintf("%s takes a valid regular expression: %s.", t.Operator, syntaxError(t))
 	case !t.operator.accepts(t):
 		return fmt.Sprintf("%s takes %s.", t.Operator, t.operator.takes)
+	case t.Operator == matchesOperator:
+		return patternProblem(t)
 	}
 	return ""
 }

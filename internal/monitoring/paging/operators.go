@@ -113,18 +113,15 @@ var sureSyntaxErrors = []syntax.ErrorCode{
 
 func hasPattern(t *Test) bool {
 	pattern, _ := t.Operand.(string)
-	return pattern != "" && len(pattern) <= maxPatternBytes && syntaxError(t) == ""
+	return pattern != "" && len(pattern) <= maxPatternBytes
 }
 
-// syntaxError names what is sure to be wrong with a pattern, without quoting it; "" if nothing is.
-func syntaxError(t *Test) syntax.ErrorCode {
+// patternProblem names what is sure to be wrong with a pattern's syntax, without quoting it; "" if nothing is.
+func patternProblem(t *Test) string {
 	pattern, _ := t.Operand.(string)
-	if len(pattern) > maxPatternBytes {
-		return ""
-	}
 	_, err := syntax.Parse(pattern, syntax.Perl)
 	if invalid, isInvalid := errors.AsType[*syntax.Error](err); isInvalid && slices.Contains(sureSyntaxErrors, invalid.Code) {
-		return invalid.Code
+		return fmt.Sprintf("%s takes a valid regular expression: %s.", t.Operator, invalid.Code)
 	}
 	return ""
 }

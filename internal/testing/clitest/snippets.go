@@ -34,3 +34,17 @@ func Snippets(t testing.TB, page string) (snippets []Snippet) {
 	}
 	return snippets
 }
+
+// FromGuide returns the code in one language that stands under a heading of a guide.
+func FromGuide(t testing.TB, guide, heading, language string) (code string) {
+	t.Helper()
+	for _, snippet := range Snippets(t, "docs/guides/"+guide+".md") {
+		if snippet.Heading == heading && snippet.Language == language {
+			code += snippet.Code
+		}
+	}
+	if code == "" {
+		t.Fatalf("%s has no %s under %q", guide, language, heading)
+	}
+	return code
+}

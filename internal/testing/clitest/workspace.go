@@ -51,6 +51,16 @@ func NewBareWorkspace(t testing.TB) *Workspace {
 	return &Workspace{Dir: t.TempDir(), Env: map[string]string{}, t: t}
 }
 
+// UseEmptyHome leaves the CLI with no settings, so that it finds only a provider that is installed there.
+func (w *Workspace) UseEmptyHome() {
+	w.t.Helper()
+	w.Env["HOME"] = filepath.Join(w.t.TempDir(), "my home")
+	w.must(os.Mkdir(w.Env["HOME"], 0o755))
+	for _, name := range []string{"TF_CLI_CONFIG_FILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
+		w.Env[name] = ""
+	}
+}
+
 // UseBinary has the CLI start another build of the provider.
 func (w *Workspace) UseBinary(path string) {
 	w.t.Helper()

@@ -14,20 +14,6 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/provider"
 )
 
-// fromGuide returns the code in one language that stands under a heading of a guide.
-func fromGuide(t *testing.T, guide, heading, language string) (code string) {
-	t.Helper()
-	for _, snippet := range clitest.Snippets(t, "docs/guides/"+guide+".md") {
-		if snippet.Heading == heading && snippet.Language == language {
-			code += snippet.Code
-		}
-	}
-	if code == "" {
-		t.Fatalf("%s has no %s under %q", guide, language, heading)
-	}
-	return code
-}
-
 // guideReader is someone who has the provider installed, and both programs on PATH.
 type guideReader struct {
 	*clitest.Workspace
@@ -65,13 +51,13 @@ func newGuideReader(t *testing.T, server *emulator.Server, guide string) guideRe
 // follow types the commands under a heading, and answers yes if one of them asks.
 func (r guideReader) follow(heading string) clitest.Result {
 	r.t.Helper()
-	return r.Exec("sh", "-ec", "echo yes | {\n"+fromGuide(r.t, r.guide, heading, "shell")+"}")
+	return r.Exec("sh", "-ec", "echo yes | {\n"+clitest.FromGuide(r.t, r.guide, heading, "shell")+"}")
 }
 
 // saveExample writes the example under a heading to the file that its first line names.
 func (r guideReader) saveExample(heading string) {
 	r.t.Helper()
-	code := fromGuide(r.t, r.guide, heading, "terraform")
+	code := clitest.FromGuide(r.t, r.guide, heading, "terraform")
 	r.Write(strings.Fields(code)[1], code)
 }
 
@@ -131,7 +117,7 @@ func TestMigratingGuide(t *testing.T) {
 	r.Env["TF_VAR_material"] = "never-sent"
 	r.Run("init").Succeeds()
 
-	r.Write("main.tf", fromGuide(t, "migrating", "Steps", "terraform")+resources)
+	r.Write("main.tf", clitest.FromGuide(t, "migrating", "Steps", "terraform")+resources)
 	r.follow("Steps").Succeeds("Successfully replaced provider for 4 resources", "No changes.").Without("Error")
 	nothingWasWritten(t, server)
 
@@ -149,11 +135,11 @@ func TestMonitoringGuide(t *testing.T) {
 	t.Parallel()
 	server := clitest.Server(t)
 	w := signedInWorkspace(t, server, server.Credentials)
-	config := fromGuide(t, "rules", "Alert on logs", "terraform")
+	config := clitest.FromGuide(t, "rules", "Alert on logs", "terraform")
 	for _, heading := range []string{"Sign-in", "Role profiles"} {
-		config += fromGuide(t, "access", heading, "terraform")
+		config += clitest.FromGuide(t, "access", heading, "terraform")
 	}
-	w.Configure(config + fromGuide(t, "plugins", "Assignments", "terraform"))
+	w.Configure(config + clitest.FromGuide(t, "plugins", "Assignments", "terraform"))
 	w.Env["TF_VAR_probe_key"] = "probe-material"
 	w.Apply().Succeeds("4 added")
 	clitest.Has(t, server.Objects(emulator.AlertRules)[0], emulator.Object{"name": "link flaps", "threshold": 3})

@@ -52,7 +52,7 @@ func TestTheGuideSwapsASecretInUse(t *testing.T) {
 	}
 	w.Configure(rule("community") + clitest.Secret("switches", `credential_provider = "snmp"`, `auth_method = "community"`, `values_wo = { community = "first-material" }`))
 	w.Apply().Succeeds("2 added")
-	w.Configure(rule("v3") + fromGuide(t, "secrets", "Changing a secret that is in use", "terraform"))
+	w.Configure(rule("v3") + clitest.FromGuide(t, "secrets", "Changing a secret that is in use", "terraform"))
 	w.Apply().Succeeds("1 added, 1 changed, 1 destroyed")
 	secrets := server.Objects(emulator.Secrets)
 	if len(secrets) != 1 {
@@ -69,7 +69,7 @@ func TestTheGuideChecksEachDeviceOfAQuery(t *testing.T) {
 	server.SeedDevices("lab")
 	server.SeedDevices("harbour")
 	w := clitest.NewWorkspace(t, server)
-	w.Configure(fromGuide(t, "checks", "Devices from a query", "terraform"))
+	w.Configure(clitest.FromGuide(t, "checks", "Devices from a query", "terraform"))
 	w.Apply().Succeeds("2 added") // the lab's third device has no address
 	w.Settled()
 	var names []string
@@ -88,7 +88,7 @@ func TestTheGuidesMockedTestOfAVerdictPasses(t *testing.T) {
 	example, _, _ = strings.Cut(example, "```")
 	r.Write("main.tf", example)
 	r.saveExample(mockHeading)
-	r.Write("tests/planned.tftest.hcl", strings.Replace(fromGuide(t, "pipelines", mockHeading, "terraform"), "  assert {", "  command = plan\n  assert {", 1))
+	r.Write("tests/planned.tftest.hcl", strings.Replace(clitest.FromGuide(t, "pipelines", mockHeading, "terraform"), "  assert {", "  command = plan\n  assert {", 1))
 	r.Run("init").Succeeds()
 	r.Run("test").Succeeds("2 passed, 0 failed")
 

@@ -94,7 +94,7 @@ func TestWaitsForTheWorkThatThisRunStarted(t *testing.T) {
 	w := clitest.NewWorkspace(t, server)
 	configure := func(ref string) {
 		w.Configure(clitest.Repository("playbooks", fmt.Sprintf("git_ref = %q", ref)) + clitest.Secret("test") + clitest.Controller("awx") +
-			fromGuide(t, "readiness", "Stop the run", "terraform") + fromGuide(t, "readiness", "Only warn", "terraform") +
+			clitest.FromGuide(t, "readiness", "Stop the run", "terraform") + clitest.FromGuide(t, "readiness", "Only warn", "terraform") +
 			`output "at" { value = data.serviceradar_ansible_repository_sync.playbooks.last_sync_at }`)
 	}
 	repository := func() emulator.Object { return server.Objects(emulator.Repositories)[0] }

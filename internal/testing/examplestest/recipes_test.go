@@ -19,14 +19,11 @@ import (
 	"github.com/serviceradar/terraform-provider-serviceradar/internal/testing/emulator"
 )
 
-const (
-	pagingGuide  = "docs/guides/paging.md"
-	recipesGuide = "docs/guides/recipes.md"
-)
+const pagingGuide = "docs/guides/paging.md"
 
 // recipePages hold code that is meant to be pasted beside the paging guide's check and route.
 var recipePages = []string{
-	pagingGuide, recipesGuide, "docs/guides/checks.md", "docs/guides/rules.md", "docs/guides/match-expression.md",
+	pagingGuide, "docs/guides/recipes.md", "docs/guides/checks.md", "docs/guides/rules.md", "docs/guides/match-expression.md",
 }
 
 // besideTheGuidesRoute adds the paging guide's blocks to a recipe, but for those that the recipe replaces.
@@ -52,13 +49,7 @@ func parse(t *testing.T, code string) *hclwrite.File {
 
 func recipeUnder(t *testing.T, heading string) string {
 	t.Helper()
-	for _, snippet := range configurationsOn(t, recipesGuide) {
-		if snippet.Heading == heading {
-			return snippet.Code
-		}
-	}
-	t.Fatalf("there is no recipe under %q", heading)
-	return ""
+	return clitest.FromGuide(t, "recipes", heading, "terraform")
 }
 
 // kitchen is a playground on which a recipe has been applied, and whose clock and checks the test moves.

@@ -35,12 +35,10 @@ func inRepository(path string) string { return filepath.Join(clitest.Root(), pat
 func newUser(t *testing.T, server *emulator.Server) *clitest.Workspace {
 	t.Helper()
 	w := clitest.NewWorkspace(t, server)
-	home := filepath.Join(t.TempDir(), "my home")
-	must(t, os.Mkdir(home, 0o755))
-	for _, name := range []string{"TF_CLI_CONFIG_FILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "NO_PROXY", "no_proxy"} {
-		w.Env[name] = ""
-	}
-	w.Env["HOME"], w.Env["HTTPS_PROXY"], w.Env["TERRAFORM"] = home, startProxy(t, server).URL, clitest.CLI()
+	w.UseEmptyHome()
+	w.Env["HTTPS_PROXY"] = startProxy(t, server).URL
+	w.Env["NO_PROXY"], w.Env["no_proxy"] = "", ""
+	w.Env["TERRAFORM"] = clitest.CLI()
 	return w
 }
 

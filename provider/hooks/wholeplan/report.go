@@ -21,10 +21,10 @@ func (p *picture) report(c *lifecycle.Change, routing paging.Routing, own paging
 	planned := today.With(p.edits...)
 	outcomes := planned.Outcomes()
 
-	_, caller := own.Subjects()
 	if slices.ContainsFunc(outcomes, paging.Outcome.IsUntold) {
 		p.reportUntold(c, planned, outcomes, today.Outcomes())
 	}
+	_, caller := own.Subjects()
 	for _, f := range p.faults(planned, outcomes, planned.Routing.Routes()) {
 		p.markReported(reportKey{f.Subject, f.Name})
 		// Terraform shows only the first of several warnings that have one summary.

@@ -83,11 +83,8 @@ func newReader(t *testing.T) *reader {
 	must(t, os.Symlink(clitest.CLI(), filepath.Join(programs, "terraform")))
 	must(t, os.Mkdir(filepath.Join(w.Dir, "bin"), 0o755))
 	must(t, os.Symlink(clitest.Binary(), filepath.Join(w.Dir, "bin/terraform-provider-serviceradar")))
-	w.Env["HOME"] = t.TempDir()
+	w.UseEmptyHome()
 	w.Env["PATH"] = programs + ":" + os.Getenv("PATH")
-	for _, name := range []string{"TF_CLI_CONFIG_FILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
-		w.Env[name] = ""
-	}
 	w.Exec(filepath.Join(clitest.Root(), "internal/devtools/scripts/install.sh"), clitest.Binary(), "1.0.0").Succeeds()
 
 	stopped := make(chan error)
