@@ -190,21 +190,35 @@ func (o *Outcome) yieldTo(rival, rule *EventRule) {
 	}
 }
 
+// forecasts yields the alerts that each alert rule and each event rule can raise.
+func (e Estate) forecasts(yield func([]Alert) bool) {
+	for _, rule := range e.Rules.byName {
+		if !yield(rule.forecasts()) {
+			return
+		}
+	}
+	for _, rule := range e.EventRules {
+		if !yield(rule.Forecasts()) {
+			return
+		}
+	}
+}
+
 // HasAlertFor reports whether an expression may match any alert that the estate can raise.
 func (e Estate) HasAlertFor(match Expression) bool {
-	for _, rule := range e.Rules.byName {
-		if match.mayTakeOneOf(rule.forecasts()) {
+	for alerts := range e.forecasts {
+		if match.mayTakeOneOf(alerts) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(e.EventRules, func(rule EventRule) bool { return match.mayTakeOneOf(rule.Forecasts()) })
+	return false
 }
 
-// LabelKeys returns the keys of the labels that the alerts of the estate's alert rules have, sorted.
+// LabelKeys returns the keys of the labels that the estate's alerts have, sorted.
 func (e Estate) LabelKeys() []string {
 	keys := map[string]bool{}
-	for _, rule := range e.Rules.byName {
-		for _, alert := range rule.forecasts() {
+	for alerts := range e.forecasts {
+		for _, alert := range alerts {
 			for key := range alert.Labels {
 				keys[key] = true
 			}

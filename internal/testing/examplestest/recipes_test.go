@@ -204,6 +204,14 @@ resource "serviceradar_notification_route" "typo" {
   steps        = [{ channels = ["ops-chat"] }]
 }`)
 	k.Run("plan").Succeeds(`No alert has the label "taem". Did you mean "team"?`)
+
+	k.Write("rule.tf", `
+resource "serviceradar_event_rule" "labelled" {
+  name  = "labelled"
+  match = jsonencode({ body_contains = "link down" })
+  event = jsonencode({ alert = { severity = "critical", metadata = { taem = "network", team = "shop" } } })
+}`)
+	k.Run("plan").Succeeds("The route matches none of the alerts").Without("No alert has the label")
 }
 
 func TestTheHeartbeatPagesForADeadAgent(t *testing.T) {
