@@ -11,7 +11,7 @@ var (
 	FallingDelay  = define("falling_delay", Warning, "A step is due before the one above it, or before `group_wait_seconds` is over")
 	DeadChannel   = define("dead_channel", Warning, "A channel is disabled or failing")
 	UnsetField    = define("unset_field", Warning, "A route tests a field that no alert from a rule has")
-	IdleRoute     = define("idle_route", Warning, "A route matches none of the alerts that the server's checks and rules raise")
+	IdleRoute     = define("idle_route", Warning, "A route matches none of the alerts that the server's checks and rules raise. Those that you have disabled count too")
 	ShadowedRoute = defineGap("shadowed_route",
 		"An earlier route takes every alert that this one matches. No gap where one of equal priority takes only some")
 	UnreachedStep    = defineGap("unreached_step", "A route tests `alert.status`, and no longer matches when a later step is due")

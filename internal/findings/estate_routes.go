@@ -57,5 +57,5 @@ func whyIdle(match paging.Expression, labelKeys []string) string {
 			return fmt.Sprintf("No alert has the label %q.%s", key, spelling.DidYouMean(key, labelKeys))
 		}
 	}
-	return "Compare its match with the labels and severities of those that are enabled. Letter case counts."
+	return "Compare its match with the labels and severities of your checks and rules. Letter case counts."
 }

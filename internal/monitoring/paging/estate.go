@@ -190,23 +190,25 @@ func (o *Outcome) yieldTo(rival, rule *EventRule) {
 	}
 }
 
-// forecasts yields the alerts that each alert rule and each event rule can raise.
-func (e Estate) forecasts(yield func([]Alert) bool) {
+// declaredAlerts yields the alerts of each alert rule and each event rule. One that a user has disabled counts, since its
+// route is needed again when it resumes.
+func (e Estate) declaredAlerts(yield func([]Alert) bool) {
 	for _, rule := range e.Rules.byName {
-		if !yield(rule.forecasts()) {
+		if (rule.Enabled || !rule.IsServersOwn) && !yield(rule.forecastsIfEnabled()) {
 			return
 		}
 	}
 	for _, rule := range e.EventRules {
+		rule.Enabled = rule.Enabled || !rule.IsServersOwn
 		if !yield(rule.Forecasts()) {
 			return
 		}
 	}
 }
 
-// HasAlertFor reports whether an expression may match any alert that the estate can raise.
+// HasAlertFor reports whether an expression may match any alert that the estate declares.
 func (e Estate) HasAlertFor(match Expression) bool {
-	for alerts := range e.forecasts {
+	for alerts := range e.declaredAlerts {
 		if match.mayTakeOneOf(alerts) {
 			return true
 		}
@@ -217,7 +219,7 @@ func (e Estate) HasAlertFor(match Expression) bool {
 // LabelKeys returns the keys of the labels that the estate's alerts have, sorted.
 func (e Estate) LabelKeys() []string {
 	keys := map[string]bool{}
-	for alerts := range e.forecasts {
+	for alerts := range e.declaredAlerts {
 		for _, alert := range alerts {
 			for key := range alert.Labels {
 				keys[key] = true

@@ -110,3 +110,23 @@ func TestANewRouteLosesATie(t *testing.T) {
 		t.Errorf("the routes are tried as %q, want %q", names, want)
 	}
 }
+
+func TestADisabledRuleKeepsItsRouteInUseUnlessItIsTheServers(t *testing.T) {
+	match := paging.ParseExpression(monitoring.Object{paging.MetadataPrefix + "team": "shop"})
+	for _, isServersOwn := range []bool{false, true} {
+		rule := ruleOn("paused", "shop", monitoring.Down)
+		rule.Enabled = false
+		rule.IsServersOwn = isServersOwn
+		eventRule := paging.EventRule{Name: "paused", IsServersOwn: isServersOwn, Event: monitoring.Object{"alert": rule.Alert}}
+
+		for kind, estate := range map[paging.Kind]paging.Estate{
+			paging.RuleKind:      {Rules: paging.NewRuleSet([]paging.Rule{rule})},
+			paging.EventRuleKind: {EventRules: []paging.EventRule{eventRule}},
+		} {
+			if got := estate.HasAlertFor(match); got == isServersOwn {
+				t.Errorf("disabled %s, server's own %t: HasAlertFor = %t", kind, isServersOwn, got)
+			}
+			wantOutcomes(t, string(kind), estate.Outcomes())
+		}
+	}
+}

@@ -21,8 +21,16 @@ const anySlug = ""
 
 type indexedRule struct {
 	Rule
-	slugs     []string
-	forecasts func() []Alert // Rule.Forecasts, worked out once
+	slugs              []string
+	forecastsIfEnabled func() []Alert // worked out once
+}
+
+// forecasts is Rule.Forecasts, at less cost.
+func (r *indexedRule) forecasts() []Alert {
+	if !r.Enabled {
+		return nil
+	}
+	return r.forecastsIfEnabled()
 }
 
 // NewRuleSet indexes rules.
@@ -51,7 +59,11 @@ func (s *RuleSet) put(rule Rule) {
 	if len(indexed.slugs) == 0 {
 		indexed.slugs = []string{anySlug}
 	}
-	indexed.forecasts = sync.OnceValue(indexed.Forecasts)
+	indexed.forecastsIfEnabled = sync.OnceValue(func() []Alert {
+		enabled := indexed.Rule
+		enabled.Enabled = true
+		return enabled.Forecasts()
+	})
 	s.add(indexed)
 }
 

@@ -229,6 +229,7 @@ func TestAPausedDeployPagesNobody(t *testing.T) {
 	k := applyRecipe(t, recipeUnder(t, "Pause for a deploy"))
 	k.run(1)
 	drawsNoWarning(t, k.Apply(`-var=paused=["shop", "edge-1"]`).Succeeds("2 changed"))
+	drawsNoWarning(t, k.Run("plan", `-var=paused=["shop", "edge-1"]`).Succeeds("No changes"))
 	k.run(5)
 	k.server.Shop.Break()
 	k.run(30)
