@@ -36,7 +36,6 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 		return Report{}, err
 	}
 	server.notes = append(server.notes, unwatchedAgents(server.estate.Checks)...)
-	server.notes = append(server.notes, pausedChecks(server.estate.Checks)...)
 	if err := server.reviewParked(ctx, store); err != nil {
 		return Report{}, err
 	}
@@ -54,7 +53,7 @@ func Run(ctx context.Context, store *remote.Store, instances []tfstate.Instance)
 	if err := server.watch(ctx, store, a.outcomes); err != nil {
 		return Report{}, err
 	}
-	a.report = Report{Notes: append(server.notes, states.notes...), Objects: []Object{}}
+	a.report = Report{Notes: append(server.notes, states.notes...), Objects: []Object{}, DisabledChecks: pausedChecks(server.estate.Checks)}
 	for _, o := range server.objects {
 		a.reportObject(o)
 	}

@@ -13,6 +13,8 @@ type Report struct {
 	Gaps    int      `json:"gaps"`
 	Notes   []string `json:"notes"` // what the server lacks or hides, and the agents that nothing watches
 	Objects []Object `json:"objects"`
+	// DisabledChecks has their names.
+	DisabledChecks []string `json:"disabled_checks"`
 
 	// ListsAll has Text and Markdown list what they would only count.
 	ListsAll bool `json:"-"`

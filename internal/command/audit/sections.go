@@ -28,7 +28,7 @@ func (r Report) document() document {
 		{"Down now", r.outageEntries()},
 		{"Who is told", r.audienceEntries()},
 		{"Other findings", r.findingEntries(maxOtherFindings, func(o Object, f Finding) bool { return !f.Gap && r.lists(o) })},
-		{"Notes", plainEntries(r.Notes)},
+		{"Notes", plainEntries(slices.Concat(r.Notes, r.pausedNote()))},
 		{"Totals", plainEntries(r.totals())},
 	}
 }

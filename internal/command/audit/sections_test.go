@@ -38,6 +38,20 @@ func TestReportStaysShortAndHidesNoCode(t *testing.T) {
 	}
 }
 
+func TestOnlyAllNamesEveryDisabledCheck(t *testing.T) {
+	var report Report
+	for i := range maxNames + 2 {
+		report.DisabledChecks = append(report.DisabledChecks, fmt.Sprint("shop-", i))
+	}
+	if text := report.Text(); !strings.Contains(text, `"shop-9" and 2 more.`) {
+		t.Errorf("the list is not cut short:\n%s", text)
+	}
+	report.ListsAll = true
+	if text := report.Text(); !strings.Contains(text, `"shop-10", "shop-11".`) {
+		t.Errorf("-all does not name every check:\n%s", text)
+	}
+}
+
 func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	const name = "[a](https://example.com) <b> @all"
 	report := Report{Notes: []string{name}, Objects: []Object{{

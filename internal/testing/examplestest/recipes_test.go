@@ -234,6 +234,7 @@ func TestAPausedDeployPagesNobody(t *testing.T) {
 	k.server.Shop.Break()
 	k.run(30)
 	k.Exec(clitest.Binary(), "audit").Succeeds(`Disabled, so neither watched nor audited: 2 checks, "Agent edge-1", "Shop".`)
+	k.Exec(clitest.Binary(), "audit", "-json").Succeeds(`"disabled_checks": [ "Agent edge-1", "Shop" ]`)
 	k.server.Shop.Mend()
 	k.Run("plan").Succeeds("can trip its heartbeat")
 	drawsNoWarning(t, k.Apply(`-var=paused=["edge-1"]`).Succeeds("1 changed"))
