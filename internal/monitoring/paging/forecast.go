@@ -27,9 +27,9 @@ func (c StatusChange) isFixed(key string) bool {
 	return true
 }
 
-// Forecasts returns an alert for each severity that the rule can raise, knowing of its records only what its match demands.
-func (r *Rule) Forecasts() []Alert {
-	if !r.Enabled || r.DisablesAlert() {
+// ForecastsIfEnabled returns an alert for each severity that the rule can raise, knowing of its records only what its match demands.
+func (r *Rule) ForecastsIfEnabled() []Alert {
+	if r.DisablesAlert() {
 		return nil
 	}
 	var severityIDs []int

@@ -26,7 +26,7 @@ func TestTheSeveritiesThatARuleCanRaise(t *testing.T) {
 		{"metric", `{"metric_name":"cpu"}`, `{"severity_from":"source"}`, " warning"},
 	} {
 		rule := paging.Rule{Enabled: true, Signal: c.signal, Match: decoded(t, c.match), Alert: decoded(t, c.alert)}
-		if got := severitiesOf(rule.Forecasts()); got != c.want {
+		if got := severitiesOf(rule.ForecastsIfEnabled()); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
@@ -63,10 +63,10 @@ func TestAForecastKnowsOnlyWhatIsFixed(t *testing.T) {
 		field, value string
 		want         paging.Truth
 	}{
-		{rule.Forecasts()[0], group + "service_name", "snmp", paging.Yes},
-		{rule.Forecasts()[0], group + "host", "db-1", paging.Maybe},
-		{rule.Forecasts()[0], group + "other", "x", paging.No},
-		{rule.Forecasts()[0], "alert.title", "x", paging.Maybe},
+		{rule.ForecastsIfEnabled()[0], group + "service_name", "snmp", paging.Yes},
+		{rule.ForecastsIfEnabled()[0], group + "host", "db-1", paging.Maybe},
+		{rule.ForecastsIfEnabled()[0], group + "other", "x", paging.No},
+		{rule.ForecastsIfEnabled()[0], "alert.title", "x", paging.Maybe},
 		{ofCheck(graph.Singleton), group + "check_slug", "shop", paging.Yes},
 		{ofCheck(graph.Singleton), "alert.device_uid", "sw-1", paging.No},
 		{ofCheck("device:any"), "alert.device_uid", "sw-1", paging.Maybe},

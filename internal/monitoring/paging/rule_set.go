@@ -22,10 +22,10 @@ const anySlug = ""
 type indexedRule struct {
 	Rule
 	slugs              []string
-	forecastsIfEnabled func() []Alert // worked out once
+	forecastsIfEnabled func() []Alert // Rule.ForecastsIfEnabled, worked out once
 }
 
-// forecasts is Rule.Forecasts, at less cost.
+// forecasts is empty for a rule that is disabled.
 func (r *indexedRule) forecasts() []Alert {
 	if !r.Enabled {
 		return nil
@@ -59,11 +59,7 @@ func (s *RuleSet) put(rule Rule) {
 	if len(indexed.slugs) == 0 {
 		indexed.slugs = []string{anySlug}
 	}
-	indexed.forecastsIfEnabled = sync.OnceValue(func() []Alert {
-		enabled := indexed.Rule
-		enabled.Enabled = true
-		return enabled.Forecasts()
-	})
+	indexed.forecastsIfEnabled = sync.OnceValue(indexed.ForecastsIfEnabled)
 	s.add(indexed)
 }
 
