@@ -11,21 +11,21 @@ import (
 // effectsOn lists what the plan does to one open alert.
 func (p OutagePlan) effectsOn(alert paging.Alert) []Effect {
 	origin := alert.Origin()
-	fate := p.Fates[origin.Slug]
+	change := p.CheckChanges[origin.Slug]
 	before, after := p.Today.Rules.Rule(origin.RuleID), p.Planned.Rules.Rule(origin.RuleID)
 	ruleName := origin.RuleName
 	if before != nil {
 		ruleName = before.Name
 	}
-	if slices.Contains(fate.RulesThatGo, ruleName) {
+	if slices.Contains(change.RulesThatGo, ruleName) {
 		return []Effect{resolvesAlert}
 	}
 
 	found := routeEffects(p.Today.Routing.Follow(alert), p.Planned.Routing.Follow(alert))
 	switch {
-	case fate.IsDeleted, before != nil && after == nil:
+	case change.IsDeleted, before != nil && after == nil:
 		found = append(found, leavesAlertOpen)
-	case fate.IsDisabled:
+	case change.IsDisabled:
 		found = append(found, disablesDownCheck)
 	}
 	if before != nil && after != nil && lacksNewLabels(alert, before, after) {
@@ -79,7 +79,7 @@ func lacksNewLabels(alert paging.Alert, before, after *paging.Rule) bool {
 // changesAnUnraisedAlert reports a check that is down, and that the plan gives a rule, labels or a route for an alert
 // which is not open. A check that is created again does alert, since a first verdict counts as a change.
 func (p OutagePlan) changesAnUnraisedAlert(subject paging.Subject) bool {
-	if !p.Down[subject.Key] || p.Fates[subject.Key].IsDeleted {
+	if !p.Down[subject.Key] || p.CheckChanges[subject.Key].IsDeleted {
 		return false
 	}
 	check := p.Planned.Checks[subject.Key]

@@ -52,8 +52,8 @@ type Impact struct {
 	Subject paging.Subject
 }
 
-// CheckFate is what a plan does to a check that exists, beyond what an estate shows.
-type CheckFate struct {
+// CheckChange is what a plan does to a check that exists, beyond what an estate shows.
+type CheckChange struct {
 	Name string
 	// IsDeleted holds for a replacement too.
 	IsDeleted, IsDisabled bool
@@ -66,9 +66,9 @@ type OutagePlan struct {
 	Today, Planned paging.Estate
 	// Alerts holds the open alerts, by their AlertSubject.
 	Alerts map[paging.Subject][]paging.Alert
-	// Down and Fates go by slug.
-	Down  map[string]bool
-	Fates map[string]CheckFate
+	// Down and CheckChanges go by slug.
+	Down         map[string]bool
+	CheckChanges map[string]CheckChange
 }
 
 // AlertSubject is the check that an open alert is about, or else its rule, or else the alert itself.
@@ -132,7 +132,7 @@ func (p OutagePlan) Warnings(impacts []Impact) []Finding {
 }
 
 func (p OutagePlan) title(subject paging.Subject) string {
-	if name := p.Fates[subject.Key].Name; subject.Kind == paging.CheckKind && name != "" {
+	if name := p.CheckChanges[subject.Key].Name; subject.Kind == paging.CheckKind && name != "" {
 		return fmt.Sprintf("%s %q", subject.Kind, name)
 	}
 	return p.Planned.Title(subject)

@@ -36,8 +36,8 @@ type outageEdit struct {
 	alerts map[paging.Subject][]paging.Alert
 	down   map[string]bool
 	// slug is that of a check that exists; "" for any other object.
-	slug string
-	fate findings.CheckFate
+	slug   string
+	change findings.CheckChange
 }
 
 // Observed remembers the checks in state, since Terraform plans one that is tainted as a plain create.
@@ -54,7 +54,7 @@ func (h *happening) look(ctx context.Context, c *lifecycle.Change) *outageEdit {
 	}
 	edit := &outageEdit{}
 	if c.Family == families.DeclarativeCheck {
-		edit.slug, edit.fate = h.fateOf(ctx, c)
+		edit.slug, edit.change = h.checkChangeOf(ctx, c)
 		if edit.slug == "" {
 			return nil
 		}
@@ -63,7 +63,7 @@ func (h *happening) look(ctx context.Context, c *lifecycle.Change) *outageEdit {
 	defer cancel()
 	h.alertsOnce.Do(func() { h.readAlerts(ctx, c) })
 	edit.alerts = h.alerts
-	if !c.Destroys() && !edit.fate.IsDeleted && mayCoverACheck(c) {
+	if !c.Destroys() && !edit.change.IsDeleted && mayCoverACheck(c) {
 		h.downOnce.Do(func() { h.readDown(ctx, c) })
 		edit.down = h.down
 	}
@@ -79,30 +79,30 @@ func mayCoverACheck(c *lifecycle.Change) bool {
 	return after.Places.Match.IsUnknown() || before.OpensOn(monitoring.Down) || after.OpensOn(monitoring.Down)
 }
 
-// fateOf has no slug for a check that is new.
-func (h *happening) fateOf(ctx context.Context, c *lifecycle.Change) (slug string, fate findings.CheckFate) {
+// checkChangeOf has no slug for a check that is new.
+func (h *happening) checkChangeOf(ctx context.Context, c *lifecycle.Change) (slug string, change findings.CheckChange) {
 	prior, planned := views.DeclarativeCheckOf(c.Prior), views.DeclarativeCheckOf(c.Planned)
 	if !c.Creates() {
-		fate = findings.CheckFate{Name: prior.Name().Value(), IsDeleted: c.Destroys() || len(c.Forcing) > 0}
-		fate.IsDisabled = c.Updates() && c.Touches(planned.State()) && planned.State().IsKnown() &&
+		change = findings.CheckChange{Name: prior.Name().Value(), IsDeleted: c.Destroys() || len(c.Forcing) > 0}
+		change.IsDisabled = c.Updates() && c.Touches(planned.State()) && planned.State().IsKnown() &&
 			codec.ParseCheck(c.Prior).IsEnabled() && !codec.ParseCheck(c.Planned).IsEnabled()
-		fate.RulesThatGo = alerting.RulesThatGo(ctx, c)
-		return prior.Slug().Value(), fate
+		change.RulesThatGo = alerting.RulesThatGo(ctx, c)
+		return prior.Slug().Value(), change
 	}
 	slug = planned.Slug().Value()
 	if c.IsRemnant() {
-		return slug, findings.CheckFate{RulesThatGo: alerting.RulesThatGo(ctx, c)}
+		return slug, findings.CheckChange{RulesThatGo: alerting.RulesThatGo(ctx, c)}
 	}
 	stored, _ := h.refreshed.Load(slug)
 	keepsRules, isTainted := stored.(bool)
 	if !isTainted {
-		return "", fate
+		return "", change
 	}
-	fate.IsDeleted = true
+	change.IsDeleted = true
 	if keepsRules {
-		fate.RulesThatGo = paging.KeptRuleNames(slug)
+		change.RulesThatGo = paging.KeptRuleNames(slug)
 	}
-	return slug, fate
+	return slug, change
 }
 
 func (h *happening) readAlerts(ctx context.Context, c *lifecycle.Change) {
@@ -140,7 +140,7 @@ func (p *picture) addOutages(edit *outageEdit) bool {
 	if edit.slug == "" {
 		return len(p.newImpacts(p.outagePlan().Subjects()...)) > 0
 	}
-	p.outages.Fates[edit.slug] = edit.fate
+	p.outages.CheckChanges[edit.slug] = edit.change
 	return len(p.newImpacts(paging.Subject{Kind: paging.CheckKind, Key: edit.slug})) > 0
 }
 

@@ -33,7 +33,7 @@ func (p *picture) add(server server, edit paging.Edit, acceptedCodes []string) {
 		p.today = paging.Estate{Checks: server.Rules().KeptChecks(), Rules: server.Rules(), Routing: server.Routing}
 		p.soFar = p.today.With()
 		p.heartbeats = newHeartbeats()
-		p.outages.Fates = map[string]findings.CheckFate{}
+		p.outages.CheckChanges = map[string]findings.CheckChange{}
 		p.lacksRoutes = server.LacksRoutes
 		p.accepted = map[paging.Subject][]string{}
 	}
